@@ -1,0 +1,23 @@
+/* cache/blob.h: the keys and the shared, immutable bytes that both caches hold. */
+#pragma once
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A digest of everything that the bytes depend on, so its bits are already well mixed. */
+typedef struct {
+    uint64_t high, low;
+} cache_key;
+
+/* Reference-counted. Threads may share one, and none may change it once it is shared. */
+typedef struct {
+    atomic_size_t references;
+    uint32_t tag; /* The owner's note about the bytes. The caches keep it with them. */
+    size_t size;
+    uint8_t *bytes;
+} blob;
+
+/* Takes over bytes, which came from malloc, even on failure. NULL when memory runs out. */
+blob *blob_adopt(uint8_t *bytes, size_t size, uint32_t tag);
+blob *blob_retain(blob *b);
+void blob_release(blob *b); /* Accepts NULL. */

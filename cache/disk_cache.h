@@ -1,0 +1,43 @@
+/* cache/disk_cache.h: blobs by key in SQLite, least recently used out first. Thread-safe.
+ *
+ * The file is disposable, so trouble with it is never the caller's: a read misses and a write is
+ * dropped. One thread of the cache's own does all the writing. */
+#pragma once
+#include <stdbool.h>
+
+#include "cache/blob.h"
+
+typedef struct disk_cache disk_cache;
+
+typedef struct {
+    const char *path;
+    uint64_t max_bytes; /* For the database, its WAL and its index together. */
+    int max_readers;    /* How many threads may be inside disk_cache_get at once. */
+    uint32_t (*checksum)(const uint8_t *bytes, size_t size);
+    void (*warn)(const char *message); /* Called from any thread. */
+} disk_cache_options;
+
+typedef struct {
+    uint64_t entries, bytes, evictions, dropped_writes, faults;
+} disk_cache_stats;
+
+/* NULL only when memory or threads run out. */
+disk_cache *disk_cache_create(const disk_cache_options *options);
+
+/* Writes what is pending first. */
+void disk_cache_destroy(disk_cache *cache);
+
+/* A new reference, or NULL. Waits for the disk. A hit counts as a use. */
+blob *disk_cache_get(disk_cache *cache, cache_key key);
+
+/* Queues a write with its own reference and returns at once. False if the write was dropped. */
+bool disk_cache_put(disk_cache *cache, cache_key key, blob *value);
+
+/* Notes a use that the memory cache answered, so that a popular entry stays here too.
+ * Never waits for the disk. */
+void disk_cache_touch(disk_cache *cache, cache_key key);
+
+/* Waits until all that was queued before the call is in the file, or dropped. */
+void disk_cache_flush(disk_cache *cache);
+
+disk_cache_stats disk_cache_measure(disk_cache *cache);
