@@ -1,0 +1,18 @@
+// Run from the repository's root, so that one configuration covers the viewer and the tests.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: 'error',
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
+  { files: ['server/viewer/**'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/**'], languageOptions: { globals: globals.node } },
+  // Browser tests hand functions to the page.
+  { files: ['tests/browser/**'], languageOptions: { globals: globals.browser } },
+];
