@@ -1,0 +1,259 @@
+/* Two lists of writes and two sets of touches: one of each fills while the writer has the other.
+ *
+ * Locking: one mutex guards everything, and is never held over I/O. The writer reads its list
+ * without it, since nothing changes that list, and has its set of touches to itself. */
+#include "cache/disk_queue.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "cache/key.h"
+
+enum {
+    MAX_BYTES = 36 << 20, /* Of both lists together; above the largest blob that any cap takes. */
+    MAX_WRITES = 2048,
+    BATCH_BYTES = 1 << 20,
+    BATCH_WRITES = 256,
+    WRITE_DELAY_MS = 20,
+    MAX_TOUCHES = 4096, /* Bounds the writer's work on a busy cache; more keys go unnoted. */
+    TOUCH_SLOTS = 2 * MAX_TOUCHES,
+    TOUCH_DELAY_MS = 1000,
+};
+
+typedef struct {
+    size_t count, bytes;
+    disk_write items[MAX_WRITES];
+} write_list;
+
+typedef struct {
+    size_t count;
+    disk_touch slots[TOUCH_SLOTS]; /* Open addressing. A free slot has moment 0. */
+} touch_set;
+
+struct disk_queue {
+    pthread_mutex_t lock;
+    pthread_cond_t stirred, finished;
+    uint64_t moment;
+    uint64_t turnover_bytes, bytes_since_touches;
+    int64_t writes_due_ms, touches_due_ms;
+    uint64_t hurries, hurries_taken, hurries_finished;
+    bool closed;
+    write_list *filling, *taken, lists[2];
+    touch_set *touches, sets[2];
+};
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+disk_queue *disk_queue_create(uint64_t turnover_bytes)
+{
+    disk_queue *q = calloc(1, sizeof *q);
+    if (!q)
+        return NULL;
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&q->stirred, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&q->finished, NULL);
+    pthread_mutex_init(&q->lock, NULL);
+    q->turnover_bytes = turnover_bytes;
+    q->filling = &q->lists[0];
+    q->taken = &q->lists[1];
+    q->touches = &q->sets[0];
+    return q;
+}
+
+void disk_queue_destroy(disk_queue *q)
+{
+    if (!q)
+        return;
+    pthread_cond_destroy(&q->stirred);
+    pthread_cond_destroy(&q->finished);
+    pthread_mutex_destroy(&q->lock);
+    free(q);
+}
+
+static bool fills_a_batch(const write_list *list)
+{
+    return list->bytes >= BATCH_BYTES || list->count >= BATCH_WRITES;
+}
+
+bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
+{
+    pthread_mutex_lock(&q->lock);
+    write_list *list = q->filling;
+    bool fits =
+        list->count < MAX_WRITES && list->bytes + q->taken->bytes + value->size <= MAX_BYTES;
+    if (fits) {
+        list->items[list->count++] = (disk_write){key, ++q->moment, blob_retain(value)};
+        list->bytes += value->size;
+        if (list->count == 1)
+            q->writes_due_ms = now_ms() + WRITE_DELAY_MS;
+        if (list->count == 1 || fills_a_batch(list))
+            pthread_cond_signal(&q->stirred);
+    }
+    pthread_mutex_unlock(&q->lock);
+    return fits;
+}
+
+/* The slot that holds id, or the free one where it belongs. */
+static disk_touch *find_slot(touch_set *set, uint64_t id)
+{
+    size_t i = id % TOUCH_SLOTS;
+    while (set->slots[i].moment && set->slots[i].id != id)
+        i = (i + 1) % TOUCH_SLOTS;
+    return &set->slots[i];
+}
+
+void disk_queue_touch(disk_queue *q, cache_key key)
+{
+    uint64_t id = key_id(key);
+    pthread_mutex_lock(&q->lock);
+    disk_touch *slot = find_slot(q->touches, id);
+    if (slot->moment) {
+        slot->moment = ++q->moment;
+    } else if (q->touches->count < MAX_TOUCHES) {
+        *slot = (disk_touch){id, ++q->moment};
+        if (++q->touches->count == 1) {
+            q->touches_due_ms = now_ms() + TOUCH_DELAY_MS;
+            pthread_cond_signal(&q->stirred);
+        }
+    }
+    pthread_mutex_unlock(&q->lock);
+}
+
+static blob *find_latest(const write_list *list, cache_key key)
+{
+    for (size_t i = list->count; i-- > 0;)
+        if (key_equal(list->items[i].key, key))
+            return blob_retain(list->items[i].value);
+    return NULL;
+}
+
+blob *disk_queue_find(disk_queue *q, cache_key key)
+{
+    pthread_mutex_lock(&q->lock);
+    blob *value = find_latest(q->filling, key);
+    if (!value)
+        value = find_latest(q->taken, key);
+    pthread_mutex_unlock(&q->lock);
+    return value;
+}
+
+void disk_queue_hurry(disk_queue *q)
+{
+    pthread_mutex_lock(&q->lock);
+    q->hurries++;
+    pthread_cond_signal(&q->stirred);
+    pthread_mutex_unlock(&q->lock);
+}
+
+void disk_queue_flush(disk_queue *q)
+{
+    pthread_mutex_lock(&q->lock);
+    uint64_t ticket = ++q->hurries;
+    pthread_cond_signal(&q->stirred);
+    while (q->hurries_finished < ticket)
+        pthread_cond_wait(&q->finished, &q->lock);
+    pthread_mutex_unlock(&q->lock);
+}
+
+void disk_queue_close(disk_queue *q)
+{
+    pthread_mutex_lock(&q->lock);
+    q->closed = true;
+    pthread_cond_signal(&q->stirred);
+    pthread_mutex_unlock(&q->lock);
+}
+
+static bool is_hurried(const disk_queue *q)
+{
+    return q->closed || q->hurries > q->hurries_taken;
+}
+
+static void wait_until_due(disk_queue *q)
+{
+    while (!is_hurried(q) && !fills_a_batch(q->filling)) {
+        int64_t due_ms = q->filling->count ? q->writes_due_ms : q->touches_due_ms;
+        struct timespec due = {due_ms / 1000, due_ms % 1000 * 1000000};
+        if (!q->filling->count && !q->touches->count)
+            pthread_cond_wait(&q->stirred, &q->lock);
+        else if (pthread_cond_timedwait(&q->stirred, &q->lock, &due) != 0)
+            return;
+    }
+}
+
+/* The writer's set, which is the one that is not filling. */
+static touch_set *taken_touches(disk_queue *q)
+{
+    return &q->sets[q->touches == &q->sets[0]];
+}
+
+/* Touches are applied before the writes, to steer their evictions. So a write that has been
+ * touched already takes the later moment with it. */
+static void take_touches(disk_queue *q)
+{
+    for (disk_write *w = q->taken->items; w < q->taken->items + q->taken->count; w++) {
+        uint64_t touched = find_slot(q->touches, key_id(w->key))->moment;
+        if (touched > w->moment)
+            w->moment = touched;
+    }
+    q->touches = taken_touches(q);
+    q->bytes_since_touches = 0;
+}
+
+static void pack(touch_set *set)
+{
+    for (size_t i = 0, packed = 0; packed < set->count; i++)
+        if (set->slots[i].moment)
+            set->slots[packed++] = set->slots[i];
+}
+
+bool disk_queue_take(disk_queue *q, disk_batch *batch)
+{
+    pthread_mutex_lock(&q->lock);
+    wait_until_due(q);
+    write_list *writes = q->filling;
+    q->filling = q->taken;
+    q->taken = writes;
+    q->bytes_since_touches += writes->bytes;
+    if (q->touches->count && (is_hurried(q) || q->bytes_since_touches >= q->turnover_bytes ||
+                              now_ms() >= q->touches_due_ms))
+        take_touches(q);
+    q->hurries_taken = q->hurries;
+    touch_set *touches = taken_touches(q);
+    bool drained = q->closed && !writes->count && !touches->count;
+    pthread_mutex_unlock(&q->lock);
+
+    pack(touches);
+    *batch = (disk_batch){writes->items, touches->slots, writes->count, touches->count};
+    return !drained;
+}
+
+void disk_queue_finish(disk_queue *q)
+{
+    touch_set *touches = taken_touches(q);
+    if (touches->count)
+        memset(touches, 0, sizeof *touches);
+
+    /* Out of disk_queue_find's sight first, so that they can be freed without the mutex. */
+    pthread_mutex_lock(&q->lock);
+    size_t count = q->taken->count;
+    q->taken->count = 0;
+    pthread_mutex_unlock(&q->lock);
+    for (size_t i = 0; i < count; i++)
+        blob_release(q->taken->items[i].value);
+
+    pthread_mutex_lock(&q->lock);
+    q->taken->bytes = 0;
+    q->hurries_finished = q->hurries_taken;
+    pthread_cond_broadcast(&q->finished);
+    pthread_mutex_unlock(&q->lock);
+}

@@ -1,0 +1,47 @@
+/* cache/disk_queue.h: the writes and touches that wait for the writer, in bounded memory.
+ * Any thread may add to it; one takes batches from it. Private to cache/. */
+#pragma once
+#include <stdbool.h>
+
+#include "cache/blob.h"
+
+typedef struct disk_queue disk_queue;
+
+/* Moments count writes and touches together, from 1, and so give the order of use. */
+typedef struct {
+    cache_key key;
+    uint64_t moment;
+    blob *value;
+} disk_write;
+
+typedef struct {
+    uint64_t id, moment;
+} disk_touch;
+
+/* Lent by the queue until disk_queue_finish. */
+typedef struct {
+    const disk_write *writes;
+    const disk_touch *touches;
+    size_t write_count, touch_count;
+} disk_batch;
+
+/* Touches come out once a second, or after each turnover_bytes of writes if that is sooner.
+ * NULL when memory runs out. */
+disk_queue *disk_queue_create(uint64_t turnover_bytes);
+void disk_queue_destroy(disk_queue *queue); /* Once it is closed and drained. Accepts NULL. */
+
+/* Takes its own reference. False if the queue is full. */
+bool disk_queue_write(disk_queue *queue, cache_key key, blob *value);
+void disk_queue_touch(disk_queue *queue, cache_key key);
+
+/* A new reference to the latest unfinished write of key, or NULL. */
+blob *disk_queue_find(disk_queue *queue, cache_key key);
+
+/* Asks for a batch now, even an empty one. Flushing also waits until it is finished. */
+void disk_queue_hurry(disk_queue *queue);
+void disk_queue_flush(disk_queue *queue);
+void disk_queue_close(disk_queue *queue);
+
+/* Waits until a batch is due. False once the queue is closed and drained. */
+bool disk_queue_take(disk_queue *queue, disk_batch *batch);
+void disk_queue_finish(disk_queue *queue);
