@@ -46,8 +46,16 @@ static void report(disk_cache *cache, const char *problem, const char *remedy)
 /* A lock, a full disk or a lack of memory may pass, and a new file would fare no better. */
 static bool needs_new_file(int status)
 {
-    return status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_READONLY ||
-           status == SQLITE_ERROR || status == SQLITE_CONSTRAINT || status == SQLITE_TOOBIG;
+    switch (status & 0xff) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+    case SQLITE_READONLY:
+    case SQLITE_ERROR: /* The tables are not as we left them. */
+    case SQLITE_CONSTRAINT:
+        return true;
+    default:
+        return status == SQLITE_IOERR_SHORT_READ; /* The WAL was cut short. */
+    }
 }
 
 static void handle_failure(disk_cache *cache, int status)
@@ -73,27 +81,31 @@ static void open_file(disk_cache *cache)
         handle_failure(cache, status);
 }
 
-static void replace_file(disk_cache *cache)
+static void close_file(disk_cache *cache)
 {
     disk_readers_suspend(cache->readers);
-    cache->condemned = false;
     disk_writer_close(cache->writer);
     cache->writer = NULL;
-    disk_files_remove(&cache->files);
-    open_file(cache);
 }
 
 /* Runs before each batch, which is all the retrying that a fault needs. */
 static void mend_file(disk_cache *cache)
 {
-    if (!cache->writer) {
-        open_file(cache);
-    } else if (!disk_files_are_in_place(&cache->files)) {
+    if (cache->writer && !disk_files_are_in_place(&cache->files)) {
         report(cache, "deleted or replaced", "rebuilding the disk cache");
-        cache->condemned = true;
+        /* A successor gets a trial, or two processes would delete each other's files for ever. */
+        bool superseded = disk_files_have_successor(&cache->files);
+        close_file(cache);
+        cache->condemned = !superseded;
     }
-    if (cache->condemned)
-        replace_file(cache);
+    if (!cache->writer && !cache->condemned)
+        open_file(cache);
+    if (cache->condemned) {
+        close_file(cache);
+        cache->condemned = false;
+        disk_files_remove(&cache->files);
+        open_file(cache);
+    }
 }
 
 static void write_batch(disk_cache *cache, const disk_batch *batch)

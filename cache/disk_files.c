@@ -57,3 +57,9 @@ bool disk_files_are_in_place(const disk_files *files)
             return false;
     return true;
 }
+
+bool disk_files_have_successor(const disk_files *files)
+{
+    ino_t inode = inspect(files->paths[DISK_DATABASE]).st_ino;
+    return inode && inode != files->inodes[DISK_DATABASE];
+}

@@ -23,3 +23,4 @@ uint64_t disk_files_bytes(const disk_files *files);
 /* SQLite would go on writing to a deleted file, so we note which files it opened and look again. */
 void disk_files_remember(disk_files *files);
 bool disk_files_are_in_place(const disk_files *files);
+bool disk_files_have_successor(const disk_files *files); /* Another database has the name. */

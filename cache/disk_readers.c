@@ -28,6 +28,8 @@ static int reader_open(reader *r, const char *path)
                                " JOIN bodies ON bodies.id = body WHERE entries.id = ?";
     int status = sqlite3_open_v2(path, &r->db, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
     if (status == SQLITE_OK)
+        status = sqlite3_extended_result_codes(r->db, true);
+    if (status == SQLITE_OK)
         status = sqlite3_exec(r->db, "PRAGMA cache_size = -384", NULL, NULL, NULL); /* KiB */
     if (status == SQLITE_OK)
         status = sqlite3_prepare_v2(r->db, find, -1, &r->find, NULL);

@@ -13,5 +13,5 @@ void disk_readers_destroy(disk_readers *readers);
 void disk_readers_suspend(disk_readers *readers);
 void disk_readers_resume(disk_readers *readers);
 
-/* Returns SQLite's code. *value is a new reference, not yet held against its seal, or NULL. */
+/* Returns SQLite's extended code. *value is NULL, or a new reference whose seal is unchecked. */
 int disk_readers_fetch(disk_readers *readers, uint64_t id, blob **value, uint64_t *seal);

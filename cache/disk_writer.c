@@ -66,7 +66,7 @@ struct disk_writer {
     sqlite3_stmt *statements[STATEMENT_COUNT];
     int status; /* The batch's first failure. */
     budget limit;
-    int64_t wal_pages; /* Committed since the WAL last started over. */
+    int64_t wal_pages; /* Committed since the WAL was last known to start over. */
     uint64_t epoch;    /* The latest use in the file at opening. */
     disk_tally tally, committed;
 };
@@ -191,12 +191,12 @@ static void checkpoint(disk_writer *w, int mode)
         return;
     int status, waited_ms = 0;
     sqlite3_busy_timeout(w->db, 0);
-    while ((status = sqlite3_wal_checkpoint_v2(w->db, NULL, mode, NULL, NULL)) == SQLITE_BUSY &&
-           waited_ms < PATIENCE_MS)
-        waited_ms += sqlite3_sleep(1);
+    do {
+        status = sqlite3_wal_checkpoint_v2(w->db, NULL, mode, NULL, NULL);
+    } while ((status & 0xff) == SQLITE_BUSY && (waited_ms += sqlite3_sleep(1)) < PATIENCE_MS);
     sqlite3_busy_timeout(w->db, PATIENCE_MS);
     check(w, status);
-    if (ok(w))
+    if (ok(w) && mode == SQLITE_CHECKPOINT_TRUNCATE)
         w->wal_pages = 0;
 }
 
@@ -209,7 +209,10 @@ static void reserve_wal(disk_writer *w, int64_t blob_pages)
         commit(w);
     if (!sqlite3_get_autocommit(w->db))
         return;
-    if (w->wal_pages > smaller(room, CHECKPOINT_BYTES / w->limit.page_bytes))
+    /* A restart is cheaper, but a passing reader can still keep the WAL from starting over. */
+    if (w->wal_pages > room)
+        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+    else if (w->wal_pages * w->limit.page_bytes > CHECKPOINT_BYTES)
         checkpoint(w, SQLITE_CHECKPOINT_RESTART);
     run(w, BEGIN);
 }
@@ -293,9 +296,8 @@ static void connect_to(disk_writer *w, const char *path)
     check(w, sqlite3_open_v2(path, &w->db, flags, NULL));
     if (!ok(w))
         return;
-    if (sqlite3_db_readonly(w->db, "main"))
-        check(w, SQLITE_READONLY);
     sqlite3_busy_timeout(w->db, PATIENCE_MS);
+    sqlite3_extended_result_codes(w->db, true);
     sqlite3_wal_hook(w->db, note_wal_pages, w);
     /* A power cut may damage an unsynced file, which the seals catch and a rebuild mends. */
     execute(w, "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF");
@@ -303,6 +305,8 @@ static void connect_to(disk_writer *w, const char *path)
         create_tables(w);
     if (query(w, "PRAGMA application_id") != FORMAT)
         check(w, SQLITE_NOTADB);
+    if (sqlite3_db_readonly(w->db, "main"))
+        check(w, SQLITE_READONLY);
     execute(w, "PRAGMA journal_mode = WAL");
     set_pragma(w, "cache_size", w->limit.cache_pages);
     for (int i = 0; i < STATEMENT_COUNT && ok(w); i++)
@@ -356,7 +360,8 @@ static void shrink(disk_writer *w, const disk_files *files)
     disconnect(w);
 
     /* With no room for a copy, the way to honour the cap is to start empty. */
-    if (w->status == SQLITE_FULL || (ok(w) && rename(copy, path) != 0)) {
+    bool no_room = w->status == SQLITE_FULL || w->status == SQLITE_IOERR_WRITE;
+    if (no_room || (ok(w) && rename(copy, path) != 0)) {
         disk_files_remove(files);
         w->status = SQLITE_OK;
     }
