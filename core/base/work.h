@@ -1,0 +1,36 @@
+/* core/base/work.h: what one thread needs to generate: scratch space and an instruction set. */
+#pragma once
+#include "core/base/rect.h"
+#include "core/base/status.h"
+#include "core/vector/isa.h"
+
+typedef struct {
+    isa isa;
+    uint8_t *scratch;
+    size_t scratch_used;
+} work;
+
+/* NULL when memory runs out. */
+work *work_create(isa which);
+void work_destroy(work *w);
+
+/* Readies it for the next job. */
+void work_reset(work *w);
+
+/* Scratch space is a stack: take a mark, allocate, and release to the mark. A function that fails
+ * leaves the release to its callers. Allocations are aligned for any vector and hold anything, and
+ * a kernel may overrun one by two vectors. NULL when the space is used up. */
+void *scratch_alloc(work *w, size_t size);
+void scratch_release(work *w, size_t mark);
+
+static inline size_t scratch_mark(const work *w)
+{
+    return w->scratch_used;
+}
+
+/* Points `pointer` at scratch space for `count` items, or fails the calling function. */
+#define SCRATCH(w, pointer, count)                                                \
+    do {                                                                          \
+        if (!((pointer) = scratch_alloc(w, (size_t)(count) * sizeof *(pointer)))) \
+            return STATUS_TOO_COSTLY;                                             \
+    } while (0)

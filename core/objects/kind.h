@@ -1,0 +1,34 @@
+/* core/objects/kind.h: what a recipe says about one kind of object. */
+#pragma once
+#include "core/surface/zone.h"
+
+#define MAX_OBJECT_KINDS 32
+#define MAX_OBJECTS_PER_TILE 65536
+#define MAX_COUNTED_PER_TILE 256
+
+typedef struct {
+    char name[NAME_SIZE];
+    float weight;
+} object_variant;
+
+typedef struct {
+    float size, share, softness;
+} clumping;
+
+typedef enum { WATER_NEVER, WATER_ALLOWED, WATER_ONLY } water_rule;
+
+typedef struct {
+    char kind[NAME_SIZE];
+    float radius, scale[2];
+    LIST(object_variant) variants;
+    float per_hectare; /* Such kinds are "scattered", */
+    int per_tile[2];   /* and these are "counted". */
+    zone zone;
+    int under_water; /* water_rule */
+    const clumping *clumps;
+
+    float largest_radius;
+    double cell_m; /* A scattered kind tries one place in each square of this side. */
+} object_kind;
+
+extern const schema object_kind_schema;

@@ -1,0 +1,45 @@
+/* core/objects/site.h: whether the ground suits an object. */
+#pragma once
+#include "core/base/hash.h"
+#include "core/objects/objects.h"
+
+/* One kind, over the ground of one tile. */
+typedef struct {
+    const object_kind *kind;
+    int index;
+    uint64_t seed;
+    const surface *ground;
+    double samples_per_m;
+
+    rect woods_area;
+    const float *woods; /* From 0 in a clearing to 1 in a wood; NULL for a kind without clumps. */
+    double woods_per_m;
+} site;
+
+status site_prepare(site *s, const world *wd, work *w, const surface *ground, int kind);
+
+/* Gives an object that has a place and a hash the rest of its looks. */
+void site_dress(const site *s, uint64_t hash, object *o);
+
+/* `luck` is from 0 to 1, and the higher it is, the further into a fade an object lives. Sets *y to
+ * the ground's height if the answer is yes. */
+bool site_suits(const site *s, double x, double z, float luck, float *y);
+
+/* Positions are whole millimetres, as objects.json prints them. */
+static inline double whole_millimetres(double metres)
+{
+    return (double)floor_int(metres * 1000) / 1000;
+}
+
+/* Printed radii are rounded, and must not overlap either. */
+#define FOOTPRINT_GAP_M 0.004
+
+static inline bool footprints_overlap(double dx, double dz, float radii)
+{
+    return dx * dx + dz * dz < (radii + FOOTPRINT_GAP_M) * (radii + FOOTPRINT_GAP_M);
+}
+
+static inline float site_scale(const site *s, uint64_t hash)
+{
+    return lerp(s->kind->scale[0], s->kind->scale[1], hash_unit(hash, 2));
+}

@@ -1,0 +1,80 @@
+#include "core/recipe.h"
+
+#include <string.h>
+
+static const field height = {ITEM(float, NUMBER), .fallback = NAN, .min = -1e5, .max = 1e5};
+static const field layer = {ITEM(variant, VARIANT), .tag = "type", .variants = layer_schemas};
+static const field kind = {ITEM(object_kind, OBJECT), .schema = &object_kind_schema};
+
+static const field recipe_fields[] = {
+    {FIELD(recipe, description, TEXT), .cosmetic = true, .help = "A line for people to read"},
+    {FIELD(recipe, tile_size, INTEGER), .fallback = 256, .min = 16, .max = MAX_TILE_SIZE,
+     .help = "Cells along a tile's side; a power of two"},
+    {FIELD(recipe, spacing, NUMBER), .fallback = 1, .min = 0.05, .max = 1000,
+     .help = "Metres between the samples of lod 0"},
+    {FIELD(recipe, sea_level, NUMBER), .min = -1e5, .max = 1e5,
+     .help = "Ground below this height is under water"},
+    {FIELD(recipe, range, TUPLE), .item = &height,
+     .help = "The lowest and highest height of the whole world; by default, what the layers can "
+             "reach and room for edits. Heights ease into the ends of a smaller one"},
+    {FIELD(recipe, layers, LIST), .item = &layer, .max = 16,
+     .help = "What shapes the ground, from the bottom up"},
+    {FIELD(recipe, climate, OBJECT), .schema = &climate_schema,
+     .help = "Temperature and moisture, for materials and objects to depend on"},
+    {FIELD(recipe, palette, INCLUDE), .schema = &palette_schema},
+    {FIELD(recipe, objects, LIST), .item = &kind, .max = MAX_OBJECT_KINDS,
+     .help = "Trees, rocks and whatever else stands on the ground"},
+};
+
+/* Round figures, with room to dig and to build. */
+static interval range_around(interval reach)
+{
+    float room = MAX(64, (reach.max - reach.min) / 16);
+    return (interval){floorf((reach.min - room) / 32) * 32, ceilf((reach.max + room) / 32) * 32};
+}
+
+static status check_objects(const recipe *r, problem *p)
+{
+    double side_m = r->tile_size * r->spacing, per_tile = 0;
+
+    for (size_t i = 0; i < r->objects.count; i++) {
+        const object_kind *k = &r->objects.items[i];
+        per_tile += k->per_hectare * side_m * side_m / 1e4 + k->per_tile[1];
+        if (k->largest_radius > side_m / 4)
+            return refuse(p, STATUS_INVALID,
+                          "objects[%zu] reaches a radius of %g m, but at most a quarter of a "
+                          "tile's side is allowed, which is %g m",
+                          i, k->largest_radius, side_m / 4);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(k->kind, r->objects.items[earlier].kind) == 0)
+                return refuse(p, STATUS_INVALID,
+                              "objects[%zu].kind is \"%s\" like objects[%zu], but must be unique",
+                              i, k->kind, earlier);
+    }
+    if (per_tile > MAX_OBJECTS_PER_TILE)
+        return refuse(p, STATUS_INVALID,
+                      "objects come to %.0f on a tile %g m wide, but at most %d are allowed: lower "
+                      "per_hectare, tile_size or spacing",
+                      per_tile, side_m, MAX_OBJECTS_PER_TILE);
+    return STATUS_OK;
+}
+
+static status finish_recipe(void *value, builder *b)
+{
+    recipe *r = value;
+    if (r->tile_size & (r->tile_size - 1))
+        return refuse(b->problem, STATUS_INVALID,
+                      "tile_size is %d, but must be 16, 32, 64, 128, 256 or 512", r->tile_size);
+
+    for (const variant *l = r->layers.items; l < r->layers.items + r->layers.count; l++)
+        r->layer_bounds = layer_type_of(l)->bounds(l->value, r->layer_bounds);
+    if (isnan(r->range.min))
+        r->range = range_around(r->layer_bounds);
+    if (r->range.max - r->range.min < 1)
+        return refuse(b->problem, STATUS_INVALID,
+                      "range is [%g, %g], but must rise by at least 1 m", r->range.min,
+                      r->range.max);
+    return check_objects(r, b->problem);
+}
+
+const schema recipe_schema = {"recipe", SCHEMA(recipe, recipe_fields), finish_recipe};

@@ -1,0 +1,24 @@
+/* core/recipe.h: a compiled recipe. Immutable; threads may share one. */
+#pragma once
+#include "core/layers/layer.h"
+#include "core/objects/kind.h"
+#include "core/surface/climate.h"
+#include "core/surface/materials.h"
+
+#define MAX_TILE_SIZE 512
+
+typedef struct {
+    const char *description;
+    int tile_size;
+    double spacing;
+    float sea_level;
+    interval range;
+    LIST(variant) layers;
+    climate climate;
+    palette palette;
+    LIST(object_kind) objects;
+
+    interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
+} recipe;
+
+extern const schema recipe_schema;

@@ -1,0 +1,11 @@
+/* core/surface/climate.h: how warm and how moist the world is. */
+#pragma once
+#include "core/base/field.h"
+
+typedef struct {
+    float temperature, temperature_swing, cooling;
+    float moisture, moisture_swing;
+    float wavelength, patch_size;
+} climate;
+
+extern const schema climate_schema;

@@ -1,0 +1,23 @@
+/* core/surface/ground.h: the world's heights, for any rectangle at any lod. */
+#pragma once
+#include "core/world.h"
+
+/* Runs the stages that decide heights, into planes that it takes from scratch. */
+status ground_fill(const world *wd, work *w, rect area, land *out);
+
+/* A cell is two triangles, split from its north-east corner to its south-west one. x and z are in
+ * samples from the area's first, and stay short of its last. */
+static inline float ground_between(rect area, const float *height, double x, double z)
+{
+    int i = (int)x, j = (int)z;
+    const float *north = height + (size_t)j * rect_stride(area) + i;
+    const float *south = north + rect_stride(area);
+    float u = (float)(x - i), v = (float)(z - j);
+
+    if (u + v <= 1)
+        return north[0] + u * (north[1] - north[0]) + v * (south[0] - north[0]);
+    return south[1] + (1 - u) * (south[0] - south[1]) + (1 - v) * (north[1] - south[1]);
+}
+
+/* Squeezes heights that may fill `reach` into `range`, keeping their order. */
+DECLARE_KERNEL(void, ground_ease, rect area, float *height, interval reach, interval range);

@@ -1,0 +1,26 @@
+#include "core/surface/ground.h"
+#include "core/vector/vector.h"
+
+/* The share of the range, at an end that the layers can exceed, in which heights are squeezed. */
+#define EASED_SHARE 0.125f
+
+/* How much to take off `excess` so that it starts at its own pace and `most` ends at `room`. */
+INLINE vfloat squeeze(vfloat excess, float room, float most)
+{
+    if (most <= room)
+        return vall(0);
+    excess = vmax(excess, vall(0));
+    return excess - excess / (1.0f + excess * (1 / room - 1 / most));
+}
+
+void KERNEL(ground_ease)(rect area, float *height, interval reach, interval range)
+{
+    float room = (range.max - range.min) * EASED_SHARE;
+    float low = range.min + room, high = range.max - room;
+
+    FOR_EACH_VECTOR (at, area) {
+        vfloat h = vload(height + at);
+        h += squeeze(low - h, room, low - reach.min) - squeeze(h - high, room, reach.max - high);
+        vstore(height + at, vclamp(h, range.min, range.max));
+    }
+}

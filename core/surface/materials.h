@@ -1,0 +1,31 @@
+/* core/surface/materials.h: what covers the ground, and what colour it is. */
+#pragma once
+#include "core/surface/zone.h"
+
+#define MATERIAL_COUNT 4
+
+typedef struct {
+    float color[3];
+    zone zone;
+} tint;
+
+typedef struct {
+    char name[NAME_SIZE];
+    float color[3];
+    zone_list where;
+    LIST(tint) tints;
+} material;
+
+typedef struct {
+    float height;
+    float color[3];
+} gradient_stop;
+
+/* The first material lies everywhere, and each later one covers those before it where it belongs.
+ * So the weights sum to one, whatever gaps the zones leave. */
+typedef struct {
+    material materials[MATERIAL_COUNT];
+    LIST(gradient_stop) gradient;
+} palette;
+
+extern const schema palette_schema;

@@ -1,0 +1,15 @@
+/* core/surface/stages.h: the kernels behind surface_fill. Each fills planes of s that exist. */
+#pragma once
+#include "core/surface/surface.h"
+
+DECLARE_KERNEL(void, surface_flood, const surface *s, float sea_level);
+
+/* `framed` holds heights with one sample more all round, so that neighbours agree on their edge. */
+DECLARE_KERNEL(void, surface_normals, const surface *s, const float *framed, float spacing_m);
+
+/* Expects patterns of noise in the planes of temperature and moisture. */
+DECLARE_KERNEL(void, surface_traits, const surface *s, const climate *c, float sea_level);
+
+DECLARE_KERNEL(void, surface_weigh, const surface *s, const palette *p);
+DECLARE_KERNEL(void, surface_pack_weights, const surface *s);
+DECLARE_KERNEL(void, surface_color, const surface *s, const palette *p);

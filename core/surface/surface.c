@@ -1,0 +1,66 @@
+#include "core/base/hash.h"
+#include "core/noise/noise.h"
+#include "core/surface/ground.h"
+#include "core/surface/stages.h"
+#include "core/vector/planes.h"
+
+static status add_normals(const world *wd, work *w, const land *framed, surface *s)
+{
+    for (int axis = 0; axis < 3; axis++)
+        SCRATCH(w, s->normal[axis], rect_size(s->area));
+    DISPATCH(w->isa, surface_normals)(s, framed->height, (float)world_spacing(wd, s->area.lod));
+    return STATUS_OK;
+}
+
+static status add_traits(const world *wd, work *w, surface *s)
+{
+    const climate *c = &wd->recipe->climate;
+    noise regions = noise_pattern(c->wavelength, 3, 0.5f);
+    noise patches = noise_pattern(c->patch_size, 6, 0.7f);
+    noise_domain domain = {hash_text(wd->seed, "climate"), wd->recipe->spacing, .area = s->area};
+
+    s->traits[TRAIT_HEIGHT] = s->height;
+    SCRATCH(w, s->traits[TRAIT_ABOVE_WATER], rect_size(s->area));
+    SCRATCH(w, s->traits[TRAIT_SLOPE], rect_size(s->area));
+    TRY(noise_plane(&regions, domain, 0, w, &s->traits[TRAIT_TEMPERATURE]));
+    TRY(noise_plane(&regions, domain, 1, w, &s->traits[TRAIT_MOISTURE]));
+    TRY(noise_plane(&patches, domain, 2, w, &s->traits[TRAIT_NOISE]));
+    DISPATCH(w->isa, surface_traits)(s, c, wd->recipe->sea_level);
+    return STATUS_OK;
+}
+
+static status add_weights(const world *wd, work *w, surface *s)
+{
+    for (int m = 0; m < MATERIAL_COUNT; m++)
+        SCRATCH(w, s->weights[m], rect_size(s->area));
+    SCRATCH(w, s->packed_weights, rect_size(s->area));
+    DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
+    DISPATCH(w->isa, surface_pack_weights)(s);
+    return STATUS_OK;
+}
+
+status surface_fill(const world *wd, work *w, rect area, surface_stage last, surface *out)
+{
+    land ground;
+    TRY(ground_fill(wd, w, last >= SURFACE_NORMALS ? rect_grown(area, 1) : area, &ground));
+    *out = (surface){area, .height = ground.height};
+
+    if (last >= SURFACE_NORMALS) {
+        SCRATCH(w, out->height, rect_size(area));
+        plane_copy(area, out->height, ground.area, ground.height);
+        TRY(add_normals(wd, w, &ground, out));
+    }
+    if (last >= SURFACE_WATER) {
+        SCRATCH(w, out->water, rect_size(area));
+        DISPATCH(w->isa, surface_flood)(out, wd->recipe->sea_level);
+    }
+    if (last >= SURFACE_TRAITS)
+        TRY(add_traits(wd, w, out));
+    if (last >= SURFACE_WEIGHTS)
+        TRY(add_weights(wd, w, out));
+    if (last >= SURFACE_COLOR) {
+        SCRATCH(w, out->color, rect_size(area));
+        DISPATCH(w->isa, surface_color)(out, &wd->recipe->palette);
+    }
+    return STATUS_OK;
+}

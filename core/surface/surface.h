@@ -1,0 +1,28 @@
+/* core/surface/surface.h: all that is known of the ground over a rectangle. */
+#pragma once
+#include "core/world.h"
+
+/* The stages that follow heights, in their order. Each needs all of those before it. */
+typedef enum {
+    SURFACE_HEIGHT,
+    SURFACE_WATER,
+    SURFACE_NORMALS,
+    SURFACE_TRAITS,
+    SURFACE_WEIGHTS,
+    SURFACE_COLOR,
+} surface_stage;
+
+/* Planes over one area. Those of stages that were not asked for are NULL. */
+typedef struct {
+    rect area;
+    float *height;
+    float *water; /* The water's level, and NaN where it is dry. */
+    float *normal[3];
+    float *traits[TRAIT_COUNT];
+    float *weights[MATERIAL_COUNT];
+    uint32_t *packed_weights; /* A byte for each material, the first lowest; they sum to 255. */
+    uint32_t *color;          /* sRGB bytes, red lowest. */
+} surface;
+
+/* Takes the planes from scratch. */
+status surface_fill(const world *wd, work *w, rect area, surface_stage last, surface *out);

@@ -1,0 +1,40 @@
+#include "core/surface/zone.h"
+
+#define OPEN_END 1e6
+
+static const field band_fields[] = {
+    {FIELD(zone_band, min, NUMBER), .fallback = -OPEN_END, .min = -OPEN_END, .max = OPEN_END,
+     .help = "The lowest value at which the band is whole"},
+    {FIELD(zone_band, max, NUMBER), .fallback = OPEN_END, .min = -OPEN_END, .max = OPEN_END,
+     .help = "The highest"},
+    {FIELD(zone_band, fade, NUMBER), .max = OPEN_END, .help = "How far beyond those it thins out"},
+};
+
+static status finish_band(void *value, builder *b)
+{
+    zone_band *limits = value;
+    if (limits->min > limits->max)
+        return refuse(b->problem, STATUS_INVALID,
+                      "min is %g, but must not be above max, which is %g", limits->min,
+                      limits->max);
+    limits->per_fade = 1 / MAX(limits->fade, 1e-6f);
+    return STATUS_OK;
+}
+
+static const schema band_schema = {"band", SCHEMA(zone_band, band_fields), finish_band};
+
+#define BAND(key, which) FIELD_AT(key, zone, bands[which], OPTIONAL), .schema = &band_schema
+
+static const field zone_fields[] = {
+    {BAND("height", TRAIT_HEIGHT), .help = "Metres"},
+    {BAND("above_water", TRAIT_ABOVE_WATER),
+     .help = "Metres above the sea, or above a river or lake nearby"},
+    {BAND("slope", TRAIT_SLOPE), .help = "Degrees"},
+    {BAND("temperature", TRAIT_TEMPERATURE), .help = "°C"},
+    {BAND("moisture", TRAIT_MOISTURE), .help = "From 0 to 1"},
+    {BAND("noise", TRAIT_NOISE),
+     .help = "Patches: half of the ground is above 0, a sixth above 1, and a fiftieth above 2"},
+};
+
+const schema zone_schema = {"zone", SCHEMA(zone, zone_fields)};
+const field zone_item = {ITEM(zone, OBJECT), .schema = &zone_schema};

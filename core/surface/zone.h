@@ -1,0 +1,47 @@
+/* core/surface/zone.h: the kinds of place in which a material, a tint or an object belongs. */
+#pragma once
+#include "core/base/field.h"
+
+/* What is known of the ground at a sample. */
+typedef enum {
+    TRAIT_HEIGHT,      /* Metres. */
+    TRAIT_ABOVE_WATER, /* Metres above the nearest water's level. */
+    TRAIT_SLOPE,       /* Degrees. */
+    TRAIT_TEMPERATURE, /* °C. */
+    TRAIT_MOISTURE,    /* 0 to 1. */
+    TRAIT_NOISE,       /* In standard deviations. */
+    TRAIT_COUNT
+} trait;
+
+/* Whole from min to max, and gone `fade` beyond them. */
+typedef struct {
+    float min, max, fade;
+    float per_fade;
+} zone_band;
+
+/* Where all of the bands hold. Those that are NULL hold everywhere. */
+typedef struct {
+    const zone_band *bands[TRAIT_COUNT];
+} zone;
+
+/* Where any of the zones holds. */
+typedef LIST(zone) zone_list;
+
+extern const schema zone_schema;
+extern const field zone_item;
+
+/* 1 or more inside the band, 0 or less beyond its fade. Works on floats and on vectors. */
+#define BAND_PRESENCE(b, max_of, value) \
+    (1.0f - max_of((b).min - (value), (value) - (b).max) * (b).per_fade)
+
+/* From 1 inside the zone to 0 beyond its fades. */
+static inline float zone_presence(const zone *z, const float traits[TRAIT_COUNT])
+{
+    float presence = 1;
+    for (int t = 0; t < TRAIT_COUNT; t++) {
+        const zone_band *b = z->bands[t];
+        if (b)
+            presence *= clamp(BAND_PRESENCE(*b, MAX, traits[t]), 0, 1);
+    }
+    return presence;
+}

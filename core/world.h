@@ -1,0 +1,22 @@
+/* core/world.h: the view through which everything in core/ reads a world. */
+#pragma once
+#include "core/recipe.h"
+
+/* Borrows all that it points to. Threads may share one. */
+struct world {
+    const recipe *recipe;
+    uint64_t seed;
+};
+
+/* Metres from one sample of a lod to the next. */
+static inline double world_spacing(const world *wd, int lod)
+{
+    return wd->recipe->spacing * (1 << lod);
+}
+
+/* Neighbours share their edge, so a tile has one sample more than tile_size each way. */
+static inline rect world_tile(const world *wd, int lod, int64_t x, int64_t z)
+{
+    int size = wd->recipe->tile_size;
+    return (rect){lod, x * size, z * size, size + 1, size + 1};
+}
