@@ -1,0 +1,6 @@
+/* config/data_uri.h: files inside JSON, as base64 data: URIs (RFC 2397). */
+#pragma once
+#include "core/base/buffer.h"
+
+bool is_data_uri(const char *text);
+status data_uri_decode(const char *uri, buffer *out, problem *p);

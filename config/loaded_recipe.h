@@ -1,0 +1,35 @@
+/* config/loaded_recipe.h: a recipe that was read and compiled, with its images. */
+#pragma once
+#include <jansson.h>
+#include <stdatomic.h>
+
+#include "core/base/digest.h"
+#include "core/recipe.h"
+
+#define RECIPE_MAX_BYTES ((size_t)256 << 20) /* Of its JSON, and of each image's file. */
+
+/* Immutable and reference-counted; threads may share one. */
+typedef struct {
+    recipe recipe;
+    json_t *json;       /* As it was written. */
+    digest fingerprint; /* Of what it computes, images included. */
+    size_t bytes;       /* The memory that it holds. */
+    bool built_in;
+
+    atomic_int references;
+    pool pool;
+    struct source_file *sources;
+} loaded_recipe;
+
+/* Takes a reference to json. Such a recipe can name no file. */
+status recipe_from_json(json_t *json, loaded_recipe **out, problem *p);
+status recipe_from_text(const uint8_t *text, size_t size, loaded_recipe **out, problem *p);
+
+/* Images are found from the file's folder. STATUS_NOT_FOUND if there is no such recipe. */
+status recipe_from_file(const char *path, loaded_recipe **out, problem *p);
+
+/* Whether every file that it was read from is still as it was. Costs a stat for each. */
+bool recipe_is_current(const loaded_recipe *r);
+
+loaded_recipe *recipe_retain(loaded_recipe *r);
+void recipe_release(loaded_recipe *r); /* Accepts NULL. */

@@ -1,0 +1,65 @@
+#include "config/recipe_shelf.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void recipe_shelf_init(recipe_shelf *shelf)
+{
+    pthread_mutex_init(&shelf->lock, NULL);
+    shelf->count = 0;
+}
+
+void recipe_shelf_release(recipe_shelf *shelf)
+{
+    while (shelf->count)
+        recipe_release(shelf->slots[--shelf->count].recipe);
+    pthread_mutex_destroy(&shelf->lock);
+}
+
+static size_t slot_of(const recipe_shelf *shelf, const char *key)
+{
+    size_t i = 0;
+    while (i < shelf->count && strcmp(shelf->slots[i].key, key) != 0)
+        i++;
+    return i;
+}
+
+static void move_to_front(recipe_shelf *shelf, size_t slot)
+{
+    struct shelved moved = shelf->slots[slot];
+    memmove(shelf->slots + 1, shelf->slots, slot * sizeof moved);
+    shelf->slots[0] = moved;
+}
+
+loaded_recipe *recipe_shelf_get(recipe_shelf *shelf, const char *key)
+{
+    loaded_recipe *found = NULL;
+    pthread_mutex_lock(&shelf->lock);
+    size_t slot = slot_of(shelf, key);
+    if (slot < shelf->count) {
+        found = recipe_retain(shelf->slots[slot].recipe);
+        move_to_front(shelf, slot);
+    }
+    pthread_mutex_unlock(&shelf->lock);
+    return found;
+}
+
+void recipe_shelf_put(recipe_shelf *shelf, const char *key, loaded_recipe *r)
+{
+    pthread_mutex_lock(&shelf->lock);
+    size_t slot = MIN(slot_of(shelf, key), SHELF_SLOTS - 1);
+    if (slot < shelf->count)
+        recipe_release(shelf->slots[slot].recipe);
+    else
+        shelf->count++;
+    snprintf(shelf->slots[slot].key, NAME_SIZE, "%s", key);
+    shelf->slots[slot].recipe = recipe_retain(r);
+    move_to_front(shelf, slot);
+
+    size_t kept = 1, bytes = r->bytes;
+    while (kept < shelf->count && (bytes += shelf->slots[kept].recipe->bytes) <= SHELF_BYTES)
+        kept++;
+    while (shelf->count > kept)
+        recipe_release(shelf->slots[--shelf->count].recipe);
+    pthread_mutex_unlock(&shelf->lock);
+}

@@ -1,0 +1,26 @@
+/* config/recipe_shelf.h: compiled recipes by key, within a budget of memory. Thread-safe. */
+#pragma once
+#include <pthread.h>
+
+#include "config/loaded_recipe.h"
+
+#define SHELF_SLOTS 256
+#define SHELF_BYTES ((size_t)256 << 20) /* The most recent recipe stays, whatever its size. */
+
+typedef struct {
+    pthread_mutex_t lock;
+    size_t count;
+    struct shelved {
+        char key[NAME_SIZE];
+        loaded_recipe *recipe;
+    } slots[SHELF_SLOTS]; /* The most recently used first. */
+} recipe_shelf;
+
+void recipe_shelf_init(recipe_shelf *shelf);
+void recipe_shelf_release(recipe_shelf *shelf);
+
+/* A new reference, or NULL. */
+loaded_recipe *recipe_shelf_get(recipe_shelf *shelf, const char *key);
+
+/* Takes its own reference, and replaces any recipe with that key. */
+void recipe_shelf_put(recipe_shelf *shelf, const char *key, loaded_recipe *r);

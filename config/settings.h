@@ -1,0 +1,37 @@
+/* config/settings.h: settings from flags, TERRAIND_* variables and a JSON file, in that order. */
+#pragma once
+#include <jansson.h>
+
+#include "core/base/buffer.h"
+#include "core/base/field.h"
+
+#define MAX_OPERANDS 256
+
+typedef struct {
+    const char *listen, *data, *cache_dir, *recipes, *public_url, *config;
+    int64_t cache_size, memory_cache;
+    int threads;
+    int simd; /* isa */
+    bool access_log;
+} settings;
+
+extern const schema settings_schema;
+
+/* A command line. It owns the texts of the settings and of the command's own options. */
+typedef struct {
+    settings settings;
+    const char *operands[MAX_OPERANDS];
+    int operand_count;
+
+    json_t *values;
+    pool pool;
+} invocation;
+
+/* `options` is a zeroed struct of own_schema, the command's own flags, which may be NULL. Release
+ * the invocation whatever the result. */
+status invocation_read(invocation *inv, char *const *arguments, const schema *own_schema,
+                       void *options, problem *p);
+void invocation_release(invocation *inv);
+
+/* Appends a paragraph of --help for each flag. */
+void settings_describe(buffer *out, const schema *s);
