@@ -1,0 +1,30 @@
+/* server/app.h: what all requests share. */
+#pragma once
+#include "cache/disk_cache.h"
+#include "cache/memory_cache.h"
+#include "config/recipe_book.h"
+#include "config/settings.h"
+#include "server/flights.h"
+#include "server/metrics.h"
+#include "server/workers.h"
+
+typedef enum {
+    APP_VISITOR, /* Writes nothing and starts no thread, so it can run beside a daemon. */
+    APP_OWNER,   /* Holds the data folder, with caches and workers. */
+} app_role;
+
+typedef struct {
+    const settings *settings;
+    digest build;
+    recipe_book *recipes;
+    memory_cache *memory;
+    disk_cache *disk; /* NULL when it is off. */
+    workers *workers; /* NULL for a visitor. */
+    flights flights;
+    metrics metrics;
+    int folder_locks[2];
+} app;
+
+/* Borrows the settings. Destroy *out whatever the result. */
+status app_create(app **out, const settings *s, app_role role, problem *p);
+void app_destroy(app *a);

@@ -1,0 +1,39 @@
+/* server/commands/serve.c: the daemon. */
+#include <signal.h>
+
+#include "server/commands/command.h"
+#include "server/http/http.h"
+#include "server/log.h"
+#include "server/version.h"
+
+static status serve(const invocation *inv, const void *options, problem *p)
+{
+    const settings *s = &inv->settings;
+    (void)options;
+
+    /* Blocked before any thread starts, so that only sigwait sees them. */
+    sigset_t stop_signals;
+    sigemptyset(&stop_signals);
+    sigaddset(&stop_signals, SIGTERM);
+    sigaddset(&stop_signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+
+    app *a;
+    http_server *server = NULL;
+    char bound[ADDRESS_TEXT_SIZE];
+    status st = app_create(&a, s, APP_OWNER, p);
+    if (st == STATUS_OK)
+        st = http_start(&server, a, bound, p);
+    if (st == STATUS_OK) {
+        log_info("terraind " TERRAIND_VERSION " (%s, %d workers) listening on http://%s",
+                 isa_names[s->simd], s->threads, bound);
+        sigwait(&stop_signals, &(int){0});
+        log_info("stopping");
+        http_stop(server);
+    }
+    app_destroy(a);
+    return st;
+}
+
+const command serve_command = {"serve", "", "Run the server; this is the default", .run = serve};

@@ -1,0 +1,9 @@
+/* server/failure.h: the one place where a status becomes an HTTP reply. */
+#pragma once
+#include "server/exchange.h"
+
+/* What p says, or else what that status means. */
+const char *failure_detail(status st, const problem *p);
+
+/* Replaces the reply with a problem document (RFC 9457). */
+void reply_failure(exchange *x, status st);

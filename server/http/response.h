@@ -1,0 +1,8 @@
+/* server/http/response.h: a reply as libmicrohttpd wants it. */
+#pragma once
+#include <microhttpd.h>
+
+#include "server/exchange.h"
+
+/* Borrows the reply's body, so the exchange must outlive the sending. */
+enum MHD_Result response_send(struct MHD_Connection *connection, const exchange *x);

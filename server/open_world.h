@@ -1,0 +1,18 @@
+/* server/open_world.h: from a world's name in a URL to a view of it. */
+#pragma once
+#include "core/world.h"
+#include "server/app.h"
+
+typedef struct {
+    world view;
+    loaded_recipe *loaded; /* NULL until it is open. */
+    char seed[NAME_SIZE];
+    digest fingerprint; /* Of the recipe and the seed. */
+} open_world;
+
+/* Unless may_wait, it is STATUS_WOULD_BLOCK where the disk must be read. */
+status world_open(open_world *out, app *a, const char *name, bool may_wait, problem *p);
+void world_close(open_world *o);
+
+/* How long others may keep what this world gives. */
+const char *world_cache_control(const open_world *o);

@@ -1,0 +1,181 @@
+#include "server/pipeline.h"
+
+#include <string.h>
+
+#include "core/formats/deflate.h"
+#include "server/failure.h"
+#include "server/routes/route.h"
+
+#define GZIP_MIN_SIZE 512
+
+#define EXCHANGE_OF(pointer, member) ((exchange *)((char *)(pointer)-offsetof(exchange, member)))
+
+static bool client_has_it(const exchange *x)
+{
+    const char *held = x->request.if_none_match;
+    if (!held)
+        return false;
+    char tag[DIGEST_TEXT_SIZE];
+    digest_print((digest){x->reply.key.high, x->reply.key.low}, tag);
+    return strstr(held, tag) || strcmp(held, "*") == 0;
+}
+
+static bool found_in_memory(exchange *x)
+{
+    reply *r = &x->reply;
+    if (!(r->body = memory_cache_get(x->app->memory, r->key)))
+        return false;
+    if (x->app->disk)
+        disk_cache_touch(x->app->disk, r->key);
+    r->source = SOURCE_MEMORY;
+    return true;
+}
+
+static bool found_on_disk(exchange *x)
+{
+    reply *r = &x->reply;
+    if (!x->app->disk || !(r->body = disk_cache_get(x->app->disk, r->key)))
+        return false;
+    memory_cache_put(x->app->memory, r->key, r->body);
+    r->source = SOURCE_DISK;
+    return true;
+}
+
+/* STATUS_OK if that settles the reply, and STATUS_WOULD_BLOCK if a worker must go on. */
+static status plan(exchange *x, bool may_wait)
+{
+    const char *world_name = exchange_segment(x, "world");
+    if (world_name)
+        TRY(world_open(&x->world, x->app, world_name, may_wait, &x->problem));
+    TRY(x->route->plan(x));
+    x->planned = true;
+
+    if (!x->route->produce || x->reply.body)
+        return STATUS_OK;
+    if (!x->reply.has_key)
+        return STATUS_WOULD_BLOCK;
+
+    /* A 304 looks in memory too, as it is a use, and as that gives it its true Content-Length. */
+    if (client_has_it(x))
+        x->reply.code = 304;
+    return found_in_memory(x) || x->reply.code == 304 ? STATUS_OK : STATUS_WOULD_BLOCK;
+}
+
+static status make_body(exchange *x, work *w)
+{
+    buffer plain = {0}, packed = {0};
+    status st = x->route->produce(x, w, &plain);
+
+    if (st == STATUS_OK && x->reply.gzip && plain.size >= GZIP_MIN_SIZE) {
+        scratch_release(w, 0);
+        st = deflate_append(&packed, w, plain.bytes, plain.size, DEFLATE_GZIP);
+    }
+    if (st == STATUS_OK && packed.size && packed.size < plain.size)
+        st = reply_body(x, &packed, BODY_GZIP);
+    else if (st == STATUS_OK)
+        st = reply_body(x, &plain, BODY_PLAIN);
+
+    buffer_release(&plain);
+    buffer_release(&packed);
+    return st;
+}
+
+static status produce(exchange *x, work *w)
+{
+    reply *r = &x->reply;
+
+    /* Memory again, as an equal request may have landed while this one was in the queue. */
+    if (r->has_key && (found_in_memory(x) || found_on_disk(x)))
+        return STATUS_OK;
+    TRY(make_body(x, w));
+    if (r->has_key) {
+        r->source = SOURCE_MISS;
+        x->app->metrics.generated++;
+        memory_cache_put(x->app->memory, r->key, r->body);
+        if (x->app->disk)
+            disk_cache_put(x->app->disk, r->key, r->body);
+    }
+    return STATUS_OK;
+}
+
+static void conclude(exchange *x, status st)
+{
+    if (st != STATUS_OK)
+        reply_failure(x, st);
+    metrics_count(&x->app->metrics, x->reply.code, x->reply.source, monotonic_ns() - x->started_ns);
+}
+
+/* Gives back the exchange, and those that followed it. */
+static void hand_back(exchange *x, status st)
+{
+    passenger *next = x->leads ? flights_land(&x->app->flights, &x->passenger) : NULL;
+    while (next) {
+        exchange *follower = EXCHANGE_OF(next, passenger);
+        next = next->next;
+        if (st == STATUS_OK) {
+            follower->reply = x->reply;
+            follower->reply.body = blob_retain(x->reply.body);
+            follower->reply.source = SOURCE_MEMORY;
+        }
+        follower->problem = x->problem;
+        conclude(follower, st);
+        follower->wake(follower);
+    }
+    conclude(x, st);
+    x->wake(x);
+}
+
+/* If so, the exchange is no longer the caller's. */
+static bool follows_another(exchange *x)
+{
+    if (!x->planned || !x->reply.has_key || x->leads)
+        return false;
+    if (!flights_board(&x->app->flights, &x->passenger, x->reply.key))
+        return true;
+    x->leads = true;
+    return false;
+}
+
+static void run_job(job *j, work *w)
+{
+    exchange *x = EXCHANGE_OF(j, job);
+    status st = x->planned ? STATUS_WOULD_BLOCK : plan(x, true);
+    if (st == STATUS_WOULD_BLOCK) {
+        if (follows_another(x))
+            return;
+        st = produce(x, w);
+    }
+    hand_back(x, st);
+}
+
+static status begin(exchange *x, bool may_wait)
+{
+    x->started_ns = monotonic_ns();
+    x->reply = (reply){200, .cache_control = "no-store"};
+    TRY(target_parse(&x->target, x->request.target, &x->problem));
+    TRY(route_find(x));
+    return plan(x, may_wait);
+}
+
+bool pipeline_start(exchange *x)
+{
+    status st = begin(x, false);
+    if (st != STATUS_WOULD_BLOCK)
+        conclude(x, st);
+    return st != STATUS_WOULD_BLOCK;
+}
+
+void pipeline_defer(exchange *x, void (*wake)(exchange *x))
+{
+    x->wake = wake;
+    x->job.run = run_job;
+    if (!follows_another(x) && workers_submit(x->app->workers, &x->job, QUEUE_NEW) != STATUS_OK)
+        hand_back(x, STATUS_BUSY);
+}
+
+status pipeline_run(exchange *x, work *w)
+{
+    work_reset(w);
+    status st = begin(x, true);
+    return st == STATUS_WOULD_BLOCK ? produce(x, w) : st;
+}

@@ -1,0 +1,36 @@
+/* server/products/product.h: what a tile can be asked for.
+ *
+ * To add a product, write one file and add its row to products.c. */
+#pragma once
+#include "core/formats/raster.h"
+#include "server/exchange.h"
+
+#define PRODUCT_OPTIONS_SIZE 96
+
+typedef struct product product;
+
+/* A product, and the options that the query gave it. */
+typedef struct {
+    const product *product;
+    _Alignas(max_align_t) uint8_t options[PRODUCT_OPTIONS_SIZE];
+} order;
+
+struct product {
+    const char *name, *media_type, *help;
+    bool compresses;
+    const schema *options; /* Optional. */
+
+    /* Optional. Checks the options against the world and the lod, and may add headers. */
+    status (*prepare)(exchange *x, int lod, void *options);
+
+    status (*make_tile)(const order *o, const world *wd, work *w, rect tile, buffer *out);
+
+    raster_format raster; /* For make_raster_tile. */
+};
+
+extern const product *const products[]; /* Ends with NULL. */
+
+/* Fills an order from the path's {product} and the query, and sets the reply's type. */
+status product_order(exchange *x, int lod, order *out);
+
+int product_number(const product *p);

@@ -1,0 +1,49 @@
+/* server/routes/monitoring.c: health and metrics, which answer however busy the workers are. */
+#include "server/routes/route.h"
+
+static status plan_health(exchange *x)
+{
+    buffer text = {0};
+    TRY(plan_json(x));
+    buffer_text(&text, "{\"status\":\"ok\"}\n");
+    return reply_body(x, &text, BODY_PLAIN);
+}
+
+static void write_gauges(buffer *out, app *a)
+{
+    memory_cache_stats memory = memory_cache_measure(a->memory);
+    disk_cache_stats disk = a->disk ? disk_cache_measure(a->disk) : (disk_cache_stats){0};
+    const struct {
+        const char *name, *help;
+        uint64_t value;
+    } rows[] = {
+        {"queued_jobs", "Jobs that wait for a worker.",
+         a->workers ? workers_queued(a->workers) : 0},
+        {"memory_cache_entries", "Replies in the memory cache.", memory.entries},
+        {"memory_cache_bytes", "The size of the memory cache.", memory.bytes},
+        {"memory_cache_evictions_total", "Replies that left it for room.", memory.evictions},
+        {"disk_cache_entries", "Replies in cache.db.", disk.entries},
+        {"disk_cache_bytes", "The size of cache.db.", disk.bytes},
+        {"disk_cache_evictions_total", "Replies that left it for room.", disk.evictions},
+        {"disk_cache_dropped_writes_total", "Replies that it did not take.", disk.dropped_writes},
+        {"disk_cache_faults_total", "Errors in reading or writing it.", disk.faults},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        metrics_write_one(out, rows[i].name, rows[i].help, rows[i].value);
+}
+
+static status plan_metrics(exchange *x)
+{
+    TRY(exchange_query(x, NULL, x->plan));
+    reply_type(x, "text/plain; version=0.0.4; charset=utf-8", false);
+
+    buffer text = {0};
+    metrics_write(&text, &x->app->metrics);
+    write_gauges(&text, x->app);
+    status st = reply_body(x, &text, BODY_PLAIN);
+    buffer_release(&text);
+    return st;
+}
+
+const route health_route = {"GET", "/healthz", "Whether the server is up", .plan = plan_health};
+const route metrics_route = {"GET", "/metrics", "Prometheus metrics", .plan = plan_metrics};

@@ -1,0 +1,27 @@
+/* server/routes/route.h: what a route provides. To add one, write it and add its row to routes.c.
+ */
+#pragma once
+#include "server/exchange.h"
+
+struct route {
+    const char *method;  /* GET answers HEAD too. */
+    const char *pattern; /* A {world} in it is open by the time of `plan`. */
+    const char *summary;
+
+    /* Checks the request and describes the reply, on any thread and without waiting. It may give
+     * the reply a key, or a body. */
+    status (*plan)(exchange *x);
+
+    /* Optional. Writes the body, on a worker. */
+    status (*produce)(exchange *x, work *w, buffer *out);
+};
+
+extern const route *const routes[]; /* Ends with NULL. */
+
+/* Sets x->route from the request's method and target. */
+status route_find(exchange *x);
+
+int route_number(const route *r);
+
+/* A plan for a route that takes no parameter and gives JSON. */
+status plan_json(exchange *x);

@@ -1,0 +1,110 @@
+#include "server/routes/route.h"
+
+#include <string.h>
+
+extern const route tile_route, world_route, recipe_list_route, recipe_route, health_route,
+    metrics_route, page_route, viewer_file_route;
+
+const route *const routes[] = {
+    &tile_route,    &world_route, &recipe_list_route, &recipe_route, &health_route,
+    &metrics_route, &page_route,  &viewer_file_route, NULL,
+};
+
+static status plan_preflight(exchange *x)
+{
+    x->reply.code = 204;
+    reply_header(x, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, DELETE");
+    reply_header(x, "Access-Control-Allow-Headers", "Authorization, *");
+    reply_header(x, "Access-Control-Max-Age", "86400");
+    return STATUS_OK;
+}
+
+static const route preflight_route = {"OPTIONS", "/", .plan = plan_preflight};
+
+/* What must stand in a segment: all of a plain part, or what follows a {name}. */
+typedef struct {
+    bool is_named;
+    const char *text;
+    size_t length;
+} literal;
+
+static literal next_literal(const char **pattern)
+{
+    literal l = {(*pattern)[1] == '{', .text = *pattern + 1};
+    if (l.is_named)
+        l.text = strchr(l.text, '}') + 1;
+    *pattern = strchrnul(l.text, '/');
+    l.length = (size_t)(*pattern - l.text);
+    return l;
+}
+
+static bool matches(const char *pattern, const target *t)
+{
+    int i = 0;
+    for (; *pattern && i < t->segment_count; i++) {
+        literal l = next_literal(&pattern);
+        size_t length = strlen(t->segments[i]);
+        if ((l.is_named ? length <= l.length : length != l.length) ||
+            memcmp(t->segments[i] + length - l.length, l.text, l.length) != 0)
+            return false;
+    }
+    return !*pattern && i == t->segment_count;
+}
+
+/* Leaves "7" of "7.png", where the pattern is "{y}.png". */
+static void trim_suffixes(const char *pattern, target *t)
+{
+    for (int i = 0; *pattern; i++) {
+        literal l = next_literal(&pattern);
+        if (l.is_named && l.length)
+            t->segments[i][strlen(t->segments[i]) - l.length] = '\0';
+    }
+}
+
+static status refuse_method(exchange *x)
+{
+    char allowed[sizeof x->reply.headers[0].value] = "", *end = allowed;
+    for (const route *const *r = routes; *r; r++)
+        if (matches((*r)->pattern, &x->target))
+            end = stpcpy(end, strcmp((*r)->method, "GET") ? (*r)->method : "GET, HEAD"),
+            end = stpcpy(end, ", ");
+    if (end == allowed)
+        return refuse(&x->problem, STATUS_NOT_FOUND,
+                      "there is nothing at %.200s; a tile is at "
+                      "/v1/worlds/{world}/tiles/{lod}/{x}/{z}/{product}",
+                      x->request.target);
+
+    reply_header(x, "Allow", "%sOPTIONS", allowed);
+    return refuse(&x->problem, STATUS_WRONG_METHOD,
+                  "the method is %.20s, but must be one of %sOPTIONS", x->request.method, allowed);
+}
+
+status route_find(exchange *x)
+{
+    const char *method = strcmp(x->request.method, "HEAD") == 0 ? "GET" : x->request.method;
+    if (strcmp(method, preflight_route.method) == 0) {
+        x->route = &preflight_route;
+        return STATUS_OK;
+    }
+    for (const route *const *r = routes; *r; r++)
+        if (strcmp((*r)->method, method) == 0 && matches((*r)->pattern, &x->target)) {
+            x->route = *r;
+            trim_suffixes(x->route->pattern, &x->target);
+            return STATUS_OK;
+        }
+    return refuse_method(x);
+}
+
+int route_number(const route *r)
+{
+    int number = 0;
+    while (routes[number] != r)
+        number++;
+    return number;
+}
+
+status plan_json(exchange *x)
+{
+    reply_type(x, JSON_TYPE, true);
+    return exchange_query(x, NULL, x->plan);
+}

@@ -1,0 +1,34 @@
+/* server/routes/tiles.c: one tile of one product. */
+#include "server/products/product.h"
+#include "server/routes/route.h"
+
+typedef struct {
+    order order;
+    rect area;
+} tile_plan;
+
+static status plan_tile(exchange *x)
+{
+    tile_plan *plan = PLAN_OF(x, tile_plan);
+    int64_t lod, i, j;
+    TRY(exchange_integer(x, "lod", 0, MAX_LOD, &lod));
+    int64_t reach = (WORLD_REACH >> lod) / x->world.view.recipe->tile_size;
+    TRY(exchange_integer(x, "x", -reach, reach - 1, &i));
+    TRY(exchange_integer(x, "z", -reach, reach - 1, &j));
+    TRY(product_order(x, (int)lod, &plan->order));
+    plan->area = world_tile(&x->world.view, (int)lod, i, j);
+
+    int64_t identity[] = {lod, i, j, product_number(plan->order.product)};
+    exchange_key(x, identity, sizeof identity);
+    reply_header(x, "X-Revision", "0");
+    return STATUS_OK;
+}
+
+static status produce_tile(exchange *x, work *w, buffer *out)
+{
+    const tile_plan *plan = PLAN_OF(x, tile_plan);
+    return plan->order.product->make_tile(&plan->order, &x->world.view, w, plan->area, out);
+}
+
+const route tile_route = {"GET", "/v1/worlds/{world}/tiles/{lod}/{x}/{z}/{product}", "One tile",
+                          plan_tile, produce_tile};

@@ -1,0 +1,65 @@
+// Runs the real binary for a test: as a daemon on a free loopback port, or as a command.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BINARY = resolve(ROOT, process.env.TERRAIND ?? 'build/terraind');
+
+const folders = [];
+const children = new Set();
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+/** A new folder that is removed when the tests end. */
+export function temporaryFolder() {
+  folders.push(mkdtempSync(join(tmpdir(), 'terraind-')));
+  return folders.at(-1);
+}
+
+/** The environment without the developer's own settings. */
+function environment(extra) {
+  const kept = Object.entries(process.env).filter(([name]) => !name.startsWith('TERRAIND_'));
+  return { ...Object.fromEntries(kept), ...extra };
+}
+
+export function run(args, { env, ...options } = {}) {
+  const result = spawnSync(BINARY, args, { env: environment(env), maxBuffer: 1 << 30, ...options });
+  return { status: result.status, stdout: result.stdout, stderr: result.stderr.toString() };
+}
+
+export async function startDaemon({ args = [], env, data = temporaryFolder() } = {}) {
+  const child = spawn(BINARY, ['--listen', '127.0.0.1:0', '--data', data, ...args], {
+    env: environment(env),
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  children.add(child);
+  const closed = once(child, 'close').finally(() => children.delete(child));
+
+  let log = '';
+  const url = await new Promise((listening, failed) => {
+    child.stderr.on('data', (text) => {
+      log += text;
+      const match = /listening on (http:\S+)\n/.exec(log);
+      if (match) listening(match[1]);
+    });
+    closed.then(() => failed(new Error(`terraind did not start: ${log}`)));
+  });
+
+  return {
+    url,
+    data,
+    pid: child.pid,
+    log: () => log,
+    /** Resolves to the exit code. */
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return (await closed)[0];
+    },
+  };
+}
