@@ -1,4 +1,4 @@
-// Vectors and column-major matrices, in doubles.
+// Small numeric helpers. JavaScript's doubles hold any position in the world to a micrometre.
 
 /** @typedef {[number, number, number]} Vec3 */
 
@@ -45,3 +45,25 @@ export const direction = (heading, pitch) => [
   Math.sin(radians(pitch)),
   -Math.cos(radians(heading)) * Math.cos(radians(pitch)),
 ];
+
+/** A repeatable stream of numbers in [0, 1), seeded by a name. @param {string} name */
+export function randomStream(name) {
+  let state = 1;
+  for (const letter of name) state = Math.imul(state, 31) + letter.charCodeAt(0);
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let bits = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** The linear colour of an sRGB "#rrggbb". @type {(hex: string) => Vec3} */
+export function linearColor(hex) {
+  /** @param {number} start */
+  const channel = (start) => {
+    const value = parseInt(hex.slice(start, start + 2), 16) / 255;
+    return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+  };
+  return [channel(1), channel(3), channel(5)];
+}

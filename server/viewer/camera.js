@@ -1,0 +1,92 @@
+// The flying camera and the mouse, touch and keys that steer it.
+import { add, clamp, direction, normalize, scale, wrap } from './math.js';
+
+/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {{position: Vec3, heading: number, pitch: number}} Pose Metres and degrees. */
+
+const DEGREES_PER_PIXEL = 0.15;
+const HURRY = 5;
+const MIN_SPEED = 8;
+const MAX_SPEED = 4000;
+
+/** Right, up and forward, by the key's place on the keyboard. @type {Record<string, Vec3>} */
+const KEYS = {
+  KeyW: [0, 0, 1], ArrowUp: [0, 0, 1],
+  KeyS: [0, 0, -1], ArrowDown: [0, 0, -1],
+  KeyD: [1, 0, 0], ArrowRight: [1, 0, 0],
+  KeyA: [-1, 0, 0], ArrowLeft: [-1, 0, 0],
+  KeyE: [0, 1, 0], Space: [0, 1, 0],
+  KeyQ: [0, -1, 0],
+};
+
+export class Controls {
+  /** @type {Set<string>} */
+  #keys = new Set();
+  /** @type {Map<number, PointerEvent>} */
+  #pointers = new Map();
+  #hurrying = false;
+  #dragged = [0, 0];
+  /** Seconds of forward flight that the wheel has asked for. */
+  #wheeled = 0;
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    canvas.addEventListener('keydown', (event) => {
+      this.#hurrying = event.shiftKey;
+      if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      this.#keys.add(event.code);
+    });
+    canvas.addEventListener('keyup', (event) => {
+      this.#hurrying = event.shiftKey;
+      this.#keys.delete(event.code);
+    });
+    canvas.addEventListener('blur', () => this.#keys.clear());
+    canvas.addEventListener('pointerdown', (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.#pointers.set(event.pointerId, event);
+    });
+    canvas.addEventListener('pointermove', (event) => this.#drag(event));
+    canvas.addEventListener('lostpointercapture', (event) => this.#pointers.delete(event.pointerId));
+    canvas.addEventListener('wheel', (event) => {
+      event.preventDefault();
+      this.#wheeled -= clamp(event.deltaY, -100, 100) / 400;
+    }, { passive: false });
+  }
+
+  /**
+   * Applies the input since the last call. Flight is faster the higher one is.
+   * @param {Pose} pose @param {number} seconds @param {number} altitude Above the ground.
+   * @returns {boolean} Whether there was any.
+   */
+  steer(pose, seconds, altitude) {
+    /** @type {Vec3} */
+    let wish = [0, 0, this.#pointers.size > 1 ? 1 : 0]; // A second finger flies forward.
+    for (const code of this.#keys) wish = add(wish, KEYS[code]);
+    const travel = add(scale(normalize(wish), seconds), [0, 0, this.#wheeled]);
+    const [turn, tilt] = this.#dragged;
+    this.#dragged = [0, 0];
+    this.#wheeled = 0;
+    if (![turn, tilt, ...travel].some(Boolean)) return false;
+
+    pose.heading = wrap(pose.heading + turn * DEGREES_PER_PIXEL, 360);
+    pose.pitch = clamp(pose.pitch - tilt * DEGREES_PER_PIXEL, -90, 90);
+    const speed = clamp(altitude, MIN_SPEED, MAX_SPEED) * (this.#hurrying ? HURRY : 1);
+    const [right, up, forward] = scale(travel, speed);
+    pose.position = [
+      scale(direction(pose.heading + 90, 0), right),
+      scale([0, 1, 0], up),
+      scale(direction(pose.heading, pose.pitch), forward),
+    ].reduce(add, pose.position);
+    return true;
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const last = this.#pointers.get(event.pointerId);
+    if (!last) return;
+    this.#pointers.set(event.pointerId, event);
+    this.#dragged[0] += (event.clientX - last.clientX) / this.#pointers.size;
+    this.#dragged[1] += (event.clientY - last.clientY) / this.#pointers.size;
+  }
+}

@@ -1,0 +1,152 @@
+// Opens the world that the URL names, and draws it when something changes.
+import { pushWorld, readAddress, writeAddress } from './address.js';
+import { ApiError, getRecipes, getWorld } from './api.js';
+import { Controls } from './camera.js';
+import { Pacer } from './pacer.js';
+import { canvas, onWorldChosen, showChoice, showReadout, showState } from './panel.js';
+import { loadPrograms } from './programs.js';
+import { Scene } from './scene.js';
+import { RETRY_MS } from './tile-stream.js';
+
+const DEFAULT_RECIPE = 'alpine';
+const DEFAULT_SEED = 42;
+const MAX_PIXEL_RATIO = 1.5;
+const MAX_STEP_SECONDS = 0.25;
+/** Browsers limit how often the URL may be rewritten. */
+const ADDRESS_INTERVAL_MS = 500;
+
+const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+
+/** @param {Error} error @param {boolean} retrying */
+function showError(error, retrying) {
+  showState('error', retrying ? `${error.message} Trying again…` : error.message);
+}
+
+/** Gives the canvas a pixel for each on screen. Returns whether that changed it. */
+function fitCanvas() {
+  const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+  const width = Math.max(Math.round(canvas.clientWidth * ratio), 1);
+  const height = Math.max(Math.round(canvas.clientHeight * ratio), 1);
+  if (canvas.width === width && canvas.height === height) return false;
+  Object.assign(canvas, { width, height });
+  return true;
+}
+
+class Viewer {
+  /** @type {Scene | null} */
+  #scene = null;
+  /** @type {import('./programs.js').Programs | null} */
+  #programs = null;
+  #opening = new AbortController();
+  #controls = new Controls(canvas);
+  #lastTick = 0;
+  #addressIsStale = false;
+  #addressWrittenAt = 0;
+
+  /** @param {import('./gl.js').GL} gl */
+  constructor(gl) {
+    this.gl = gl;
+    this.pacer = new Pacer(gl);
+  }
+
+  close() {
+    this.#opening.abort();
+    this.#scene?.dispose();
+    this.#scene = null;
+  }
+
+  async open() {
+    this.close();
+    const { signal } = (this.#opening = new AbortController());
+    const address = readAddress();
+    try {
+      const recipes = await getRecipes(signal);
+      const recipe = recipes.find(({ name }) => name === DEFAULT_RECIPE) ?? recipes[0];
+      const name = address.world ?? `${recipe.name}:${DEFAULT_SEED}`;
+      showChoice(recipes, name);
+      const world = await getWorld(name, signal).catch((error) => {
+        if (error instanceof ApiError) error.message = `Cannot open “${name}”. ${error.message}`;
+        throw error;
+      });
+      this.#programs ??= await loadPrograms(this.gl);
+      signal.throwIfAborted();
+      this.#scene = new Scene(this.gl, this.#programs, world, address);
+      this.#addressIsStale = true;
+    } catch (error) {
+      if (signal.aborted) return;
+      const retrying = error instanceof ApiError && error.temporary;
+      this.gl.clear(this.gl.COLOR_BUFFER_BIT);
+      showError(/** @type {Error} */ (error), retrying);
+      if (retrying) setTimeout(() => signal.aborted || this.open(), RETRY_MS);
+    }
+  }
+
+  /** @param {number} now In milliseconds. */
+  tick(now) {
+    const seconds = Math.min((now - this.#lastTick) / 1000, MAX_STEP_SECONDS);
+    this.#lastTick = now;
+    const scene = this.#scene;
+    if (!scene) return;
+
+    const steered = this.#controls.steer(scene.pose, seconds, scene.altitude);
+    if (steered || !scene.settled) scene.update();
+    this.#drawIfDue(scene, steered, now);
+
+    this.#addressIsStale ||= steered || !scene.settled;
+    if (this.#addressIsStale && scene.placed && now - this.#addressWrittenAt > ADDRESS_INTERVAL_MS) {
+      writeAddress(scene.world.name, scene.pose);
+      this.#addressIsStale = false;
+      this.#addressWrittenAt = now;
+    }
+    if (scene.error) showError(scene.error, true);
+    else showState(scene.settled && (this.pacer.idle || this.#rippling) ? 'ready' : 'loading');
+  }
+
+  /** Whether the last frame only moved the water. */
+  #rippling = false;
+
+  /** @param {Scene} scene @param {boolean} steered @param {number} now */
+  #drawIfDue(scene, steered, now) {
+    const { pacer } = this;
+    pacer.poll();
+    const resized = fitCanvas();
+    const arrived = scene.changed && (scene.missingCount ? pacer.rested : pacer.idle);
+    const changed = steered || resized || arrived;
+    const rippling = scene.showsWater && !reducedMotion.matches && pacer.canAnimate;
+    if (!changed && !rippling) return;
+    this.#rippling = !changed;
+    scene.draw(reducedMotion.matches ? 0 : now / 1000);
+    pacer.frameSent();
+    showReadout(scene);
+  }
+}
+
+/** @param {import('./gl.js').GL} gl */
+function start(gl) {
+  const viewer = new Viewer(gl);
+  const open = () => {
+    showState('loading');
+    viewer.open();
+  };
+  addEventListener('hashchange', open);
+  onWorldChosen((world) => {
+    pushWorld(world);
+    open();
+  });
+  canvas.addEventListener('webglcontextlost', (event) => {
+    event.preventDefault(); // Asks the browser to restore it.
+    viewer.close();
+    showState('error', 'The browser has reset its graphics. Reload the page if it stays blank.');
+  });
+  canvas.addEventListener('webglcontextrestored', () => location.reload());
+  requestAnimationFrame(function tick(now) {
+    viewer.tick(now);
+    requestAnimationFrame(tick);
+  });
+  canvas.focus();
+  open();
+}
+
+const gl = canvas.getContext('webgl2', { alpha: false, powerPreference: 'high-performance' });
+if (gl) start(gl);
+else showState('error', 'The viewer needs WebGL2, which this browser lacks or has turned off.');

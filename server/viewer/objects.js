@@ -1,0 +1,116 @@
+// The objects around the camera: all of them nearby, and the server's thinned lods beyond.
+import { getJson, tileUrl } from './api.js';
+import { Texture } from './gl.js';
+import { buildModel } from './models.js';
+import { TileStream } from './tile-stream.js';
+
+/** @typedef {import('./math.js').Vec3} Vec3 */
+/**
+ * @typedef {object} Download
+ * @property {Vec3} origin
+ * @property {number} fraction
+ * @property {{kind: string, variant?: string, position: Vec3, yaw: number, radius: number}[]} objects
+ */
+/**
+ * @typedef {object} ObjectTile
+ * @property {Vec3} origin
+ * @property {number} fraction
+ * @property {number} count
+ * @property {Float32Array} packed For each: x, y, z, radius, yaw, model, and the model's sizes.
+ * @property {Texture} texture The same, for object-tile.glsl.
+ * @property {Vec3} min
+ * @property {Vec3} max
+ */
+
+export const OBJECT_LODS = 5;
+export const OBJECT_FLOATS = 12;
+const OBJECTS_PER_ROW = 256;
+/** Each model's pictures take a layer of a texture array, and WebGL2 promises no more. */
+const MAX_MODELS = 256;
+
+export class Objects {
+  /** @type {import('./models.js').Model[]} */
+  models = [];
+  /** Indices into `models`, by kind and variant. @type {Map<string, number>} */
+  #modelIndices = new Map();
+
+  /**
+   * @param {import('./gl.js').GL} gl
+   * @param {import('./api.js').World} world
+   * @param {number} reach In samples of each lod.
+   */
+  constructor(gl, world, reach) {
+    this.gl = gl;
+    this.world = world;
+    /** @type {TileStream<Download, ObjectTile>} */
+    this.stream = new TileStream(this, world.tile_size, reach, OBJECT_LODS);
+    // The unnamed model stands in for kinds that the recipe has gained since it was read.
+    for (const { kind, variants } of [{ kind: '', variants: [] }, ...world.objects]) {
+      for (const variant of variants?.length ? variants : ['']) {
+        if (this.models.length === MAX_MODELS) return;
+        this.#modelIndices.set(`${kind} ${variant}`, this.models.length);
+        this.models.push(buildModel(kind, variant));
+      }
+    }
+  }
+
+  /** How many are loaded, counting each lod's. */
+  get count() {
+    const tiles = this.stream.slots.flatMap((_, lod) => this.stream.loaded(lod));
+    return tiles.reduce((sum, { data }) => sum + data.count, 0);
+  }
+
+  /** @param {number[]} eye In lod-0 samples. @param {number} altitude In metres. */
+  update(eye, altitude) {
+    const lodsBelow = Math.ceil(Math.log2(altitude / (this.stream.reach * this.world.spacing)));
+    this.stream.update(eye, this.world.objects.length ? lodsBelow : OBJECT_LODS);
+  }
+
+  /**
+   * @param {import('./api.js').TileAddress} tile @param {AbortSignal} signal
+   * @returns {Promise<Download>}
+   */
+  download(tile, signal) {
+    return getJson(tileUrl(this.world, tile, 'objects.json'), signal);
+  }
+
+  /**
+   * @param {import('./api.js').TileAddress} tile @param {Download} download
+   * @returns {ObjectTile}
+   */
+  install({ lod }, { origin, fraction, objects }) {
+    const { gl } = this;
+    const rows = Math.max(Math.ceil(objects.length / OBJECTS_PER_ROW), 1);
+    const packed = new Float32Array(rows * OBJECTS_PER_ROW * OBJECT_FLOATS);
+    let [low, high, largest] = [Infinity, -Infinity, 0];
+    objects.forEach(({ kind, variant = '', position, yaw, radius }, index) => {
+      const model = this.#modelIndices.get(`${kind} ${variant}`) ?? 0;
+      const { middle, halfSize, crown } = this.models[model];
+      packed.set([...position, radius, yaw, model, middle, halfSize, crown], index * OBJECT_FLOATS);
+      low = Math.min(low, position[1]);
+      high = Math.max(high, position[1]);
+      largest = Math.max(largest, 2 * halfSize * radius);
+    });
+    const width = (OBJECTS_PER_ROW * OBJECT_FLOATS) / 4;
+    const texture = new Texture(gl, gl.RGBA32F, [width, rows], { filter: gl.NEAREST });
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, rows, gl.RGBA, gl.FLOAT, packed);
+
+    const side = this.world.tile_size * this.world.spacing * 2 ** lod;
+    const margin = largest / Math.sqrt(fraction); // Stand-ins scatter about this far.
+    return {
+      origin, fraction, packed, texture,
+      count: objects.length,
+      min: [origin[0] - margin, low - margin, origin[2] - margin],
+      max: [origin[0] + side + margin, high + margin, origin[2] + side + margin],
+    };
+  }
+
+  /** @param {ObjectTile} tile */
+  release(tile) {
+    tile.texture.dispose();
+  }
+
+  dispose() {
+    this.stream.dispose();
+  }
+}

@@ -1,0 +1,176 @@
+// The terrain's rasters around the camera, in texture arrays with one wrapping layer for each lod.
+// terrain.glsl reads them.
+import { getBytes, tileUrl } from './api.js';
+import { Texture } from './gl.js';
+import { mix, wrap } from './math.js';
+import { TileStream } from './tile-stream.js';
+
+/** @typedef {import('./api.js').TileAddress} TileAddress */
+/** @typedef {{heights: Float32Array, water: Float32Array, images: ImageBitmap[]}} Download */
+/**
+ * @typedef {object} TerrainTile
+ * @property {Float32Array} heights
+ * @property {Float32Array} water
+ * @property {number} low
+ * @property {number} high Water included.
+ * @property {Uint8Array} wetBlocks For each square of BLOCK_CELLS, whether water touches it.
+ */
+
+export const MAX_LODS = 17;
+export const BLOCK_CELLS = 16;
+const IMAGES = ['color.png', 'normal.png', 'weights.png'];
+
+/**
+ * The highest water level in the 3 by 3 samples around one, or -Infinity.
+ * @param {Float32Array} water @param {number} side @param {number} i @param {number} j
+ */
+function levelNearby(water, side, i, j) {
+  let level = -Infinity;
+  for (let row = Math.max(j - 1, 0); row <= j + 1; row++) {
+    for (let column = Math.max(i - 1, 0); column <= i + 1; column++) {
+      if (water[row * side + column] > level) level = water[row * side + column];
+    }
+  }
+  return level;
+}
+
+/**
+ * Turns a tile into texels, less the last row and column, which its neighbours hold. The water's
+ * level is carried one sample into the shore, so that the depth crosses zero at the waterline.
+ * @param {Download} download @param {number} size @param {number} cellMetres
+ */
+function packSurfaces({ heights, water }, size, cellMetres) {
+  const surfaces = new Float32Array(2 * size * size);
+  const depths = new Float32Array(size * size);
+  const blocksPerSide = size / BLOCK_CELLS;
+  const wetBlocks = new Uint8Array(blocksPerSide ** 2);
+  const anyWater = water.some((level) => !Number.isNaN(level));
+  let [low, high] = [Infinity, -Infinity];
+  for (let j = 0, texel = 0; j < size; j++) {
+    for (let i = 0; i < size; i++, texel++) {
+      const ground = heights[j * (size + 1) + i];
+      let level = water[j * (size + 1) + i];
+      let depth = level - ground;
+      if (Number.isNaN(level)) {
+        level = anyWater ? levelNearby(water, size + 1, i, j) : -Infinity;
+        depth = level < ground ? Math.max(level - ground, -4 * cellMetres) : -0.3 * cellMetres;
+        level = Math.min(level, ground);
+      }
+      if (level === -Infinity) [level, depth] = [ground, -cellMetres];
+      else wetBlocks[Math.floor(j / BLOCK_CELLS) * blocksPerSide + Math.floor(i / BLOCK_CELLS)] = 1;
+      surfaces[2 * texel] = ground;
+      surfaces[2 * texel + 1] = level;
+      depths[texel] = Math.min(Math.max(depth, -6e4), 6e4); // The range of a half float.
+      low = Math.min(low, ground);
+      high = Math.max(high, ground, level);
+    }
+  }
+  return { surfaces, depths, wetBlocks, low, high };
+}
+
+export class Terrain {
+  /**
+   * @param {import('./gl.js').GL} gl
+   * @param {import('./api.js').World} world
+   * @param {number} reach In samples of each lod.
+   * @param {number} lodCount
+   */
+  constructor(gl, world, reach, lodCount) {
+    this.gl = gl;
+    this.world = world;
+    this.lodCount = lodCount;
+    /** @type {TileStream<Download, TerrainTile>} */
+    this.stream = new TileStream(this, world.tile_size, reach, lodCount);
+    this.side = this.stream.slotsPerSide * world.tile_size;
+    const size = [this.side, this.side, lodCount];
+    this.textures = {
+      uSurfaces: new Texture(gl, gl.RG32F, size, { filter: gl.NEAREST }),
+      uDepths: new Texture(gl, gl.R16F, size),
+      uColors: new Texture(gl, gl.SRGB8_ALPHA8, size),
+      uNormals: new Texture(gl, gl.RGBA8, size),
+      uWeights: new Texture(gl, gl.RGBA8, size),
+    };
+  }
+
+  /** @param {TileAddress} tile @param {AbortSignal} signal @returns {Promise<Download>} */
+  async download(tile, signal) {
+    const size = this.world.tile_size;
+    const [heights, water, ...files] = await Promise.all(
+      ['height.f32', 'water.f32', ...IMAGES].map((product) =>
+        getBytes(tileUrl(this.world, tile, product), signal),
+      ),
+    );
+    if (heights.byteLength !== 4 * (size + 1) ** 2)
+      throw new Error("The world's tile size has changed. Reload the page.");
+    /** @type {ImageBitmapOptions} */
+    const asStored = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
+    const images = await Promise.all(
+      files.map((bytes) => createImageBitmap(new Blob([bytes]), 0, 0, size, size, asStored)),
+    );
+    return { heights: new Float32Array(heights), water: new Float32Array(water), images };
+  }
+
+  /** @param {TileAddress} tile @param {Download} download @returns {TerrainTile} */
+  install({ lod, x, z }, download) {
+    const { gl, textures } = this;
+    const size = this.world.tile_size;
+    const { surfaces, depths, ...summary } =
+      packSurfaces(download, size, this.world.spacing * 2 ** lod);
+    /** @type {[number, number, number]} */
+    const corner = [wrap(x * size, this.side), wrap(z * size, this.side), lod];
+    textures.uSurfaces.write(corner, size, gl.RG, surfaces);
+    textures.uDepths.write(corner, size, gl.RED, depths);
+    [textures.uColors, textures.uNormals, textures.uWeights].forEach((texture, index) => {
+      texture.write(corner, size, gl.RGBA, download.images[index]);
+      download.images[index].close();
+    });
+    return { heights: download.heights, water: download.water, ...summary };
+  }
+
+  /**
+   * The height of the ground or of the water on it, from the finest tile that has arrived.
+   * @param {number} x @param {number} z In metres.
+   */
+  surfaceAt(x, z) {
+    const size = this.world.tile_size;
+    for (let lod = 0; lod < this.lodCount; lod++) {
+      const [u, v] = [x, z].map((metres) => metres / (this.world.spacing * 2 ** lod));
+      const tile = this.stream.find(lod, Math.floor(u / size), Math.floor(v / size));
+      if (!tile) continue;
+      const at = wrap(Math.floor(v), size) * (size + 1) + wrap(Math.floor(u), size);
+      const { heights, water } = tile;
+      const north = mix(heights[at], heights[at + 1], wrap(u, 1));
+      const south = mix(heights[at + size + 1], heights[at + size + 2], wrap(u, 1));
+      const ground = mix(north, south, wrap(v, 1));
+      return { lod, height: water[at] > ground ? water[at] : ground };
+    }
+    return null;
+  }
+
+  /**
+   * Whether a block has water; undefined until its tile arrives.
+   * @param {number} lod @param {number} x @param {number} z
+   */
+  isWet(lod, x, z) {
+    const perSide = this.world.tile_size / BLOCK_CELLS;
+    const tile = this.stream.find(lod, Math.floor(x / perSide), Math.floor(z / perSide));
+    return tile && tile.wetBlocks[wrap(z, perSide) * perSide + wrap(x, perSide)] === 1;
+  }
+
+  /** @param {number[]} origin The floating origin, in lod-0 samples. */
+  uniforms(origin) {
+    const uLods = new Float32Array(4 * MAX_LODS);
+    this.stream.coverage.forEach((coverage, lod) => {
+      const step = 2 ** lod;
+      const [u, v] = origin.map((at) => wrap(at / step, this.side));
+      // Filtering reads up to two samples past the point asked for.
+      uLods.set([u, v, coverage - 2 * step, 1 / step], 4 * lod);
+    });
+    return { ...this.textures, uLods, uLodCount: this.lodCount, uRasterSide: this.side };
+  }
+
+  dispose() {
+    this.stream.dispose();
+    for (const texture of Object.values(this.textures)) texture.dispose();
+  }
+}

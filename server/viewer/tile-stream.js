@@ -1,0 +1,179 @@
+// Keeps a square of tiles loaded around the camera at each lod.
+//
+// A lod has a fixed grid of slots that wraps around: a tile that comes into reach takes the slot
+// of one that has left on the other side. Memory therefore stays flat however far one flies.
+import { ApiError } from './api.js';
+import { wrap } from './math.js';
+
+/** @typedef {import('./api.js').TileAddress} TileAddress */
+/**
+ * @template Data
+ * @typedef {TileAddress & {data?: Data, request?: AbortController, retryAt: number}} Tile
+ */
+/**
+ * @template Download, Data
+ * @typedef {object} Source
+ * @property {(tile: TileAddress, signal: AbortSignal) => Promise<Download>} download
+ * @property {(tile: TileAddress, download: Download) => Data} install Only for wanted tiles.
+ * @property {(data: Data) => void} [release]
+ */
+
+const MAX_IN_FLIGHT = 4;
+export const RETRY_MS = 2000;
+
+/** @template Download, Data */
+export class TileStream {
+  /** Why the latest request failed, until one succeeds. @type {Error | null} */
+  error = null;
+  /** Tiles in reach that have not arrived, most urgent first. @type {Tile<Data>[]} */
+  missing = [];
+  #inFlight = 0;
+  #eye = [0, 0];
+
+  /**
+   * @param {Source<Download, Data>} source
+   * @param {number} tileSize
+   * @param {number} reach How far to load, in samples of each lod.
+   * @param {number} lodCount
+   */
+  constructor(source, tileSize, reach, lodCount) {
+    this.source = source;
+    this.tileSize = tileSize;
+    this.reach = reach;
+    this.slotsPerSide = Math.ceil((2 * reach) / tileSize) + 1;
+    /** @type {Map<number, Tile<Data>>[]} */
+    this.slots = Array.from({ length: lodCount }, () => new Map());
+    /** For each lod, how far from the eye nothing is missing, in lod-0 samples. */
+    this.coverage = new Array(lodCount).fill(0);
+    /** For each lod, a count of the tiles that have come and gone. */
+    this.lodVersions = new Array(lodCount).fill(0);
+  }
+
+  /** @returns {number} */
+  get version() {
+    return this.lodVersions.reduce((sum, version) => sum + version);
+  }
+
+  /**
+   * Moves the squares, cancels what has left them and requests what they lack.
+   * @param {number[]} eye x and z in lod-0 samples.
+   * @param {number} finestLod Finer ones are not needed from here.
+   */
+  update(eye, finestLod) {
+    this.#eye = eye;
+    const wanted = new Set();
+    this.missing = [];
+    this.slots.forEach((slots, lod) => {
+      this.coverage[lod] = lod < finestLod ? 0 : this.reach * 2 ** lod;
+      for (const tile of lod < finestLod ? [] : this.#claimSquare(lod)) {
+        wanted.add(tile);
+        if (tile.data) continue;
+        this.missing.push(tile);
+        this.coverage[lod] = Math.min(this.coverage[lod], this.distanceTo(tile));
+      }
+      for (const tile of slots.values()) if (!wanted.has(tile)) tile.request?.abort();
+    });
+    // The coarsest lod goes first, because it stands in for whatever else is missing.
+    const coarsest = this.slots.length - 1;
+    /** @param {TileAddress} tile */
+    const rank = (tile) => (tile.lod === coarsest ? -1 : this.distanceTo(tile));
+    this.missing.sort((a, b) => rank(a) - rank(b) || b.lod - a.lod);
+    this.#startRequests();
+  }
+
+  /** From the eye, along the farther axis, in lod-0 samples. @param {TileAddress} tile */
+  distanceTo({ lod, x, z }) {
+    const side = this.tileSize * 2 ** lod;
+    const dx = Math.abs((x + 0.5) * side - this.#eye[0]);
+    const dz = Math.abs((z + 0.5) * side - this.#eye[1]);
+    return Math.max(Math.max(dx, dz) - side / 2, 0);
+  }
+
+  /** @param {number} lod @param {number} x @param {number} z */
+  find(lod, x, z) {
+    const tile = this.slots[lod].get(this.#slotOf(x, z));
+    return tile?.x === x && tile.z === z ? tile.data : undefined;
+  }
+
+  /** @param {number} lod */
+  loaded(lod) {
+    const tiles = [...this.slots[lod].values()].filter((tile) => tile.data);
+    return /** @type {(TileAddress & {data: Data})[]} */ (tiles);
+  }
+
+  get loadedCount() {
+    return this.slots.reduce((sum, _, lod) => sum + this.loaded(lod).length, 0);
+  }
+
+  dispose() {
+    this.missing = [];
+    for (const slots of this.slots) for (const tile of slots.values()) this.#drop(tile);
+  }
+
+  /** @param {number} x @param {number} z */
+  #slotOf(x, z) {
+    return wrap(z, this.slotsPerSide) * this.slotsPerSide + wrap(x, this.slotsPerSide);
+  }
+
+  /** Yields the tiles in reach, each put in its slot. @param {number} lod */
+  *#claimSquare(lod) {
+    const [[west, east], [north, south]] = this.#eye.map((at) =>
+      [-this.reach, this.reach].map((step) => Math.floor((at / 2 ** lod + step) / this.tileSize)),
+    );
+    for (let z = north; z <= south; z++) {
+      for (let x = west; x <= east; x++) {
+        let tile = this.slots[lod].get(this.#slotOf(x, z));
+        if (tile?.x !== x || tile.z !== z) {
+          if (tile) this.#drop(tile);
+          tile = { lod, x, z, retryAt: 0 };
+          this.slots[lod].set(this.#slotOf(x, z), tile);
+        }
+        yield tile;
+      }
+    }
+  }
+
+  /** @param {Tile<Data>} tile */
+  #drop(tile) {
+    tile.request?.abort();
+    if (!tile.data) return;
+    this.source.release?.(tile.data);
+    this.lodVersions[tile.lod]++;
+  }
+
+  #startRequests() {
+    const now = performance.now();
+    for (const tile of this.missing) {
+      if (this.#inFlight === MAX_IN_FLIGHT) break;
+      if (!tile.data && !tile.request && tile.retryAt <= now) this.#request(tile);
+    }
+  }
+
+  /** @param {Tile<Data>} tile */
+  async #request(tile) {
+    const request = (tile.request = new AbortController());
+    this.#inFlight++;
+    try {
+      const download = await this.source.download(tile, request.signal);
+      request.signal.throwIfAborted();
+      tile.data = this.source.install(tile, download);
+      this.lodVersions[tile.lod]++;
+      this.error = null;
+    } catch (error) {
+      if (!request.signal.aborted) this.#fail(tile, /** @type {Error} */ (error));
+      request.abort(); // The tile's other products may still be on their way.
+    }
+    tile.request = undefined;
+    this.#inFlight--;
+    this.#startRequests();
+  }
+
+  /** @param {Tile<Data>} tile @param {Error} error */
+  #fail(tile, error) {
+    this.error = error;
+    // A server in trouble is not sent the rest of the queue either.
+    const everyTile = error instanceof ApiError && error.temporary;
+    for (const waiting of everyTile ? [tile, ...this.missing] : [tile])
+      waiting.retryAt = performance.now() + RETRY_MS;
+  }
+}

@@ -1,0 +1,60 @@
+// What the camera sees in one frame.
+//
+// The GPU never meets a world coordinate, which a float could not hold. It gets metres from the
+// eye, or lod-0 samples from a floating origin that follows the eye.
+import { add, cross, direction, dot, radians, scale, subtract, wrap } from './math.js';
+
+/** @typedef {import('./math.js').Vec3} Vec3 */
+
+const FIELD_OF_VIEW = 55;
+const ORIGIN_STEP = 256;
+/** Every procedural pattern repeats a whole number of times in this distance. */
+const PATTERN_METRES = 32768;
+const FINE_PATTERN_METRES = 1024;
+
+export class View {
+  /**
+   * @param {import('./camera.js').Pose} pose
+   * @param {{spacing: number, aspect: number, near: number, far: number}} lens
+   */
+  constructor({ position, heading, pitch }, { spacing, aspect, near, far }) {
+    this.eye = position;
+    this.eyeSample = [position[0] / spacing, position[2] / spacing];
+    this.origin = this.eyeSample.map((at) => Math.round(at / ORIGIN_STEP) * ORIGIN_STEP);
+
+    const forward = direction(heading, pitch);
+    const right = direction(heading + 90, 0);
+    const up = cross(right, forward);
+    const tanY = Math.tan(radians(FIELD_OF_VIEW / 2));
+    const tanX = tanY * aspect;
+    /** The inward normals of the frustum's sides. */
+    this.sides = [-1, 1].flatMap((sign) => [
+      add(scale(forward, tanX), scale(right, sign)),
+      add(scale(forward, tanY), scale(up, sign)),
+    ]);
+
+    const depth = (far + near) / (far - near);
+    const columns = [0, 1, 2].flatMap((axis) => [
+      right[axis] / tanX, up[axis] / tanY, forward[axis] * depth, forward[axis],
+    ]);
+    this.uniforms = {
+      uProjection: [...columns, 0, 0, -near * (depth + 1), 0],
+      uForward: forward,
+      uRight: scale(right, tanX),
+      uUp: scale(up, tanY),
+      uEyeAt: this.eyeSample.map((at, axis) => at - this.origin[axis]),
+      uEyeHeight: position[1],
+      uEyeInPattern: position.map((metres) => wrap(metres, PATTERN_METRES)),
+      uEyeInFinePattern: position.map((metres) => wrap(metres, FINE_PATTERN_METRES)),
+      uSpacing: spacing,
+    };
+  }
+
+  /** Whether any of a box may be in view. @param {Vec3} min @param {Vec3} max */
+  sees(min, max) {
+    return this.sides.every((normal) => {
+      const corner = normal.map((sign, axis) => (sign > 0 ? max : min)[axis]);
+      return dot(normal, subtract(/** @type {Vec3} */ (corner), this.eye)) >= 0;
+    });
+  }
+}

@@ -1,0 +1,51 @@
+// Starts the Chromium on PATH for browser tests. It draws in software, so it needs no GPU.
+import { existsSync } from 'node:fs';
+import { getPriority, setPriority } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const LOWEST_PRIORITY = 19;
+const TIMEOUT_MS = 180_000;
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const path = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!path) throw new Error(`Browser tests need one of ${NAMES.join(', ')} on PATH.`);
+  return path;
+}
+
+/** Also lowers this process's priority, which the browser inherits: it would take every core. */
+export function launchChromium() {
+  if (getPriority() < LOWEST_PRIORITY) setPriority(LOWEST_PRIORITY);
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+  });
+}
+
+/** A page with still water. `errors` collects exceptions, console errors and WebGL's complaints. */
+export async function newPage(browser, viewport = { width: 320, height: 200 }) {
+  const page = await browser.newPage({ viewport, reducedMotion: 'reduce' });
+  page.setDefaultTimeout(TIMEOUT_MS);
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.stack));
+  page.on('console', (message) => {
+    const text = message.text();
+    if (message.type() === 'error' || /INVALID_|GL_OUT_OF/.test(text)) errors.push(text);
+  });
+  return { page, errors };
+}
+
+/** Waits until the viewer has drawn everything in reach. Throws its message if it shows one. */
+export async function pictureFinished(page) {
+  const finished = () => document.body.dataset.state !== 'loading';
+  await page.waitForFunction(finished, null, { polling: 100 });
+  const message = await page.textContent('#message');
+  if (message) throw new Error(message);
+}
+
+/** A PNG of the world alone, without the panels. */
+export function screenshot(page) {
+  return page.screenshot({ style: '.panel { display: none !important; }' });
+}
