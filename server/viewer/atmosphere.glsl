@@ -11,7 +11,7 @@ const float CLOUD_METRES = 5000.0; // Above the eye, so that no flight ends up i
 
 // A low sun has come through more air, which reddens it.
 vec3 sunColor() {
-  return vec3(2.75, 2.6, 2.4) * exp(-vec3(0.04, 0.085, 0.17) / (uSun.y + 0.06));
+  return vec3(2.55, 2.4, 2.2) * exp(-vec3(0.04, 0.085, 0.17) / (uSun.y + 0.06));
 }
 
 float skyBrightness() {
@@ -40,7 +40,7 @@ vec3 cloudySky(vec3 ray) {
 
 // The light that a matt surface receives, given its shares of sun and sky.
 vec3 lightOn(vec3 normal, vec2 daylight) {
-  vec3 sky = vec3(0.27, 0.37, 0.56) * skyBrightness() * (0.62 + 0.38 * normal.y);
+  vec3 sky = vec3(0.38, 0.49, 0.7) * skyBrightness() * (0.62 + 0.38 * normal.y);
   vec3 bounce = sunColor() * vec3(0.06, 0.058, 0.04) * (0.8 - 0.5 * normal.y);
   return sunColor() * max(dot(normal, uSun), 0.0) * daylight.x + (sky + bounce) * daylight.y;
 }

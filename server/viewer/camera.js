@@ -47,7 +47,9 @@ export class Controls {
       this.#pointers.set(event.pointerId, event);
     });
     canvas.addEventListener('pointermove', (event) => this.#drag(event));
-    canvas.addEventListener('lostpointercapture', (event) => this.#pointers.delete(event.pointerId));
+    canvas.addEventListener('lostpointercapture', (event) => {
+      this.#pointers.delete(event.pointerId);
+    });
     canvas.addEventListener('wheel', (event) => {
       event.preventDefault();
       this.#wheeled -= clamp(event.deltaY, -100, 100) / 400;

@@ -106,8 +106,8 @@ export class Clipmap {
     const tile = stream.find(lod, Math.floor(x / perTile), Math.floor(z / perTile));
     const metres = side * world.spacing;
     // A block's width of slack allows for the blend with the next lod.
-    const [low, high] =
-      tile && farthest < stream.coverage[lod] ? [tile.low - metres, tile.high + metres] : world.range;
+    const known = tile && farthest < stream.coverage[lod];
+    const [low, high] = known ? [tile.low - metres, tile.high + metres] : world.range;
     return view.sees([x * metres, low, z * metres], [(x + 1) * metres, high, (z + 1) * metres]);
   }
 

@@ -34,7 +34,8 @@ export class Daylight {
     const uDaylightCorners = new Float32Array(2 * MAX_LODS);
     for (let lod = finestLod; lod < terrain.lodCount; lod++) {
       const center = ringCenter(view, lod);
-      const uCorner = center.map((at, axis) => (at - this.halfCells) * 2 ** lod - view.origin[axis]);
+      const uCorner =
+        center.map((at, axis) => (at - this.halfCells) * 2 ** lod - view.origin[axis]);
       uDaylightCorners.set(uCorner, 2 * lod);
       // A map is traced through its own lod and the coarser ones.
       const inputs = `${center} ${terrain.stream.lodVersions.slice(lod)}`;

@@ -26,7 +26,8 @@ function paintNeedles(brush, random) {
   for (let y = 0.04; y < 0.92; y += 0.055) {
     for (const side of [-1, 1]) {
       const angle = side * (0.95 - 0.5 * y + 0.2 * random());
-      const length = (0.08 + 0.48 * Math.min(3 * y + 0.3, 1.25 * (0.95 - y))) * (1 - 0.3 * random());
+      const outline = Math.min(3 * y + 0.3, 1.25 * (0.95 - y));
+      const length = (0.08 + 0.48 * outline) * (1 - 0.3 * random());
       for (let along = 0; along < length; along += 0.012) {
         brush.strokeStyle = grey(0.5 + (0.3 * along) / length + 0.2 * random());
         const [twigX, twigY] = [0.5 + Math.sin(angle) * along, y + Math.cos(angle) * along];

@@ -44,7 +44,7 @@ export class Texture {
     const { gl, target } = this;
     const type = pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
     this.bind();
-    const source = /** @type {ArrayBufferView} */ (pixels); // Either overload takes these arguments.
+    const source = /** @type {ArrayBufferView} */ (pixels); // Both overloads are alike.
     gl.texSubImage3D(target, 0, x, y, layer, side, side, 1, channels, type, source);
   }
 

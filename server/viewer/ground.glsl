@@ -54,7 +54,8 @@ Detail detailAt(vec3 normal, float pixelMetres) {
   for (int size = 0; size < 4; size++) {
     float mip = log2(pixelMetres * REPEATS_PER_METRE[size] * 256.0);
     // Too small a pattern shows only its repeats, and too large a one only its texels.
-    float shown = (1.0 - smoothstep(2.0, 4.5, mip)) * (size == 0 ? 1.0 : smoothstep(-6.0, -1.0, mip));
+    float shown = (1.0 - smoothstep(2.0, 4.5, mip));
+    if (size > 0) shown *= smoothstep(-6.0, -1.0, mip);
     if (shown == 0.0) continue;
     vec3 point = vPosition + (size < 2 ? uEyeInFinePattern : uEyeInPattern);
     vec4 strength = shown * (size < 2 ? vec4(1.0 - 0.3 * float(size)) : uFarShares);
@@ -67,7 +68,7 @@ void main() {
   vec2 pixel = vec2(length(dFdx(vPosition)), length(dFdy(vPosition)));
   Shading shading = shadingAt(vLod - 2, vAt);
   vec3 normal = readNormal(shading);
-  Detail detail = detailAt(normal, sqrt(pixel.x * pixel.y) + 1e-5);
+  Detail detail = detailAt(normal, 0.6 * sqrt(pixel.x * pixel.y) + 1e-5);
 
   // Where materials meet, the one whose pattern stands higher wins, which frays the border.
   vec4 weights = readWeights(shading);

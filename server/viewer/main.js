@@ -42,6 +42,8 @@ class Viewer {
   #lastTick = 0;
   #addressIsStale = false;
   #addressWrittenAt = 0;
+  /** Whether the last frame only moved the water. */
+  #rippling = false;
 
   /** @param {import('./gl.js').GL} gl */
   constructor(gl) {
@@ -93,7 +95,8 @@ class Viewer {
     this.#drawIfDue(scene, steered, now);
 
     this.#addressIsStale ||= steered || !scene.settled;
-    if (this.#addressIsStale && scene.placed && now - this.#addressWrittenAt > ADDRESS_INTERVAL_MS) {
+    const addressIsDue = now - this.#addressWrittenAt > ADDRESS_INTERVAL_MS;
+    if (this.#addressIsStale && addressIsDue && scene.placed) {
       writeAddress(scene.world.name, scene.pose);
       this.#addressIsStale = false;
       this.#addressWrittenAt = now;
@@ -101,9 +104,6 @@ class Viewer {
     if (scene.error) showError(scene.error, true);
     else showState(scene.settled && (this.pacer.idle || this.#rippling) ? 'ready' : 'loading');
   }
-
-  /** Whether the last frame only moved the water. */
-  #rippling = false;
 
   /** @param {Scene} scene @param {boolean} steered @param {number} now */
   #drawIfDue(scene, steered, now) {

@@ -14,7 +14,7 @@ export class MeshBuilder {
   /** @type {number[]} */
   indices = [];
 
-  /** A flat convex polygon, anticlockwise from outside. @param {Vec3[]} corners @param {Vec3} color */
+  /** A convex polygon, wound anticlockwise. @param {Vec3[]} corners @param {Vec3} color */
   face(corners, color) {
     const [a, b, c] = corners;
     const normal = normalize(cross(subtract(b, a), subtract(c, a)));

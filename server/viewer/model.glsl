@@ -19,7 +19,7 @@ void main() {
 
 void main() {
   vec3 point = vPosition + uEyeInFinePattern;
-  float grain = texture(uNoise, vec3(point.x + 0.5 * point.z, 0.25 * point.y + 0.5 * point.z, 0.0)).x;
+  float grain = texture(uNoise, vec3(point.xy * vec2(1.0, 0.25) + 0.5 * point.z, 0.0)).x;
   vec3 color = surfaceColor();
   vec2 daylight = vDaylight * vec2(sunPastObjects(vPosition, 0.8), 1.0);
   vec3 light = lightOn(normalize(vNormal), daylight);

@@ -44,7 +44,8 @@ const conifer = ({ height, bare, width, droop, taper, tiers, needles, bark }) =>
       const path = curve(3, (t) => [out[0] * t, y - sag * t * (1.4 - 0.6 * t), out[2] * t]);
       const across = scale(direction(heading + 90, 90 * (random() - 0.5)), 0.12 + 0.4 * reach);
       const color = scale(linearColor(needles), mix(0.8, 1.2, random()));
-      mesh.spray(path, across, { leaf: Leaf.NEEDLES, color, center: [0, y - sag, 0], radius: reach });
+      mesh.spray(path, across,
+        { leaf: Leaf.NEEDLES, color, center: [0, y - sag, 0], radius: reach });
     }
   }
 };
@@ -93,7 +94,8 @@ function palm(mesh, random) {
     const path = curve(5, (t) => add(add(top, scale(out, t)), [0, -0.95 * t * t, 0]));
     const across = scale(direction(137.5 * frond + 90, 50 * (random() - 0.5)), 0.42);
     const color = linearColor(frond < 3 ? '#8a8a3c' : '#56842f');
-    mesh.spray(path, across, { leaf: Leaf.FROND, color, center: add(top, [0, -0.5, 0]), radius: 1.3 });
+    const center = add(top, [0, -0.5, 0]);
+    mesh.spray(path, across, { leaf: Leaf.FROND, color, center, radius: 1.3 });
   }
 }
 
@@ -211,6 +213,7 @@ export function buildModel(kind, variant) {
     points.push(vertices.subarray(at, at + 3));
   }
   const middle = Math.max(...points.map(([, y]) => y)) / 2;
-  const halfSize = Math.max(...points.map(([x, y, z]) => Math.hypot(x, Math.max(y, 0) - middle, z)));
+  const halfSize =
+    Math.max(...points.map(([x, y, z]) => Math.hypot(x, Math.max(y, 0) - middle, z)));
   return { vertices, indices: new Uint16Array(mesh.indices), middle, halfSize, crown };
 }

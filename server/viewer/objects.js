@@ -6,10 +6,13 @@ import { TileStream } from './tile-stream.js';
 
 /** @typedef {import('./math.js').Vec3} Vec3 */
 /**
+ * @typedef {{kind: string, variant?: string, position: Vec3, yaw: number, radius: number}} Listed
+ */
+/**
  * @typedef {object} Download
  * @property {Vec3} origin
  * @property {number} fraction
- * @property {{kind: string, variant?: string, position: Vec3, yaw: number, radius: number}[]} objects
+ * @property {Listed[]} objects
  */
 /**
  * @typedef {object} ObjectTile

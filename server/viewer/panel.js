@@ -9,7 +9,7 @@ const chooser = /** @type {HTMLFormElement} */ (element('chooser'));
 
 export const canvas = /** @type {HTMLCanvasElement} */ (element('view'));
 
-/** Screen readers announce every write, changed or not. @type {(id: string, text: string) => void} */
+/** Spares screen readers unchanged text. @type {(id: string, text: string) => void} */
 function setText(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }

@@ -38,7 +38,8 @@ vec3 reflection(vec3 ray) {
     int lod = loadedLod(ringAt(at), lodDistance(at));
     float clearance = position.y + uEyeHeight - surfacesOf(lod, at).x;
     if (clearance < 0.0) {
-      position = vPosition + ray * mix(lastMetres, metres, lastClearance / (lastClearance - clearance));
+      float crossing = lastClearance / (lastClearance - clearance);
+      position = vPosition + ray * mix(lastMetres, metres, crossing);
       at = atOf(position);
       Shading shading = shadingAt(lod, at);
       vec3 color = readRaster(uColors, shading).rgb * (1.0 - 0.75 * canopyAt(at));
@@ -60,8 +61,8 @@ void main() {
 
   // A river that falls steeply runs rough and white. Far rings are too coarse to tell.
   float distance = length(vPosition);
-  float fall = length(normalize(cross(across, down)).xz) * (1.0 - smoothstep(100.0, 300.0, distance));
-  float rapids = smoothstep(0.06, 0.5, fall);
+  float fall = length(normalize(cross(across, down)).xz);
+  float rapids = smoothstep(0.06, 0.5, fall) * (1.0 - smoothstep(100.0, 300.0, distance));
   float pixelMetres = sqrt(length(across) * length(down)) + 1e-5;
   vec2 metres = vPosition.xz + uEyeInFinePattern.xz;
   vec2 fine = rippleSlope(metres, 171.0 / 1024.0, vec2(0.031, 0.017), pixelMetres);

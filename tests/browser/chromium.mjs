@@ -10,7 +10,8 @@ const TIMEOUT_MS = 180_000;
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
-  const path = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = candidates.find(existsSync);
   if (!path) throw new Error(`Browser tests need one of ${NAMES.join(', ')} on PATH.`);
   return path;
 }
