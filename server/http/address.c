@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,37 @@ status address_listen(const char *address, int *socket_out, char bound[ADDRESS_T
         close(s);
     } else {
         describe(s, bound);
+    }
+    freeaddrinfo(found);
+    return st;
+}
+
+/* A server that listens on every address is reached on loopback. */
+static void narrow_wildcard(struct sockaddr *to)
+{
+    struct sockaddr_in *v4 = (struct sockaddr_in *)to;
+    struct sockaddr_in6 *v6 = (struct sockaddr_in6 *)to;
+    if (to->sa_family == AF_INET && v4->sin_addr.s_addr == htonl(INADDR_ANY))
+        v4->sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    if (to->sa_family == AF_INET6 && IN6_IS_ADDR_UNSPECIFIED(&v6->sin6_addr))
+        v6->sin6_addr = in6addr_loopback;
+}
+
+status address_connect(const char *address, int timeout_s, int *socket_out, problem *p)
+{
+    struct addrinfo *found = NULL;
+    TRY(resolve(address, &found, p));
+    narrow_wildcard(found->ai_addr);
+
+    status st = STATUS_OK;
+    struct timeval limit = {.tv_sec = timeout_s};
+    int s = *socket_out = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (s < 0 || setsockopt(s, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) != 0 ||
+        setsockopt(s, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit) != 0 ||
+        connect(s, found->ai_addr, found->ai_addrlen) != 0) {
+        st = refuse(p, STATUS_FAILED, "cannot connect to %s: %s", address,
+                    strerror(errno == EINPROGRESS ? ETIMEDOUT : errno));
+        close(s);
     }
     freeaddrinfo(found);
     return st;
