@@ -1,8 +1,17 @@
-# `make` builds build/terraind and installs nothing. See the README for the other targets.
+# `make` builds build/terraind and installs nothing. docs/development.md lists the other targets.
 
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+
+# A job for each processor, unless -j says otherwise or `clean` would race with a build.
+ifeq ($(filter-out 0,$(MAKELEVEL))$(filter clean,$(MAKECMDGOALS)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+# A step prints one short line, or with V=1 its commands. Usage: $(call step,VERB,NAME) COMMAND
+step = $(if $(V),,@printf '  %-6s %s\n' $(1) $(2);) mkdir -p $(@D);
 
 # A world is the same to the bit on every machine only if nothing fuses a multiply and an add, which
 # gcc's vectoriser does despite -ffp-contract=off. Kernels use explicit vectors in its place.
@@ -11,9 +20,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-pr
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-psabi
 LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(WARNINGS)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXACT) -pthread -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 LDLIBS := -lmicrohttpd -ljansson -lsqlite3 -lpng -lisal -lz -lm -pthread
 
-ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+# The compiler may not be installed yet.
+X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m))
+ISAS := baseline $(if $(X86),avx2 avx512)
 ISA_FLAGS_avx2 := -DKERNEL_AVX2 -mavx2
 ISA_FLAGS_avx512 := -DKERNEL_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
@@ -29,50 +41,59 @@ KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \
 	$(KERNEL_OBJECTS) $(GENERATED:%=$(BUILD)/generated/%.o)
 
-.PHONY: all install clean
+.PHONY: all run install clean packages
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/terraind
 
-$(BUILD)/terraind: $(BUILD)/server/main.o $(BUILD)/libterraind.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
-
-$(BUILD)/libterraind.a: $(OBJECTS)
-	@rm -f $@
-	@$(AR) qcs $@ $^
-
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
-
-define KERNEL_RULE
-$(BUILD)/%.$(1).o: %.simd.c
-	@mkdir -p $$(@D)
-	$$(COMPILE) $$(ISA_FLAGS_$(1)) -c $$< -o $$@
-endef
-$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
-
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
-	$(COMPILE) -c $< -o $@
-
-# A folder is a prerequisite too, so that removing a file from it counts.
-$(BUILD)/generated/built_in_recipes.c: config/embed.sh config/recipes $(RECIPES)
-	@mkdir -p $(@D)
-	@sh config/embed.sh built_in_recipes $(RECIPES) >$@
-
-$(BUILD)/generated/viewer_files.c: config/embed.sh server/viewer $(VIEWER)
-	@mkdir -p $(@D)
-	@sh config/embed.sh viewer_files $(VIEWER) >$@
-
-$(BUILD)/generated/source_hash.c: $(SOURCES) $(HEADERS)
-	@mkdir -p $(@D)
-	@echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@
+run: $(BUILD)/terraind
+	$< $(ARGS)
 
 install: $(BUILD)/terraind
-	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/terraind
+	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/terraind"
 
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+# NEEDS_goal lists the purposes in config/packages.txt that a goal installs. A goal without such a
+# list installs nothing, and only names what the build lacks.
+NEEDS_run := build
+NEEDS = $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
+
+packages:
+ifndef HAVE_PACKAGES
+	@sh config/setup.sh $(if $(NEEDS),install $(NEEDS),check build)
+endif
+
+$(BUILD)/terraind: $(BUILD)/server/main.o $(BUILD)/libterraind.a
+	$(call step,link,$@) $(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/libterraind.a: $(OBJECTS)
+	$(call step,pack,$@) rm -f $@; $(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c | packages
+	$(call step,cc,$@) $(COMPILE) -c $< -o $@
+
+define KERNEL_RULE
+$(BUILD)/%.$(1).o: %.simd.c | packages
+	$$(call step,cc,$$@) $$(COMPILE) $$(ISA_FLAGS_$(1)) -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c | packages
+	$(call step,cc,$@) $(COMPILE) -c $< -o $@
+
+# A folder is a prerequisite too, so that removing a file from it counts.
+$(BUILD)/generated/built_in_recipes.c: config/embed.sh config/recipes $(RECIPES) | packages
+	$(call step,embed,$@) sh $< built_in_recipes $(RECIPES) >$@
+
+$(BUILD)/generated/viewer_files.c: config/embed.sh server/viewer $(VIEWER) | packages
+	$(call step,embed,$@) sh $< viewer_files $(VIEWER) >$@
+
+$(BUILD)/generated/source_hash.c: $(SOURCES) $(HEADERS) | packages
+	$(call step,hash,$@) echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@
+
+-include tests/tests.mk
+-include tests/bench/bench.mk
+-include $(shell find $(addprefix $(BUILD)/,$(ROOMS) generated tests lint) -name '*.d' 2>/dev/null)

@@ -1,0 +1,55 @@
+# The checks that a world is the same to the bit everywhere, as part of the Makefile.
+
+CROSS_CHECKS := exact-clang $(if $(X86),exact-aarch64-gcc exact-aarch64-clang)
+.PHONY: test-exact exact $(CROSS_CHECKS) pin
+
+NEEDS_test-exact := build clang $(if $(X86),aarch64)
+NEEDS_pin := build
+
+test-exact: exact $(CROSS_CHECKS)
+
+PROBE := $(BUILD)/tests/exact/probe
+PROBE_RECIPES := $(sort $(wildcard tests/exact/recipes/*.json))
+PROBE_LIBS := -Wl,--gc-sections -ljansson -lpng -lz -lm # Drops the encoders: ISA-L is not static.
+CORE_OBJECTS := $(filter $(BUILD)/core/%,$(OBJECTS))
+PROBE_OBJECTS := $(PROBE).o $(CORE_OBJECTS) $(filter $(BUILD)/config/%,$(OBJECTS)) \
+	$(BUILD)/generated/built_in_recipes.o
+
+# The 16-lane kernels without AVX-512's instructions, so that any x86-64 processor can run them.
+ISA_FLAGS_lowered := -DKERNEL_AVX512
+$(eval $(call KERNEL_RULE,lowered))
+
+$(PROBE): $(PROBE_OBJECTS)
+$(PROBE)-lowered: $(PROBE_OBJECTS:.avx512.o=.lowered.o)
+$(PROBE) $(PROBE)-lowered:
+	$(call step,link,$@) $(LINK) $^ $(PROBE_LIBS) -o $@
+
+INEXACT := $(BUILD)/tests/exact/inexact.o
+$(INEXACT): EXACT := -O2 -ffp-contract=fast $(if $(X86),-mfma)
+
+# Checks this build. Another architecture's needs EMULATOR, and the prefix of its binutils in CROSS.
+exact: $(PROBE) $(if $(X86),$(PROBE)-lowered) $(INEXACT)
+	@CROSS=$(CROSS) sh tests/exact/check_code.sh $(INEXACT) $(CORE_OBJECTS)
+	@EMULATOR=$(EMULATOR) sh tests/exact/check_hashes.sh $(PROBE) $(PROBE_RECIPES)
+
+exact-clang: | packages
+	+@$(SUBMAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 exact
+
+ARM_ROOT := $(BUILD)/aarch64-root
+ARM_PACKAGES := libisal-dev libjansson-dev libpng-dev zlib1g-dev
+ARM_CC_gcc := aarch64-linux-gnu-gcc
+ARM_CC_clang := clang --target=aarch64-linux-gnu
+
+$(ARM_ROOT)/unpacked: tests/exact/unpack_arm64.sh | packages
+	@sh $< $(@D) $(ARM_PACKAGES)
+	@touch $@
+
+exact-aarch64-gcc exact-aarch64-clang: exact-aarch64-%: $(ARM_ROOT)/unpacked
+	+@$(SUBMAKE) BUILD=$(BUILD)/aarch64-$* CC='$(ARM_CC_$*)' CFLAGS=-O2 \
+		CPPFLAGS='-isystem $(ARM_ROOT)/usr/include -isystem $(ARM_ROOT)/usr/include/aarch64-linux-gnu' \
+		LDFLAGS='-static -L$(ARM_ROOT)/usr/lib/aarch64-linux-gnu' \
+		CROSS=aarch64-linux-gnu- EMULATOR=qemu-aarch64 exact
+
+pin: $(PROBE)
+	$< baseline $(PROBE_RECIPES) >$<.txt
+	mv $<.txt tests/exact/pinned.txt

@@ -1,0 +1,160 @@
+/* tests/exact/probe.c: prints hashes of what recipes compute, to compare builds and machines.
+ *
+ *     probe                   lists the instruction sets that this processor has
+ *     probe SET [FILE...]     prints a line for each lod of each built-in recipe and file */
+#include <stdio.h>
+#include <string.h>
+
+#include "config/embedded.h"
+#include "config/loaded_recipe.h"
+#include "core/base/hash.h"
+#include "core/objects/objects.h"
+
+enum { HEIGHTS, WATER, NORMALS, WEIGHTS, COLORS, OBJECTS, COLUMN_COUNT };
+
+/* Odd, so that rows end inside a vector of any width. */
+enum { PATCH_WIDTH = 53, PATCH_HEIGHT = 37 };
+
+static const int lods[] = {0, 1, 4, 7, 11, MAX_LOD};
+
+/* In lod-0 samples. */
+static const struct place {
+    int64_t x, z;
+} places[] = {
+    {0, 0},
+    {-7001, -123457},
+    {90001, -3011},
+    {WORLD_REACH - 1, -WORLD_REACH},
+    {-WORLD_REACH, WORLD_REACH - 1},
+};
+
+static void mix(uint64_t *hash, uint64_t value)
+{
+    *hash = hash_with(*hash, value);
+}
+
+/* Every NaN counts as one value, since its bits belong to the processor. */
+static void mix_number(uint64_t *hash, double value)
+{
+    uint64_t bits = 0x7ff8000000000000u;
+    if (!isnan(value))
+        memcpy(&bits, &value, sizeof bits);
+    mix(hash, bits);
+}
+
+static void mix_sample(uint64_t hashes[COLUMN_COUNT], const surface *s, size_t at)
+{
+    mix_number(&hashes[HEIGHTS], s->height[at]);
+    mix_number(&hashes[WATER], s->water[at]);
+    for (int axis = 0; axis < 3; axis++)
+        mix_number(&hashes[NORMALS], s->normal[axis][at]);
+    for (int m = 0; m < MATERIAL_COUNT; m++)
+        mix_number(&hashes[WEIGHTS], s->weights[m][at]);
+    mix(&hashes[WEIGHTS], s->packed_weights[at]);
+    mix(&hashes[COLORS], s->color[at]);
+}
+
+static void mix_object(uint64_t *hash, const object *o)
+{
+    const double values[] = {
+        o->id.kind, o->id.attempt, (double)o->id.x, (double)o->id.z, o->variant, o->x,
+        o->y,       o->z,          o->yaw,          o->scale,        o->radius};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        mix_number(hash, values[i]);
+}
+
+/* The first of `size` samples around a place, moved to lie inside the world. */
+static int64_t first_around(int64_t place, int lod, int size)
+{
+    int64_t reach = WORLD_REACH >> lod;
+    return MAX(-reach, MIN((place >> lod) - size / 2, reach - size + 1));
+}
+
+static status mix_place(uint64_t hashes[COLUMN_COUNT], const world *wd, work *w, int lod,
+                        struct place p)
+{
+    rect patch = {lod, first_around(p.x, lod, PATCH_WIDTH), first_around(p.z, lod, PATCH_HEIGHT),
+                  PATCH_WIDTH, PATCH_HEIGHT};
+    surface s;
+    work_reset(w);
+    TRY(surface_fill(wd, w, patch, SURFACE_COLOR, &s));
+    for (int j = 0; j < patch.height; j++)
+        for (int i = 0; i < patch.width; i++)
+            mix_sample(hashes, &s, rect_index(patch, patch.x + i, patch.z + j));
+    if (lod > OBJECTS_MAX_LOD)
+        return STATUS_OK;
+
+    int size = wd->recipe->tile_size;
+    rect tile = world_tile(wd, lod, floor_div(p.x >> lod, size), floor_div(p.z >> lod, size));
+    object_list objects;
+    TRY(objects_of_tile(wd, w, tile, &objects));
+    for (size_t i = 0; i < objects.count; i++)
+        mix_object(&hashes[OBJECTS], &objects.items[i]);
+    return STATUS_OK;
+}
+
+static status print_lod(const char *name, const recipe *r, work *w, int lod, problem *p)
+{
+    world wd = {.recipe = r, .seed = hash_text(0, "probe")};
+    uint64_t hashes[COLUMN_COUNT] = {0};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        status st = mix_place(hashes, &wd, w, lod, places[i]);
+        if (st != STATUS_OK)
+            return refuse(p, st, "%s fails at lod %d with status %d", name, lod, st);
+    }
+    printf("%-24s %3d", name, lod);
+    for (int c = 0; c < COLUMN_COUNT; c++)
+        printf(" %08x", (unsigned)(hashes[c] >> 32));
+    putchar('\n');
+    return STATUS_OK;
+}
+
+/* Releases the recipe. */
+static status print_recipe(const char *name, loaded_recipe *r, work *w, problem *p)
+{
+    status st = STATUS_OK;
+    for (size_t i = 0; i < COUNT_OF(lods) && st == STATUS_OK; i++)
+        st = print_lod(name, &r->recipe, w, lods[i], p);
+    recipe_release(r);
+    return st;
+}
+
+static status print_recipes(char **paths, work *w, problem *p)
+{
+    loaded_recipe *r;
+    printf("%-24s lod heights  water    normals  weights  colours  objects\n", "recipe");
+    for (const embedded_file *file = built_in_recipes; file->name; file++) {
+        TRY(recipe_from_text(file->start, embedded_size(file), &r, p));
+        TRY(print_recipe(file->name, r, w, p));
+    }
+    for (; *paths; paths++) {
+        TRY(recipe_from_file(*paths, &r, p));
+        TRY(print_recipe(basename(*paths), r, w, p));
+    }
+    return STATUS_OK;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 1) {
+        for (isa which = 0; isa_names[which]; which++)
+            if (isa_supported(which))
+                puts(isa_names[which]);
+        return 0;
+    }
+    isa chosen = 0;
+    while (isa_names[chosen] && strcmp(isa_names[chosen], argv[1]) != 0)
+        chosen++;
+
+    problem p = {"out of memory"};
+    work *w = work_create(chosen);
+    status st = w ? STATUS_OK : STATUS_NO_MEMORY;
+    if (!isa_names[chosen])
+        st = refuse(&p, STATUS_INVALID, "%s is not an instruction set", argv[1]);
+    if (st == STATUS_OK)
+        st = print_recipes(argv + 2, w, &p);
+    if (st != STATUS_OK)
+        fprintf(stderr, "probe: %s\n", p.detail);
+    work_destroy(w);
+    return st != STATUS_OK;
+}

@@ -1,0 +1,36 @@
+# Formatting and static checks, as part of the Makefile.
+
+.PHONY: lint lint-format lint-c lint-js lint-shell format
+
+NEEDS_lint-format := lint
+NEEDS_lint-c := build unit clang lint
+NEEDS_lint-js := node
+NEEDS_lint-shell := lint
+NEEDS_lint = $(NEEDS_lint-c) $(NEEDS_lint-js)
+NEEDS_format := lint
+
+find_own = $(sort $(shell find $(ROOMS) tests -name node_modules -prune -o -name '$(1)' -print))
+C_FILES := $(call find_own,*.[ch])
+
+lint: lint-format lint-shell lint-js lint-c
+
+format: | packages
+	@clang-format -i $(C_FILES)
+
+lint-format: | packages
+	$(call step,check,format) clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell: | packages
+	$(call step,check,shell) shellcheck .ci/run $(call find_own,*.sh)
+
+lint-js: $(NODE_MODULES)
+	$(call step,check,JavaScript) cd tests && npm run --silent lint
+
+lint-c: $(patsubst %.c,$(BUILD)/lint/%.s,$(filter %.c,$(C_FILES)))
+
+# gcc finds some faults only while it optimises. clang-tidy reports clang's own warnings too.
+$(BUILD)/lint/%.s: %.c .clang-tidy | packages
+	$(call step,lint,$<) gcc $(LANGUAGE) $(CPPFLAGS) -O2 $(EXACT) -Werror -MMD -MP -MT $@ -S $< -o $@
+	@log=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(CPPFLAGS) 2>&1) || { echo "$$log"; exit 1; }
+	@$(if $(filter $<,$(KERNELS)),$(foreach isa,$(filter-out baseline,$(ISAS)),$(foreach cc,gcc clang, \
+		$(cc) $(LANGUAGE) $(CPPFLAGS) $(ISA_FLAGS_$(isa)) -Werror -fsyntax-only $< &&))) true

@@ -1,0 +1,64 @@
+# The tests, as part of the Makefile. docs/development.md describes the targets.
+
+.PHONY: test test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser sanitized
+
+NEEDS_test-unit := build unit
+NEEDS_test-unit-sanitized := build unit
+NEEDS_test-e2e := build node
+NEEDS_test-e2e-sanitized := build unit node
+NEEDS_test-browser := build node browser
+NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-exact) $(NEEDS_test-browser)
+
+# Daemons and browsers have time-outs, so they do not compete with the compilers.
+test: test-unit test-unit-sanitized test-exact $(BUILD)/terraind
+	+@$(SUBMAKE) --output-sync test-e2e test-e2e-sanitized
+	+@$(SUBMAKE) test-browser
+
+# A build with other tools or flags is this Makefile again, with another folder.
+SUBMAKE = $(MAKE) HAVE_PACKAGES=1
+
+# Unit tests. Each *_test.c is a program, and the other files are helpers for all of them.
+
+UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
+UNIT_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+
+$(UNIT_TESTS:%=$(BUILD)/%): %: %.o $(UNIT_HELPERS) $(BUILD)/libterraind.a
+	$(call step,link,$@) $(LINK) $^ -lcmocka $(LDLIBS) -o $@
+
+SANITIZED := $(BUILD)/sanitized
+SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+sanitized: | packages
+	+@$(SUBMAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' all $(UNIT_TESTS:%=$(SANITIZED)/%)
+
+$(UNIT_TESTS:%=$(SANITIZED)/%): sanitized ;
+
+# PROGRAM.run is never made, so it always runs. Only a failure shows its output.
+%_test.run: %_test
+	@$< >$<.log 2>&1 || { cat $<.log; exit 1; }
+	@echo "  passed $< ($$(grep -c ' OK ]' $<.log) tests)"
+
+test-unit: $(UNIT_TESTS:%=$(BUILD)/%.run)
+test-unit-sanitized: $(UNIT_TESTS:%=$(SANITIZED)/%.run)
+
+# Tests of the real binary.
+
+NODE_MODULES := tests/node_modules/.package-lock.json
+
+$(NODE_MODULES): tests/package.json tests/package-lock.json | packages
+	@echo "Installing the tests' npm packages into tests/node_modules"
+	@cd tests && npm ci --no-audit --no-fund --loglevel=error
+
+# Usage: $(call node_test,BUILD,FOLDER). The shell expands the pattern, as Node 18 cannot.
+node_test = TERRAIND=$(abspath $(1)/terraind) node --test --test-reporter=spec $(2)/*.test.mjs
+
+test-e2e: $(BUILD)/terraind $(NODE_MODULES)
+	$(call node_test,$(BUILD),tests/e2e)
+
+test-e2e-sanitized: sanitized $(NODE_MODULES)
+	$(call node_test,$(SANITIZED),tests/e2e)
+
+test-browser: $(BUILD)/terraind $(NODE_MODULES)
+	$(call node_test,$(BUILD),tests/browser)
+
+include tests/exact/exact.mk tests/lint.mk
