@@ -1,0 +1,81 @@
+// Binary glTF: reading it, and having Khronos's validator judge it.
+import assert from 'node:assert/strict';
+import validator from 'gltf-validator';
+
+export const UNSIGNED_SHORT = 5123;
+
+const COMPONENTS = {
+  5121: { size: 1, read: 'readUInt8', one: 255 },
+  [UNSIGNED_SHORT]: { size: 2, read: 'readUInt16LE', one: 65535 },
+  5125: { size: 4, read: 'readUInt32LE' },
+  5126: { size: 4, read: 'readFloatLE' },
+};
+const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 };
+
+function readAccessor(json, binary, index) {
+  const accessor = json.accessors[index];
+  const view = json.bufferViews[accessor.bufferView];
+  const { size, read, one } = COMPONENTS[accessor.componentType];
+  const width = WIDTHS[accessor.type];
+  const start = (view.byteOffset ?? 0) + (accessor.byteOffset ?? 0);
+  const stride = view.byteStride ?? size * width;
+
+  return Array.from({ length: accessor.count }, (_, i) => {
+    const element = [];
+    for (let c = 0; c < width; c++)
+      element.push(binary[read](start + i * stride + c * size) / (accessor.normalized ? one : 1));
+    return width === 1 ? element[0] : element;
+  });
+}
+
+function readPrimitive(json, binary, primitive) {
+  const vertices = [];
+  for (const [name, accessor] of Object.entries(primitive.attributes))
+    readAccessor(json, binary, accessor).forEach(
+      (value, i) => ((vertices[i] ??= {})[name] = value),
+    );
+
+  const corners = readAccessor(json, binary, primitive.indices).map((i) => vertices[i]);
+  const triangles = Array.from({ length: corners.length / 3 }, (_, i) =>
+    corners.slice(3 * i, 3 * i + 3),
+  );
+  return { vertices, triangles };
+}
+
+/** The file's JSON chunk alone. */
+export function glbJson(file) {
+  assert.equal(file.toString('latin1', 0, 4), 'glTF');
+  assert.equal(file.readUInt32LE(8), file.length);
+  return JSON.parse(file.subarray(20, 20 + file.readUInt32LE(12)));
+}
+
+/** Gives {json, origin, vertices, triangles} of all primitives. A vertex is {POSITION, ...}. */
+export function decodeGlb(file) {
+  const json = glbJson(file);
+  const binary = file.subarray(28 + file.readUInt32LE(12));
+  const parts = json.meshes[0].primitives.map((p) => readPrimitive(json, binary, p));
+  return {
+    json,
+    origin: json.nodes[0].translation,
+    vertices: parts.flatMap((part) => part.vertices),
+    triangles: parts.flatMap((part) => part.triangles),
+  };
+}
+
+/** Points out of a triangle's front, and is twice its area long. */
+export function faceNormal(triangle) {
+  const [a, b, c] = triangle.map((vertex) => vertex.POSITION);
+  const [u, v] = [b, c].map((corner) => corner.map((value, axis) => value - a[axis]));
+  return [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+}
+
+/** Asserts that the validator has no error and no warning. */
+export async function assertValidGlb(file) {
+  const { issues } = await validator.validateBytes(new Uint8Array(file), { maxIssues: 100 });
+  const WARNING = 1;
+  assert.deepEqual(
+    issues.messages.filter((message) => message.severity <= WARNING),
+    [],
+  );
+  assert.equal(issues.truncated, false);
+}
