@@ -33,8 +33,9 @@ const char *failure_detail(status st, const problem *p)
 }
 
 /* A detail that was cut short may end inside a character, which JSON cannot hold. */
-static json_t *whole_characters(const char *text)
+json_t *failure_json(status st, const problem *p)
 {
+    const char *text = failure_detail(st, p);
     char copy[sizeof(problem)];
     json_t *string = json_string(text);
     if (string)
@@ -47,9 +48,9 @@ static json_t *whole_characters(const char *text)
 
 void reply_failure(exchange *x, status st)
 {
-    const char *detail = failure_detail(st, &x->problem);
     if (st != STATUS_BUSY && failures[st].code >= 500)
-        log_warning("%s %.200s: %s", x->request.method, x->request.target, detail);
+        log_warning("%s %.200s: %s", x->request.method, x->request.target,
+                    failure_detail(st, &x->problem));
 
     reply before = x->reply;
     blob_release(before.body);
@@ -64,7 +65,7 @@ void reply_failure(exchange *x, status st)
     buffer text = {0};
     write_json(&text,
                json_pack("{s:s, s:s, s:i, s:o}", "type", "about:blank", "title", failures[st].title,
-                         "status", failures[st].code, "detail", whole_characters(detail)));
+                         "status", failures[st].code, "detail", failure_json(st, &x->problem)));
     reply_body(x, &text, BODY_PLAIN);
     buffer_release(&text);
 }

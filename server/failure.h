@@ -5,5 +5,8 @@
 /* What p says, or else what that status means. */
 const char *failure_detail(status st, const problem *p);
 
+/* The same as a new JSON string. */
+json_t *failure_json(status st, const problem *p);
+
 /* Replaces the reply with a problem document (RFC 9457). */
 void reply_failure(exchange *x, status st);

@@ -1,4 +1,5 @@
 /* server/routes/recipes.c: the recipes that seed worlds can name. */
+#include "server/failure.h"
 #include "server/routes/route.h"
 
 /* A file with a mistake is listed with it, so that it does not hide the others. */
@@ -6,9 +7,10 @@ static json_t *describe_recipe(app *a, const char *name)
 {
     loaded_recipe *r;
     problem p = {0};
-    if (recipe_book_find(a->recipes, name, true, &r, &p) != STATUS_OK)
-        return json_pack("{s:s, s:b, s:o*}", "name", name, "built_in", false, "error",
-                         json_string(p.detail));
+    status st = recipe_book_find(a->recipes, name, true, &r, &p);
+    if (st != STATUS_OK)
+        return json_pack("{s:s, s:b, s:o}", "name", name, "built_in", false, "error",
+                         failure_json(st, &p));
 
     json_t *entry = json_pack("{s:s, s:b, s:s*}", "name", name, "built_in", r->built_in,
                               "description", r->recipe.description);
