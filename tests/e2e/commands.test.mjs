@@ -1,0 +1,105 @@
+// The command line: --help, --version, get and check.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { run, temporaryFolder } from './daemon.mjs';
+import { RUGGED, plateau, save } from './support/fixtures.mjs';
+
+const check = (content) => run(['check', save(temporaryFolder(), 'own.json', content)]);
+const fingerprintOf = (content) => /fingerprint (\w+)/.exec(check(content).stdout)[1];
+
+test('--version and --help answer on standard output', () => {
+  assert.match(run(['--version']).stdout.toString(), /^terraind \d+\.\d+\.\d+\S*\n$/);
+
+  const { status, stdout } = run(['get', '--help']);
+  assert.equal(status, 0);
+  for (const part of [
+    /get PATH/,
+    /check FILE\.\.\./,
+    /--cache-size SIZE +\(default "?1GB/,
+    /baseline\|avx2\|avx512/,
+  ])
+    assert.match(stdout.toString(), part);
+});
+
+test('a wrong command line exits with 2', () => {
+  for (const [args, message] of [
+    [['chek', 'a.json'], /did you mean "check"/],
+    [['get'], /usage: terraind get PATH/],
+    [['check'], /usage: terraind check FILE/],
+    [['get', '/healthz', '-o'], /--output needs a value/],
+  ]) {
+    const { status, stdout, stderr } = run(args);
+    assert.deepEqual([status, stdout.length], [2, 0]);
+    assert.match(stderr, message);
+  }
+});
+
+test('get writes its file and nothing else', () => {
+  const [cwd, recipes] = [temporaryFolder(), temporaryFolder()];
+  save(recipes, 'own.json', plateau(7));
+  const path = '/v1/worlds/own:1/tiles/0/0/0/height.f32';
+
+  assert.equal(run(['get', path, '-o', 'tile.f32', '--recipes', recipes], { cwd }).status, 0);
+  assert.deepEqual(readdirSync(cwd), ['tile.f32']);
+  assert.equal(readFileSync(join(cwd, 'tile.f32')).readFloatLE(0), 7);
+});
+
+test('a get that fails says why, exits with 1, and leaves no file', () => {
+  const cwd = temporaryFolder();
+  for (const [args, message] of [
+    [['/v1/worlds/hils:1', '-o', 'world.json'], /did you mean "hills"/],
+    [['/healthz', '-o', 'no/folder'], /cannot write no\/folder/],
+  ]) {
+    const { status, stderr } = run(['get', ...args], { cwd });
+    assert.equal(status, 1);
+    assert.match(stderr, message);
+  }
+  assert.deepEqual(readdirSync(cwd), []);
+});
+
+test('check goes on after a wrong file', () => {
+  const cwd = temporaryFolder();
+  save(cwd, 'good.json', { range: [-10, 90] });
+  const { status, stdout, stderr } = run(['check', 'absent.json', 'good.json'], { cwd });
+  assert.equal(status, 1);
+  assert.match(stdout.toString(), /^good.json: ok, range -10 to 90 m/);
+  assert.match(stderr, /absent.json: cannot be read.*1 of 2 not valid/s);
+});
+
+test('check names the file, the place and what is allowed', () => {
+  const layer = (keys) => ({ layers: [{ type: 'noise' }, { type: 'noise', ...keys }] });
+  for (const [content, message] of [
+    [layer({ octaves: 40 }), /layers\[1\].octaves is 40, but must be a whole number from 1 to 16/],
+    [layer({ octaves: '4' }), /layers\[1\].octaves is "4", but must be/],
+    [layer({ warp: { distanse: 1 } }), /layers\[1\].warp.distanse .* did you mean "distance"/],
+    [layer({ form: 'rigid' }), /must be "plain", "ridged" or "billow"/],
+    [layer({ type: 'nosie' }), /layers\[1\].* did you mean "noise"/],
+    [layer({ type: 'image', image: 'own.json' }), /layers\[1\]: own.json: .*PNG/],
+    [{ objects: [{ per_hectare: 1 }] }, /objects\[0\].kind is missing/],
+    [{ tile_size: 100 }, /tile_size is 100, but must be 16, 32/],
+    ['{\n"spacing": 1,\n}', /line 3, column 1: is not JSON/],
+    ['{"spacing": 1, "spacing": 2}', /duplicate/],
+    ['[]', /must be an object/],
+    ['', /is empty/],
+    [Buffer.from('\ufeff{}', 'utf16le'), /save it as UTF-8/],
+  ]) {
+    const { status, stderr } = check(content);
+    assert.equal(status, 1);
+    assert.match(stderr, /own\.json: /);
+    assert.match(stderr, message);
+  }
+});
+
+test('a recipe reads the same however it was saved', () => {
+  const text = JSON.stringify(RUGGED, null, '\t');
+  for (const variant of [
+    `\ufeff${text}`,
+    text.replaceAll('\n', '\r\n'),
+    text.replace(/(: \d+)(,?)$/gm, '$1.0$2'),
+    Object.fromEntries(Object.entries(RUGGED).reverse()),
+    { ...RUGGED, sea_level: 0, range: null },
+  ])
+    assert.equal(fingerprintOf(variant), fingerprintOf(text));
+});
