@@ -1,0 +1,97 @@
+#include <string.h>
+
+#include "core/formats/png_write.h"
+#include "tests/unit/pngs.h"
+
+enum { READABLE = MAX_LANES * sizeof(float) };
+
+static void take(png_structp png, png_bytep to, size_t size)
+{
+    buffer *rest = png_get_io_ptr(png);
+    assert_that(size <= rest->size, "the PNG is cut short");
+    memcpy(to, rest->bytes, size);
+    rest->bytes += size;
+    rest->size -= size;
+}
+
+static void complain(png_structp png, png_const_charp message)
+{
+    (void)png;
+    assert_that(false, "libpng: %s", message);
+}
+
+static void assert_decodes_to(buffer rest, png_writer shape, pixel_band whole)
+{
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, complain, complain);
+    png_infop info = png_create_info_struct(png);
+    png_set_read_fn(png, &rest, take);
+    png_read_png(png, info, PNG_TRANSFORM_IDENTITY, NULL);
+
+    bool grey = shape.kind == PNG_GREY16;
+    assert_int_equal(rest.size, 0);
+    assert_int_equal(png_get_image_width(png, info), shape.width);
+    assert_int_equal(png_get_image_height(png, info), shape.height);
+    assert_int_equal(png_get_bit_depth(png, info), grey ? 16 : 8);
+    assert_int_equal(png_get_color_type(png, info),
+                     grey ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB);
+    assert_false(png_get_valid(png, info, PNG_INFO_gAMA | PNG_INFO_sRGB | PNG_INFO_cHRM));
+    for (int j = 0; j < shape.height; j++)
+        assert_memory_equal(png_get_rows(png, info)[j], whole.pixels + (size_t)j * whole.pitch,
+                            (size_t)shape.width * shape.kind);
+    png_destroy_read_struct(&png, &info, NULL);
+}
+
+/* Bytes that wander by up to `jitter`, which at 255 cannot be compressed. */
+static pixel_band random_pixels(png_writer shape, int jitter)
+{
+    size_t pitch = (size_t)shape.width * shape.kind + (size_t)random_between(0, 9);
+    size_t size = pitch * (size_t)shape.height + 2 * READABLE;
+    uint8_t *bytes = test_memory(size, 1);
+    for (size_t i = 1; i < size; i++)
+        bytes[i] = (uint8_t)(bytes[i - 1] + random_between(0, jitter));
+    return (pixel_band){bytes + READABLE, pitch, shape.height};
+}
+
+static void assert_round_trip(png_writer shape, int band_rows, int jitter)
+{
+    pixel_band whole = random_pixels(shape, jitter);
+    work *w = test_work();
+
+    for (w->isa = 0; isa_names[w->isa] && isa_supported(w->isa); w->isa++) {
+        png_writer writer = shape;
+        buffer *file = test_buffer();
+        for (int j = 0; j < shape.height; j += band_rows) {
+            pixel_band band = {whole.pixels + (size_t)j * whole.pitch, whole.pitch,
+                               MIN(band_rows, shape.height - j)};
+            work_reset(w);
+            assert_ok(png_write_band(&writer, w, band, file));
+        }
+        assert_decodes_to(*file, shape, whole);
+    }
+}
+
+TEST(rows_that_end_anywhere_in_a_vector_survive_on_every_instruction_set)
+{
+    for (int width = 1; width <= 67; width++) {
+        assert_round_trip((png_writer){PNG_GREY16, width, 1 + width % 5}, 5, 255);
+        assert_round_trip((png_writer){PNG_RGB8, width, 1 + width % 5}, 5, 255);
+    }
+}
+
+TEST(bands_of_any_height_make_one_image)
+{
+    static const int band_rows[] = {1, 2, 16, 36, 37};
+    for (size_t i = 0; i < COUNT_OF(band_rows); i++) {
+        assert_round_trip((png_writer){PNG_GREY16, 45, 37}, band_rows[i], 2);
+        assert_round_trip((png_writer){PNG_RGB8, 45, 37}, band_rows[i], 2);
+    }
+}
+
+TEST(large_images_survive_whether_blank_smooth_or_random)
+{
+    static const int jitters[] = {0, 1, 255};
+    for (size_t i = 0; i < COUNT_OF(jitters); i++) {
+        assert_round_trip((png_writer){PNG_GREY16, 513, 513}, 513, jitters[i]);
+        assert_round_trip((png_writer){PNG_RGB8, 4033, 41}, 16, jitters[i]);
+    }
+}
