@@ -26,7 +26,7 @@ bool disk_files_name(disk_files *files, const char *path)
 void disk_files_make_folder(const disk_files *files)
 {
     char path[PATH_MAX];
-    mkdir(dirname(strcpy(path, files->paths[DISK_DATABASE])), 0777);
+    mkdir(dirname(memcpy(path, files->paths[DISK_DATABASE], sizeof path)), 0777);
 }
 
 /* The database goes last, so that a new one never meets an old WAL. */

@@ -341,7 +341,7 @@ static void shrink(disk_writer *w, const disk_files *files)
     const char *path = files->paths[DISK_DATABASE], *copy = files->paths[DISK_COPY];
     budget limit = w->limit;
     int64_t old_page_bytes = query(w, "PRAGMA page_size");
-    if (!ok(w))
+    if (!ok(w) || old_page_bytes == 0)
         return;
     w->limit.database_pages = limit.database_pages * limit.page_bytes / old_page_bytes;
     if (old_page_bytes != limit.page_bytes) /* The copy may pack less tightly. */

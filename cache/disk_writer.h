@@ -1,8 +1,8 @@
 /* cache/disk_writer.h: the one connection that changes the file, and keeps it under its cap.
  * For one thread at a time. Private to cache/.
  *
- * Results are SQLite's extended codes. Changes gather in a batch; after one fails the rest do nothing, and
- * disk_writer_commit reports it. A long batch may commit in parts. */
+ * Results are SQLite's extended codes. Changes gather in a batch; after one fails the rest do
+ * nothing, and disk_writer_commit reports it. A long batch may commit in parts. */
 #pragma once
 #include "cache/blob.h"
 #include "cache/disk_files.h"
