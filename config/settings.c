@@ -108,6 +108,7 @@ static status refuse_flag(const char *flag, const schema *own_schema, problem *p
 
     for (size_t k = 0; k < COUNT_OF(schemas); k++)
         for (size_t i = 0; schemas[k] && i < schemas[k]->field_count; i++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a counted field exists. */
             spell(&as_flag, schemas[k]->fields[i].name, *name);
             suggestion_add(&guess, *name++);
         }

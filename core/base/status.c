@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-status refuse(problem *p, status st, const char *format, ...)
+status(refuse)(problem *p, status st, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

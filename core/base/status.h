@@ -36,5 +36,10 @@ typedef struct {
 /* Fills p and returns st, so that a refusal is one statement. */
 __attribute__((format(printf, 3, 4))) status refuse(problem *p, status st, const char *format, ...);
 
+#ifdef __clang_analyzer__ /* It sees one file at a time, and would think that a refusal may be OK. \
+                           */
+#define refuse(p, st, ...) (refuse(p, st, __VA_ARGS__), (st))
+#endif
+
 /* Puts "place: " before what p says. */
 void problem_locate(problem *p, const char *place);
