@@ -3,7 +3,7 @@
 .PHONY: lint lint-format lint-c lint-js lint-shell format
 
 NEEDS_lint-format := lint
-NEEDS_lint-c := build unit clang lint
+NEEDS_lint-c := build unit peers clang lint
 NEEDS_lint-js := node
 NEEDS_lint-shell := lint
 NEEDS_lint = $(NEEDS_lint-c) $(NEEDS_lint-js)

@@ -1,0 +1,17 @@
+# `make bench` times terraind beside packaged peers. ROWS="noise png" picks rows, and TERRAIND_SIMD
+# the instruction set.
+
+.PHONY: bench
+
+NEEDS_bench := build peers load
+
+BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/*.c))
+
+# The peers promise no exact bits, so they get all that the compiler can do.
+$(BUILD)/tests/bench/peers.o: EXACT := -O3
+
+$(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/libterraind.a
+	$(call step,link,$@) $(LINK) $^ -ldeflate $(LDLIBS) -o $@
+
+bench: $(BUILD)/bench $(BUILD)/terraind
+	@PATH="$$PATH:/usr/sbin" TERRAIND=$(abspath $(BUILD)/terraind) $< $(ROWS)

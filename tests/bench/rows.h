@@ -1,0 +1,11 @@
+/* tests/bench/rows.h: the rows of the table. To add one, write it and name it in main.c. */
+#pragma once
+
+void bench_noise(void);
+void bench_png(void);
+void bench_hills(void);
+void bench_objects(void);
+void bench_hills_http(void);
+void bench_memory_hit(void);
+void bench_disk_hit(void);
+void bench_start_up(void);
