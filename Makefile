@@ -96,4 +96,5 @@ $(BUILD)/generated/source_hash.c: $(SOURCES) $(HEADERS) | packages
 
 -include tests/tests.mk
 -include tests/bench/bench.mk
+-include tests/docs/docs.mk
 -include $(shell find $(addprefix $(BUILD)/,$(ROOMS) generated tests lint) -name '*.d' 2>/dev/null)
