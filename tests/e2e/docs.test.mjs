@@ -1,0 +1,76 @@
+// The manual's examples work, and it leaves out nothing that the binary lists.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { ROOT, run, temporaryFolder } from './daemon.mjs';
+import { save, serve } from './support/fixtures.mjs';
+import { get, getJson, request } from './support/http.mjs';
+import { encodeGreyPng } from './support/png.mjs';
+import { tilePath } from './support/tiles.mjs';
+
+const page = (path) => readFileSync(join(ROOT, path), 'utf8');
+
+/** The first group of every match, of which there must be some. */
+function findAll(text, pattern) {
+  const found = [...text.matchAll(pattern)].map((match) => match[1]);
+  assert.notEqual(found.length, 0, `nothing matches ${pattern}`);
+  return found;
+}
+
+const jsonExamples = (path) => findAll(page(path), /^```json\n(.*?)^```/gms);
+
+/** Asserts that each name begins some code on the page. */
+function assertMentions(path, names) {
+  const missing = names.filter((name) => !new RegExp(`\`${name}(?![\\w-])`).test(page(path)));
+  assert.deepEqual(missing, [], `${path} should mention ${missing}`);
+}
+
+test('every example recipe passes `terraind check`, and makes a mesh', async (t) => {
+  const daemon = await serve(t, { recipes: {} });
+  save(
+    daemon.recipes,
+    'island.png',
+    encodeGreyPng(16, 16, (i, j) => 256 * i * j),
+  );
+
+  for (const example of jsonExamples('docs/recipes.md')) {
+    const { status, stderr } = run(['check', save(daemon.recipes, 'example.json', example)]);
+    assert.equal(status, 0, stderr + example);
+    await get(daemon, tilePath('example:1', [0, 0, 0], 'mesh.glb'), { method: 'HEAD' });
+  }
+});
+
+test('the example config file is accepted', () => {
+  for (const example of jsonExamples('docs/settings.md')) {
+    const file = save(temporaryFolder(), 'settings.json', example);
+    const { status, stderr } = run(['get', '/healthz', '--config', file]);
+    assert.equal(status, 0, stderr);
+  }
+});
+
+test('every example of a plain GET is answered', async (t) => {
+  const daemon = await serve(t);
+  const text = page('README.md') + page('docs/api.md');
+  for (const path of findAll(text, /^curl (?:-O )?'?localhost:8080([^\s']+)'?$/gm))
+    await get(daemon, path);
+});
+
+test('every command and flag is documented', () => {
+  const help = run(['--help']).stdout.toString();
+  const commands = findAll(help, /^ {2}([a-z]+) /gm).map((name) => `terraind ${name}`);
+  assertMentions('docs/settings.md', [...commands, ...findAll(help, /^ {2}(--[a-z-]+)\s/gm)]);
+});
+
+test('every product, member of a world and built-in recipe is documented', async (t) => {
+  const daemon = await serve(t, { recipes: {} });
+  const { detail } = JSON.parse((await request(daemon, tilePath('hills:1', [0, 0, 0], '-'))).body);
+  assertMentions('docs/api.md', detail.split('Allowed: ')[1].split(', '));
+  assertMentions('docs/api.md', Object.keys(await getJson(daemon, '/v1/worlds/hills:1')));
+
+  const { recipes } = await getJson(daemon, '/v1/recipes');
+  assertMentions(
+    'docs/recipes.md',
+    recipes.map((recipe) => recipe.name),
+  );
+});
