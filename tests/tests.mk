@@ -1,6 +1,7 @@
 # The tests, as part of the Makefile. docs/development.md describes the targets.
 
-.PHONY: test test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser sanitized
+.PHONY: test test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser
+.PHONY: programs sanitized
 
 NEEDS_test-unit := build unit
 NEEDS_test-unit-sanitized := build unit
@@ -28,8 +29,11 @@ $(UNIT_TESTS:%=$(BUILD)/%): %: %.o $(UNIT_HELPERS) $(BUILD)/libterraind.a
 SANITIZED := $(BUILD)/sanitized
 SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
+programs: all $(UNIT_TESTS:%=$(BUILD)/%)
+	@:
+
 sanitized: | packages
-	+@$(SUBMAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' all $(UNIT_TESTS:%=$(SANITIZED)/%)
+	+@$(SUBMAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZE)' programs
 
 $(UNIT_TESTS:%=$(SANITIZED)/%): sanitized ;
 
