@@ -9,6 +9,7 @@
 #include "config/data_uri.h"
 #include "config/document.h"
 #include "config/reader.h"
+#include "core/base/hash.h"
 #include "core/formats/png_read.h"
 
 /* File times tick coarsely, so a file this young could change again and look the same. */
@@ -111,6 +112,12 @@ static status read_picture(builder *b, const char *source, channel which, pictur
     return STATUS_OK;
 }
 
+static int add_to_digest(const char *text, size_t size, void *sum)
+{
+    *(digest *)sum = digest_bytes(*(digest *)sum, text, size);
+    return 0;
+}
+
 static status compile(json_t *json, const char *path, loaded_recipe **out, problem *p)
 {
     loaded_recipe *r = *out = calloc(1, sizeof *r);
@@ -121,8 +128,9 @@ static status compile(json_t *json, const char *path, loaded_recipe **out, probl
 
     loading l = {{.builder = {&r->pool, p, read_picture}}, r, .path = path};
     status st = reader_read(&l.reader, &recipe_schema, json, &r->recipe);
-    r->fingerprint = l.reader.fingerprint;
+    r->recipe.fingerprint = l.reader.fingerprint;
     r->bytes += r->pool.bytes;
+    json_dump_callback(json, add_to_digest, &r->spelling, JSON_COMPACT);
     if (st != STATUS_OK) {
         recipe_release(r);
         *out = NULL;
@@ -158,6 +166,11 @@ status recipe_from_file(const char *path, loaded_recipe **out, problem *p)
         *out = NULL;
     }
     return st;
+}
+
+world recipe_world(const loaded_recipe *r, const char *seed)
+{
+    return (world){&r->recipe, hash_text(0, seed)};
 }
 
 loaded_recipe *recipe_retain(loaded_recipe *r)

@@ -4,16 +4,16 @@
 #include <stdatomic.h>
 
 #include "core/base/digest.h"
-#include "core/recipe.h"
+#include "core/world.h"
 
 #define RECIPE_MAX_BYTES ((size_t)256 << 20) /* Of its JSON, and of each image's file. */
 
 /* Immutable and reference-counted; threads may share one. */
 typedef struct {
     recipe recipe;
-    json_t *json;       /* As it was written. */
-    digest fingerprint; /* Of what it computes, images included. */
-    size_t bytes;       /* The memory that it holds. */
+    json_t *json;    /* As it was written. */
+    digest spelling; /* Of that, which the recipe's fingerprint does not cover. */
+    size_t bytes;    /* The memory that it holds. */
     bool built_in;
 
     atomic_int references;
@@ -30,6 +30,9 @@ status recipe_from_file(const char *path, loaded_recipe **out, problem *p);
 
 /* Whether every file that it was read from is still as it was. Costs a stat for each. */
 bool recipe_is_current(const loaded_recipe *r);
+
+/* The unedited world of a seed. It borrows the recipe. */
+world recipe_world(const loaded_recipe *r, const char *seed);
 
 loaded_recipe *recipe_retain(loaded_recipe *r);
 void recipe_release(loaded_recipe *r); /* Accepts NULL. */

@@ -66,14 +66,26 @@ static status finish_recipe(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "tile_size is %d, but must be 16, 32, 64, 128, 256 or 512", r->tile_size);
 
-    for (const variant *l = r->layers.items; l < r->layers.items + r->layers.count; l++)
-        r->layer_bounds = layer_type_of(l)->bounds(l->value, r->layer_bounds);
+    for (size_t i = 0; i < r->layers.count; i++) {
+        const layer_type *type = layer_type_of(&r->layers.items[i]);
+        if (type->makes_rivers && i > 0)
+            return refuse(b->problem, STATUS_INVALID,
+                          "layers[%zu] is \"%s\", which must come first", i, type->schema.name);
+        r->has_rivers |= type->makes_rivers;
+        if (type->check)
+            TRY(type->check(r->layers.items[i].value, r, b->problem));
+        r->layer_bounds = type->bounds(r->layers.items[i].value, r, r->layer_bounds);
+    }
     if (isnan(r->range.min))
         r->range = range_around(r->layer_bounds);
     if (r->range.max - r->range.min < 1)
         return refuse(b->problem, STATUS_INVALID,
                       "range is [%g, %g], but must rise by at least 1 m", r->range.min,
                       r->range.max);
+    if (r->has_rivers && (r->sea_level <= r->range.min || r->sea_level >= r->range.max))
+        return refuse(b->problem, STATUS_INVALID,
+                      "range is [%g, %g], but must hold the sea_level of %g, for rivers to reach",
+                      r->range.min, r->range.max, r->sea_level);
     return check_objects(r, b->problem);
 }
 

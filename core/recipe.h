@@ -7,7 +7,7 @@
 
 #define MAX_TILE_SIZE 512
 
-typedef struct {
+struct recipe {
     const char *description;
     int tile_size;
     double spacing;
@@ -19,6 +19,8 @@ typedef struct {
     LIST(object_kind) objects;
 
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
-} recipe;
+    bool has_rivers;
+    digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */
+};
 
 extern const schema recipe_schema;

@@ -20,3 +20,11 @@ static inline rect world_tile(const world *wd, int lod, int64_t x, int64_t z)
     int size = wd->recipe->tile_size;
     return (rect){lod, x * size, z * size, size + 1, size + 1};
 }
+
+/* The lod whose samples are nearest to this far apart, which may be beyond the lods that exist. */
+static inline int world_nearest_lod(const recipe *r, double distance_m)
+{
+    int exponent;
+    frexp(distance_m / r->spacing * 0.70710678, &exponent);
+    return exponent;
+}

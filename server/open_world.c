@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "config/scalar.h"
-#include "core/base/hash.h"
 
 status world_open(open_world *out, app *a, const char *name, bool may_wait, problem *p)
 {
@@ -21,8 +20,8 @@ status world_open(open_world *out, app *a, const char *name, bool may_wait, prob
     TRY(recipe_book_find(a->recipes, recipe_name, may_wait, &out->loaded, p));
 
     memcpy(out->seed, colon + 1, strlen(colon));
-    out->view = (world){&out->loaded->recipe, .seed = hash_text(0, out->seed)};
-    out->fingerprint = digest_text(out->loaded->fingerprint, out->seed);
+    out->view = recipe_world(out->loaded, out->seed);
+    out->fingerprint = digest_text(out->loaded->recipe.fingerprint, out->seed);
     return STATUS_OK;
 }
 

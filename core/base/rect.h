@@ -51,3 +51,18 @@ static inline rect rect_at_lod(rect r, int lod)
                         ((r.x + r.width - 1) * from >> lod) + 1,
                         ((r.z + r.height - 1) * from >> lod) + 1);
 }
+
+/* Its width or height is 0 if they have nothing in common. */
+static inline rect rect_common(rect a, rect b)
+{
+    int64_t x = MAX(a.x, b.x), z = MAX(a.z, b.z);
+    return (rect){a.lod, x, z, (int)MAX(0, MIN(a.x + a.width, b.x + b.width) - x),
+                  (int)MAX(0, MIN(a.z + a.height, b.z + b.height) - z)};
+}
+
+/* The aligned squares of `side` samples that hold the area, by their indices. */
+static inline rect rect_blocks(rect r, int side)
+{
+    return rect_between(r.lod, floor_div(r.x, side), floor_div(r.z, side),
+                        floor_div(r.x + r.width - 1, side), floor_div(r.z + r.height - 1, side));
+}

@@ -20,7 +20,8 @@ work *work_create(isa which)
         return NULL;
     w->isa = which;
     w->scratch = aligned_alloc(VECTOR_BYTES, SCRATCH_BYTES);
-    if (!w->scratch) {
+    w->memo = memo_create(MEMO_BYTES);
+    if (!w->scratch || !w->memo) {
         work_destroy(w);
         return NULL;
     }
@@ -32,6 +33,7 @@ void work_destroy(work *w)
 {
     if (!w)
         return;
+    memo_destroy(w->memo);
     free(w->scratch);
     free(w);
 }

@@ -1,5 +1,7 @@
-/* core/base/work.h: what one thread needs to generate: scratch space and an instruction set. */
+/* core/base/work.h: what one thread needs to generate: an instruction set, scratch space and a
+ * memo. */
 #pragma once
+#include "core/base/memo.h"
 #include "core/base/rect.h"
 #include "core/base/status.h"
 #include "core/vector/isa.h"
@@ -8,6 +10,7 @@ typedef struct {
     isa isa;
     uint8_t *scratch;
     size_t scratch_used;
+    memo *memo;
 } work;
 
 /* NULL when memory runs out. */

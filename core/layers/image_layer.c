@@ -56,9 +56,10 @@ static status finish_image(void *value, builder *b)
     return pyramid_build(&p->pyramid, p->blur, b->pool);
 }
 
-static interval image_bounds(const void *params, interval below)
+static interval image_bounds(const void *params, const recipe *r, interval below)
 {
     const image_params *p = params;
+    (void)r;
     return (interval){below.min + MIN(p->min, p->max), below.max + MAX(p->min, p->max)};
 }
 
@@ -166,7 +167,8 @@ static status fill_image(const void *params, layer_stack self, work *w, land *ou
 
     for (int64_t j = area.z; j < area.z + area.height; j++) {
         reading down = reading_at(p, level, 1, position_px(p, seed, 1, (double)j * spacing_m));
-        float *heights = out->height + rect_index(area, area.x, j);
+        size_t row = rect_index(area, area.x, j);
+        float *heights = out->height + row;
         const float *rows[4];
         for (int k = 0; k < 4; k++)
             rows[k] = read_row(&reader, &down, k);
@@ -178,7 +180,8 @@ static status fill_image(const void *params, layer_stack self, work *w, land *ou
             value = clamp(value / 65535, 0, 1);
             if (beyond > 0)
                 value *= smoothstep(1 - sqrtf(beyond));
-            heights[i] += lerp(p->min, p->max, value);
+            heights[i] += lerp(p->min, p->max, value) *
+                          (out->channel ? 1 - out->channel[row + (size_t)i] : 1);
         }
     }
     return STATUS_OK;

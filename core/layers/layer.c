@@ -4,12 +4,11 @@
 #include "core/vector/planes.h"
 #include "core/world.h"
 
-extern const layer_type noise_layer, image_layer;
+extern const layer_type noise_layer, image_layer, drainage_layer, erosion_layer, curve_layer;
 
 const schema *const layer_schemas[] = {
-    &noise_layer.schema,
-    &image_layer.schema,
-    NULL,
+    &noise_layer.schema,   &image_layer.schema, &drainage_layer.schema,
+    &erosion_layer.schema, &curve_layer.schema, NULL,
 };
 
 static const variant *top_layer(layer_stack stack)
@@ -30,6 +29,10 @@ status stack_fill(layer_stack stack, work *w, land *out)
 {
     if (stack.count == 0) {
         plane_set(out->area, out->height, 0);
+        if (out->water_table)
+            plane_set(out->area, out->water_table, stack.world->recipe->sea_level);
+        if (out->gullies)
+            plane_set(out->area, out->gullies, 0);
         return STATUS_OK;
     }
     const variant *layer = top_layer(stack);
@@ -37,4 +40,28 @@ status stack_fill(layer_stack stack, work *w, land *out)
     status st = layer_type_of(layer)->fill(layer->value, stack, w, out);
     scratch_release(w, mark);
     return st;
+}
+
+status stack_waters(layer_stack stack, work *w, rect area, water_list *out)
+{
+    for (; stack.count > 0; stack = stack_below(stack)) {
+        const variant *layer = top_layer(stack);
+        if (layer_type_of(layer)->waters)
+            return layer_type_of(layer)->waters(layer->value, stack, w, area, out);
+    }
+    *out = (water_list){0};
+    return STATUS_OK;
+}
+
+status land_create(land *out, const world *wd, work *w, rect area, bool moist)
+{
+    *out = (land){area};
+    SCRATCH(w, out->height, rect_size(area));
+    if (wd->recipe->has_rivers)
+        SCRATCH(w, out->channel, rect_size(area));
+    if (moist) {
+        SCRATCH(w, out->water_table, rect_size(area));
+        SCRATCH(w, out->gullies, rect_size(area));
+    }
+    return STATUS_OK;
 }

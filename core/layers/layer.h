@@ -5,7 +5,9 @@
 #pragma once
 #include "core/base/field.h"
 #include "core/base/work.h"
+#include "core/water/waters.h"
 
+typedef struct recipe recipe;
 typedef struct world world;
 
 typedef struct {
@@ -16,6 +18,11 @@ typedef struct {
 typedef struct {
     rect area;
     float *height;
+    float *channel; /* 1 beside a river, where later layers must hold back. NULL without rivers. */
+
+    /* These two are NULL when they are not wanted. */
+    float *water_table; /* The level of the water that the ground drains to. */
+    float *gullies;     /* From -1 on spurs to 1 in gullies. */
 } land;
 
 /* The first `count` layers of a world. The last of them is the stack's top. */
@@ -28,10 +35,17 @@ typedef struct {
     schema schema; /* Comes first: a recipe's variant points here. */
 
     /* Heights that the layer stays within, given those of the layers below. */
-    interval (*bounds)(const void *params, interval below);
+    interval (*bounds)(const void *params, const recipe *r, interval below);
 
     /* Fills every plane of `out`. `self` has this layer on top. */
     status (*fill)(const void *params, layer_stack self, work *w, land *out);
+
+    /* Optional, for a layer that makes or moves water: the rivers and lakes near the area. */
+    status (*waters)(const void *params, layer_stack self, work *w, rect area, water_list *out);
+    bool makes_rivers;
+
+    /* Optional. Checks the layer against the rest of the recipe. */
+    status (*check)(const void *params, const recipe *r, problem *p);
 } layer_type;
 
 extern const schema *const layer_schemas[];
@@ -50,3 +64,8 @@ static inline layer_stack stack_below(layer_stack self)
 uint64_t stack_seed(layer_stack self);
 
 status stack_fill(layer_stack stack, work *w, land *out);
+status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
+
+/* Takes planes from scratch: the heights, those that the world's layers need, and if `moist`, the
+ * two that tell of water. */
+status land_create(land *out, const world *wd, work *w, rect area, bool moist);

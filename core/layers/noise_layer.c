@@ -92,9 +92,10 @@ static const field noise_fields[] = {
      .help = "Limits the layer to part of the world"},
 };
 
-static interval noise_bounds(const void *params, interval below)
+static interval noise_bounds(const void *params, const recipe *r, interval below)
 {
     const noise_params *p = params;
+    (void)r;
     float reach = noise_reach(&p->noise);
     interval own = {p->noise.base - reach, p->noise.base + reach};
 
@@ -150,6 +151,8 @@ static status fill_noise(const void *params, layer_stack self, work *w, land *ou
         DISPATCH(w->isa, curve_apply)(&p->curve, out->area, own);
     if (p->mask.schema)
         TRY(apply_mask(p->mask, straight, out->height, w, own));
+    if (out->channel)
+        DISPATCH(w->isa, plane_mask)(out->area, own, out->channel, 1, 0);
     DISPATCH(w->isa, plane_add)(out->area, out->height, own);
     return STATUS_OK;
 }

@@ -4,7 +4,7 @@
 
 typedef struct {
     float temperature, temperature_swing, cooling;
-    float moisture, moisture_swing;
+    float moisture, moisture_swing, damp_height;
     float wavelength, patch_size;
 } climate;
 

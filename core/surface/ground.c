@@ -1,13 +1,43 @@
 #include "core/surface/ground.h"
 
-status ground_fill(const world *wd, work *w, rect area, land *out)
-{
-    const recipe *r = wd->recipe;
-    *out = (land){.area = area};
-    SCRATCH(w, out->height, rect_size(area));
+#include "core/water/channels.h"
 
-    TRY(stack_fill((layer_stack){wd, r->layers.count}, w, out));
-    if (r->layer_bounds.min < r->range.min || r->layer_bounds.max > r->range.max)
-        DISPATCH(w->isa, ground_ease)(area, out->height, r->layer_bounds, r->range);
+static layer_stack all_layers(const world *wd)
+{
+    return (layer_stack){wd, wd->recipe->layers.count};
+}
+
+static void ease_into_range(const recipe *r, work *w, rect area, float *heights)
+{
+    if (heights && (r->layer_bounds.min < r->range.min || r->layer_bounds.max > r->range.max))
+        DISPATCH(w->isa, ground_ease)(area, heights, r);
+}
+
+status ground_waters(const world *wd, work *w, rect area, water_list *out)
+{
+    TRY(stack_waters(all_layers(wd), w, area, out));
+    ease_into_range(wd->recipe, w, water_levels_area(out), out->levels);
+    return STATUS_OK;
+}
+
+status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water)
+{
+    TRY(land_create(out, wd, w, area, moist));
+    TRY(stack_fill(all_layers(wd), w, out));
+    ease_into_range(wd->recipe, w, area, out->height);
+    ease_into_range(wd->recipe, w, area, out->water_table);
+    if (!water && !wd->recipe->has_rivers)
+        return STATUS_OK;
+
+    float *levels;
+    SCRATCH(w, levels, rect_size(area));
+    if (water)
+        *water = levels;
+
+    size_t mark = scratch_mark(w);
+    water_list waters;
+    TRY(ground_waters(wd, w, area, &waters));
+    TRY(channels_cut(wd, w, &waters, out, levels));
+    scratch_release(w, mark);
     return STATUS_OK;
 }

@@ -2,8 +2,12 @@
 #pragma once
 #include "core/world.h"
 
-/* Runs the stages that decide heights, into planes that it takes from scratch. */
-status ground_fill(const world *wd, work *w, rect area, land *out);
+/* Runs the stages that decide heights, into planes that it takes from scratch. `water`, if given,
+ * gets the water's level, and NaN where it is dry. `moist` is as for land_create. */
+status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water);
+
+/* The rivers and lakes near the area, at their final levels. */
+status ground_waters(const world *wd, work *w, rect area, water_list *out);
 
 /* A cell is two triangles, split from its north-east corner to its south-west one. x and z are in
  * samples from the area's first, and stay short of its last. */
@@ -19,5 +23,5 @@ static inline float ground_between(rect area, const float *height, double x, dou
     return south[1] + (1 - u) * (south[0] - south[1]) + (1 - v) * (north[1] - south[1]);
 }
 
-/* Squeezes heights that may fill `reach` into `range`, keeping their order. */
-DECLARE_KERNEL(void, ground_ease, rect area, float *height, interval reach, interval range);
+/* Squeezes heights that may fill the layers' bounds into the range, keeping their order. */
+DECLARE_KERNEL(void, ground_ease, rect area, float *height, const recipe *r);

@@ -13,14 +13,21 @@ INLINE vfloat squeeze(vfloat excess, float room, float most)
     return excess - excess / (1.0f + excess * (1 / room - 1 / most));
 }
 
-void KERNEL(ground_ease)(rect area, float *height, interval reach, interval range)
+void KERNEL(ground_ease)(rect area, float *height, const recipe *r)
 {
+    interval range = r->range, reach = r->layer_bounds;
     float room = (range.max - range.min) * EASED_SHARE;
     float low = range.min + room, high = range.max - room;
 
+    /* The coast stays where it is. */
+    if (r->sea_level > range.min && r->sea_level < range.max) {
+        low = MIN(low, r->sea_level);
+        high = MAX(high, r->sea_level);
+    }
     FOR_EACH_VECTOR (at, area) {
         vfloat h = vload(height + at);
-        h += squeeze(low - h, room, low - reach.min) - squeeze(h - high, room, reach.max - high);
+        h += squeeze(low - h, low - range.min, low - reach.min) -
+             squeeze(h - high, range.max - high, reach.max - high);
         vstore(height + at, vclamp(h, range.min, range.max));
     }
 }

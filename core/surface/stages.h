@@ -2,12 +2,11 @@
 #pragma once
 #include "core/surface/surface.h"
 
-DECLARE_KERNEL(void, surface_flood, const surface *s, float sea_level);
-
 /* `framed` holds heights with one sample more all round, so that neighbours agree on their edge. */
 DECLARE_KERNEL(void, surface_normals, const surface *s, const float *framed, float spacing_m);
 
-/* Expects patterns of noise in the planes of temperature and moisture. */
+/* Expects patterns of noise in the planes of temperature and moisture, and the water table in that
+ * of the height above water. */
 DECLARE_KERNEL(void, surface_traits, const surface *s, const climate *c, float sea_level);
 
 DECLARE_KERNEL(void, surface_weigh, const surface *s, const palette *p);

@@ -4,6 +4,15 @@
 #include "core/surface/stages.h"
 #include "core/vector/planes.h"
 
+/* Replaces a plane over `frame` with a copy of its part over `area`. */
+static status crop(work *w, rect frame, rect area, float **plane)
+{
+    const float *framed = *plane;
+    SCRATCH(w, *plane, rect_size(area));
+    plane_copy(area, *plane, frame, framed);
+    return STATUS_OK;
+}
+
 static status add_normals(const world *wd, work *w, const land *framed, surface *s)
 {
     for (int axis = 0; axis < 3; axis++)
@@ -12,7 +21,7 @@ static status add_normals(const world *wd, work *w, const land *framed, surface 
     return STATUS_OK;
 }
 
-static status add_traits(const world *wd, work *w, surface *s)
+static status add_traits(const world *wd, work *w, const land *framed, surface *s)
 {
     const climate *c = &wd->recipe->climate;
     noise regions = noise_pattern(c->wavelength, 3, 0.5f);
@@ -20,7 +29,10 @@ static status add_traits(const world *wd, work *w, surface *s)
     noise_domain domain = {hash_text(wd->seed, "climate"), wd->recipe->spacing, .area = s->area};
 
     s->traits[TRAIT_HEIGHT] = s->height;
-    SCRATCH(w, s->traits[TRAIT_ABOVE_WATER], rect_size(s->area));
+    s->traits[TRAIT_ABOVE_WATER] = framed->water_table;
+    s->traits[TRAIT_GULLY] = framed->gullies;
+    TRY(crop(w, framed->area, s->area, &s->traits[TRAIT_ABOVE_WATER]));
+    TRY(crop(w, framed->area, s->area, &s->traits[TRAIT_GULLY]));
     SCRATCH(w, s->traits[TRAIT_SLOPE], rect_size(s->area));
     TRY(noise_plane(&regions, domain, 0, w, &s->traits[TRAIT_TEMPERATURE]));
     TRY(noise_plane(&regions, domain, 1, w, &s->traits[TRAIT_MOISTURE]));
@@ -41,21 +53,20 @@ static status add_weights(const world *wd, work *w, surface *s)
 
 status surface_fill(const world *wd, work *w, rect area, surface_stage last, surface *out)
 {
+    rect frame = last >= SURFACE_NORMALS ? rect_grown(area, 1) : area;
     land ground;
-    TRY(ground_fill(wd, w, last >= SURFACE_NORMALS ? rect_grown(area, 1) : area, &ground));
-    *out = (surface){area, .height = ground.height};
+    *out = (surface){area};
+    TRY(ground_fill(wd, w, frame, last >= SURFACE_TRAITS, &ground,
+                    last >= SURFACE_WATER ? &out->water : NULL));
+    out->height = ground.height;
 
     if (last >= SURFACE_NORMALS) {
-        SCRATCH(w, out->height, rect_size(area));
-        plane_copy(area, out->height, ground.area, ground.height);
+        TRY(crop(w, frame, area, &out->height));
+        TRY(crop(w, frame, area, &out->water));
         TRY(add_normals(wd, w, &ground, out));
     }
-    if (last >= SURFACE_WATER) {
-        SCRATCH(w, out->water, rect_size(area));
-        DISPATCH(w->isa, surface_flood)(out, wd->recipe->sea_level);
-    }
     if (last >= SURFACE_TRAITS)
-        TRY(add_traits(wd, w, out));
+        TRY(add_traits(wd, w, &ground, out));
     if (last >= SURFACE_WEIGHTS)
         TRY(add_weights(wd, w, out));
     if (last >= SURFACE_COLOR) {

@@ -1,13 +1,6 @@
-/* core/surface/traits.simd.c: water, normals and climate, from heights. */
+/* core/surface/traits.simd.c: normals and climate, from heights. */
 #include "core/surface/stages.h"
 #include "core/vector/vector.h"
-
-void KERNEL(surface_flood)(const surface *s, float sea_level)
-{
-    FOR_EACH_VECTOR (at, s->area)
-        vstore(s->water + at,
-               vselect(vload(s->height + at) < sea_level, vall(sea_level), vall(NAN)));
-}
 
 void KERNEL(surface_normals)(const surface *s, const float *framed, float spacing_m)
 {
@@ -36,14 +29,22 @@ INLINE vfloat degrees_from_cosine(vfloat c)
 
 void KERNEL(surface_traits)(const surface *s, const climate *c, float sea_level)
 {
-    float *temperature = s->traits[TRAIT_TEMPERATURE], *moisture = s->traits[TRAIT_MOISTURE];
+    float *const *traits = s->traits;
+    float per_damp_m = 1 / c->damp_height;
 
     FOR_EACH_VECTOR (at, s->area) {
-        vfloat above_sea = vload(s->height + at) - sea_level;
-        vstore(s->traits[TRAIT_ABOVE_WATER] + at, above_sea);
-        vstore(s->traits[TRAIT_SLOPE] + at, degrees_from_cosine(vload(s->normal[1] + at)));
-        vstore(temperature + at, c->temperature + vload(temperature + at) * c->temperature_swing -
-                                     vmax(above_sea, vall(0)) * (c->cooling / 1000));
-        vstore(moisture + at, vclamp(c->moisture + vload(moisture + at) * c->moisture_swing, 0, 1));
+        vfloat height = vload(s->height + at);
+        vfloat above_water = height - vload(traits[TRAIT_ABOVE_WATER] + at);
+        vfloat temperature = c->temperature +
+                             vload(traits[TRAIT_TEMPERATURE] + at) * c->temperature_swing -
+                             vmax(height - sea_level, vall(0)) * (c->cooling / 1000);
+        vfloat rain =
+            vclamp(c->moisture + vload(traits[TRAIT_MOISTURE] + at) * c->moisture_swing, 0, 1);
+        vfloat damp = vsmoothstep(1.0f - above_water * per_damp_m);
+
+        vstore(traits[TRAIT_ABOVE_WATER] + at, above_water);
+        vstore(traits[TRAIT_SLOPE] + at, degrees_from_cosine(vload(s->normal[1] + at)));
+        vstore(traits[TRAIT_TEMPERATURE] + at, temperature);
+        vstore(traits[TRAIT_MOISTURE] + at, rain + (1.0f - rain) * damp);
     }
 }

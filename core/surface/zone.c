@@ -32,6 +32,7 @@ static const field zone_fields[] = {
     {BAND("slope", TRAIT_SLOPE), .help = "Degrees"},
     {BAND("temperature", TRAIT_TEMPERATURE), .help = "°C"},
     {BAND("moisture", TRAIT_MOISTURE), .help = "From 0 to 1"},
+    {BAND("gully", TRAIT_GULLY), .help = "With an erosion layer: from -1 on spurs to 1 in gullies"},
     {BAND("noise", TRAIT_NOISE),
      .help = "Patches: half of the ground is above 0, a sixth above 1, and a fiftieth above 2"},
 };

@@ -9,6 +9,7 @@ typedef enum {
     TRAIT_SLOPE,       /* Degrees. */
     TRAIT_TEMPERATURE, /* °C. */
     TRAIT_MOISTURE,    /* 0 to 1. */
+    TRAIT_GULLY,       /* -1 to 1. */
     TRAIT_NOISE,       /* In standard deviations. */
     TRAIT_COUNT
 } trait;

@@ -11,12 +11,15 @@
 
 #if defined KERNEL_AVX512
 #define LANES 16
+#define HALF_PAIRS PAIRS_8
 #define KERNEL(name) name##_avx512
 #elif defined KERNEL_AVX2
 #define LANES 8
+#define HALF_PAIRS PAIRS_4
 #define KERNEL(name) name##_avx2
 #else
 #define LANES 4
+#define HALF_PAIRS PAIRS_2
 #define KERNEL(name) name##_baseline
 #endif
 
@@ -57,6 +60,16 @@ INLINE vfloat vload(const float *from)
 INLINE void vstore(float *to, vfloat v)
 {
     memcpy(to, &v, sizeof v);
+}
+
+/* Stores two vectors' worth: a[0], b[0], a[1], b[1] ... */
+INLINE void vstore_interleaved(float *to, vfloat a, vfloat b)
+{
+#define PAIRS_2(i) (i), (i) + LANES, (i) + 1, (i) + 1 + LANES
+#define PAIRS_4(i) PAIRS_2(i), PAIRS_2((i) + 2)
+#define PAIRS_8(i) PAIRS_4(i), PAIRS_4((i) + 4)
+    vstore(to, __builtin_shufflevector(a, b, HALF_PAIRS(0)));
+    vstore(to + LANES, __builtin_shufflevector(a, b, HALF_PAIRS(LANES / 2)));
 }
 
 INLINE vuint vload_uint(const uint32_t *from)

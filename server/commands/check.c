@@ -15,7 +15,7 @@ static bool check_file(const char *path)
         return false;
     }
     char fingerprint[DIGEST_TEXT_SIZE];
-    digest_print(r->fingerprint, fingerprint);
+    digest_print(r->recipe.fingerprint, fingerprint);
     printf("%s: ok, range %g to %g m, fingerprint %s\n", path, r->recipe.range.min,
            r->recipe.range.max, fingerprint);
     recipe_release(r);

@@ -6,11 +6,11 @@
 #include "config/describe.h"
 
 extern const product height_png, height_r16, height_f32, water_f32, normal_png, weights_png,
-    color_png, mesh_glb, objects_json;
+    color_png, mesh_glb, objects_json, rivers_json;
 
 const product *const products[] = {
-    &height_png,  &height_r16, &height_f32, &water_f32,    &normal_png,
-    &weights_png, &color_png,  &mesh_glb,   &objects_json, NULL,
+    &height_png, &height_r16, &height_f32,   &water_f32,   &normal_png, &weights_png,
+    &color_png,  &mesh_glb,   &objects_json, &rivers_json, NULL,
 };
 
 static status find_product(exchange *x, const product **out)

@@ -6,9 +6,11 @@
 
 static status plan_world(exchange *x)
 {
-    /* Not cached by key: it holds the recipe as written, which the fingerprint does not cover. */
+    const char *public_url = x->app->settings->public_url;
+    digest identity = digest_text(x->world.loaded->spelling, exchange_segment(x, "world"));
+    identity = digest_text(identity, public_url ? public_url : "");
     TRY(plan_json(x));
-    x->reply.cache_control = world_cache_control(&x->world);
+    exchange_key(x, &identity, sizeof identity);
     return STATUS_OK;
 }
 

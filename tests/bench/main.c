@@ -12,9 +12,10 @@ static const struct row {
     void (*run)(void);
 } rows[] = {
     {"noise", bench_noise},           {"png", bench_png},
-    {"hills", bench_hills},           {"objects", bench_objects},
-    {"hills-http", bench_hills_http}, {"memory-hit", bench_memory_hit},
-    {"disk-hit", bench_disk_hit},     {"start-up", bench_start_up},
+    {"hills", bench_hills},           {"alpine", bench_alpine},
+    {"objects", bench_objects},       {"hills-http", bench_hills_http},
+    {"memory-hit", bench_memory_hit}, {"disk-hit", bench_disk_hit},
+    {"start-up", bench_start_up},
 };
 
 static const struct row *find_row(const char *name)

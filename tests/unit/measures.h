@@ -23,3 +23,18 @@ double measure_grain_of(height_source *source, const void *context, int lod);
 
 /* The same, of a world's land. */
 double measure_grain(const world *wd, int lod);
+
+/* Shares of the samples above the sea. */
+typedef struct {
+    double count;
+    double hollow; /* Dry, and over 0.1 m lower when closed hollows are filled. */
+    double lake;   /* Under water that is level. */
+    double gentle; /* Under 15 degrees. */
+} land_shares;
+
+/* Over 1025 by 1025 samples around a place. Water and the border drain, through 8 neighbours. */
+land_shares measure_land(const world *wd, int lod, double x_m, double z_m);
+
+/* The share of land samples of the next finer lod that the area's heights, interpolated, miss by
+ * more than 0.6 of the area's spacing. NaN without land. */
+double measure_popping(const world *wd, rect area);

@@ -13,7 +13,8 @@ static void assert_refused(const char *json, const char *words)
 
 static bool same_fingerprint(const loaded_recipe *a, const loaded_recipe *b)
 {
-    return a->fingerprint.low == b->fingerprint.low && a->fingerprint.high == b->fingerprint.high;
+    return a->recipe.fingerprint.low == b->recipe.fingerprint.low &&
+           a->recipe.fingerprint.high == b->recipe.fingerprint.high;
 }
 
 static void assert_same(const char *a, const char *b)

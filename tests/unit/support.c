@@ -190,3 +190,15 @@ void assert_surfaces_agree(const surface *a, const surface *b)
     assert_planes_agree("packed weights", a->area, a->packed_weights, b->area, b->packed_weights);
     assert_planes_agree("colours", a->area, a->color, b->area, b->color);
 }
+
+place land_place(const world *wd, int number)
+{
+    static const double starts[][2] = {{0, 0}, {-700000, -300000}, {1e9, -1e9}};
+    place p = {with_seed(wd, (uint64_t)number + 1), starts[number % 3][0], starts[number % 3][1]};
+    float inland_m = wd->recipe->layer_bounds.max / 25;
+
+    while (height_at(p.world, 8, (int64_t)(p.x_m / world_spacing(wd, 8)),
+                     (int64_t)(p.z_m / world_spacing(wd, 8))) < inland_m)
+        p.x_m -= 1000;
+    return p;
+}

@@ -42,3 +42,12 @@ int64_t random_between(int64_t low, int64_t high);
 
 /* A square within a million lod-0 samples of the origin. */
 rect random_square(int lod, int side);
+
+/* A seed and a place with land around it: near the origin, at negative positions, or 10^9 m out. */
+typedef struct {
+    const world *world;
+    double x_m, z_m;
+} place;
+
+#define PLACES 6
+place land_place(const world *wd, int number);

@@ -1,0 +1,226 @@
+/* core/layers/drainage/courses.c: rivers as smooth, winding lines, and lakes as discs. */
+#include "core/base/hash.h"
+#include "core/layers/drainage/laws.h"
+#include "core/water/channels.h"
+
+#define MAX_STEPS 32         /* Along one link. */
+#define MAX_SWING 0.5f       /* Of a meander, as a share of the room that its node has. */
+#define MAX_LEAN 0.5f        /* At 1, a river would run backwards, and could cross itself. */
+#define WINDING_SLOPE 0.025f /* Steeper rivers run straight. */
+
+typedef struct {
+    const drainage *drainage;
+    lattice nodes;
+    rect area;
+    double spacing_m;
+    float margin_m, least_length; /* Of a river that is wanted. */
+    int steps;
+    water_list *out;
+} tracing;
+
+/* One end of a link. */
+typedef struct {
+    double position[2];
+    offset heading; /* A unit vector. */
+    float height, radius;
+    float bed; /* Below the height in a lake or the sea, which a river so meets at the shore. */
+    float phase, swing, lean; /* Of its meanders. */
+    bool crowded;             /* Other water is beside it, which it must not touch. */
+} link_end;
+
+/* sin(2 pi turns), to 0.1%. */
+static float wave(float turns)
+{
+    float t = 2 * (turns - (float)floor_int(turns + 0.5)), parabola = 4 * t * (1 - fabsf(t));
+    return parabola * (0.775f + 0.225f * fabsf(parabola));
+}
+
+static offset scaled_to(offset o, float length)
+{
+    float scale = length / (offset_length(o) + 1e-6f);
+    return (offset){o.x * scale, o.z * scale};
+}
+
+static bool carries_river(const drainage *d, const node *n)
+{
+    return n->kind != NODE_SEA && n->length >= d->params->spring;
+}
+
+static bool is_crowded(const tracing *t, spot s, int source)
+{
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        if (direction != source && direction != node_at(&t->nodes, s)->down &&
+            is_wet(t->drainage, node_beside(&t->nodes, s, direction)))
+            return true;
+    return false;
+}
+
+static float swing_at(const tracing *t, spot s)
+{
+    const drainage *d = t->drainage;
+    const node *n = node_at(&t->nodes, s);
+    float nearest = t->nodes.cell_m; /* To the far side of any of its triangles. */
+    FOR_EACH_DIRECTION (direction) {
+        offset a = offset_to(&t->nodes, s, direction),
+               b = offset_to(&t->nodes, s, turned(direction, 1));
+        nearest = clamp((a.x * b.z - a.z * b.x) / offset_length((offset){b.x - a.x, b.z - a.z}), 0,
+                        nearest);
+    }
+
+    float slope = (n->height - node_beside(&t->nodes, s, n->down)->height) / t->nodes.cell_m;
+    float room = MIN(MAX_SWING * nearest, n->floor + 2 * river_radius(d, n->length));
+    float wanted = meander_length(d, n->length) *
+                   (0.12f + 0.26f * hash_unit(hash_cell(d->seed, s.u, s.row), 0));
+    return d->params->meanders * MIN(wanted, room) * smoothstep(1 - slope / WINDING_SLOPE);
+}
+
+/* Meanders a metre, along the link to a neighbour. */
+static float phase_rate(const tracing *t, spot s, int direction)
+{
+    return fabsf(node_at(&t->nodes, s)->phase - node_beside(&t->nodes, s, direction)->phase) /
+           offset_length(offset_to(&t->nodes, s, direction));
+}
+
+/* Made from its own node alone, so that the links that meet there agree to the bit. */
+static link_end end_at(const tracing *t, spot s)
+{
+    const node *n = node_at(&t->nodes, s);
+    link_end end = {.height = n->height, .phase = n->phase};
+    end.bed = n->kind == NODE_LAND ? n->height : ground_at(t->drainage, n) - FREEBOARD_M;
+    node_position(&t->nodes, s, end.position);
+    if (n->kind == NODE_SEA)
+        return end;
+
+    int source = main_source(&t->nodes, s);
+    offset out = scaled_to(offset_to(&t->nodes, s, n->down), 1), back = {0};
+    if (source != NO_DIRECTION)
+        back = scaled_to(offset_to(&t->nodes, s, source), 1);
+    end.heading = scaled_to((offset){out.x - back.x, out.z - back.z}, 1);
+    end.radius = river_radius(t->drainage, n->length);
+    end.crowded = is_crowded(t, s, source);
+    end.swing = end.crowded || n->kind == NODE_LAKE || t->steps < 4
+                    ? 0
+                    : swing_at(t, s) * smoothstep(-1.3f * (out.x * back.x + out.z * back.z));
+    if (end.swing > 0) {
+        float rate =
+            MAX(phase_rate(t, s, n->down), source == NO_DIRECTION ? 0 : phase_rate(t, s, source));
+        end.lean = MIN(0.3f * end.swing, MAX_LEAN / (4 * (float)PI * rate + 1e-6f));
+    }
+    return end;
+}
+
+/* Adds the point that a wave puts beside the valley's line. It leans, so that bends are round. */
+static void add_point(const tracing *t, const link_end *at, water_role role)
+{
+    float across = at->swing * wave(at->phase), along = at->lean * wave(2 * at->phase);
+    t->out->levels[t->out->count] = t->drainage->world->recipe->sea_level + at->height;
+    t->out->points[t->out->count++] = (water_point){
+        at->position[0] + (at->heading.x * along - at->heading.z * across),
+        at->position[1] + (at->heading.z * along + at->heading.x * across), at->radius, role};
+}
+
+static offset blend(offset chord, offset a, offset b, const float weights[3])
+{
+    return (offset){chord.x * weights[0] + a.x * weights[1] + b.x * weights[2],
+                    chord.z * weights[0] + a.z * weights[1] + b.z * weights[2]};
+}
+
+/* The valley's line is a Hermite curve. */
+static link_end between(const link_end *a, const link_end *b, offset chord, float u)
+{
+    float v = 1 - u, ease = smoothstep(u), run = offset_length(chord);
+    offset at =
+        blend(chord, a->heading, b->heading, (float[]){ease, run * u * v * v, -run * u * u * v});
+    return (link_end){{a->position[0] + at.x, a->position[1] + at.z},
+                      scaled_to(blend(chord, a->heading, b->heading, (float[]){0, v, u}), 1),
+                      MAX(b->height, lerp(a->height, b->bed, u)),
+                      lerp(a->radius, b->radius, u),
+                      .phase = lerp(a->phase, b->phase, u),
+                      lerp(a->swing, b->swing, ease),
+                      lerp(a->lean, b->lean, ease)};
+}
+
+static void trace_link(const tracing *t, spot s)
+{
+    int direction = node_at(&t->nodes, s)->down;
+    spot next = spot_step(s, direction);
+    offset chord = offset_to(&t->nodes, s, direction);
+    link_end up = end_at(t, s), down = end_at(t, next);
+
+    bool goes_on = node_at(&t->nodes, next)->kind != NODE_SEA &&
+                   main_source(&t->nodes, next) == turned(direction, 3);
+    if (up.crowded)
+        up.heading = scaled_to(chord, 1);
+    if (down.crowded || !goes_on)
+        down.heading = scaled_to(chord, 1);
+    if (!goes_on)
+        down.radius = up.radius;
+
+    add_point(t, &up, WATER_FLOWS);
+    for (int step = 1; step < t->steps; step++) {
+        link_end inner = between(&up, &down, chord, (float)step / (float)t->steps);
+        add_point(t, &inner, WATER_FLOWS);
+    }
+    add_point(t, &down, goes_on ? WATER_GOES_ON : WATER_JOINS);
+}
+
+/* A disc covers the node's share of the lake, and keeps clear of water at any other level. */
+static void add_lake(const tracing *t, spot s)
+{
+    const node *n = node_at(&t->nodes, s);
+    link_end disc = {.height = n->height,
+                     .radius = MIN(n->floor + t->nodes.cell_m / 2, 1.1f * t->nodes.cell_m)};
+    node_position(&t->nodes, s, disc.position);
+
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const node *other = node_beside(&t->nodes, s, direction);
+        float way = offset_length(offset_to(&t->nodes, s, direction));
+        if (other->height < n->height)
+            disc.radius = MIN(disc.radius, way * 0.45f);
+        else if (other->kind != NODE_LAKE && carries_river(t->drainage, other))
+            disc.radius = MIN(disc.radius, way * 0.7f);
+    }
+    add_point(t, &disc, WATER_LAKE);
+}
+
+static bool is_near(const tracing *t, spot s)
+{
+    const node *n = node_at(&t->nodes, s);
+    if (n->kind != NODE_LAKE && n->length < t->least_length)
+        return false;
+    double at[2];
+    node_position(&t->nodes, s, at);
+    return stroke_place(&(stroke){0}, t->area, t->spacing_m, at, at, t->margin_m);
+}
+
+status courses_find(const drainage *d, work *w, rect area, float least_radius, water_list *out)
+{
+    int level = level_for_lod(d, area.lod);
+    *out = (water_list){0};
+    if (level < 0)
+        return STATUS_OK;
+
+    float cell_m = cell_size(d, level);
+    tracing t = {d, .area = area, .spacing_m = world_spacing(d->world, area.lod), .out = out};
+    t.steps = (int)clamp(cell_m / (float)(2 * t.spacing_m), 1, MAX_STEPS);
+    t.least_length = MAX(d->params->spring, length_for_radius(d, least_radius));
+    t.margin_m = NODE_INFLUENCE * cell_m + BANK_REACH.metres;
+    rect searched = network_around(d, level, area, t.margin_m);
+    TRY(network_fill(d, w, rect_grown(searched, 2), &t.nodes));
+
+    size_t near = 0;
+    FOR_EACH_SPOT (s, searched)
+        near += is_near(&t, s);
+    SCRATCH(w, out->points, near * (size_t)(t.steps + 2));
+    SCRATCH(w, out->levels, near * (size_t)(t.steps + 2));
+
+    FOR_EACH_SPOT (s, searched) {
+        if (!is_near(&t, s))
+            continue;
+        if (node_at(&t.nodes, s)->kind == NODE_LAKE)
+            add_lake(&t, s);
+        if (node_at(&t.nodes, s)->length >= t.least_length)
+            trace_link(&t, s);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,95 @@
+/* core/layers/drainage/laws.h: how a river's slope and size follow from its length.
+ *
+ * Slope falls with the area drained (Flint 1974), and area grows with length (Hack 1957). Powers
+ * are quarters, because square roots are exact on every machine. */
+#pragma once
+#include "core/layers/drainage/drainage.h"
+
+#define REFERENCE_LENGTH_M 20000.0f /* Widths in a recipe are those of a river this long. */
+
+/* The slope of the flattest river bed. */
+#define LEAST_SLOPE 0.0004f
+
+#define FREEBOARD_M 0.8f /* Of a flood plain above its river. */
+#define LAKE_BED_SLOPE 0.06f
+
+static inline float power_quarter(float value)
+{
+    return sqrtf(sqrtf(value));
+}
+
+static inline float power_three_quarters(float value)
+{
+    return sqrtf(value * sqrtf(value));
+}
+
+/* The slope at `length` from the source, as a share of the hillsides'. */
+static inline float relative_slope(const drainage *d, float length)
+{
+    return 1 / power_three_quarters(1 + length / d->hillside_m);
+}
+
+/* The integral of that, from the source. */
+static inline float relative_fall(const drainage *d, float length)
+{
+    return 4 * d->hillside_m * (power_quarter(1 + length / d->hillside_m) - 1);
+}
+
+/* `from` raised by about `rise`: by less among the foothills and more among the peaks, where ice
+ * steepens the rock, but never to the top. */
+static inline float climb(const drainage *d, float from, float rise)
+{
+    float room = d->params->height - from;
+    rise *= 0.8f + 0.9f * from / d->params->height;
+    return from + rise * room / sqrtf(room * room + rise * rise + 1e-6f);
+}
+
+static inline float river_size(float length)
+{
+    return power_three_quarters(length / REFERENCE_LENGTH_M);
+}
+
+static inline float river_radius(const drainage *d, float length)
+{
+    return MIN(d->params->river_width / 2 * river_size(length), d->trunk_m / 48);
+}
+
+static inline float length_for_radius(const drainage *d, float radius)
+{
+    float low = 0, high = 1e7f;
+    for (int i = 0; i < 24; i++)
+        *(river_radius(d, (low + high) / 2) < radius ? &low : &high) = (low + high) / 2;
+    return high;
+}
+
+/* Streams have no flood plain. `chance` is from 0 to 1. */
+static inline float valley_floor(const drainage *d, float length, float chance)
+{
+    float floor =
+        d->params->valley_width / 2 * (river_size(length) - 0.12f) * (0.4f + 1.2f * chance);
+    return clamp(floor, 0, d->trunk_m / 4);
+}
+
+/* About a dozen widths (Leopold and Wolman 1960). */
+static inline float meander_length(const drainage *d, float length)
+{
+    return d->trunk_m / 32 + 20 * river_radius(d, length);
+}
+
+static inline bool is_wet(const drainage *d, const node *n)
+{
+    return n->kind != NODE_LAND || n->length >= d->params->spring;
+}
+
+/* Works on floats and on vectors. A shelf slopes away, and levels off at the sea's depth. */
+#define SEA_BED(d, offshore) \
+    (-(d)->params->sea_depth * (offshore) / ((offshore) + 2 * (d)->trunk_m))
+
+static inline float ground_at(const drainage *d, const node *n)
+{
+    if (n->kind == NODE_SEA)
+        return SEA_BED(d, -n->inland) - 1;
+    if (n->kind == NODE_LAKE)
+        return n->height - 1 - MIN(LAKE_BED_SLOPE * n->floor, d->params->sea_depth / 2);
+    return n->height + FREEBOARD_M;
+}

@@ -1,0 +1,145 @@
+/* core/layers/drainage/relief.c: the ground between the rivers.
+ *
+ * It is the lattice's own triangles, which have no hollow, as every node drains. They are drawn at
+ * coarse lods, in blocks that the memo keeps, and finer lods are interpolated. */
+#include "core/layers/drainage/relief.h"
+
+#include "core/base/blocks.h"
+#include "core/layers/drainage/laws.h"
+#include "core/noise/noise.h"
+#include "core/vector/planes.h"
+#include "core/vector/upsample.h"
+
+#define BLOCK_SIDE 32
+
+/* In lods below the trunks'. Triangles are drawn coarsely, and interpolation rounds them off. */
+#define TRIANGLE_LODS (FINEST_LEVEL + 2)
+#define VALLEY_LODS (FINEST_LEVEL + 4)
+
+static status create_planes(land *out, work *w, rect area)
+{
+    *out = (land){area};
+    SCRATCH(w, out->height, rect_size(area));
+    SCRATCH(w, out->channel, rect_size(area));
+    SCRATCH(w, out->water_table, rect_size(area));
+    return STATUS_OK;
+}
+
+status continents_fill(const drainage *d, work *w, rect area, float **inland, float **steepness)
+{
+    const drainage_params *p = d->params;
+    noise continents = noise_pattern(p->continent_size, 6, 0.55f);
+    noise massifs = noise_pattern(p->range_size, 4, 0.5f);
+    noise ranges = noise_pattern(1.6f * p->range_size, 3, 0.4f);
+    noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
+    float *crests;
+
+    TRY(noise_plane(&continents, domain, 0, w, inland));
+    TRY(noise_plane(&massifs, domain, 1, w, steepness));
+    TRY(noise_plane(&ranges, domain, 2, w, &crests));
+    DISPATCH(w->isa, continents_shape)(d, area, *inland, *steepness, crests);
+    return STATUS_OK;
+}
+
+static corner corner_at(const drainage *d, const lattice *nodes, spot s, rect area)
+{
+    const node *n = node_at(nodes, s);
+    double at[2], per_m = 1 / world_spacing(d->world, area.lod);
+    node_position(nodes, s, at);
+    int64_t i = floor_int(at[0] * per_m), j = floor_int(at[1] * per_m);
+    float sea_level = d->world->recipe->sea_level;
+
+    return (corner){(int)(i - area.x),
+                    (int)(j - area.z),
+                    (float)(at[0] * per_m - (double)i),
+                    (float)(at[1] * per_m - (double)j),
+                    {sea_level + ground_at(d, n),
+                     n->kind == NODE_LAND ? smoothstep(1.5f * n->floor / nodes->cell_m) : 0,
+                     sea_level + n->water_table}};
+}
+
+static status draw_lattice(const drainage *d, work *w, const land *out)
+{
+    lattice nodes;
+    rect area = network_around(d, level_for_lod(d, out->area.lod), out->area, 0);
+    TRY(network_fill(d, w, area, &nodes));
+
+    corner *corners, *next;
+    SCRATCH(w, corners, (size_t)area.width * (size_t)area.height);
+    next = corners;
+    FOR_EACH_SPOT (s, area)
+        *next++ = corner_at(d, &nodes, s, out->area);
+
+    for (int j = 0; j + 1 < area.height; j++) {
+        const corner *row = corners + (size_t)j * (size_t)area.width, *below = row + area.width;
+        bool odd = (area.z + j) & 1;
+        DISPATCH(w->isa, relief_draw_strip)(out, odd ? below : row, odd ? row : below, area.width);
+    }
+    return STATUS_OK;
+}
+
+/* Fills out's planes from what `fill` gives for the next coarser lod. */
+static status interpolate(const drainage *d, work *w, const land *out,
+                          status (*fill)(const drainage *, work *, const land *))
+{
+    land coarse;
+    TRY(create_planes(&coarse, w, upsample_source(out->area)));
+    if (!out->water_table)
+        coarse.water_table = NULL;
+    TRY(fill(d, w, &coarse));
+    for (int k = 0; k < RELIEF_PLANES; k++)
+        if (relief_plane(out, k))
+            TRY(plane_upsample(w, k == 0 ? UPSAMPLE_CUBIC : UPSAMPLE_LINEAR,
+                               relief_plane(&coarse, k), out->area, relief_plane(out, k)));
+    return STATUS_OK;
+}
+
+static status draw_hills(const drainage *d, work *w, const land *out)
+{
+    return out->area.lod >= d->trunk_lod - TRIANGLE_LODS ? draw_lattice(d, w, out)
+                                                         : interpolate(d, w, out, draw_hills);
+}
+
+static status draw(const void *context, work *w, const grid *planes)
+{
+    const drainage *d = context;
+    const land *out =
+        &(land){planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
+    int level = level_for_lod(d, out->area.lod);
+    size_t mark = scratch_mark(w);
+    float *inland, *steepness;
+    TRY(continents_fill(d, w, out->area, &inland, &steepness));
+    if (level < 0) {
+        DISPATCH(w->isa, relief_stand_in)(d, inland, steepness, out);
+        return STATUS_OK;
+    }
+    TRY(draw_hills(d, w, out));
+    if (d->params->cliff_height > 0)
+        DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
+    scratch_release(w, mark);
+
+    double spacing_m = world_spacing(d->world, out->area.lod);
+    water_list waters;
+    shores rivers, lakes;
+
+    /* A stream that is too thin to show still keeps its valley open. */
+    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
+    TRY(shores_find(&rivers, w, out->area, spacing_m, &waters, WATER_FLOWS, VALLEY_REACH));
+    TRY(shores_find(&lakes, w, out->area, spacing_m, &waters, WATER_LAKE,
+                    (water_reach){.spacings = 1}));
+    if (rivers.edge)
+        DISPATCH(w->isa, relief_open_valleys)(&rivers, &lakes, d->world->recipe->sea_level, out);
+    scratch_release(w, mark);
+    return STATUS_OK;
+}
+
+status relief_fill(const drainage *d, work *w, const land *out)
+{
+    if (out->area.lod < d->trunk_lod - VALLEY_LODS)
+        return interpolate(d, w, out, relief_fill);
+    return blocks_fill(w, drainage_key(d, MEMO_RELIEF, out->area.lod), BLOCK_SIDE, draw, d,
+                       &(grid){out->area,
+                               sizeof(float),
+                               RELIEF_PLANES,
+                               {out->height, out->channel, out->water_table}});
+}

@@ -1,0 +1,39 @@
+/* core/layers/drainage/relief.h: what relief.c hands to its kernels. */
+#pragma once
+#include "core/layers/drainage/drainage.h"
+#include "core/water/shores.h"
+
+#define RELIEF_PLANES 3 /* Height, channel and water table. */
+
+static inline float *relief_plane(const land *l, int k)
+{
+    return k == 0 ? l->height : k == 1 ? l->channel : l->water_table;
+}
+
+/* A node, as the corner of triangles. */
+typedef struct {
+    int i, j;   /* The sample at or before it, from the area's first. */
+    float x, z; /* From that sample, in samples. */
+    float values[RELIEF_PLANES];
+} corner;
+
+/* Draws the triangles between two rows of `count` corners. `west` starts half a cell before `east`.
+ */
+DECLARE_KERNEL(void, relief_draw_strip, const land *out, const corner *west, const corner *east,
+               int count);
+
+/* Steepens the shore where steep land meets the sea. */
+DECLARE_KERNEL(void, relief_raise_cliffs, const drainage *d, const float *steepness,
+               const land *out);
+
+/* Brings the ground along rivers to just above their water, but fills no lake or sea. */
+DECLARE_KERNEL(void, relief_open_valleys, const shores *rivers, const shores *lakes,
+               float sea_level, const land *out);
+
+/* Turns patterns of noise into the distance inland, and the steepness. */
+DECLARE_KERNEL(void, continents_shape, const drainage *d, rect area, float *inland,
+               float *steepness, const float *crests);
+
+/* For lods too coarse to show rivers: the same coasts, and ranges of about the same height. */
+DECLARE_KERNEL(void, relief_stand_in, const drainage *d, const float *inland,
+               const float *steepness, const land *out);

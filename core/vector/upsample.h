@@ -1,0 +1,24 @@
+/* core/vector/upsample.h: a plane at the next finer lod. */
+#pragma once
+#include "core/base/work.h"
+
+typedef enum {
+    UPSAMPLE_LINEAR, /* Stays between its samples. */
+
+    /* The four-point scheme (Dyn, Levin and Gregory 1987), kept from digging a moat below a slope.
+     */
+    UPSAMPLE_CUBIC,
+} upsampling;
+
+/* The samples that the next coarser lod must supply. */
+static inline rect upsample_source(rect fine)
+{
+    return rect_grown(rect_at_lod(fine, fine.lod + 1), 1);
+}
+
+/* `coarse` is a plane over upsample_source(area). */
+status plane_upsample(work *w, upsampling how, const float *coarse, rect area, float *fine);
+
+/* `rows` has room for the source's rows, at twice its stride. */
+DECLARE_KERNEL(void, upsample, upsampling how, const float *coarse, float *rows, rect area,
+               float *fine);

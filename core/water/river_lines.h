@@ -1,0 +1,20 @@
+/* core/water/river_lines.h: the rivers of a tile, as lines that run downstream. */
+#pragma once
+#include "core/world.h"
+
+typedef struct {
+    double x, z; /* Metres from the world's origin. */
+    float level, width;
+    bool ends_line;
+} river_point;
+
+/* A line ends at the tile's edge, where the next tile's begins, or in a larger river, or the sea.
+ */
+typedef struct {
+    river_point *points;
+    size_t count;
+    double origin_x, origin_z;
+} river_lines;
+
+/* Takes the points from scratch. */
+status river_lines_of_tile(const world *wd, work *w, rect tile, river_lines *out);

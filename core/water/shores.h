@@ -1,0 +1,37 @@
+/* core/water/shores.h: how each sample lies to the nearest river or lake. */
+#pragma once
+#include "core/base/work.h"
+#include "core/water/stroke.h"
+#include "core/water/waters.h"
+
+/* Planes over `area`. */
+typedef struct {
+    rect area;
+    float *nearness; /* 1 in the water and one sample beyond, and 0 from the end of its reach. */
+    float *edge;     /* Metres from the water's edge, negative inside. */
+    float *weights;  /* Of rivers only: their `level` is a sum, to be divided by this. */
+    float *level;
+} shores;
+
+/* How far from its edge water is felt: metres, plus multiples of its radius and of the spacing. */
+typedef struct {
+    float metres, radii, spacings;
+} water_reach;
+
+static inline float water_reach_m(water_reach reach, float radius, float spacing_m)
+{
+    return reach.metres + reach.radii * radius + reach.spacings * spacing_m;
+}
+
+/* Of rivers (WATER_FLOWS) or of lakes. Takes planes from scratch, or leaves them NULL if no such
+ * water is within reach. */
+status shores_find(shores *out, work *w, rect area, double spacing_m, const water_list *list,
+                   water_role role, water_reach reach);
+
+typedef struct {
+    stroke stroke;
+    float level[2], radius[2], reach_m;
+    bool is_lake;
+} water_stroke;
+
+DECLARE_KERNEL(void, shores_draw, const shores *s, const water_stroke *water, float spacing_m);
