@@ -11,3 +11,6 @@ typedef enum {
 
 status deflate_append(buffer *out, work *w, const uint8_t *bytes, size_t size,
                       deflate_framing framing);
+
+/* Raw blocks, for what a PNG filter leaves. */
+status deflate_residuals(buffer *out, work *w, const uint8_t *bytes, size_t size, bool last);

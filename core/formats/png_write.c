@@ -53,7 +53,7 @@ status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
     size_t start = open_chunk(out, "IDAT");
     if (first)
         buffer_append(out, "\x78\x01", 2); /* zlib's header. */
-    TRY(deflate_append(out, w, filtered, size, last ? DEFLATE_LAST : DEFLATE_PART));
+    TRY(deflate_residuals(out, w, filtered, size, last));
     if (last)
         append_big_endian(out, png->adler);
     close_chunk(out, start);

@@ -14,6 +14,7 @@
 #include "server/pipeline.h"
 
 #define MAX_CONNECTIONS 4096
+#define CONNECTION_BYTES ((size_t)12 << 10) /* For headers. It is cleared for every request. */
 #define IDLE_SECONDS 30
 #define DRAIN_SECONDS 5
 #define MAX_BODY_BYTES ((size_t)8 << 20)
@@ -151,8 +152,9 @@ status http_start(http_server **out, app *a, char bound[ADDRESS_TEXT_SIZE], prob
         MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO, 0, NULL, NULL,
         continue_call, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_THREAD_POOL_SIZE,
         threads > 1 ? threads : 0, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
-        MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_URI_LOG_CALLBACK, begin_call,
-        server, MHD_OPTION_NOTIFY_COMPLETED, end_call, server, MHD_OPTION_END);
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, MHD_OPTION_CONNECTION_TIMEOUT,
+        IDLE_SECONDS, MHD_OPTION_URI_LOG_CALLBACK, begin_call, server, MHD_OPTION_NOTIFY_COMPLETED,
+        end_call, server, MHD_OPTION_END);
     if (!server->daemon) {
         free(server);
         return refuse(p, STATUS_FAILED, "the HTTP server could not start");

@@ -14,6 +14,9 @@ struct route {
 
     /* Optional. Writes the body, on a worker. */
     status (*produce)(exchange *x, work *w, buffer *out);
+
+    /* Optional. A route with a {product} takes the product's options too. */
+    const schema *query, *body;
 };
 
 extern const route *const routes[]; /* Ends with NULL. */
