@@ -1,7 +1,7 @@
 /* server/routes/route.h: what a route provides. To add one, write it and add its row to routes.c.
  */
 #pragma once
-#include "server/exchange.h"
+#include "server/products/product.h"
 
 struct route {
     const char *method;  /* GET answers HEAD too. */
@@ -17,6 +17,12 @@ struct route {
 
     /* Optional. A route with a {product} takes the product's options too. */
     const schema *query, *body;
+
+    /* Optional. Which products can stand for its {product}, if not all. */
+    bool (*serves)(const product *);
+
+    const char *media_type; /* Of the reply, if that is neither JSON nor a product. */
+    bool needs_token;
 };
 
 extern const route *const routes[]; /* Ends with NULL. */
