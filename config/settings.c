@@ -49,6 +49,17 @@ static bool is_plain_url(const char *url)
     return strncmp(url, "http://", 7) == 0 || strncmp(url, "https://", 8) == 0;
 }
 
+/* So that a path can follow it. */
+static status drop_last_slash(const char **url, pool *p)
+{
+    size_t length = strlen(*url);
+    char *copy = pool_alloc(p, length + 1);
+    if (!copy)
+        return STATUS_NO_MEMORY;
+    *url = memcpy(copy, *url, length - ((*url)[length - 1] == '/'));
+    return STATUS_OK;
+}
+
 static status finish_settings(void *value, builder *b)
 {
     settings *s = value;
@@ -66,7 +77,7 @@ static status finish_settings(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "public_url is \"%s\", but must be like https://example.com/terrain",
                       s->public_url);
-    return STATUS_OK;
+    return s->public_url ? drop_last_slash(&s->public_url, b->pool) : STATUS_OK;
 }
 
 const schema settings_schema = {SCHEMA(settings, settings_fields), .finish = finish_settings};

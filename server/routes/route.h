@@ -32,5 +32,8 @@ status route_find(exchange *x);
 
 int route_number(const route *r);
 
+/* The samples of the tile at the path's {lod}, {x} and {z}. */
+status read_tile_address(exchange *x, rect *out);
+
 /* A plan for a route that takes no parameter and gives JSON. */
 status plan_json(exchange *x);

@@ -4,10 +4,13 @@
 
 extern const route tile_route, world_route, recipe_list_route, recipe_route, health_route,
     metrics_route, page_route, viewer_file_route;
+extern const route tilejson_route, map_tile_route, tileset_route, tileset_branch_route;
 
 const route *const routes[] = {
-    &tile_route,    &world_route, &recipe_list_route, &recipe_route, &health_route,
-    &metrics_route, &page_route,  &viewer_file_route, NULL,
+    &tile_route,    &world_route,          &tilejson_route,    &map_tile_route,
+    &tileset_route, &tileset_branch_route, &recipe_list_route, &recipe_route,
+    &health_route,  &metrics_route,        &page_route,        &viewer_file_route,
+    NULL,
 };
 
 static status plan_preflight(exchange *x)

@@ -7,18 +7,25 @@ typedef struct {
     rect area;
 } tile_plan;
 
-static status plan_tile(exchange *x)
+status read_tile_address(exchange *x, rect *out)
 {
-    tile_plan *plan = PLAN_OF(x, tile_plan);
     int64_t lod, i, j;
     TRY(exchange_integer(x, "lod", 0, MAX_LOD, &lod));
     int64_t reach = (WORLD_REACH >> lod) / x->world.view.recipe->tile_size;
     TRY(exchange_integer(x, "x", -reach, reach - 1, &i));
     TRY(exchange_integer(x, "z", -reach, reach - 1, &j));
-    TRY(product_order(x, (int)lod, &plan->order));
-    plan->area = world_tile(&x->world.view, (int)lod, i, j);
+    *out = world_tile(&x->world.view, (int)lod, i, j);
+    return STATUS_OK;
+}
 
-    int64_t identity[] = {lod, i, j, product_number(plan->order.product)};
+static status plan_tile(exchange *x)
+{
+    tile_plan *plan = PLAN_OF(x, tile_plan);
+    TRY(read_tile_address(x, &plan->area));
+    TRY(product_order(x, plan->area.lod, &plan->order));
+
+    int64_t identity[] = {plan->area.lod, plan->area.x, plan->area.z,
+                          product_number(plan->order.product)};
     exchange_key(x, identity, sizeof identity);
     reply_header(x, "X-Revision", "0");
     return STATUS_OK;

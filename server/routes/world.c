@@ -42,7 +42,6 @@ static json_t *describe_kinds(const recipe *r)
 static json_t *describe_urls(const exchange *x)
 {
     const char *base = x->app->settings->public_url ? x->app->settings->public_url : "";
-    int base_length = (int)strlen(base) - (base[0] && base[strlen(base) - 1] == '/');
     size_t own_length = strlen(x->route->pattern);
     json_t *urls = json_object();
 
@@ -52,9 +51,9 @@ static json_t *describe_urls(const exchange *x)
             continue;
         size_t word_length = strcspn(rest + 1, "/");
         if (!json_object_getn(urls, rest + 1, word_length))
-            json_object_setn_new(urls, rest + 1, word_length,
-                                 json_sprintf("%.*s/v1/worlds/%s%s", base_length, base,
-                                              exchange_segment(x, "world"), rest));
+            json_object_setn_new(
+                urls, rest + 1, word_length,
+                json_sprintf("%s/v1/worlds/%s%s", base, exchange_segment(x, "world"), rest));
     }
     return urls;
 }

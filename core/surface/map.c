@@ -1,0 +1,111 @@
+#include "core/surface/map.h"
+
+#include "core/surface/ground.h"
+#include "core/surface/surface.h"
+
+#define EQUATOR_M (2 * PI * 6378137)
+
+#define SHORE_OPACITY 0.55f
+#define HALF_HIDDEN_M 1.5f /* Water this deep hides half of what shows of the bed at the shore. */
+#define HALF_DARK_M 20.0f  /* And at this depth it is halfway from the shallow colour to the deep. \
+                            */
+
+static const float shallow_water[3] = {84, 160, 184}, deep_water[3] = {18, 58, 112};
+
+static double pixel_size_m(int zoom)
+{
+    return ldexp(EQUATOR_M / MAP_TILE_SIZE, -zoom);
+}
+
+static int nearest_lod(const world *wd, int zoom)
+{
+    return world_nearest_lod(wd->recipe, pixel_size_m(zoom));
+}
+
+int map_min_zoom(const world *wd)
+{
+    int zoom = 0;
+    while (nearest_lod(wd, zoom) > MAX_LOD)
+        zoom++;
+    return zoom;
+}
+
+int map_max_zoom(const world *wd)
+{
+    int zoom = 0;
+    while (pixel_size_m(zoom) > wd->recipe->spacing)
+        zoom++;
+    return zoom;
+}
+
+map_tile map_tile_at(const world *wd, int zoom, int64_t x, int64_t y)
+{
+    int lod = MAX(0, nearest_lod(wd, zoom));
+    double step = pixel_size_m(zoom) / world_spacing(wd, lod);
+    double origin = ldexp(MAP_TILE_SIZE / 2.0, zoom); /* In pixels from the map's edges. */
+    double west = ((double)x * MAP_TILE_SIZE + 0.5 - origin) * step;
+    double north = ((double)y * MAP_TILE_SIZE + 0.5 - origin) * step;
+
+    map_tile tile = {{lod, floor_int(west), floor_int(north)}, .step = step};
+    tile.west = west - (double)tile.area.x;
+    tile.north = north - (double)tile.area.z;
+    tile.area.width = (int)(tile.west + (MAP_TILE_SIZE - 1) * step) + 2;
+    tile.area.height = (int)(tile.north + (MAP_TILE_SIZE - 1) * step) + 2;
+    return tile;
+}
+
+/* metres = 256 R + G + B / 256 - 32768. It is rounded once, so that the bytes carry together. */
+static uint32_t terrarium_between(const surface *s, double x, double z)
+{
+    double level = (ground_between(s->area, s->height, x, z) + 32768.0) * 256 + 0.5;
+    return __builtin_bswap32((uint32_t)MAX(0, MIN(level, 0xffffff))) >> 8;
+}
+
+static float channel_of(uint32_t color, int c)
+{
+    return (float)(color >> 8 * c & 0xff);
+}
+
+static float under_water(float bed, int c, float depth_m)
+{
+    float water = lerp(shallow_water[c], deep_water[c], depth_m / (depth_m + HALF_DARK_M));
+    return lerp(bed, water, lerp(SHORE_OPACITY, 1, depth_m / (depth_m + HALF_HIDDEN_M)));
+}
+
+static uint32_t color_between(const surface *s, double x, double z)
+{
+    int i = (int)x, j = (int)z;
+    float u = (float)(x - i), v = (float)(z - j);
+    size_t north = (size_t)j * rect_stride(s->area) + i, south = north + rect_stride(s->area);
+
+    /* fmaxf passes over dry corners, so the shore lies where the ground crosses the level. */
+    float level = fmaxf(fmaxf(s->water[north], s->water[north + 1]),
+                        fmaxf(s->water[south], s->water[south + 1]));
+    float depth_m = level - ground_between(s->area, s->height, x, z);
+
+    uint32_t pixel = 0;
+    for (int c = 0; c < 3; c++) {
+        float above = lerp(channel_of(s->color[north], c), channel_of(s->color[north + 1], c), u);
+        float below = lerp(channel_of(s->color[south], c), channel_of(s->color[south + 1], c), u);
+        float ground = lerp(above, below, v);
+        pixel |= (uint32_t)((depth_m > 0 ? under_water(ground, c, depth_m) : ground) + 0.5f)
+                 << 8 * c;
+    }
+    return pixel;
+}
+
+status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer, uint32_t *pixels)
+{
+    bool colored = layer == MAP_COLOR;
+    size_t mark = scratch_mark(w);
+    surface s;
+    TRY(surface_fill(wd, w, tile->area, colored ? SURFACE_COLOR : SURFACE_HEIGHT, &s));
+
+    for (int row = 0; row < MAP_TILE_SIZE; row++)
+        for (int column = 0; column < MAP_TILE_SIZE; column++) {
+            double x = tile->west + column * tile->step, z = tile->north + row * tile->step;
+            *pixels++ = colored ? color_between(&s, x, z) : terrarium_between(&s, x, z);
+        }
+    scratch_release(w, mark);
+    return STATUS_OK;
+}
