@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define MAX_DEPTH 32
+#define MAX_VALUES 400000
 #define READ_STEP ((size_t)1 << 16)
 
 static status refuse_unreadable(problem *p)
@@ -41,12 +43,38 @@ status document_read_file(const char *path, size_t max_size, buffer *out, struct
     return st;
 }
 
+/* A parsed value takes many times the memory of its text, so they are counted first. */
+static status check_shape(const uint8_t *next, const uint8_t *end, problem *p)
+{
+    int depth = 0, values = 0;
+    for (bool quoted = false; next < end; next++) {
+        if (*next == '"')
+            quoted = !quoted;
+        else if (quoted)
+            next += *next == '\\' && next + 1 < end;
+        else if (*next == ']' || *next == '}')
+            depth--;
+        else if (*next == ',' || *next == '[' || *next == '{')
+            depth += *next != ',', values++;
+
+        if (depth > MAX_DEPTH)
+            return refuse(p, STATUS_INVALID,
+                          "is nested more than %d deep, which is the most allowed", MAX_DEPTH);
+        if (values > MAX_VALUES)
+            return refuse(p, STATUS_INVALID, "has more than %d values, which is the most allowed",
+                          MAX_VALUES);
+    }
+    return STATUS_OK;
+}
+
 status document_parse(const uint8_t *bytes, size_t size, json_t **out, problem *p)
 {
     if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
         bytes += 3, size -= 3;
     if (size == 0)
         return refuse(p, STATUS_INVALID, "is empty, but must be a JSON object");
+
+    TRY(check_shape(bytes, bytes + size, p));
 
     json_error_t error;
     *out = json_loadb((const char *)bytes, size, JSON_REJECT_DUPLICATES, &error);

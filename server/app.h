@@ -22,6 +22,7 @@ typedef struct {
     workers *workers; /* NULL for a visitor. */
     flights flights;
     metrics metrics;
+    atomic_bool stopping;
     int folder_locks[2];
 } app;
 

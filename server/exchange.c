@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/document.h"
 #include "config/reader.h"
 #include "server/routes/route.h"
 
@@ -13,6 +14,7 @@ void exchange_release(exchange *x)
 {
     buffer_release(&x->request.body);
     blob_release(x->reply.body);
+    json_decref(x->body_json);
     target_release(&x->target);
     world_close(&x->world);
     pool_release(&x->pool);
@@ -49,6 +51,18 @@ status exchange_query(exchange *x, const schema *s, void *value)
     TRY(reader_read(&r, s ? s : &no_parameters, x->target.query, value));
     x->query_fingerprint = r.fingerprint;
     return STATUS_OK;
+}
+
+status exchange_body(exchange *x, const schema *s, void *value)
+{
+    status st =
+        document_parse(x->request.body.bytes, x->request.body.size, &x->body_json, &x->problem);
+    if (st != STATUS_OK) {
+        problem_locate(&x->problem, "the body");
+        return st;
+    }
+    reader r = {{&x->pool, .problem = &x->problem}, .no_fingerprint = true};
+    return reader_read(&r, s, x->body_json, value);
 }
 
 void exchange_key(exchange *x, const void *identity, size_t size)

@@ -14,6 +14,7 @@ typedef struct {
     const char *method;
     const char *target; /* Not yet decoded. */
     const char *host, *accept_encoding, *if_none_match;
+    size_t body_size; /* As announced, if it was. */
     buffer body;
 } request;
 
@@ -30,6 +31,10 @@ typedef struct {
     bool has_key;
     cache_key key;
     reply_source source;
+
+    /* A stream's body is one part of it, and `produce` is called again while it has more. */
+    bool is_stream, has_more;
+    int64_t stream_size; /* -1 if it is not known. */
 
     int header_count;
     struct {
@@ -48,12 +53,14 @@ typedef struct exchange {
     const route *route;
     open_world world;
     digest query_fingerprint;
+    json_t *body_json;
     pool pool;
+    int64_t budget;                                /* Of work, for all of its jobs. */
     _Alignas(max_align_t) uint8_t plan[PLAN_SIZE]; /* What a route's `plan` leaves for `produce`. */
 
     /* The pipeline's own. */
     int64_t started_ns;
-    bool planned, leads;
+    bool planned, leads, concluded;
     job job;
     passenger passenger;
     void (*wake)(struct exchange *x);
@@ -71,6 +78,9 @@ status exchange_integer(exchange *x, const char *name, int64_t min, int64_t max,
 
 /* Reads the query into a zeroed struct of that schema. NULL allows no parameter. */
 status exchange_query(exchange *x, const schema *s, void *value);
+
+/* Reads the request's body, which may be large, so call it on a worker. */
+status exchange_body(exchange *x, const schema *s, void *value);
 
 /* Makes the reply cacheable. Its bytes must depend on nothing but the route, the world, the query
  * and `identity`. Set the media type first. */

@@ -7,6 +7,7 @@
 #include "server/routes/route.h"
 
 #define GZIP_MIN_SIZE 512
+#define USUAL_BODY_BYTES ((size_t)8 << 20)
 
 #define EXCHANGE_OF(pointer, member) ((exchange *)((char *)(pointer)-offsetof(exchange, member)))
 
@@ -20,10 +21,15 @@ static bool client_has_it(const exchange *x)
     return strstr(held, tag) || strcmp(held, "*") == 0;
 }
 
+static bool is_stored(const reply *r)
+{
+    return r->has_key && !r->is_stream;
+}
+
 static bool found_in_memory(exchange *x)
 {
     reply *r = &x->reply;
-    if (!(r->body = memory_cache_get(x->app->memory, r->key)))
+    if (!is_stored(r) || !(r->body = memory_cache_get(x->app->memory, r->key)))
         return false;
     if (x->app->disk)
         disk_cache_touch(x->app->disk, r->key);
@@ -64,7 +70,9 @@ static status plan(exchange *x, bool may_wait)
 static status make_body(exchange *x, work *w)
 {
     buffer plain = {0}, packed = {0};
+    w->budget = x->budget;
     status st = x->route->produce(x, w, &plain);
+    x->budget = w->budget;
 
     if (st == STATUS_OK && x->reply.gzip && plain.size >= GZIP_MIN_SIZE) {
         scratch_release(w, 0);
@@ -85,10 +93,10 @@ static status produce(exchange *x, work *w)
     reply *r = &x->reply;
 
     /* Memory again, as an equal request may have landed while this one was in the queue. */
-    if (r->has_key && (found_in_memory(x) || found_on_disk(x)))
+    if (is_stored(r) && (found_in_memory(x) || found_on_disk(x)))
         return STATUS_OK;
     TRY(make_body(x, w));
-    if (r->has_key) {
+    if (is_stored(r)) {
         r->source = SOURCE_MISS;
         x->app->metrics.generated++;
         memory_cache_put(x->app->memory, r->key, r->body);
@@ -102,7 +110,10 @@ static void conclude(exchange *x, status st)
 {
     if (st != STATUS_OK)
         reply_failure(x, st);
-    metrics_count(&x->app->metrics, x->reply.code, x->reply.source, monotonic_ns() - x->started_ns);
+    if (!x->concluded)
+        metrics_count(&x->app->metrics, x->reply.code, x->reply.source,
+                      monotonic_ns() - x->started_ns);
+    x->concluded = true;
 }
 
 /* Gives back the exchange, and those that followed it. */
@@ -128,7 +139,7 @@ static void hand_back(exchange *x, status st)
 /* If so, the exchange is no longer the caller's. */
 static bool follows_another(exchange *x)
 {
-    if (!x->planned || !x->reply.has_key || x->leads)
+    if (!x->planned || !is_stored(&x->reply) || x->leads)
         return false;
     if (!flights_board(&x->app->flights, &x->passenger, x->reply.key))
         return true;
@@ -145,21 +156,51 @@ static void run_job(job *j, work *w)
             return;
         st = produce(x, w);
     }
+    if (st == STATUS_OK && x->reply.has_more && x->reply.body->size == 0) {
+        /* A step that wrote nothing yet. Other jobs go first. */
+        st = x->app->stopping ? STATUS_BUSY : workers_submit(x->app->workers, j, QUEUE_ONGOING);
+        if (st == STATUS_OK)
+            return;
+    }
     hand_back(x, st);
 }
 
-static status begin(exchange *x, bool may_wait)
+size_t pipeline_body_limit(const exchange *x)
+{
+    return x->route->max_body_bytes ? x->route->max_body_bytes
+           : x->route->body         ? USUAL_BODY_BYTES
+                                    : 0;
+}
+
+void pipeline_refuse(exchange *x, status st)
+{
+    if (st == STATUS_TOO_LARGE)
+        refuse(&x->problem, st, "the body is larger than the %zu bytes that are allowed here",
+               pipeline_body_limit(x));
+    conclude(x, st);
+}
+
+static status admit(exchange *x)
 {
     x->started_ns = monotonic_ns();
+    x->budget = WORK_BUDGET;
     x->reply = (reply){200, .cache_control = "no-store"};
     TRY(target_parse(&x->target, x->request.target, &x->problem));
     TRY(route_find(x));
-    return plan(x, may_wait);
+    return x->request.body_size > pipeline_body_limit(x) ? STATUS_TOO_LARGE : STATUS_OK;
+}
+
+bool pipeline_admit(exchange *x)
+{
+    status st = admit(x);
+    if (st != STATUS_OK)
+        pipeline_refuse(x, st);
+    return st == STATUS_OK;
 }
 
 bool pipeline_start(exchange *x)
 {
-    status st = begin(x, false);
+    status st = plan(x, false);
     if (st != STATUS_WOULD_BLOCK)
         conclude(x, st);
     return st != STATUS_WOULD_BLOCK;
@@ -167,15 +208,22 @@ bool pipeline_start(exchange *x)
 
 void pipeline_defer(exchange *x, void (*wake)(exchange *x))
 {
+    queue_rule rule = x->concluded ? QUEUE_ONGOING : QUEUE_NEW;
     x->wake = wake;
     x->job.run = run_job;
-    if (!follows_another(x) && workers_submit(x->app->workers, &x->job, QUEUE_NEW) != STATUS_OK)
+    if (!follows_another(x) && workers_submit(x->app->workers, &x->job, rule) != STATUS_OK)
         hand_back(x, STATUS_BUSY);
 }
 
 status pipeline_run(exchange *x, work *w)
 {
+    TRY(admit(x));
+    status st = plan(x, true);
+    return st == STATUS_WOULD_BLOCK ? pipeline_run_more(x, w) : st;
+}
+
+status pipeline_run_more(exchange *x, work *w)
+{
     work_reset(w);
-    status st = begin(x, true);
-    return st == STATUS_WOULD_BLOCK ? produce(x, w) : st;
+    return produce(x, w);
 }

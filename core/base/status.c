@@ -18,3 +18,10 @@ void problem_locate(problem *p, const char *place)
     if (place[0])
         refuse(p, STATUS_INVALID, "%s: %s", place, inner.detail);
 }
+
+void problem_locate_item(problem *p, const char *list, size_t index)
+{
+    char place[96];
+    snprintf(place, sizeof place, "%s[%zu]", list, index);
+    problem_locate(p, place);
+}

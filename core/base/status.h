@@ -1,5 +1,6 @@
 /* core/base/status.h: how functions fail, and how they say why. */
 #pragma once
+#include <stddef.h>
 
 typedef enum {
     STATUS_OK,
@@ -43,3 +44,4 @@ __attribute__((format(printf, 3, 4))) status refuse(problem *p, status st, const
 
 /* Puts "place: " before what p says. */
 void problem_locate(problem *p, const char *place);
+void problem_locate_item(problem *p, const char *list, size_t index);

@@ -19,6 +19,7 @@ work *work_create(isa which)
     if (!w)
         return NULL;
     w->isa = which;
+    w->budget = WORK_BUDGET;
     w->scratch = aligned_alloc(VECTOR_BYTES, SCRATCH_BYTES);
     w->memo = memo_create(MEMO_BYTES);
     if (!w->scratch || !w->memo) {
@@ -41,6 +42,7 @@ void work_destroy(work *w)
 void work_reset(work *w)
 {
     scratch_release(w, 0);
+    w->budget = WORK_BUDGET;
 }
 
 void *scratch_alloc(work *w, size_t size)

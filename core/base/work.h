@@ -6,11 +6,15 @@
 #include "core/base/status.h"
 #include "core/vector/isa.h"
 
+/* In units of about a nanosecond. They are counted and not timed, so load does not change them. */
+#define WORK_BUDGET ((int64_t)10e9)
+
 typedef struct {
     isa isa;
     uint8_t *scratch;
     size_t scratch_used;
     memo *memo;
+    int64_t budget; /* What the running request may still spend. */
 } work;
 
 /* NULL when memory runs out. */
@@ -19,6 +23,12 @@ void work_destroy(work *w);
 
 /* Readies it for the next job. */
 void work_reset(work *w);
+
+/* Call it before the work, so that limits which multiply cannot hold a worker for long. */
+static inline status work_spend(work *w, size_t units)
+{
+    return (w->budget -= (int64_t)units) >= 0 ? STATUS_OK : STATUS_TOO_COSTLY;
+}
 
 /* Scratch space is a stack: take a mark, allocate, and release to the mark. A function that fails
  * leaves the release to its callers. Allocations are aligned for any vector and hold anything, and

@@ -21,6 +21,25 @@ surface_stage raster_stage(raster_format format)
     return stages[format];
 }
 
+void *raster_plane(raster_format format, const surface *s, int k)
+{
+    if (format == RASTER_NORMAL_PNG)
+        return k < 3 ? s->normal[k] : NULL;
+    if (k > 0)
+        return NULL;
+    if (format == RASTER_WEIGHTS_PNG || format == RASTER_COLOR_PNG)
+        return format == RASTER_COLOR_PNG ? s->color : s->packed_weights;
+    return format == RASTER_WATER_F32 ? s->water : s->height;
+}
+
+int64_t raster_size(raster_format format, int width, int height)
+{
+    int64_t samples = (int64_t)width * height;
+    return format == RASTER_HEIGHT_R16                                 ? 2 * samples
+           : format == RASTER_HEIGHT_F32 || format == RASTER_WATER_F32 ? 4 * samples
+                                                                       : -1;
+}
+
 static status write_raw(rect area, const void *plane, size_t value_size, buffer *out)
 {
     size_t row_size = (size_t)area.width * value_size, pitch = rect_stride(area) * value_size;

@@ -24,6 +24,12 @@ raster_writer raster_begin(raster_format format, int width, int height, interval
 /* How far a surface must be filled for this format. */
 surface_stage raster_stage(raster_format format);
 
+/* The k-th of the planes that the format reads, whose items are four bytes. NULL after the last. */
+void *raster_plane(raster_format format, const surface *s, int k);
+
+/* In bytes, or -1 if that depends on the content. */
+int64_t raster_size(raster_format format, int width, int height);
+
 /* Bands come north first, each as wide as the raster. */
 status raster_write_band(raster_writer *writer, work *w, const surface *band, buffer *out);
 

@@ -35,6 +35,7 @@ status stack_fill(layer_stack stack, work *w, land *out)
             plane_set(out->area, out->gullies, 0);
         return STATUS_OK;
     }
+    TRY(work_spend(w, 1500 + 3 * rect_size(out->area)));
     const variant *layer = top_layer(stack);
     size_t mark = scratch_mark(w);
     status st = layer_type_of(layer)->fill(layer->value, stack, w, out);

@@ -1,81 +1,159 @@
 #include "core/meshing/tile_mesh.h"
 
-#include "core/surface/surface.h"
+#include <string.h>
 
-static void add_triangle(mesh *m, uint32_t a, uint32_t b, uint32_t c)
-{
-    uint32_t *corners = m->indices + m->index_count;
-    corners[0] = a, corners[1] = b, corners[2] = c;
-    m->index_count += 3;
-}
+#define STEEP_BORDER 4 /* Samples from the border whose steps tell how deep a skirt must hang. */
 
-static void add_grid(mesh *m, const surface *s, float spacing_m)
-{
-    uint32_t side = (uint32_t)s->area.width;
-    for (uint32_t j = 0; j < side; j++)
-        for (uint32_t i = 0; i < side; i++) {
-            size_t at = j * rect_stride(s->area) + i;
-            m->vertices[m->vertex_count++] =
-                (mesh_vertex){{(float)i * spacing_m, s->height[at], (float)j * spacing_m},
-                              {s->normal[0][at], s->normal[1][at], s->normal[2][at]},
-                              s->packed_weights[at],
-                              s->color[at]};
-            if (i + 1 < side && j + 1 < side) {
-                uint32_t v = j * side + i;
-                add_triangle(m, v, v + side, v + 1);
-                add_triangle(m, v + 1, v + side, v + side + 1);
-            }
-        }
-}
+typedef struct {
+    const surface *surface;
+    float spacing_m;
+    uint32_t *numbers; /* A plane: one more than each sample's vertex, or 0. */
+    mesh *mesh;
+} assembly;
 
-/* The k-th sample of the border, clockwise from the north-west corner as seen from above. */
-static uint32_t border_vertex(uint32_t cells, uint32_t k)
+static uint32_t vertex_for(const assembly *a, uint32_t at)
 {
-    uint32_t side = cells + 1, along = k % cells;
-    switch (k / cells % 4) {
-    case 0:
-        return along;
-    case 1:
-        return along * side + cells;
-    case 2:
-        return cells * side + cells - along;
-    default:
-        return (cells - along) * side;
+    if (a->numbers[at])
+        return a->numbers[at] - 1;
+
+    const surface *s = a->surface;
+    uint32_t stride = (uint32_t)rect_stride(s->area), j = at / stride, i = at - j * stride;
+    mesh_vertex *v = &a->mesh->vertices[a->mesh->vertex_count];
+    *v = (mesh_vertex){
+        .position = {(float)i * a->spacing_m, s->height[at], (float)j * a->spacing_m}};
+    if (s->color) {
+        for (int axis = 0; axis < 3; axis++)
+            v->normal[axis] = s->normal[axis][at];
+        v->weights = s->packed_weights[at];
+        v->color = s->color[at];
     }
+    return (a->numbers[at] = (uint32_t)++a->mesh->vertex_count) - 1;
 }
 
-static void add_skirt(mesh *m, uint32_t cells, float spacing_m)
+/* One side of the tile, clockwise as seen from above. */
+typedef struct {
+    int i, j, along_i, along_j;
+} side;
+
+static side side_of(rect tile, int number)
 {
-    uint32_t first = (uint32_t)m->vertex_count, count = 4 * cells;
+    int last = tile.width - 1;
+    const side sides[] = {{0, 0, 1, 0}, {last, 0, 0, 1}, {last, last, -1, 0}, {0, last, 0, -1}};
+    return sides[number];
+}
+
+static uint32_t index_on(rect tile, side s, int along, int inward)
+{
+    return (uint32_t)rect_index(tile, tile.x + s.i + s.along_i * along - s.along_j * inward,
+                                tile.z + s.j + s.along_j * along + s.along_i * inward);
+}
+
+/* Another lod differs by less than a spacing on most ground, but may move a cliff by a sample. */
+static float skirt_depth(const assembly *a)
+{
+    rect tile = a->surface->area;
+    const float *h = a->surface->height;
     float steepest = 0;
-    for (uint32_t k = 0; k < count; k++)
-        steepest = MAX(steepest, fabsf(m->vertices[border_vertex(cells, k)].position[1] -
-                                       m->vertices[border_vertex(cells, k + 1)].position[1]));
 
-    for (uint32_t k = 0; k < count; k++) {
-        uint32_t top = border_vertex(cells, k), next_top = border_vertex(cells, k + 1);
-        m->vertices[m->vertex_count] = m->vertices[top];
-        m->vertices[m->vertex_count++].position[1] -= 2 * (spacing_m + steepest);
-        add_triangle(m, top, next_top, first + k);
-        add_triangle(m, next_top, first + (k + 1) % count, first + k);
+    for (int number = 0; number < 4; number++) {
+        side s = side_of(tile, number);
+        for (int inward = 0; inward < STEEP_BORDER; inward++)
+            for (int along = 0; along + 1 < tile.width; along++) {
+                float here = h[index_on(tile, s, along, inward)];
+                steepest = MAX(steepest, fabsf(h[index_on(tile, s, along + 1, inward)] - here));
+                steepest = MAX(steepest, fabsf(h[index_on(tile, s, along, inward + 1)] - here));
+            }
+    }
+    return 2 * a->spacing_m + 3 * steepest;
+}
+
+/* The skirt's vertices are copies, so that it leaves the ground's normals alone. */
+static uint32_t hang_from(mesh *m, uint32_t top, float depth_m, float lowest_m)
+{
+    mesh_vertex *v = &m->vertices[m->vertex_count];
+    *v = m->vertices[top];
+    v->position[1] = MAX(v->position[1] - depth_m, lowest_m);
+    return (uint32_t)m->vertex_count++;
+}
+
+static void add_skirt(const assembly *a, const triangulation *t, float lowest_m)
+{
+    int cells = t->tile.width - 1;
+    float depth_m = skirt_depth(a);
+
+    for (int number = 0; number < 4; number++) {
+        side s = side_of(t->tile, number);
+        bool hanging = false;
+        for (int along = 0; along < cells; along++) {
+            int i = s.i + s.along_i * along, j = s.j + s.along_j * along;
+            if (in_hole(t, MIN(MIN(i, i + s.along_i), cells - 1),
+                        MIN(MIN(j, j + s.along_j), cells - 1))) {
+                hanging = false;
+                continue;
+            }
+            uint32_t top = vertex_for(a, index_on(t->tile, s, along, 0));
+            uint32_t next_top = vertex_for(a, index_on(t->tile, s, along + 1, 0));
+            if (!hanging)
+                hang_from(a->mesh, top, depth_m, lowest_m);
+            uint32_t next_low = hang_from(a->mesh, next_top, depth_m, lowest_m);
+            mesh_add_triangle(a->mesh, top, next_top, next_low - 1);
+            mesh_add_triangle(a->mesh, next_top, next_low, next_low - 1);
+            hanging = true;
+        }
     }
 }
 
-status tile_mesh(const world *wd, work *w, rect tile, mesh *out)
+status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mesh_options options,
+                            mesh *out)
 {
+    rect tile = s->area;
     double spacing_m = world_spacing(wd, tile.lod);
-    size_t cells = (size_t)tile.width - 1;
-    surface s;
+    size_t side_samples = (size_t)tile.width;
+    triangulation t = {tile, s->height, options.error_m, options.holes};
+    triangle_list triangles;
+    assembly a = {s, (float)spacing_m, .mesh = out};
 
+    TRY(triangulate(&t, w, &triangles));
     *out = (mesh){{(double)tile.x * spacing_m, 0, (double)tile.z * spacing_m},
-                  .side_m = (float)((double)cells * spacing_m)};
-    SCRATCH(w, out->vertices, (cells + 1) * (cells + 1) + 4 * cells);
-    SCRATCH(w, out->indices, 6 * cells * (cells + 4));
+                  .side_m = (float)((tile.width - 1) * spacing_m)};
+    SCRATCH(w, out->vertices, MIN(triangles.count, side_samples * side_samples) + 8 * side_samples);
+    SCRATCH(w, out->indices, triangles.count + 24 * side_samples);
+    SCRATCH(w, a.numbers, rect_size(tile));
+    memset(a.numbers, 0, rect_size(tile) * sizeof *a.numbers);
+
+    for (size_t k = 0; k < triangles.count; k++)
+        out->indices[k] = vertex_for(&a, triangles.corners[k]);
+    out->surface_index_count = out->index_count = triangles.count;
+    if (!options.bare)
+        add_skirt(&a, &t, wd->recipe->range.min - a.spacing_m);
+    return STATUS_OK;
+}
+
+/* Drops all the planes but those that a vertex is made of, as a large tile needs the room. */
+static status fill_vertex_planes(const world *wd, work *w, rect tile, surface *out)
+{
+    float *kept;
+    size_t size = rect_size(tile);
+    SCRATCH(w, kept, 6 * size);
+    *out = (surface){tile, kept, .normal = {kept + size, kept + 2 * size, kept + 3 * size},
+                     .packed_weights = (uint32_t *)(kept + 4 * size),
+                     .color = (uint32_t *)(kept + 5 * size)};
 
     size_t mark = scratch_mark(w);
+    surface s;
     TRY(surface_fill(wd, w, tile, SURFACE_COLOR, &s));
-    add_grid(out, &s, (float)spacing_m);
-    add_skirt(out, (uint32_t)cells, (float)spacing_m);
+    const void *planes[] = {s.height,    s.normal[0],      s.normal[1],
+                            s.normal[2], s.packed_weights, s.color};
+    for (size_t k = 0; k < COUNT_OF(planes); k++)
+        memcpy(kept + k * size, planes[k], size * sizeof *kept);
     scratch_release(w, mark);
     return STATUS_OK;
+}
+
+status tile_mesh(const world *wd, work *w, rect tile, tile_mesh_options options, mesh *out)
+{
+    surface s;
+    TRY(options.bare ? surface_fill(wd, w, tile, SURFACE_HEIGHT, &s)
+                     : fill_vertex_planes(wd, w, tile, &s));
+    return tile_mesh_of_surface(wd, w, &s, options, out);
 }

@@ -1,6 +1,17 @@
 /* core/meshing/tile_mesh.h: a tile's surface as triangles. */
 #pragma once
 #include "core/meshing/mesh.h"
-#include "core/world.h"
+#include "core/meshing/triangulate.h"
+#include "core/surface/surface.h"
 
-status tile_mesh(const world *wd, work *w, rect tile, mesh *out);
+typedef struct {
+    float error_m;     /* The most that the mesh may miss a sample by. 0 gives the full grid. */
+    bool bare;         /* Positions only, and no skirt. */
+    const bool *holes; /* As for a triangulation. */
+} tile_mesh_options;
+
+/* `s` covers the tile, and is filled up to its colour unless the mesh is bare. */
+status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mesh_options options,
+                            mesh *out);
+
+status tile_mesh(const world *wd, work *w, rect tile, tile_mesh_options options, mesh *out);

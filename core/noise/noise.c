@@ -66,6 +66,8 @@ status noise_fill(const noise *n, const noise_domain *domain, work *w, float *pl
     octave_set set = plan_octaves(n, domain);
     size_t mark = scratch_mark(w);
     float *scratch;
+    TRY(work_spend(w, (size_t)set.count *
+                          (100 + rect_size(domain->area) * (domain->shift_x_m ? 12 : 1) / 4)));
     SCRATCH(w, scratch, rect_stride(domain->area) * NOISE_SCRATCH_PER_COLUMN * (size_t)set.count);
 
     if (domain->shift_x_m)

@@ -50,15 +50,6 @@ void site_dress(const site *s, uint64_t hash, object *o)
             break;
 }
 
-/* A coordinate in samples from `first`. It is split before it is narrowed to a float, so that the
- * result does not depend on where the plane starts. */
-static double from_first(double metres, double per_m, int64_t first)
-{
-    double samples = metres * per_m;
-    int64_t whole = floor_int(samples);
-    return (double)(whole - first) + (double)(int)((samples - (double)whole) * 65536) / 65536;
-}
-
 static bool water_suits(water_rule rule, const float *water, size_t stride)
 {
     int dry =
@@ -70,16 +61,16 @@ bool site_suits(const site *s, double x, double z, float luck, float *y)
 {
     float presence = 1;
     if (s->woods) {
-        presence = smoothstep(plane_bilinear(s->woods_area, s->woods,
-                                             from_first(x, s->woods_per_m, s->woods_area.x),
-                                             from_first(z, s->woods_per_m, s->woods_area.z)));
+        presence = smoothstep(plane_bilinear(
+            s->woods_area, s->woods, from_first_sample(x, s->woods_per_m, s->woods_area.x),
+            from_first_sample(z, s->woods_per_m, s->woods_area.z)));
         if (presence + luck < 1)
             return false;
     }
     const surface *g = s->ground;
     size_t stride = rect_stride(g->area);
-    double i = from_first(x, s->samples_per_m, g->area.x);
-    double j = from_first(z, s->samples_per_m, g->area.z);
+    double i = from_first_sample(x, s->samples_per_m, g->area.x);
+    double j = from_first_sample(z, s->samples_per_m, g->area.z);
     if (!water_suits(s->kind->under_water, g->water + (size_t)j * stride + (size_t)i, stride))
         return false;
 

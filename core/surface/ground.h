@@ -9,6 +9,15 @@ status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, f
 /* The rivers and lakes near the area, at their final levels. */
 status ground_waters(const world *wd, work *w, rect area, water_list *out);
 
+/* A coordinate in samples from `first`. It is split before it is narrowed to a float, so that the
+ * result does not depend on where the plane starts. */
+static inline double from_first_sample(double metres, double per_m, int64_t first)
+{
+    double samples = metres * per_m;
+    int64_t whole = floor_int(samples);
+    return (double)(whole - first) + (double)(int)((samples - (double)whole) * 65536) / 65536;
+}
+
 /* A cell is two triangles, split from its north-east corner to its south-west one. x and z are in
  * samples from the area's first, and stay short of its last. */
 static inline float ground_between(rect area, const float *height, double x, double z)

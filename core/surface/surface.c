@@ -55,6 +55,7 @@ status surface_fill(const world *wd, work *w, rect area, surface_stage last, sur
 {
     rect frame = last >= SURFACE_NORMALS ? rect_grown(area, 1) : area;
     land ground;
+    TRY(work_spend(w, 500 + 3 * last * rect_size(frame)));
     *out = (surface){area};
     TRY(ground_fill(wd, w, frame, last >= SURFACE_TRAITS, &ground,
                     last >= SURFACE_WATER ? &out->water : NULL));

@@ -16,27 +16,44 @@ static const field get_fields[] = {
 
 static const schema get_schema = {SCHEMA(get_options, get_fields)};
 
-static status save(const exchange *x, const char *path, problem *p)
+/* Writes the reply that is ready, and the rest of it if it is a stream. */
+static status save(exchange *x, work *w, const char *path)
 {
-    const blob *body = x->reply.body;
     FILE *file = path ? fopen(path, "wb") : stdout;
-    bool written = file && fwrite(body->bytes, 1, body->size, file) == body->size;
+    status st = STATUS_OK;
+    bool written = file;
+    while (written && st == STATUS_OK) {
+        written = fwrite(x->reply.body->bytes, 1, x->reply.body->size, file) == x->reply.body->size;
+        if (!x->reply.has_more)
+            break;
+        st = pipeline_run_more(x, w);
+    }
     if ((file && fclose(file) != 0) || !written)
-        return refuse(p, STATUS_FAILED, "cannot write %s: %s", path ? path : "the output",
+        return refuse(&x->problem, STATUS_FAILED, "cannot write %s: %s", path ? path : "the output",
                       strerror(errno));
-    return STATUS_OK;
+    return st;
+}
+
+/* Without headers, a range that was found or defaulted would be lost. */
+static void report_range(const reply *r)
+{
+    for (int i = 0; i < r->header_count && r->is_stream; i++)
+        if (strcmp(r->headers[i].name, "X-Height-Range") == 0)
+            fprintf(stderr, "%s: %s\n", r->headers[i].name, r->headers[i].value);
 }
 
 static status get(const invocation *inv, const void *options, problem *p)
 {
     exchange x = {.request = {"GET", inv->operands[0], .host = inv->settings.listen}};
     work *w = work_create(inv->settings.simd);
-    status st = w ? app_create(&x.app, &inv->settings, APP_VISITOR, p) : STATUS_NO_MEMORY;
+    status st = w ? app_create(&x.app, &inv->settings, APP_VISITOR, &x.problem) : STATUS_NO_MEMORY;
 
-    if (st == STATUS_OK && (st = pipeline_run(&x, w)) != STATUS_OK)
-        *p = x.problem;
     if (st == STATUS_OK)
-        st = save(&x, ((const get_options *)options)->output, p);
+        st = pipeline_run(&x, w);
+    if (st == STATUS_OK)
+        st = save(&x, w, ((const get_options *)options)->output);
+    report_range(&x.reply);
+    *p = x.problem;
 
     exchange_release(&x);
     app_destroy(x.app);

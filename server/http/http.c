@@ -8,31 +8,30 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/failure.h"
 #include "server/http/response.h"
 #include "server/log.h"
 #include "server/pipeline.h"
 
 #define MAX_CONNECTIONS 4096
 #define CONNECTION_BYTES ((size_t)12 << 10) /* For headers. It is cleared for every request. */
+#define DROPPED_BODY_BYTES ((size_t)16 << 20)
 #define IDLE_SECONDS 30
 #define DRAIN_SECONDS 5
-#define MAX_BODY_BYTES ((size_t)8 << 20)
 
 struct http_server {
     app *app;
     struct MHD_Daemon *daemon;
-    atomic_bool stopping;
     atomic_int answering, deferred;
 };
 
-typedef enum { CALL_NEW, CALL_RECEIVING, CALL_ANSWERED } call_state;
+typedef enum { CALL_NEW, CALL_RECEIVING, CALL_REFUSED, CALL_ANSWERED } call_state;
 
 typedef struct {
     exchange exchange; /* Comes first, so that `wake` can find the rest. */
     http_server *server;
     struct MHD_Connection *connection;
     call_state state;
+    size_t part_sent; /* Of a stream's present part. */
     char target[];
 } call;
 
@@ -74,17 +73,9 @@ static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const
         r->accept_encoding = value;
     else if (strcasecmp(name, "If-None-Match") == 0)
         r->if_none_match = value;
+    else if (strcasecmp(name, "Content-Length") == 0)
+        r->body_size = strtoull(value, NULL, 10);
     return MHD_YES;
-}
-
-static enum MHD_Result send_reply(call *c)
-{
-    const exchange *x = &c->exchange;
-    if (x->app->settings->access_log)
-        log_info("%s %.300s %d %zu %s %.3fms", x->request.method, x->request.target, x->reply.code,
-                 x->reply.body ? x->reply.body->size : 0, source_names[x->reply.source],
-                 (double)(monotonic_ns() - x->started_ns) / 1e6);
-    return response_send(c->connection, x);
 }
 
 static void wake(exchange *x)
@@ -95,22 +86,75 @@ static void wake(exchange *x)
     server->deferred--;
 }
 
-static enum MHD_Result answer(call *c)
+/* False if the server is stopping. */
+static bool defer(call *c)
 {
-    c->state = CALL_ANSWERED;
-    c->server->answering++;
-    if (pipeline_start(&c->exchange))
-        return send_reply(c);
-
     c->server->deferred++;
-    if (c->server->stopping) {
+    if (c->server->app->stopping) {
         c->server->deferred--;
-        reply_failure(&c->exchange, STATUS_BUSY);
-        return send_reply(c);
+        return false;
     }
     MHD_suspend_connection(c->connection);
     pipeline_defer(&c->exchange, wake);
-    return MHD_YES;
+    return true;
+}
+
+/* The next part is made only when the last is sent, so a slow client holds no worker. */
+static ssize_t read_stream(void *context, uint64_t position, char *to, size_t room)
+{
+    call *c = context;
+    const reply *r = &c->exchange.reply;
+    (void)position;
+    if (!r->is_stream)
+        return MHD_CONTENT_READER_END_WITH_ERROR; /* A failure has replaced it. */
+
+    size_t size = MIN(room, r->body->size - c->part_sent);
+    memcpy(to, r->body->bytes + c->part_sent, size);
+    c->part_sent += size;
+    if (size)
+        return (ssize_t)size;
+    if (!r->has_more)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    c->part_sent = 0;
+    return defer(c) ? 0 : MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+static enum MHD_Result send_reply(call *c)
+{
+    exchange *x = &c->exchange;
+    if (x->app->settings->access_log)
+        log_info("%s %.300s %d %zu %s %.3fms", x->request.method, x->request.target, x->reply.code,
+                 x->reply.body ? x->reply.body->size : 0, source_names[x->reply.source],
+                 (double)(monotonic_ns() - x->started_ns) / 1e6);
+    return response_send(c->connection, x, read_stream);
+}
+
+static enum MHD_Result answer(call *c)
+{
+    bool ready = c->state == CALL_REFUSED || pipeline_start(&c->exchange);
+    c->state = CALL_ANSWERED;
+    c->server->answering++;
+    if (!ready && defer(c))
+        return MHD_YES;
+    if (!ready)
+        pipeline_refuse(&c->exchange, STATUS_BUSY);
+    return send_reply(c);
+}
+
+/* No reply can be sent in the middle of a body, so the rest of one that is refused is dropped. */
+static void receive(call *c, const char *bytes, size_t size)
+{
+    buffer *body = &c->exchange.request.body;
+    if (c->state == CALL_REFUSED)
+        return;
+    bool fits = body->size + size <= pipeline_body_limit(&c->exchange);
+    if (fits)
+        buffer_append(body, bytes, size);
+    if (!fits || body->failed) {
+        pipeline_refuse(&c->exchange, fits ? STATUS_NO_MEMORY : STATUS_TOO_LARGE);
+        buffer_release(body);
+        c->state = CALL_REFUSED;
+    }
 }
 
 static enum MHD_Result continue_call(void *server, struct MHD_Connection *connection,
@@ -121,19 +165,20 @@ static enum MHD_Result continue_call(void *server, struct MHD_Connection *connec
     (void)server, (void)path, (void)version;
     if (!c)
         return MHD_NO;
-    request *r = &c->exchange.request;
 
-    /* A reply to the first call would close the connection. */
     if (c->state == CALL_NEW) {
-        c->state = CALL_RECEIVING;
+        request *r = &c->exchange.request;
         r->method = method;
         MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, r);
-        return MHD_YES;
+        c->state = pipeline_admit(&c->exchange) ? CALL_RECEIVING : CALL_REFUSED;
+
+        /* A reply now closes the connection, which is worth it only to be spared a large body. */
+        return c->state == CALL_REFUSED && r->body_size > DROPPED_BODY_BYTES ? answer(c) : MHD_YES;
     }
     if (*upload_size) {
-        buffer_append(&r->body, upload, *upload_size);
+        receive(c, upload, *upload_size);
         *upload_size = 0;
-        return r->body.size <= MAX_BODY_BYTES ? MHD_YES : MHD_NO;
+        return MHD_YES;
     }
     return c->state == CALL_ANSWERED ? send_reply(c) : answer(c);
 }
@@ -166,7 +211,7 @@ status http_start(http_server **out, app *a, char bound[ADDRESS_TEXT_SIZE], prob
 void http_stop(http_server *server)
 {
     int listener = MHD_quiesce_daemon(server->daemon);
-    server->stopping = true;
+    server->app->stopping = true;
 
     int64_t deadline_ns = monotonic_ns() + DRAIN_SECONDS * (int64_t)1e9;
     while (server->deferred || (server->answering && monotonic_ns() < deadline_ns))

@@ -26,15 +26,27 @@ static void add_headers(struct MHD_Response *response, const reply *r)
         MHD_add_response_header(response, r->headers[i].name, r->headers[i].value);
 }
 
-enum MHD_Result response_send(struct MHD_Connection *connection, const exchange *x)
+#define STREAM_BLOCK_BYTES ((size_t)64 << 10)
+
+enum MHD_Result response_send(struct MHD_Connection *connection, exchange *x,
+                              MHD_ContentReaderCallback read_stream)
 {
-    const blob *body = x->reply.body;
-    struct MHD_Response *response = MHD_create_response_from_buffer(
-        body ? body->size : 0, body ? body->bytes : NULL, MHD_RESPMEM_PERSISTENT);
+    const reply *r = &x->reply;
+    bool streams = r->is_stream && r->code == 200, is_chunked = streams && r->stream_size < 0;
+    struct MHD_Response *response =
+        streams ? MHD_create_response_from_callback(is_chunked ? MHD_SIZE_UNKNOWN
+                                                               : (uint64_t)r->stream_size,
+                                                    STREAM_BLOCK_BYTES, read_stream, x, NULL)
+                : MHD_create_response_from_buffer(r->body ? r->body->size : 0,
+                                                  r->body ? r->body->bytes : NULL,
+                                                  MHD_RESPMEM_PERSISTENT);
     if (!response)
         return MHD_NO;
 
-    add_headers(response, &x->reply);
+    /* The library would follow the headers with a last chunk, where the next reply should start. */
+    if (is_chunked && strcmp(x->request.method, "HEAD") == 0)
+        MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    add_headers(response, r);
     enum MHD_Result queued = MHD_queue_response(connection, (unsigned)x->reply.code, response);
     MHD_destroy_response(response);
     return queued;

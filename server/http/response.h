@@ -4,5 +4,7 @@
 
 #include "server/exchange.h"
 
-/* Borrows the reply's body, so the exchange must outlive the sending. */
-enum MHD_Result response_send(struct MHD_Connection *connection, const exchange *x);
+/* Borrows the reply's body, so the exchange must outlive the sending. A stream's bytes are asked of
+ * `read_stream`, which is given the exchange. */
+enum MHD_Result response_send(struct MHD_Connection *connection, exchange *x,
+                              MHD_ContentReaderCallback read_stream);

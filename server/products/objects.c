@@ -16,10 +16,10 @@ static const field option_fields[] = {
 
 static const schema options_schema = {SCHEMA(object_options, option_fields)};
 
-static status prepare_objects(exchange *x, int lod, void *options)
+static status prepare_objects(exchange *x, order *asked, int lod)
 {
     const recipe *r = x->world.view.recipe;
-    object_options *o = options;
+    object_options *o = (object_options *)asked->options;
     if (lod > OBJECTS_MAX_LOD)
         return refuse(&x->problem, STATUS_INVALID,
                       "lod is %d, but must be from 0 to %d for objects", lod, OBJECTS_MAX_LOD);

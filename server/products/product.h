@@ -5,6 +5,9 @@
 #include "core/formats/raster.h"
 #include "server/exchange.h"
 
+#define PNG_TYPE "image/png"
+#define RAW_TYPE "application/octet-stream"
+
 #define PRODUCT_OPTIONS_SIZE 96
 
 typedef struct product product;
@@ -21,7 +24,7 @@ struct product {
     const schema *options; /* Optional. */
 
     /* Optional. Checks the options against the world and the lod, and may add headers. */
-    status (*prepare)(exchange *x, int lod, void *options);
+    status (*prepare)(exchange *x, order *o, int lod);
 
     status (*make_tile)(const order *o, const world *wd, work *w, rect tile, buffer *out);
 
@@ -30,7 +33,10 @@ struct product {
 
 extern const product *const products[]; /* Ends with NULL. */
 
-/* Fills an order from the path's {product} and the query, and sets the reply's type. */
-status product_order(exchange *x, int lod, order *out);
+/* Fills an order from the path's {product} and the query, and sets the reply's type. `query` gets
+ * the route's own parameters, if it has any, and lies in the same plan as the order. */
+status product_order(exchange *x, order *out, void *query);
+
+status product_prepare(exchange *x, order *o, int lod);
 
 int product_number(const product *p);

@@ -4,39 +4,60 @@
 #include <string.h>
 
 #include "config/describe.h"
+#include "server/routes/route.h"
 
 extern const product height_png, height_r16, height_f32, water_f32, normal_png, weights_png,
-    color_png, mesh_glb, objects_json, rivers_json;
+    color_png, mesh_glb, collider_glb, mesh_bin, objects_json, rivers_json;
 
 const product *const products[] = {
-    &height_png, &height_r16, &height_f32,   &water_f32,   &normal_png, &weights_png,
-    &color_png,  &mesh_glb,   &objects_json, &rivers_json, NULL,
+    &height_png, &height_r16,   &height_f32, &water_f32,    &normal_png,  &weights_png, &color_png,
+    &mesh_glb,   &collider_glb, &mesh_bin,   &objects_json, &rivers_json, NULL,
 };
+
+static bool is_served(const exchange *x, const product *p)
+{
+    return !x->route->serves || x->route->serves(p);
+}
 
 static status find_product(exchange *x, const product **out)
 {
     const char *name = exchange_segment(x, "product");
     for (const product *const *p = products; *p; p++)
-        if (strcmp((*p)->name, name) == 0) {
+        if (strcmp((*p)->name, name) == 0 && is_served(x, *p)) {
             *out = *p;
             return STATUS_OK;
         }
 
     suggestion guess = {.wrong = name};
     for (const product *const *p = products; *p; p++)
-        suggestion_add(&guess, (*p)->name);
-    return suggestion_refuse(&guess, &x->problem, STATUS_NOT_FOUND, name, "product");
+        if (is_served(x, *p))
+            suggestion_add(&guess, (*p)->name);
+    return suggestion_refuse(&guess, &x->problem, STATUS_NOT_FOUND, name, "product here");
 }
 
-status product_order(exchange *x, int lod, order *out)
+status product_order(exchange *x, order *out, void *query)
 {
     TRY(find_product(x, &out->product));
     const product *p = out->product;
     assert(!p->options || p->options->size <= sizeof out->options);
-
-    TRY(exchange_query(x, p->options, out->options));
     reply_type(x, p->media_type, p->compresses);
-    return p->prepare ? p->prepare(x, lod, out->options) : STATUS_OK;
+
+    field parts[2];
+    schema whole = {.fields = parts};
+    if (x->route->query)
+        parts[whole.field_count++] = (field){.offset = (size_t)((uint8_t *)query - x->plan),
+                                             .type = FIELD_INCLUDE,
+                                             .schema = x->route->query};
+    if (p->options)
+        parts[whole.field_count++] = (field){.offset = (size_t)(out->options - x->plan),
+                                             .type = FIELD_INCLUDE,
+                                             .schema = p->options};
+    return exchange_query(x, &whole, x->plan);
+}
+
+status product_prepare(exchange *x, order *o, int lod)
+{
+    return o->product->prepare ? o->product->prepare(x, o, lod) : STATUS_OK;
 }
 
 int product_number(const product *p)

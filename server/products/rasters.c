@@ -1,38 +1,87 @@
 /* server/products/rasters.c: the products that hold one value for each sample. */
-#include "server/products/product.h"
+#include "server/products/rasters.h"
 
-#define PNG_TYPE "image/png"
-#define RAW_TYPE "application/octet-stream"
+#define LEAST_SPAN_M 0.001f
+
+#define RANGE_END(end, index)                                                                     \
+    {                                                                                             \
+        {FIELD(height_options, range.end, NUMBER), .fallback = NAN, .min = -1e6, .max = 1e6},     \
+        {                                                                                         \
+            FIELD(height_options, rules[index], CHOICE), CHOICES("auto"), .fallback = RANGE_GIVEN \
+        }                                                                                         \
+    }
+
+static const field min_forms[] = RANGE_END(min, 0), max_forms[] = RANGE_END(max, 1);
 
 static const field range_fields[] = {
-    {FIELD(interval, min, NUMBER), .fallback = NAN, .min = -1e6, .max = 1e6,
-     .help = "The height of 0, if not the bottom of the world's range"},
-    {FIELD(interval, max, NUMBER), .fallback = NAN, .min = -1e6, .max = 1e6,
-     .help = "The height of 65535, if not the top of the world's range"},
+    {.name = "min",
+     .type = FIELD_EITHER,
+     .item = min_forms,
+     .help = "The height of 0, if not the bottom of the world's range. A region may give auto, for "
+             "its lowest"},
+    {.name = "max",
+     .type = FIELD_EITHER,
+     .item = max_forms,
+     .help = "The height of 65535, if not the top of the world's range. A region may give auto, "
+             "for its highest"},
 };
 
-static const schema range_options = {SCHEMA(interval, range_fields)};
+static const schema range_options = {SCHEMA(height_options, range_fields)};
 
-static status prepare_range(exchange *x, int lod, void *options)
+static status announce_range(exchange *x, interval range)
 {
-    interval *range = options, whole = x->world.view.recipe->range;
+    if (range.max - range.min < LEAST_SPAN_M)
+        return refuse(&x->problem, STATUS_INVALID, "max is %g, but must be above min, which is %g",
+                      range.max, range.min);
+    reply_header(x, "X-Height-Range", "%.9g, %.9g", range.min, range.max);
+    return STATUS_OK;
+}
+
+bool has_auto_range(const order *o)
+{
+    const height_options *options = (const height_options *)o->options;
+    return o->product->options == &range_options &&
+           (options->rules[0] == RANGE_AUTO || options->rules[1] == RANGE_AUTO);
+}
+
+status settle_auto_range(exchange *x, const order *o, interval found, interval *out)
+{
+    const height_options *options = (const height_options *)o->options;
+    if (found.max - found.min < LEAST_SPAN_M)
+        found.max = found.min + 1; /* Flat ground needs some range too. */
+    *out = (interval){options->rules[0] == RANGE_AUTO ? found.min : options->range.min,
+                      options->rules[1] == RANGE_AUTO ? found.max : options->range.max};
+    return announce_range(x, *out);
+}
+
+static status prepare_range(exchange *x, order *o, int lod)
+{
+    interval *range = &((height_options *)o->options)->range, whole = x->world.view.recipe->range;
     (void)lod;
     *range = (interval){isnan(range->min) ? whole.min : range->min,
                         isnan(range->max) ? whole.max : range->max};
-    if (range->max - range->min < 0.001f)
-        return refuse(&x->problem, STATUS_INVALID, "max is %g, but must be above min, which is %g",
-                      range->max, range->min);
-    reply_header(x, "X-Height-Range", "%.9g, %.9g", range->min, range->max);
+    if (!has_auto_range(o))
+        return announce_range(x, *range);
+    if (exchange_segment(x, "lod"))
+        return refuse(
+            &x->problem, STATUS_INVALID,
+            "auto is allowed for a region, but a tile needs a number, so that neighbours match");
     return STATUS_OK;
 }
 
 static status make_raster_tile(const order *o, const world *wd, work *w, rect tile, buffer *out)
 {
     raster_format format = o->product->raster;
-    raster_writer writer = raster_begin(format, tile.width, tile.height, *(interval *)o->options);
+    raster_writer writer =
+        raster_begin(format, tile.width, tile.height, ((const height_options *)o->options)->range);
     surface s;
     TRY(surface_fill(wd, w, tile, raster_stage(format), &s));
     return raster_write_band(&writer, w, &s, out);
+}
+
+bool is_raster(const product *p)
+{
+    return p->make_tile == make_raster_tile;
 }
 
 #define RASTER(format) .make_tile = make_raster_tile, .raster = RASTER_##format

@@ -22,6 +22,7 @@ struct route {
     bool (*serves)(const product *);
 
     const char *media_type; /* Of the reply, if that is neither JSON nor a product. */
+    size_t max_body_bytes;  /* If it has a body, and may have more than usual. */
     bool needs_token;
 };
 

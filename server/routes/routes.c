@@ -2,16 +2,31 @@
 
 #include <string.h>
 
-extern const route tile_route, world_route, recipe_list_route, recipe_route, health_route,
-    metrics_route, page_route, viewer_file_route;
-extern const route tilejson_route, map_tile_route, tileset_route, tileset_branch_route;
+/* clang-format off */
+#define EACH_ROUTE(row)     \
+    row(tile_route)           \
+    row(world_route)          \
+    row(region_route)         \
+    row(point_route)          \
+    row(points_route)         \
+    row(raycasts_route)       \
+    row(tilejson_route)       \
+    row(map_tile_route)       \
+    row(tileset_route)        \
+    row(tileset_branch_route) \
+    row(recipe_list_route)    \
+    row(recipe_route)         \
+    row(health_route)         \
+    row(metrics_route)        \
+    row(page_route)           \
+    row(viewer_file_route)
+/* clang-format on */
 
-const route *const routes[] = {
-    &tile_route,    &world_route,          &tilejson_route,    &map_tile_route,
-    &tileset_route, &tileset_branch_route, &recipe_list_route, &recipe_route,
-    &health_route,  &metrics_route,        &page_route,        &viewer_file_route,
-    NULL,
-};
+#define DECLARE(name) extern const route name;
+#define ADDRESS(name) &(name),
+
+EACH_ROUTE(DECLARE)
+const route *const routes[] = {EACH_ROUTE(ADDRESS) NULL};
 
 static status plan_preflight(exchange *x)
 {

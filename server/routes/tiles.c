@@ -22,7 +22,8 @@ static status plan_tile(exchange *x)
 {
     tile_plan *plan = PLAN_OF(x, tile_plan);
     TRY(read_tile_address(x, &plan->area));
-    TRY(product_order(x, plan->area.lod, &plan->order));
+    TRY(product_order(x, &plan->order, NULL));
+    TRY(product_prepare(x, &plan->order, plan->area.lod));
 
     int64_t identity[] = {plan->area.lod, plan->area.x, plan->area.z,
                           product_number(plan->order.product)};

@@ -205,6 +205,7 @@ static status refine(const void *context, work *w, const grid *out)
     lattice result = {area, .nodes = out->planes[0]};
     refinement r = {d, hash_with(d->seed, (uint64_t)area.lod)};
     lattice sharp;
+    TRY(work_spend(w, 150 * rect_size(rect_grown(area, 4))));
     TRY(network_fill(d, w, rect_grown(parents, 3), &sharp));
     TRY(lattice_create(&r.coarse, d, w, rect_grown(parents, 2)));
     TRY(lattice_create(&r.fine, d, w, rect_grown(area, 4)));

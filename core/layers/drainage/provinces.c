@@ -277,6 +277,7 @@ static void raise_land(province *p)
 static status solve(const drainage *d, work *w, spot id, lattice *out)
 {
     province p = {d};
+    TRY(work_spend(w, 400000));
     TRY(lattice_create(&p.window, d, w, window_of(id)));
     SCRATCH(w, p.own, WINDOW * STRIDE);
     SCRATCH(w, p.cost, WINDOW * STRIDE);

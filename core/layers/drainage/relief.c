@@ -106,6 +106,7 @@ static status draw(const void *context, work *w, const grid *planes)
     const land *out =
         &(land){planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
     int level = level_for_lod(d, out->area.lod);
+    TRY(work_spend(w, 60000 + 20 * rect_size(out->area)));
     size_t mark = scratch_mark(w);
     float *inland, *steepness;
     TRY(continents_fill(d, w, out->area, &inland, &steepness));
