@@ -35,7 +35,7 @@ static void write_gauges(buffer *out, app *a)
 static status plan_metrics(exchange *x)
 {
     TRY(exchange_query(x, NULL, x->plan));
-    reply_type(x, "text/plain; version=0.0.4; charset=utf-8", false);
+    reply_type(x, x->route->media_type, false);
 
     buffer text = {0};
     metrics_write(&text, &x->app->metrics);
@@ -46,4 +46,5 @@ static status plan_metrics(exchange *x)
 }
 
 const route health_route = {"GET", "/healthz", "Whether the server is up", .plan = plan_health};
-const route metrics_route = {"GET", "/metrics", "Prometheus metrics", .plan = plan_metrics};
+const route metrics_route = {"GET", "/metrics", "Prometheus metrics", .plan = plan_metrics,
+                             .media_type = "text/plain; version=0.0.4; charset=utf-8"};

@@ -16,6 +16,7 @@
     row(tileset_branch_route) \
     row(recipe_list_route)    \
     row(recipe_route)         \
+    row(openapi_route)        \
     row(health_route)         \
     row(metrics_route)        \
     row(page_route)           \

@@ -48,6 +48,7 @@ static status produce_file(exchange *x, work *w, buffer *out)
     return buffer_status(out);
 }
 
-const route page_route = {"GET", "/", "The viewer", plan_file, produce_file};
-const route viewer_file_route = {"GET", "/viewer/{file}", "A part of the viewer", plan_file,
-                                 produce_file};
+const route page_route = {"GET",     "/",          "The viewer",
+                          plan_file, produce_file, .media_type = "text/html"};
+const route viewer_file_route = {"GET",     "/viewer/{file}", "A part of the viewer",
+                                 plan_file, produce_file,     .media_type = "*/*"};
