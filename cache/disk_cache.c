@@ -229,10 +229,19 @@ blob *disk_cache_get(disk_cache *cache, cache_key key)
     return value;
 }
 
+static bool enqueue(disk_cache *cache, cache_key key, blob *value)
+{
+    while (!disk_queue_write(cache->queue, key, value)) {
+        if (!cache->options.patient)
+            return false;
+        disk_queue_flush(cache->queue);
+    }
+    return true;
+}
+
 bool disk_cache_put(disk_cache *cache, cache_key key, blob *value)
 {
-    if (cache->queue && value->size <= cache->largest_blob &&
-        disk_queue_write(cache->queue, key, value))
+    if (cache->queue && value->size <= cache->largest_blob && enqueue(cache, key, value))
         return true;
     cache->dropped_writes++;
     return false;

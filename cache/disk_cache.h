@@ -15,6 +15,7 @@ typedef struct {
     int max_readers;    /* How many threads may be inside disk_cache_get at once. */
     uint32_t (*checksum)(const uint8_t *bytes, size_t size);
     void (*warn)(const char *message); /* Called from any thread. */
+    bool patient;                      /* A write waits for room in the queue. */
 } disk_cache_options;
 
 typedef struct {
@@ -30,7 +31,8 @@ void disk_cache_destroy(disk_cache *cache);
 /* A new reference, or NULL. Waits for the disk. A hit counts as a use. */
 blob *disk_cache_get(disk_cache *cache, cache_key key);
 
-/* Queues a write with its own reference and returns at once. False if the write was dropped. */
+/* Queues a write with its own reference and, unless the cache is patient, returns at once. False
+ * if the write was dropped. */
 bool disk_cache_put(disk_cache *cache, cache_key key, blob *value);
 
 /* Notes a use that the memory cache answered, so that a popular entry stays here too.

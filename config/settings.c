@@ -25,7 +25,7 @@ static const field settings_fields[] = {
      .help = "The most that cache.db and its WAL may take; 0 turns it off"},
     {FIELD(settings, memory_cache, BYTES), .fallback_text = "\"256MB\"",
      .help = "The most that tiles may take in memory; 0 turns that cache off"},
-    {FIELD(settings, threads, INTEGER), .min = 1, .max = 256,
+    {FIELD(settings, threads, INTEGER), .min = 1, .max = MAX_THREADS,
      .help = "Workers that generate; by default one for each processor"},
     {FIELD(settings, simd, CHOICE), .choices = isa_names, .fallback = -1,
      .help = "The instruction set; by default the best that the processor has"},
@@ -66,7 +66,7 @@ static status finish_settings(void *value, builder *b)
     if (!s->cache_dir)
         s->cache_dir = s->data;
     if (!s->threads)
-        s->threads = MIN(256, processor_count());
+        s->threads = MIN(MAX_THREADS, processor_count());
     if (s->simd < 0)
         s->simd = isa_best();
     if (!isa_supported(s->simd))

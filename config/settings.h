@@ -6,6 +6,7 @@
 #include "core/base/field.h"
 
 #define MAX_OPERANDS 256
+#define MAX_THREADS 256
 
 typedef struct {
     const char *listen, *data, *cache_dir, *recipes, *public_url, *config;

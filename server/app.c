@@ -18,7 +18,7 @@ static void warn(const char *message)
     log_warning("%s", message);
 }
 
-static status open_disk_cache(app *a, problem *p)
+static status open_disk_cache(app *a, app_role role, problem *p)
 {
     const settings *s = a->settings;
     if (!folders_are_same(s->data, s->cache_dir))
@@ -26,7 +26,7 @@ static status open_disk_cache(app *a, problem *p)
 
     a->disk = disk_cache_create(&(disk_cache_options){folder_file(s->cache_dir, "cache.db").text,
                                                       (uint64_t)s->cache_size, s->threads, checksum,
-                                                      warn});
+                                                      warn, .patient = role == APP_WARMER});
     return a->disk ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -48,7 +48,7 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
 
     TRY(folder_claim(s->data, "data", &a->folder_locks[0], p));
     if (s->cache_size)
-        TRY(open_disk_cache(a, p));
+        TRY(open_disk_cache(a, role, p));
     a->workers = workers_create(s->threads, s->simd);
     return a->workers ? STATUS_OK : STATUS_NO_MEMORY;
 }

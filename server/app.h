@@ -11,6 +11,7 @@
 typedef enum {
     APP_VISITOR, /* Writes nothing and starts no thread, so it can run beside a daemon. */
     APP_OWNER,   /* Holds the data folder, with caches and workers. */
+    APP_WARMER,  /* An owner with no memory cache, whose writes wait for the disk. */
 } app_role;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "server/commands/command.h"
+#include "server/commands/signals.h"
 #include "server/http/http.h"
 #include "server/log.h"
 #include "server/version.h"
@@ -11,12 +12,7 @@ static status serve(const invocation *inv, const void *options, problem *p)
     const settings *s = &inv->settings;
     (void)options;
 
-    /* Blocked before any thread starts, so that only sigwait sees them. */
-    sigset_t stop_signals;
-    sigemptyset(&stop_signals);
-    sigaddset(&stop_signals, SIGTERM);
-    sigaddset(&stop_signals, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    sigset_t stop_signals = block_stop_signals();
     signal(SIGPIPE, SIG_IGN);
 
     app *a;

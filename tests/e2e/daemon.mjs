@@ -33,13 +33,16 @@ export function run(args, { env, ...options } = {}) {
   return { status: result.status, stdout: result.stdout, stderr: result.stderr.toString() };
 }
 
-export async function startDaemon({ args = [], env, data = temporaryFolder() } = {}) {
-  const child = spawn(BINARY, ['--listen', '127.0.0.1:0', '--data', data, ...args], {
-    env: environment(env),
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
+/** Starts the binary with its standard error piped. It does not outlive the tests. */
+export function launch(args, env) {
+  const child = spawn(BINARY, args, { env: environment(env), stdio: ['ignore', 'ignore', 'pipe'] });
   children.add(child);
-  const closed = once(child, 'close').finally(() => children.delete(child));
+  return child.on('close', () => children.delete(child));
+}
+
+export async function startDaemon({ args = [], env, data = temporaryFolder() } = {}) {
+  const child = launch(['--listen', '127.0.0.1:0', '--data', data, ...args], env);
+  const closed = once(child, 'close');
 
   let log = '';
   const url = await new Promise((listening, failed) => {

@@ -1,0 +1,284 @@
+/* server/commands/warm.c: fills the disk cache, by asking the pipeline for tiles as clients would.
+ *
+ * Each worker takes the next tile of the list until none is left. The main thread watches the
+ * signals and the cache, and shows the progress. All that they both change is atomic. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/surface/spawn.h"
+#include "server/commands/command.h"
+#include "server/commands/progress.h"
+#include "server/commands/signals.h"
+#include "server/commands/warm_options.h"
+#include "server/failure.h"
+#include "server/pipeline.h"
+
+#define DEFAULT_RADIUS_TILES 4
+#define WATCH_INTERVAL_NS 100000000
+#define HITS_PER_FLUSH 1024 /* The cache notes only so many uses between two flushes. */
+
+static const char *const default_products[] = {"height.png", "mesh.glb", "objects.json"};
+
+/* What is to be warmed. */
+typedef struct {
+    app *app;
+    const char *world;
+    nearby_tiles tiles;
+    const char *const *products;
+    size_t product_count;
+    lod_set lods_of[MAX_WARM_PRODUCTS];
+    sigset_t stop_signals;
+} errand;
+
+typedef enum { GOING, INTERRUPTED, CACHE_FULL, WRITE_DROPPED, TILE_FAILED } ending;
+
+/* One pass over the first `count` tiles. */
+typedef struct {
+    const errand *errand;
+    size_t count;
+    bool backwards;
+
+    atomic_size_t taken, done, made, found, bytes;
+    atomic_int busy_workers;
+    _Atomic ending ending;
+    problem problem; /* Belongs to the worker that set TILE_FAILED, until all have finished. */
+} pass;
+
+typedef struct {
+    job job; /* Comes first, so that the job can find its pass. */
+    pass *pass;
+} shift;
+
+/* What is left of a reply once its exchange is over. */
+typedef struct {
+    cache_key key;
+    size_t size;
+    bool compresses, made;
+} receipt;
+
+static status ask(const errand *e, work *w, nearby_tile t, const char *product, request headers,
+                  receipt *out, problem *p)
+{
+    char path[TARGET_MAX_SIZE + 1]; /* One too long, so that a cut path is refused. */
+    snprintf(path, sizeof path, "/v1/worlds/%s/tiles/%d/%d/%d/%s", e->world, t.lod, t.x, t.z,
+             product);
+    exchange x = {e->app, headers};
+    x.request.method = "GET";
+    x.request.target = path;
+
+    status st = pipeline_run(&x, w);
+    if (st != STATUS_OK)
+        refuse(p, st, "%.200s: %s", path, failure_detail(st, &x.problem));
+    *out = (receipt){x.reply.key, x.reply.body ? x.reply.body->size : 0, x.reply.compresses,
+                     x.reply.source == SOURCE_MISS};
+    exchange_release(&x);
+    return st;
+}
+
+/* Finds the lods that each product has, by conditional requests, which generate nothing. Two
+ * spellings of one product count once. It is an error to name a product that has none. */
+static status match_lods(errand *e, work *w, lod_set wanted, bool named, problem *p)
+{
+    cache_key keys[MAX_WARM_PRODUCTS][MAX_LOD + 1] = {0};
+    for (size_t i = 0; i < e->product_count; i++) {
+        problem refusal = {0};
+        bool exists = false;
+        for (int lod = MAX_LOD; lod >= 0; lod--) {
+            receipt r;
+            if (!(wanted >> lod & 1) ||
+                ask(e, w, (nearby_tile){lod}, e->products[i], (request){.if_none_match = "*"}, &r,
+                    &refusal) != STATUS_OK)
+                continue;
+            exists = true;
+            keys[i][lod] = r.key;
+            size_t first = 0;
+            while (memcmp(&keys[first][lod], &r.key, sizeof r.key) != 0)
+                first++;
+            e->lods_of[first] |= 1u << lod;
+        }
+        if (named && !exists)
+            return refuse(p, STATUS_INVALID, "%s", refusal.detail);
+    }
+    return STATUS_OK;
+}
+
+static lod_set lods_to_span(const world *wd, double radius_m)
+{
+    int last = 0;
+    while (last < MAX_LOD && tile_side_m(wd, last) < 2 * radius_m)
+        last++;
+    return (2u << last) - 1;
+}
+
+static status plan_errand(errand *e, const warm_options *o, const world *wd, work *w, problem *p)
+{
+    vicinity v = {o->places, o->at.count, o->radius, o->lod_set};
+    place start;
+    if (!v.place_count) {
+        spawn_point spawn;
+        TRY(spawn_find(wd, w, &spawn));
+        start = (place){spawn.position[0], spawn.position[2]};
+        v.places = &start;
+        v.place_count = 1;
+    }
+    if (isnan(v.radius_m))
+        v.radius_m = DEFAULT_RADIUS_TILES * tile_side_m(wd, 0);
+
+    bool named = o->product.count > 0;
+    e->products = named ? o->product.items : default_products;
+    e->product_count = named ? o->product.count : COUNT_OF(default_products);
+    TRY(match_lods(e, w, v.lods ? v.lods : lods_to_span(wd, v.radius_m), named, p));
+
+    v.lods = 0;
+    for (size_t i = 0; i < e->product_count; i++)
+        v.lods |= e->lods_of[i];
+    return vicinity_tiles(&v, wd, &e->tiles, p);
+}
+
+/* True for the first reason to end, which is the one that counts. */
+static bool end_pass(pass *s, ending why)
+{
+    return atomic_compare_exchange_strong(&s->ending, &(ending){GOING}, why);
+}
+
+static status warm_reply(pass *s, work *w, nearby_tile t, const char *product, const char *coding,
+                         receipt *r, problem *p)
+{
+    TRY(ask(s->errand, w, t, product, (request){.accept_encoding = coding}, r, p));
+    s->bytes += r->size;
+    if (r->made)
+        s->made++;
+    else if (++s->found % HITS_PER_FLUSH == 0)
+        disk_cache_flush(s->errand->app->disk);
+    return STATUS_OK;
+}
+
+static status warm_tile(pass *s, work *w, nearby_tile t, problem *p)
+{
+    const errand *e = s->errand;
+    for (size_t i = 0; i < e->product_count; i++) {
+        if (!(e->lods_of[i] >> t.lod & 1))
+            continue;
+        receipt r;
+        TRY(warm_reply(s, w, t, e->products[i], NULL, &r, p));
+        if (r.compresses)
+            TRY(warm_reply(s, w, t, e->products[i], "gzip", &r, p));
+    }
+    s->done++;
+    return STATUS_OK;
+}
+
+static void work_shift(job *j, work *w)
+{
+    pass *s = ((shift *)j)->pass;
+    problem p = {0};
+    for (size_t i; s->ending == GOING && (i = s->taken++) < s->count;) {
+        nearby_tile t = s->errand->tiles.items[s->backwards ? s->count - 1 - i : i];
+        if (warm_tile(s, w, t, &p) != STATUS_OK && end_pass(s, TILE_FAILED))
+            s->problem = p;
+    }
+    s->busy_workers--;
+}
+
+/* The cache evicts all that is older before any reply of this pass. So it has lost one just if it
+ * holds fewer entries than the pass has had replies. */
+static void watch_cache(pass *s)
+{
+    disk_cache *disk = s->errand->app->disk;
+    size_t replies = s->made + s->found;
+    disk_cache_flush(disk);
+    disk_cache_stats stats = disk_cache_measure(disk);
+    if (stats.dropped_writes)
+        end_pass(s, WRITE_DROPPED);
+    else if (stats.entries < replies && !s->backwards)
+        end_pass(s, CACHE_FULL);
+}
+
+static void run_pass(pass *s, const char *noun)
+{
+    const errand *e = s->errand;
+    progress bar = progress_begin(s->count, noun);
+    shift shifts[MAX_THREADS];
+    for (int i = 0; i < e->app->settings->threads; i++) {
+        shifts[i] = (shift){{work_shift}, s};
+        s->busy_workers++;
+        workers_submit(e->app->workers, &shifts[i].job, QUEUE_ONGOING);
+    }
+    for (bool busy = true; busy;) {
+        if (sigtimedwait(&e->stop_signals, NULL, &(struct timespec){0, WATCH_INTERVAL_NS}) > 0)
+            end_pass(s, INTERRUPTED);
+        busy = s->busy_workers > 0;
+        watch_cache(s);
+        progress_show(&bar, s->done);
+    }
+    progress_end(&bar);
+}
+
+/* The nearest tiles came first, so they were the first to be evicted. Going back over the list
+ * restores them, at the cost of the farthest. */
+static status refuse_full_cache(const pass *full, problem *p)
+{
+    const errand *e = full->errand;
+    run_pass(&(pass){e, full->done, .backwards = true}, "tiles revisited, to keep the nearest");
+    double needed = (double)full->bytes / (double)full->done * (double)e->tiles.count;
+    return refuse(p, STATUS_NO_SPACE,
+                  "the cache is too small: these %zu tiles come to about %.1f MB, and a "
+                  "--cache-size of %.1f MB holds only the nearest",
+                  e->tiles.count, needed / 1e6, (double)e->app->settings->cache_size / 1e6);
+}
+
+static status run_errand(const errand *e, problem *p)
+{
+    pass s = {e, e->tiles.count};
+    run_pass(&s, "tiles");
+
+    switch (atomic_load(&s.ending)) {
+    case GOING:
+        break;
+    case INTERRUPTED:
+        return refuse(p, STATUS_FAILED, "stopped after %zu of %zu tiles; run it again to go on",
+                      (size_t)s.done, s.count);
+    case CACHE_FULL:
+        return refuse_full_cache(&s, p);
+    case WRITE_DROPPED:
+        return refuse(p, STATUS_NO_SPACE, "%s",
+                      disk_cache_measure(e->app->disk).faults
+                          ? "the disk cache cannot be written"
+                          : "the cache is too small for a single reply; raise --cache-size");
+    case TILE_FAILED:
+        return refuse(p, STATUS_FAILED, "%s", s.problem.detail);
+    }
+    printf("Tiles: %zu. Replies made: %zu, already there: %zu. Size: %.1f MB\n", s.count,
+           (size_t)s.made, (size_t)s.found, (double)s.bytes / 1e6);
+    return STATUS_OK;
+}
+
+static status warm(const invocation *inv, const void *options, problem *p)
+{
+    if (!inv->settings.cache_size)
+        return refuse(p, STATUS_INVALID,
+                      "the disk cache is off, so there is nothing to warm; raise --cache-size");
+
+    errand e = {.world = inv->operands[0], .stop_signals = block_stop_signals()};
+    open_world opened = {0};
+    work *w = work_create(inv->settings.simd);
+
+    status st = w ? app_create(&e.app, &inv->settings, APP_WARMER, p) : STATUS_NO_MEMORY;
+    if (st == STATUS_OK)
+        st = world_open(&opened, e.app, e.world, true, p);
+    if (st == STATUS_OK)
+        st = plan_errand(&e, options, &opened.view, w, p);
+    if (st == STATUS_OK)
+        st = run_errand(&e, p);
+
+    free(e.tiles.items);
+    world_close(&opened);
+    app_destroy(e.app);
+    work_destroy(w);
+    return st;
+}
+
+const command warm_command = {"warm",       "WORLD", "Fill the disk cache around some places", 1, 1,
+                              &warm_schema, warm};
