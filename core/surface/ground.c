@@ -39,5 +39,9 @@ status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, f
     TRY(ground_waters(wd, w, area, &waters));
     TRY(channels_cut(wd, w, &waters, out, levels));
     scratch_release(w, mark);
+
+    /* Beds and banks come after the easing, and sheer relief can overshoot its layer's bounds. */
+    if (wd->recipe->has_rivers)
+        DISPATCH(w->isa, ground_clamp)(area, out->height, wd->recipe->range);
     return STATUS_OK;
 }

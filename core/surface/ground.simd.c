@@ -31,3 +31,9 @@ void KERNEL(ground_ease)(rect area, float *height, const recipe *r)
         vstore(height + at, vclamp(h, range.min, range.max));
     }
 }
+
+void KERNEL(ground_clamp)(rect area, float *height, interval range)
+{
+    FOR_EACH_VECTOR (at, area)
+        vstore(height + at, vclamp(vload(height + at), range.min, range.max));
+}
