@@ -5,12 +5,6 @@
 #define NOISE(keys) "{'layers': [{'type': 'noise', " keys "}]}"
 #define KIND(keys) "{'objects': [{'kind': 'oak', " keys "}]}"
 
-static void assert_refused(const char *json, const char *words)
-{
-    const char *message = refusal_of("%s", json);
-    assert_that(strstr(message, words), "\"%s\" lacks \"%s\"", message, words);
-}
-
 static bool same_fingerprint(const loaded_recipe *a, const loaded_recipe *b)
 {
     return a->recipe.fingerprint.low == b->recipe.fingerprint.low &&

@@ -121,6 +121,12 @@ const char *refusal_of(const char *json, ...)
     return replace(p->detail, '"', '\'');
 }
 
+void assert_refused(const char *json, const char *words)
+{
+    const char *message = refusal_of("%s", json);
+    assert_that(strstr(message, words), "\"%s\" lacks \"%s\"", message, words);
+}
+
 const world *built_in_world(const char *name)
 {
     size_t length = strcspn(name, ".");

@@ -18,6 +18,9 @@ const world *built_in_world(const char *name); /* "hills" or "hills.json" */
 /* The message, with ' for ". Fails the test unless the recipe is refused as invalid. */
 PRINTF_LIKE const char *refusal_of(const char *json, ...);
 
+/* Fails the test unless the recipe is refused with a message that holds these words. */
+void assert_refused(const char *json, const char *words);
+
 const world *with_seed(const world *wd, uint64_t seed);
 
 /* On the best instruction set. */

@@ -13,7 +13,7 @@ export const RASTERS = [
   'weights.png',
   'color.png',
 ];
-export const PRODUCTS = [...RASTERS, 'mesh.glb', 'objects.json'];
+export const PRODUCTS = [...RASTERS, 'mesh.glb', 'objects.json', 'rivers.json'];
 
 export const tilePath = (world, [lod, x, z], product) =>
   `/v1/worlds/${world}/tiles/${lod}/${x}/${z}/${product}`;
