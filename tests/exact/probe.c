@@ -9,8 +9,9 @@
 #include "config/loaded_recipe.h"
 #include "core/base/hash.h"
 #include "core/objects/objects.h"
+#include "core/water/river_lines.h"
 
-enum { HEIGHTS, WATER, NORMALS, WEIGHTS, COLORS, OBJECTS, COLUMN_COUNT };
+enum { HEIGHTS, WATER, NORMALS, WEIGHTS, COLORS, OBJECTS, TRAITS, RIVERS, COLUMN_COUNT };
 
 /* Odd, so that rows end inside a vector of any width. */
 enum { PATCH_WIDTH = 53, PATCH_HEIGHT = 37 };
@@ -48,6 +49,8 @@ static void mix_sample(uint64_t hashes[COLUMN_COUNT], const surface *s, size_t a
     mix_number(&hashes[WATER], s->water[at]);
     for (int axis = 0; axis < 3; axis++)
         mix_number(&hashes[NORMALS], s->normal[axis][at]);
+    for (int t = 0; t < TRAIT_COUNT; t++)
+        mix_number(&hashes[TRAITS], s->traits[t][at]);
     for (int m = 0; m < MATERIAL_COUNT; m++)
         mix_number(&hashes[WEIGHTS], s->weights[m][at]);
     mix(&hashes[WEIGHTS], s->packed_weights[at]);
@@ -61,6 +64,16 @@ static void mix_object(uint64_t *hash, const object *o)
         o->y,       o->z,          o->yaw,          o->scale,        o->radius};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         mix_number(hash, values[i]);
+}
+
+static void mix_rivers(uint64_t *hash, const river_lines *lines)
+{
+    for (size_t k = 0; k < lines->count; k++) {
+        const river_point *p = &lines->points[k];
+        const double values[] = {p->x, p->z, p->level, p->width, p->ends_line};
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            mix_number(hash, values[i]);
+    }
 }
 
 /* The first of `size` samples around a place, moved to lie inside the world. */
@@ -81,11 +94,15 @@ static status mix_place(uint64_t hashes[COLUMN_COUNT], const world *wd, work *w,
     for (int j = 0; j < patch.height; j++)
         for (int i = 0; i < patch.width; i++)
             mix_sample(hashes, &s, rect_index(patch, patch.x + i, patch.z + j));
-    if (lod > OBJECTS_MAX_LOD)
-        return STATUS_OK;
 
     int size = wd->recipe->tile_size;
     rect tile = world_tile(wd, lod, floor_div(p.x >> lod, size), floor_div(p.z >> lod, size));
+    river_lines lines;
+    TRY(river_lines_of_tile(wd, w, tile, &lines));
+    mix_rivers(&hashes[RIVERS], &lines);
+    if (lod > OBJECTS_MAX_LOD)
+        return STATUS_OK;
+
     object_list objects;
     TRY(objects_of_tile(wd, w, tile, &objects));
     for (size_t i = 0; i < objects.count; i++)
@@ -122,7 +139,8 @@ static status print_recipe(const char *name, loaded_recipe *r, work *w, problem 
 static status print_recipes(char **paths, work *w, problem *p)
 {
     loaded_recipe *r;
-    printf("%-24s lod heights  water    normals  weights  colours  objects\n", "recipe");
+    printf("%-24s lod heights  water    normals  weights  colours  objects  traits   rivers\n",
+           "recipe");
     for (const embedded_file *file = built_in_recipes; file->name; file++) {
         TRY(recipe_from_text(file->start, embedded_size(file), &r, p));
         TRY(print_recipe(file->name, r, w, p));
