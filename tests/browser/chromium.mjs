@@ -46,7 +46,7 @@ export async function pictureFinished(page) {
   if (message) throw new Error(message);
 }
 
-/** A PNG of the world alone, without the panels. */
-export function screenshot(page) {
-  return page.screenshot({ style: '.panel { display: none !important; }' });
+/** The world alone, without the panels: a PNG, unless Playwright's options say otherwise. */
+export function screenshot(page, options = {}) {
+  return page.screenshot({ ...options, style: '.panel { display: none !important; }' });
 }

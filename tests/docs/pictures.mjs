@@ -1,0 +1,35 @@
+// Draws docs/pictures/NAME.jpg for the built-in recipes that are named, or else for all of them.
+import { execFile } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ROOT, startDaemon } from '../e2e/daemon.mjs';
+
+const SCREENSHOT = join(ROOT, 'tests/browser/screenshot.mjs');
+const FOLDER = join(ROOT, 'docs/pictures');
+const SIZE = '1024x576';
+
+/** The viewer's URL fragment for each recipe. */
+const VIEWS = {
+  alpine: 'world=alpine:6&camera=19712,1121,21248,20,0&sun=130,32',
+  islands: 'world=islands:42&camera=1760,45,-2048,140,-3',
+  canyons: 'world=canyons:42&camera=-448,211,-2624,280,-8',
+  hills: 'world=hills:42&camera=-1456,118,-848,280,-12',
+  lowpoly: 'world=lowpoly:42',
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(VIEWS);
+const unknown = names.find((name) => !Object.hasOwn(VIEWS, name));
+if (unknown) throw new Error(`${unknown} has no view. Allowed: ${Object.keys(VIEWS).join(', ')}`);
+
+mkdirSync(FOLDER, { recursive: true });
+const daemon = await startDaemon();
+try {
+  for (const name of names) {
+    const [url, file] = [`${daemon.url}/#${VIEWS[name]}`, join(FOLDER, `${name}.jpg`)];
+    await promisify(execFile)(process.execPath, [SCREENSHOT, url, file, SIZE]);
+    console.log(`  drew   ${file}`);
+  }
+} finally {
+  await daemon.stop();
+}
