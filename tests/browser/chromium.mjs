@@ -50,3 +50,19 @@ export async function pictureFinished(page) {
 export function screenshot(page, options = {}) {
   return page.screenshot({ ...options, style: '.panel { display: none !important; }' });
 }
+
+/** The RGBA bytes of what the page shows. */
+export async function pixelsOf(page) {
+  const png = (await screenshot(page)).toString('base64');
+  return page.evaluate(async (base64) => {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const image = await createImageBitmap(new Blob([bytes]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    context.drawImage(image, 0, 0);
+    return [...context.getImageData(0, 0, image.width, image.height).data];
+  }, png);
+}
+
+/** The share of bytes that differ visibly between two results of pixelsOf. */
+export const shareChanged = (a, b) =>
+  a.filter((byte, at) => Math.abs(byte - b[at]) > 8).length / a.length;

@@ -2,23 +2,9 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startDaemon } from '../e2e/daemon.mjs';
-import { launchChromium, newPage, pictureFinished, screenshot } from './chromium.mjs';
+import { launchChromium, newPage, pictureFinished, pixelsOf, shareChanged } from './chromium.mjs';
 
 const WORLD = 'hills:42';
-
-/** The RGBA bytes of what the page shows. */
-async function pixelsOf(page) {
-  const png = (await screenshot(page)).toString('base64');
-  return page.evaluate(async (base64) => {
-    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    const image = await createImageBitmap(new Blob([bytes]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    return [...context.getImageData(0, 0, image.width, image.height).data];
-  }, png);
-}
-
-const shareChanged = (a, b) => a.filter((byte, at) => Math.abs(byte - b[at]) > 8).length / a.length;
 
 describe('the viewer', () => {
   let daemon;
