@@ -6,9 +6,8 @@
 #define EQUATOR_M (2 * PI * 6378137)
 
 #define SHORE_OPACITY 0.55f
-#define HALF_HIDDEN_M 1.5f /* Water this deep hides half of what shows of the bed at the shore. */
-#define HALF_DARK_M 20.0f  /* And at this depth it is halfway from the shallow colour to the deep. \
-                            */
+#define HALF_HIDDEN_M 1.5f /* The depth that takes the opacity halfway from there to 1. */
+#define HALF_DARK_M 20.0f  /* The depth that is halfway from the shallow colour to the deep. */
 
 static const float shallow_water[3] = {84, 160, 184}, deep_water[3] = {18, 58, 112};
 
