@@ -4,6 +4,8 @@
 #include "core/meshing/triangulate.h"
 #include "core/surface/ground.h"
 
+#define CELL_COST 30 /* Of the work budget, for each cell that a ray may cross. */
+
 /* Steps from square to square of a grid (Amanatides and Woo 1987). */
 typedef struct {
     const ray *ray;
@@ -87,6 +89,7 @@ static status meet_height_field(const world *wd, work *w, const walk *column, ra
     rect passed = rect_between(0, MIN(cell.x, last.x) - 1, MIN(cell.z, last.z) - 1,
                                MAX(cell.x, last.x) + 2, MAX(cell.z, last.z) + 2);
     land ground;
+    TRY(work_spend(w, CELL_COST * (size_t)(passed.width + passed.height)));
     TRY(ground_fill(wd, w, passed, false, &ground, NULL));
     while (!meet_cell(&cell, &ground, out) && walk_on(&cell))
         ;
