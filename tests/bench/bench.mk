@@ -3,7 +3,7 @@
 
 .PHONY: bench
 
-NEEDS_bench := build peers load
+NEEDS_bench := build peers load node
 
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/*.c))
 
@@ -13,5 +13,5 @@ $(BUILD)/tests/bench/peers.o: EXACT := -O3
 $(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/libterraind.a
 	$(call step,link,$@) $(LINK) $^ -ldeflate $(LDLIBS) -o $@
 
-bench: $(BUILD)/bench $(BUILD)/terraind
+bench: $(BUILD)/bench $(BUILD)/terraind $(NODE_MODULES)
 	@PATH="$$PATH:/usr/sbin" TERRAIND=$(abspath $(BUILD)/terraind) $< $(ROWS)

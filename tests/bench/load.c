@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define PATHS_PER_ROUND 100000
@@ -22,9 +21,7 @@ static void run_wrk(load *l)
         "wrk",  "--threads=1", "--connections=8", "--duration=1s", "--script",
         script, url,           l->path,           first,           count,
         NULL};
-    int wrk_status;
-    REQUIRE(waitpid(server_spawn(l->server, REPORT, arguments), &wrk_status, 0) > 0);
-    REQUIRE(wrk_status == 0);
+    server_run(l->server, REPORT, arguments);
 }
 
 score load_measure(void *context)

@@ -11,10 +11,15 @@ static const struct row {
     const char *name;
     void (*run)(void);
 } rows[] = {
-    {"noise", bench_noise},           {"png", bench_png},
-    {"hills", bench_hills},           {"alpine", bench_alpine},
-    {"objects", bench_objects},       {"hills-http", bench_hills_http},
-    {"memory-hit", bench_memory_hit}, {"disk-hit", bench_disk_hit},
+    {"noise", bench_noise},
+    {"png", bench_png},
+    {"hills", bench_hills},
+    {"alpine", bench_alpine},
+    {"mesh", bench_mesh},
+    {"objects", bench_objects},
+    {"hills-http", bench_hills_http},
+    {"memory-hit", bench_memory_hit},
+    {"disk-hit", bench_disk_hit},
     {"start-up", bench_start_up},
 };
 

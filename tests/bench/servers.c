@@ -26,7 +26,7 @@ static struct sockaddr_in loopback(int port)
     return (struct sockaddr_in){AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}};
 }
 
-static server prepare(void)
+server server_prepare(void)
 {
     server s = {.folder = "/tmp/terraind-bench-XXXXXX"};
     REQUIRE(mkdtemp(s.folder));
@@ -85,7 +85,7 @@ static void launch(server *s, const char *const *arguments)
 
 server server_start_terraind(const char *flag, const char *value)
 {
-    server s = prepare();
+    server s = server_prepare();
     char address[32];
     const char *binary = getenv("TERRAIND");
     REQUIRE(binary);
@@ -96,7 +96,7 @@ server server_start_terraind(const char *flag, const char *value)
 
 server server_start_nginx(void)
 {
-    server s = prepare();
+    server s = server_prepare();
     buffer config = {0};
     buffer_printf(&config, NGINX_CONFIG, s.port);
     server_save(&s, "nginx.conf", &config);
@@ -111,10 +111,19 @@ static int remove_entry(const char *path, const struct stat *seen, int type, str
     return remove(path);
 }
 
+void server_run(const server *s, const char *log, const char *const *arguments)
+{
+    int exit_status;
+    REQUIRE(waitpid(server_spawn(s, log, arguments), &exit_status, 0) > 0);
+    REQUIRE(exit_status == 0);
+}
+
 void server_stop(server *s)
 {
-    kill(s->pid, SIGTERM);
-    waitpid(s->pid, NULL, 0);
+    if (s->pid) {
+        kill(s->pid, SIGTERM);
+        waitpid(s->pid, NULL, 0);
+    }
     REQUIRE(nftw(s->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0);
 }
 
@@ -162,9 +171,14 @@ static buffer read_file(const char *path)
     return text;
 }
 
+buffer server_load(const server *s, const char *name)
+{
+    return read_file(folder_file(s->folder, name).text);
+}
+
 uint64_t server_logged(const server *s, const char *log, const char *label)
 {
-    return number_after(label, read_file(folder_file(s->folder, log).text));
+    return number_after(label, server_load(s, log));
 }
 
 double server_resident_mb(const server *s)

@@ -11,6 +11,9 @@ typedef struct {
     char folder[32]; /* Temporary, and its working folder. */
 } server;
 
+/* A folder and a free port, with no process yet. */
+server server_prepare(void);
+
 /* Runs the binary that TERRAIND names. `flag` may be NULL. */
 server server_start_terraind(const char *flag, const char *value);
 
@@ -22,10 +25,14 @@ void server_stop(server *s);
 /* Starts a program in the server's folder, with its output in the file `log` there. */
 pid_t server_spawn(const server *s, const char *log, const char *const *arguments);
 
+/* The same, and waits for it to succeed. */
+void server_run(const server *s, const char *log, const char *const *arguments);
+
 /* Returns the body of a reply, which must be a 200. */
 buffer server_get(const server *s, const char *path);
 
 void server_save(const server *s, const char *name, const buffer *content);
+buffer server_load(const server *s, const char *name);
 
 /* The number that follows `label` in a file of the server's folder. */
 uint64_t server_logged(const server *s, const char *log, const char *label);
