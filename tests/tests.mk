@@ -5,10 +5,10 @@
 
 NEEDS_test-unit := build unit
 NEEDS_test-unit-sanitized := build unit
-NEEDS_test-e2e := build node
-NEEDS_test-e2e-sanitized := build unit node
+NEEDS_test-e2e := build node gis
+NEEDS_test-e2e-sanitized := build unit node gis
 NEEDS_test-browser := build node browser
-NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-exact) $(NEEDS_test-browser)
+NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-e2e) $(NEEDS_test-exact) $(NEEDS_test-browser)
 
 # Daemons and browsers have time-outs, so they do not compete with the compilers.
 test: test-unit test-unit-sanitized test-exact $(BUILD)/terraind

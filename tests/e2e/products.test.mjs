@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { run } from './daemon.mjs';
 import { RUGGED, serve } from './support/fixtures.mjs';
+import { linearColor } from './support/glb.mjs';
 import { get, getJson } from './support/http.mjs';
 import {
   PRODUCTS,
@@ -116,9 +117,10 @@ test("the colour is the materials' colours, mixed by their weights and mottled",
 test('the mesh carries the heights, normals, weights and colours of the rasters', async (t) => {
   const read = await reader(t);
   const [mesh, heights, normals, weights, colors] = await Promise.all(
-    ['mesh.glb', 'height.f32', 'normal.png', 'weights.png', 'color.png'].map((p) => read(p)),
+    ['mesh.glb?error=0', 'height.f32', 'normal.png', 'weights.png', 'color.png'].map((p) =>
+      read(p),
+    ),
   );
-  const linear = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
   assert.deepEqual(mesh.origin, [TILE[1] * SIDE_M, 0, TILE[2] * SIDE_M]);
 
   let onGround = 0;
@@ -135,7 +137,7 @@ test('the mesh carries the heights, normals, weights and colours of the rasters'
       0.51,
     );
     assertNear(shares, [first, second, third, 255 - first - second - third], 1e-9);
-    assertNear(vertex.COLOR_0, [...at(colors).map((level) => linear(level / 255)), 1], 0.002);
+    assertNear(vertex.COLOR_0, linearColor(at(colors)), 0.002);
     assert.deepEqual(vertex.TEXCOORD_0, [x / SIDE_M, z / SIDE_M]);
   }
   assert.equal(onGround, (CELLS + 1) ** 2);

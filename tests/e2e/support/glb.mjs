@@ -69,6 +69,12 @@ export function faceNormal(triangle) {
   return [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
 }
 
+/** COLOR_0 for three sRGB bytes. */
+export function linearColor(levels) {
+  const linear = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+  return [...levels.map((level) => linear(level / 255)), 1];
+}
+
 /** Asserts that the validator has no error and no warning. */
 export async function assertValidGlb(file) {
   const { issues } = await validator.validateBytes(new Uint8Array(file), { maxIssues: 100 });

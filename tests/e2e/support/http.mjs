@@ -28,6 +28,17 @@ export async function get(daemon, path, options) {
 
 export const getJson = async (daemon, path) => JSON.parse((await get(daemon, path)).body);
 
+/** Sends text as it is, and anything else as JSON. */
+export const post = (daemon, path, body) =>
+  request(daemon, path, {
+    method: 'POST',
+    body: typeof body === 'string' ? body : JSON.stringify(body),
+  });
+
+/** A POST that must be answered with 200. */
+export const postJson = async (daemon, path, body) =>
+  JSON.parse((await get(daemon, path, { method: 'POST', body: JSON.stringify(body) })).body);
+
 /** Which cache answered: miss, memory or disk. */
 export const sourceOf = async (daemon, path) => (await get(daemon, path)).headers['x-cache'];
 

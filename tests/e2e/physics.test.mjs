@@ -1,0 +1,110 @@
+// The game server's example, with Rapier on the real colliders.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import RAPIER from '@dimforge/rapier3d-compat';
+import { importExample } from './support/examples.mjs';
+import { RUGGED, serve } from './support/fixtures.mjs';
+import { postJson } from './support/http.mjs';
+import { assertNear, readTile } from './support/tiles.mjs';
+
+const { Ground } = await importExample('game-server.mjs');
+await RAPIER.init();
+
+const SIDE_M = RUGGED.tile_size * RUGGED.spacing;
+const FAR = { x: 2 ** 30, z: -(2 ** 30) }; // A corner of tiles, a million kilometres out.
+
+/** Places are relative to FAR. */
+async function openGame(t, world, error) {
+  const daemon = await serve(t);
+  const path = `/v1/worlds/${world}`;
+  const physics = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  t.after(() => physics.free());
+  const ground = await Ground.open(physics, daemon.url + path, { origin: FAR, error });
+
+  async function heightsAt(places) {
+    const points = places.map(({ x, z }) => [FAR.x + x, FAR.z + z]);
+    return (await postJson(daemon, `${path}/points`, { points })).points.map((p) => p.height);
+  }
+  async function castRays(rays) {
+    const inWorld = rays.map(({ origin: { x, y, z }, dir }) => ({
+      origin: [FAR.x + x, y, FAR.z + z],
+      direction: [dir.x, dir.y, dir.z],
+    }));
+    return (await postJson(daemon, `${path}/raycasts`, { rays: inWorld })).hits;
+  }
+  return { daemon, physics, ground, heightsAt, castRays };
+}
+
+for (const error of [0, 0.4])
+  test(`no ball falls through a seam or a corner at error=${error}`, async (t) => {
+    const RADIUS = 0.5;
+    const { physics, ground, heightsAt } = await openGame(t, 'rugged:1', error);
+    const places = [];
+    for (let along = -SIDE_M; along <= SIDE_M; along += SIDE_M / 10)
+      places.push({ x: along, z: 0 }, { x: SIDE_M, z: along + SIDE_M / 20 });
+
+    const balls = (await heightsAt(places)).map((height, k) => {
+      const { x, z } = places[k];
+      const ball = physics.createRigidBody(
+        RAPIER.RigidBodyDesc.dynamic().setTranslation(x, height + 3, z),
+      );
+      physics.createCollider(RAPIER.ColliderDesc.ball(RADIUS), ball);
+      return ball;
+    });
+    const positions = () => balls.map((ball) => ball.translation());
+
+    for (let round = 0; round < 8; round++) {
+      await ground.update([], positions());
+      for (let step = 0; step < 20; step++) physics.step();
+      const heights = await heightsAt(positions());
+      positions().forEach(({ y }, k) => assert.ok(y > heights[k] - error, `ball ${k} fell through`));
+    }
+  });
+
+for (const [world, side] of [
+  ['rugged:1', SIDE_M],
+  ['hills:42', 256],
+])
+  test(`Rapier's rays, ours, points and objects' feet agree within 1 cm in ${world}`, async (t) => {
+    const { daemon, physics, ground, heightsAt, castRays } = await openGame(t, world, 0);
+    const { objects } = await readTile(daemon, world, [0, FAR.x / side, FAR.z / side], 'objects.json');
+    const feet = objects.slice(0, 300).map(({ position: [x, y, z] }) => ({ x, y, z }));
+    assert.ok(feet.length > 10);
+    await ground.update([], [{ x: side / 2, z: side / 2 }]);
+    physics.step();
+
+    assertNear(
+      await heightsAt(feet),
+      feet.map(({ y }) => y),
+      0.01,
+    );
+    // Each ray starts 5 m before a foot.
+    for (const dir of [
+      { x: 0, y: -1, z: 0 },
+      { x: 2 / 15, y: -14 / 15, z: -5 / 15 },
+    ]) {
+      const rays = feet.map(
+        ({ x, y, z }) => new RAPIER.Ray({ x: x - 5 * dir.x, y: y - 5 * dir.y, z: z - 5 * dir.z }, dir),
+      );
+      (await castRays(rays)).forEach(({ position, distance }, k) => {
+        const theirs = physics.castRay(rays[k], 100, true);
+        assertNear([distance, theirs.timeOfImpact], [5, distance], 0.01);
+        assertNear(position, [FAR.x + feet[k].x, feet[k].y, FAR.z + feet[k].z], 0.01);
+      });
+    }
+  });
+
+test('the ground reaches far around a player, stays under a loose object, and is dropped', async (t) => {
+  const { physics, ground } = await openGame(t, 'rugged:1', 1);
+  const has = (x, z) => ground.tiles.has(`${FAR.x / SIDE_M + x}/${FAR.z / SIDE_M + z}`);
+  const player = { x: SIDE_M / 2, z: SIDE_M / 2 };
+  const crate = { x: 20.5 * SIDE_M, z: SIDE_M / 2 };
+
+  await ground.update([player], [crate]);
+  assert.deepEqual([has(-4, 0), has(0, 4), has(4, 4), has(6, 0)], [true, true, false, false]);
+  assert.deepEqual([has(19, 0), has(20, 0), has(21, 0)], [false, true, false]);
+
+  await ground.update([], [{ ...crate, x: crate.x + SIDE_M }]);
+  assert.deepEqual([has(0, 0), has(20, 0), has(21, 0)], [false, true, true]);
+  assert.equal(physics.colliders.len(), 2);
+});
