@@ -13,21 +13,39 @@ typedef struct {
 
 static uint32_t vertex_for(const assembly *a, uint32_t at)
 {
-    if (a->numbers[at])
-        return a->numbers[at] - 1;
+    return a->numbers[at] - 1;
+}
 
-    const surface *s = a->surface;
+static mesh_vertex vertex_of_sample(const surface *s, float spacing_m, uint32_t at)
+{
     uint32_t stride = (uint32_t)rect_stride(s->area), j = at / stride, i = at - j * stride;
-    mesh_vertex *v = &a->mesh->vertices[a->mesh->vertex_count];
-    *v = (mesh_vertex){
-        .position = {(float)i * a->spacing_m, s->height[at], (float)j * a->spacing_m}};
+    mesh_vertex v = {.position = {(float)i * spacing_m, s->height[at], (float)j * spacing_m}};
     if (s->color) {
         for (int axis = 0; axis < 3; axis++)
-            v->normal[axis] = s->normal[axis][at];
-        v->weights = s->packed_weights[at];
-        v->color = s->color[at];
+            v.normal[axis] = s->normal[axis][at];
+        v.weights = s->packed_weights[at];
+        v.color = s->color[at];
     }
-    return (a->numbers[at] = (uint32_t)++a->mesh->vertex_count) - 1;
+    return v;
+}
+
+/* Numbers samples as they first occur, without a branch, as no processor could predict it. The
+ * list is used up: each new sample is noted in the part of it that has been read. */
+static void add_ground(const assembly *a, triangle_list triangles)
+{
+    mesh *m = a->mesh;
+    uint32_t *samples = triangles.corners, count = 0;
+    for (size_t k = 0; k < triangles.count; k++) {
+        uint32_t at = triangles.corners[k], number = a->numbers[at], is_new = number == 0;
+        samples[count] = at;
+        count += is_new;
+        a->numbers[at] = number |= count & -is_new;
+        m->indices[k] = number - 1;
+    }
+    for (uint32_t k = 0; k < count; k++)
+        m->vertices[k] = vertex_of_sample(a->surface, a->spacing_m, samples[k]);
+    m->vertex_count = count;
+    m->surface_index_count = m->index_count = triangles.count;
 }
 
 /* One side of the tile, clockwise as seen from above. */
@@ -121,9 +139,7 @@ status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mes
     SCRATCH(w, a.numbers, rect_size(tile));
     memset(a.numbers, 0, rect_size(tile) * sizeof *a.numbers);
 
-    for (size_t k = 0; k < triangles.count; k++)
-        out->indices[k] = vertex_for(&a, triangles.corners[k]);
-    out->surface_index_count = out->index_count = triangles.count;
+    add_ground(&a, triangles);
     if (!options.bare)
         add_skirt(&a, &t, wd->recipe->range.min - a.spacing_m);
     return STATUS_OK;

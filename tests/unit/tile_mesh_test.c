@@ -81,6 +81,24 @@ TEST(a_looser_bound_takes_fewer_triangles)
     }
 }
 
+static void check_instruction_sets(const triangulation *t)
+{
+    triangle_list best = triangles_of(t);
+    for (isa which = ISA_BASELINE; isa_names[which] && isa_supported(which); which++) {
+        work other = *test_work(); /* Shares the scratch, and leaves it as it was. */
+        triangle_list list;
+        other.isa = which;
+        assert_ok(triangulate(t, &other, &list));
+        assert_int_equal(list.count, best.count);
+        assert_memory_equal(list.corners, best.corners, best.count * sizeof *best.corners);
+    }
+}
+
+TEST(every_instruction_set_picks_the_same_triangles)
+{
+    for_many_triangulations(check_instruction_sets);
+}
+
 static bool is_ground(const triangulation *t, int i, int j)
 {
     return MIN(i, j) >= 0 && MAX(i, j) < t->tile.width - 1 && !in_hole(t, i, j);
