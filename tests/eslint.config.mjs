@@ -11,7 +11,7 @@ export default [
       'prefer-const': 'error',
     },
   },
-  { files: ['server/viewer/**'], languageOptions: { globals: globals.browser } },
+  { files: ['server/viewer/**', 'docs/examples/**'], languageOptions: { globals: globals.browser } },
   { files: ['tests/**'], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
   { files: ['tests/browser/**'], languageOptions: { globals: globals.browser } },

@@ -66,7 +66,9 @@ export class Ground {
   }
 
   async #load(name) {
-    const reply = await fetchOk(`${this.worldUrl}/tiles/0/${name}/collider.glb?error=${this.error}`);
+    const reply = await fetchOk(
+      `${this.worldUrl}/tiles/0/${name}/collider.glb?error=${this.error}`,
+    );
     const parts = readCollider(await reply.arrayBuffer());
     const [x, z] = name.split('/').map((index) => index * this.side);
     const body = this.physics.createRigidBody(

@@ -5,7 +5,13 @@ import { Box3, Object3D, Raycaster, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { importExample } from './support/examples.mjs';
 import { RUGGED, serve } from './support/fixtures.mjs';
-import { UNSIGNED_SHORT, assertValidGlb, faceNormal, glbJson, linearColor } from './support/glb.mjs';
+import {
+  UNSIGNED_SHORT,
+  assertValidGlb,
+  faceNormal,
+  glbJson,
+  linearColor,
+} from './support/glb.mjs';
 import { assertProblem, get, getJson, request } from './support/http.mjs';
 import { assertNear, readTile, tilePath } from './support/tiles.mjs';
 
@@ -119,7 +125,8 @@ test('the three.js example puts far ground under the camera, and keeps it there'
 
   const groundBelowCamera = () => {
     terrain.updateMatrixWorld();
-    return new Raycaster(camera.position, new Vector3(0, -1, 0)).intersectObject(terrain)[0].point.y;
+    return new Raycaster(camera.position, new Vector3(0, -1, 0)).intersectObject(terrain)[0].point
+      .y;
   };
   assertNear(groundBelowCamera(), height, 0.001);
   recentre(origin, camera, terrain.children);

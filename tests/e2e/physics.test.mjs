@@ -57,7 +57,9 @@ for (const error of [0, 0.4])
       await ground.update([], positions());
       for (let step = 0; step < 20; step++) physics.step();
       const heights = await heightsAt(positions());
-      positions().forEach(({ y }, k) => assert.ok(y > heights[k] - error, `ball ${k} fell through`));
+      positions().forEach(({ y }, k) =>
+        assert.ok(y > heights[k] - error, `ball ${k} fell through`),
+      );
     }
   });
 
@@ -67,7 +69,12 @@ for (const [world, side] of [
 ])
   test(`Rapier's rays, ours, points and objects' feet agree within 1 cm in ${world}`, async (t) => {
     const { daemon, physics, ground, heightsAt, castRays } = await openGame(t, world, 0);
-    const { objects } = await readTile(daemon, world, [0, FAR.x / side, FAR.z / side], 'objects.json');
+    const { objects } = await readTile(
+      daemon,
+      world,
+      [0, FAR.x / side, FAR.z / side],
+      'objects.json',
+    );
     const feet = objects.slice(0, 300).map(({ position: [x, y, z] }) => ({ x, y, z }));
     assert.ok(feet.length > 10);
     await ground.update([], [{ x: side / 2, z: side / 2 }]);
@@ -84,7 +91,8 @@ for (const [world, side] of [
       { x: 2 / 15, y: -14 / 15, z: -5 / 15 },
     ]) {
       const rays = feet.map(
-        ({ x, y, z }) => new RAPIER.Ray({ x: x - 5 * dir.x, y: y - 5 * dir.y, z: z - 5 * dir.z }, dir),
+        ({ x, y, z }) =>
+          new RAPIER.Ray({ x: x - 5 * dir.x, y: y - 5 * dir.y, z: z - 5 * dir.z }, dir),
       );
       (await castRays(rays)).forEach(({ position, distance }, k) => {
         const theirs = physics.castRay(rays[k], 100, true);

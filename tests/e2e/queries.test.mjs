@@ -12,7 +12,10 @@ test('100,000 points lie on the tile, in their order, and one more is refused', 
   const daemon = await serve(t);
   const heights = await readTile(daemon, 'rugged:1', [0, 0, 0], 'height.f32');
   const side = RUGGED.tile_size * RUGGED.spacing;
-  const places = Array.from({ length: 100_000 }, (_, k) => [(k * Math.PI) % side, (k * Math.E) % side]);
+  const places = Array.from({ length: 100_000 }, (_, k) => [
+    (k * Math.PI) % side,
+    (k * Math.E) % side,
+  ]);
 
   const { points } = await postJson(daemon, `${WORLD}/points`, { points: places });
   assert.equal(points.length, places.length);

@@ -80,10 +80,16 @@ for (const side of [505, 1009])
 
 test('min and max put the sea at 32768, and auto finds the extremes', async (t) => {
   const daemon = await serve(t, { recipes: { rugged: RUGGED, sea: plateau(0) } });
-  const sea = await readRegion(daemon, 'height.r16', { ...square(2), min: -256, max: 256 }, 'sea:1');
+  const sea = await readRegion(
+    daemon,
+    'height.r16',
+    { ...square(2), min: -256, max: 256 },
+    'sea:1',
+  );
   assert.deepEqual([...sea.values], Array(4).fill(32768));
 
-  const extremes = (values) => [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const extremes = (values) =>
+    [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
   const [lowest, highest] = extremes((await readRegion(daemon, 'height.f32', square(505))).values);
   const ranged = (min, max, world) =>
     get(daemon, regionPath('height.r16', { ...square(505), min, max }, world));
@@ -116,7 +122,15 @@ test('HEAD and 304 send no body, and a connection goes on after a stream', async
 
 test('the ETag follows everything that the bytes depend on', async (t) => {
   const daemon = await serve(t);
-  const changes = [{}, { lod: 1 }, { x: 0 }, { z: 0 }, { width: 3 }, { height: 3 }, { min: 'auto' }];
+  const changes = [
+    {},
+    { lod: 1 },
+    { x: 0 },
+    { z: 0 },
+    { width: 3 },
+    { height: 3 },
+    { min: 'auto' },
+  ];
   const paths = [
     ...changes.map((change) => regionPath('height.r16', { ...square(2), ...change })),
     regionPath('height.png', square(2)),
@@ -129,7 +143,10 @@ test('the ETag follows everything that the bytes depend on', async (t) => {
 test('a client that stalls or leaves midway holds no worker', async (t) => {
   const daemon = await serve(t, { args: ['--threads', '1'] });
   for (const product of ['height.f32', 'normal.png']) {
-    const [stream] = await once(http.get(daemon.url + regionPath(product, square(8193))), 'response');
+    const [stream] = await once(
+      http.get(daemon.url + regionPath(product, square(8193))),
+      'response',
+    );
     await once(stream, 'readable');
     await get(daemon, regionPath(product, square(2)));
     stream.destroy();
