@@ -51,9 +51,17 @@ test('the example config file is accepted', () => {
 
 test('every example of a plain GET is answered', async (t) => {
   const daemon = await serve(t);
-  const text = page('README.md') + page('docs/api.md');
+  const text = page('README.md') + page('docs/api.md') + page('docs/engines.md');
   for (const path of findAll(text, /^curl (?:-O )?'?localhost:8080([^\s']+)'?$/gm))
     await get(daemon, path);
+});
+
+test('every example of a POST is answered', async (t) => {
+  const daemon = await serve(t);
+  for (const example of findAll(page('docs/api.md'), /^curl localhost:8080(\S+ -d '.*)'$/gm)) {
+    const [path, body] = example.split(" -d '");
+    await get(daemon, path, { method: 'POST', body });
+  }
 });
 
 test('every command and flag is documented', () => {
