@@ -34,3 +34,15 @@ status data_uri_decode(const char *uri, buffer *out, problem *p)
     }
     return STATUS_OK;
 }
+
+void data_uri_encode_png(const uint8_t *bytes, size_t size, buffer *out)
+{
+    buffer_text(out, "data:image/png;base64,");
+    char *to = buffer_extend(out, (size + 2) / 3 * 4);
+    for (size_t i = 0; to && i < size; i += 3) {
+        uint32_t bits = (uint32_t)(bytes[i] << 16 | (i + 1 < size ? bytes[i + 1] << 8 : 0) |
+                                   (i + 2 < size ? bytes[i + 2] : 0));
+        for (size_t k = 0; k < 4; k++)
+            *to++ = k <= size - i ? digits[bits >> (18 - 6 * k) & 63] : '=';
+    }
+}

@@ -19,6 +19,7 @@ struct source_file {
     struct source_file *next;
     struct stat seen;
     bool settled;
+    const char *named_as; /* In the JSON, if it is an image. */
     char path[];
 };
 
@@ -84,7 +85,9 @@ static status read_image_file(loading *l, const char *name, buffer *out)
     status st = document_read_file(path, RECIPE_MAX_BYTES, out, &seen, p);
     if (st != STATUS_OK)
         return st == STATUS_NOT_FOUND ? STATUS_INVALID : st;
-    return remember_source(l->loaded, path, seen, read_at);
+    TRY(remember_source(l->loaded, path, seen, read_at));
+    l->loaded->sources->named_as = name;
+    return STATUS_OK;
 }
 
 static status read_picture(builder *b, const char *source, channel which, picture *out)
@@ -165,6 +168,38 @@ status recipe_from_file(const char *path, loaded_recipe **out, problem *p)
         recipe_release(*out);
         *out = NULL;
     }
+    return st;
+}
+
+static status put_image_inside(json_t *layers, const struct source_file *image, problem *p)
+{
+    buffer file = {0}, uri = {0};
+    status st = document_read_file(image->path, RECIPE_MAX_BYTES, &file, NULL, p);
+    data_uri_encode_png(file.bytes, file.size, &uri);
+    if (st == STATUS_OK)
+        st = buffer_status(&uri);
+
+    for (size_t i = 0; i < json_array_size(layers) && st == STATUS_OK; i++) {
+        json_t *name = json_object_get(json_array_get(layers, i), "image");
+        if (json_is_string(name) && strcmp(json_string_value(name), image->named_as) == 0 &&
+            json_string_setn_nocheck(name, (char *)uri.bytes, uri.size) != 0)
+            st = STATUS_NO_MEMORY;
+    }
+    buffer_release(&file);
+    buffer_release(&uri);
+    return st;
+}
+
+status recipe_with_images_inside(const loaded_recipe *r, loaded_recipe **out, problem *p)
+{
+    json_t *copy = json_deep_copy(r->json);
+    status st = copy ? STATUS_OK : STATUS_NO_MEMORY;
+    for (const struct source_file *s = r->sources; s && st == STATUS_OK; s = s->next)
+        if (s->named_as)
+            st = put_image_inside(json_object_get(copy, "layers"), s, p);
+    if (st == STATUS_OK)
+        st = recipe_from_json(copy, out, p);
+    json_decref(copy);
     return st;
 }
 

@@ -28,6 +28,9 @@ status recipe_from_text(const uint8_t *text, size_t size, loaded_recipe **out, p
 /* Images are found from the file's folder. STATUS_NOT_FOUND if there is no such recipe. */
 status recipe_from_file(const char *path, loaded_recipe **out, problem *p);
 
+/* The same recipe, with a data: URI in place of each file that it names. */
+status recipe_with_images_inside(const loaded_recipe *r, loaded_recipe **out, problem *p);
+
 /* Whether every file that it was read from is still as it was. Costs a stat for each. */
 bool recipe_is_current(const loaded_recipe *r);
 

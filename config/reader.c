@@ -177,7 +177,7 @@ static status read_either(reader *r, const field *f, const json_t *json, uint8_t
                          : json_is_string(json);
 
     status st = read_field(r, &f->item[0], is_second ? NULL : json, owner);
-    if (st == STATUS_INVALID && json_is_string(json))
+    if (st == STATUS_INVALID && !json_is_array(json))
         return refuse_value(r, f, json);
     return st != STATUS_OK ? st : read_field(r, second, is_second ? json : NULL, owner);
 }
@@ -231,6 +231,10 @@ static status read_field(reader *r, const field *f, const json_t *json, uint8_t 
     case FIELD_OPTIONAL:
         if (json && !json_is_object(json))
             return refuse_value(r, f, json);
+        if (f->raw) {
+            *(const json_t **)slot = json;
+            return STATUS_OK;
+        }
         if (f->type == FIELD_OBJECT)
             return read_object(r, f->schema, json, NULL, slot);
         return json ? read_new_object(r, f->schema, json, NULL, slot) : STATUS_OK;

@@ -31,6 +31,8 @@ static const field settings_fields[] = {
      .help = "The instruction set; by default the best that the processor has"},
     {FIELD(settings, public_url, TEXT),
      .help = "Where clients reach the server, such as https://example.com/terrain"},
+    {FIELD(settings, token_file, TEXT),
+     .help = "A file that holds the token, if not TERRAIND_TOKEN or the data folder's own"},
     {FIELD(settings, access_log, FLAG), .help = "Log a line for each request"},
     {FIELD(settings, config, TEXT), .help = "A JSON file of these settings, with _ for -"},
 };

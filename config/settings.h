@@ -9,7 +9,7 @@
 #define MAX_THREADS 256
 
 typedef struct {
-    const char *listen, *data, *cache_dir, *recipes, *public_url, *config;
+    const char *listen, *data, *cache_dir, *recipes, *public_url, *token_file, *config;
     int64_t cache_size, memory_cache;
     int threads;
     int simd; /* isa */

@@ -4,6 +4,7 @@
 #include "core/objects/kind.h"
 #include "core/surface/climate.h"
 #include "core/surface/materials.h"
+#include "core/volume/features.h"
 
 #define MAX_TILE_SIZE 512
 
@@ -16,6 +17,7 @@ struct recipe {
     LIST(variant) layers;
     climate climate;
     palette palette;
+    volume_features volume;
     LIST(object_kind) objects;
 
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */

@@ -6,7 +6,13 @@
 struct world {
     const recipe *recipe;
     uint64_t seed;
+    const struct edit_source *edits; /* NULL for a seed world. */
 };
+
+static inline world world_unedited(const world *wd)
+{
+    return (world){wd->recipe, .seed = wd->seed};
+}
 
 /* Metres from one sample of a lod to the next. */
 static inline double world_spacing(const world *wd, int lod)

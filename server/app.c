@@ -6,6 +6,7 @@
 
 #include "server/folders.h"
 #include "server/log.h"
+#include "server/token.h"
 #include "server/version.h"
 
 static uint32_t checksum(const uint8_t *bytes, size_t size)
@@ -30,6 +31,14 @@ static status open_disk_cache(app *a, app_role role, problem *p)
     return a->disk ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
+static status learn_token(app *a, problem *p)
+{
+    char token[TOKEN_SIZE];
+    TRY(token_find(a->settings, true, token, p));
+    a->token = token_digest(token);
+    return STATUS_OK;
+}
+
 status app_create(app **out, const settings *s, app_role role, problem *p)
 {
     app *a = *out = calloc(1, sizeof *a);
@@ -43,14 +52,26 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     TRY(recipe_book_create(&a->recipes, s->recipes, p));
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
         return STATUS_NO_MEMORY;
-    if (role == APP_VISITOR)
+    if (role != APP_VISITOR)
+        TRY(folder_claim(s->data, "data", &a->folder_locks[0], p));
+    TRY(store_create(&a->store, s->data, role != APP_VISITOR, p));
+    a->trusts_all = role != APP_OWNER;
+    if (role == APP_VISITOR || role == APP_IMPORTER)
         return STATUS_OK;
 
-    TRY(folder_claim(s->data, "data", &a->folder_locks[0], p));
+    if (role == APP_OWNER)
+        TRY(learn_token(a, p));
     if (s->cache_size)
         TRY(open_disk_cache(a, role, p));
     a->workers = workers_create(s->threads, s->simd);
-    return a->workers ? STATUS_OK : STATUS_NO_MEMORY;
+    a->waiters = a->workers ? waiters_create(a->workers) : NULL;
+    return a->waiters ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+void app_begin_stopping(app *a)
+{
+    a->stopping = true;
+    waiters_close(a->waiters);
 }
 
 void app_destroy(app *a)
@@ -58,6 +79,8 @@ void app_destroy(app *a)
     if (!a)
         return;
     workers_destroy(a->workers);
+    waiters_destroy(a->waiters);
+    store_destroy(a->store);
     disk_cache_destroy(a->disk);
     memory_cache_destroy(a->memory);
     recipe_book_destroy(a->recipes);

@@ -6,12 +6,14 @@
 #include "config/settings.h"
 #include "server/flights.h"
 #include "server/metrics.h"
-#include "server/workers.h"
+#include "server/store/store.h"
+#include "server/waiters.h"
 
 typedef enum {
-    APP_VISITOR, /* Writes nothing and starts no thread, so it can run beside a daemon. */
-    APP_OWNER,   /* Holds the data folder, with caches and workers. */
-    APP_WARMER,  /* An owner with no memory cache, whose writes wait for the disk. */
+    APP_VISITOR,  /* Writes nothing and starts no thread, so it can run beside a daemon. */
+    APP_OWNER,    /* Holds the data folder, with caches and workers. */
+    APP_WARMER,   /* An owner with no memory cache, whose writes wait for the disk. */
+    APP_IMPORTER, /* Holds the data folder, with no cache and no worker. */
 } app_role;
 
 typedef struct {
@@ -21,6 +23,10 @@ typedef struct {
     memory_cache *memory;
     disk_cache *disk; /* NULL when it is off. */
     workers *workers; /* NULL for a visitor. */
+    waiters *waiters; /* Likewise. */
+    store *store;
+    digest token;
+    bool trusts_all; /* Whoever runs a command can read the files anyway. */
     flights flights;
     metrics metrics;
     atomic_bool stopping;
@@ -30,3 +36,6 @@ typedef struct {
 /* Borrows the settings. Destroy *out whatever the result. */
 status app_create(app **out, const settings *s, app_role role, problem *p);
 void app_destroy(app *a);
+
+/* Ends what waits, and cuts short what would take long. */
+void app_begin_stopping(app *a);

@@ -53,14 +53,19 @@ status exchange_query(exchange *x, const schema *s, void *value)
     return STATUS_OK;
 }
 
-status exchange_body(exchange *x, const schema *s, void *value)
+status exchange_parse_body(exchange *x)
 {
     status st =
         document_parse(x->request.body.bytes, x->request.body.size, &x->body_json, &x->problem);
-    if (st != STATUS_OK) {
+    if (st != STATUS_OK)
         problem_locate(&x->problem, "the body");
-        return st;
-    }
+    buffer_release(&x->request.body);
+    return st;
+}
+
+status exchange_body(exchange *x, const schema *s, void *value)
+{
+    TRY(exchange_parse_body(x));
     reader r = {{&x->pool, .problem = &x->problem}, .no_fingerprint = true};
     return reader_read(&r, s, x->body_json, value);
 }
@@ -74,6 +79,21 @@ void exchange_key(exchange *x, const void *identity, size_t size)
     x->reply.key = (cache_key){key.high, key.low};
     x->reply.has_key = true;
     x->reply.cache_control = x->world.loaded ? world_cache_control(&x->world) : "no-cache";
+}
+
+status exchange_stamp(exchange *x)
+{
+    const snapshot *saved = &x->world.saved;
+    if (!world_is_saved(&x->world)) {
+        reply_header(x, "X-Revision", "0");
+        return STATUS_OK;
+    }
+    batch_stamp stamp;
+    TRY(snapshot_stamp(saved, x->app->store, &x->reach, &stamp));
+    digest key = digest_bytes((digest){x->reply.key.high, x->reply.key.low}, &stamp, sizeof stamp);
+    x->reply.key = (cache_key){key.high, key.low};
+    reply_header(x, "X-Revision", "%" PRId64, saved->world.head.revision);
+    return STATUS_OK;
 }
 
 /* Whether an Accept-Encoding header gives gzip, or else "*", a weight above zero. */

@@ -13,7 +13,7 @@ typedef struct route route;
 typedef struct {
     const char *method;
     const char *target; /* Not yet decoded. */
-    const char *host, *accept_encoding, *if_none_match;
+    const char *host, *accept_encoding, *if_none_match, *authorization, *idempotency_key;
     size_t body_size; /* As announced, if it was. */
     buffer body;
 } request;
@@ -52,6 +52,8 @@ typedef struct exchange {
     target target;
     const route *route;
     open_world world;
+    bool is_authorized;
+    edit_reach reach; /* What edits can change a reply that has a key; by default, any. */
     digest query_fingerprint;
     json_t *body_json;
     pool pool;
@@ -63,6 +65,8 @@ typedef struct exchange {
     bool planned, leads, concluded;
     job job;
     passenger passenger;
+    waiter
+        waiter; /* `produce` sets its deadline and returns STATUS_WOULD_BLOCK, to be run again. */
     void (*wake)(struct exchange *x);
 } exchange;
 
@@ -79,12 +83,16 @@ status exchange_integer(exchange *x, const char *name, int64_t min, int64_t max,
 /* Reads the query into a zeroed struct of that schema. NULL allows no parameter. */
 status exchange_query(exchange *x, const schema *s, void *value);
 
-/* Reads the request's body, which may be large, so call it on a worker. */
+/* These two read the request's body, which may be large, so call them on a worker. */
+status exchange_parse_body(exchange *x);
 status exchange_body(exchange *x, const schema *s, void *value);
 
 /* Makes the reply cacheable. Its bytes must depend on nothing but the route, the world, the query
  * and `identity`. Set the media type first. */
 void exchange_key(exchange *x, const void *identity, size_t size);
+
+/* Ties the key to the edits within reach. STATUS_WOULD_BLOCK if that needs the disk. */
+status exchange_stamp(exchange *x);
 
 void reply_type(exchange *x, const char *media_type, bool compresses);
 __attribute__((format(printf, 3, 4))) void reply_header(exchange *x, const char *name,

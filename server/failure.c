@@ -9,8 +9,9 @@ static const struct {
     const char *title, *detail;
 } failures[STATUS_WOULD_BLOCK + 1] = {
     [STATUS_INVALID] = {400, "Bad Request", "the request is not valid"},
-    [STATUS_UNAUTHORIZED] = {401, "Unauthorized",
-                             "this needs the header Authorization: Bearer TOKEN"},
+    [STATUS_UNAUTHORIZED] =
+        {401, "Unauthorized",
+         "this needs the header Authorization: Bearer TOKEN, with what `terraind token` prints"},
     [STATUS_NOT_FOUND] = {404, "Not Found", "there is nothing at this path"},
     [STATUS_WRONG_METHOD] = {405, "Method Not Allowed", "this path does not take that method"},
     [STATUS_CONFLICT] = {409, "Conflict", "this conflicts with what is stored"},

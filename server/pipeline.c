@@ -5,6 +5,7 @@
 #include "core/formats/deflate.h"
 #include "server/failure.h"
 #include "server/routes/route.h"
+#include "server/token.h"
 
 #define GZIP_MIN_SIZE 512
 #define USUAL_BODY_BYTES ((size_t)8 << 20)
@@ -47,13 +48,20 @@ static bool found_on_disk(exchange *x)
     return true;
 }
 
-/* STATUS_OK if that settles the reply, and STATUS_WOULD_BLOCK if a worker must go on. */
+/* STATUS_OK if that settles the reply, and STATUS_WOULD_BLOCK if a worker must go on.
+ *
+ * For a saved world the worker plans again, so that key and bytes come from one snapshot. */
 static status plan(exchange *x, bool may_wait)
 {
-    const char *world_name = exchange_segment(x, "world");
-    if (world_name)
+    const char *world_name = x->route->writes_world ? NULL : exchange_segment(x, "world");
+    if (world_name) {
+        world_close(&x->world);
+        memset(x->plan, 0, sizeof x->plan);
         TRY(world_open(&x->world, x->app, world_name, may_wait, &x->problem));
+    }
     TRY(x->route->plan(x));
+    if (world_name && x->reply.has_key)
+        TRY(exchange_stamp(x));
     x->planned = true;
 
     if (!x->route->produce || x->reply.body)
@@ -61,8 +69,9 @@ static status plan(exchange *x, bool may_wait)
     if (!x->reply.has_key)
         return STATUS_WOULD_BLOCK;
 
-    /* A 304 looks in memory too, as it is a use, and as that gives it its true Content-Length. */
-    if (client_has_it(x))
+    /* A 304 looks in memory too, as it is a use, and as that gives it its true Content-Length. One
+     * that leads others must get the bytes for them. */
+    if (!x->leads && client_has_it(x))
         x->reply.code = 304;
     return found_in_memory(x) || x->reply.code == 304 ? STATUS_OK : STATUS_WOULD_BLOCK;
 }
@@ -108,6 +117,8 @@ static status produce(exchange *x, work *w)
 
 static void conclude(exchange *x, status st)
 {
+    if (x->world.saved.db && (st != STATUS_OK || !x->reply.has_more))
+        world_detach(&x->world, st, &x->problem);
     if (st != STATUS_OK)
         reply_failure(x, st);
     if (!x->concluded)
@@ -141,21 +152,49 @@ static bool follows_another(exchange *x)
 {
     if (!x->planned || !is_stored(&x->reply) || x->leads)
         return false;
-    if (!flights_board(&x->app->flights, &x->passenger, x->reply.key))
+
+    /* A follower needs no snapshot, and by then it is too late to reach into it. */
+    store *saved_worlds = x->app->store;
+    snapshot held = x->world.saved;
+    x->world.saved.db = NULL;
+    if (!flights_board(&x->app->flights, &x->passenger, x->reply.key)) {
+        snapshot_detach(&held, saved_worlds, STATUS_OK, &(problem){0});
         return true;
+    }
+    x->world.saved = held;
     x->leads = true;
     return false;
+}
+
+/* It runs again when its world changes, or at its deadline. On success it is no longer the
+ * caller's. */
+static status wait_for_change(exchange *x)
+{
+    app *a = x->app;
+    saved_world seen = x->world.saved.world, now;
+    world_detach(&x->world, STATUS_OK, &x->problem);
+    x->waiter.job = &x->job;
+    x->waiter.history = seen.history;
+    TRY(waiters_add(a->waiters, &x->waiter));
+
+    /* A change may have come since the snapshot, and found nobody to wake. */
+    if (seen.id &&
+        (!catalog_find(a->store->catalog, seen.name, &now) || now.head.id != seen.head.id))
+        waiters_wake(a->waiters, seen.history);
+    return STATUS_OK;
 }
 
 static void run_job(job *j, work *w)
 {
     exchange *x = EXCHANGE_OF(j, job);
-    status st = x->planned ? STATUS_WOULD_BLOCK : plan(x, true);
+    status st = x->planned && world_is_readable(&x->world) ? STATUS_WOULD_BLOCK : plan(x, true);
     if (st == STATUS_WOULD_BLOCK) {
         if (follows_another(x))
             return;
         st = produce(x, w);
     }
+    if (st == STATUS_WOULD_BLOCK && (st = wait_for_change(x)) == STATUS_OK)
+        return;
     if (st == STATUS_OK && x->reply.has_more && x->reply.body->size == 0) {
         /* A step that wrote nothing yet. Other jobs go first. */
         st = x->app->stopping ? STATUS_BUSY : workers_submit(x->app->workers, j, QUEUE_ONGOING);
@@ -187,6 +226,11 @@ static status admit(exchange *x)
     x->reply = (reply){200, .cache_control = "no-store"};
     TRY(target_parse(&x->target, x->request.target, &x->problem));
     TRY(route_find(x));
+    x->is_authorized =
+        x->app->trusts_all ||
+        (x->request.authorization && token_matches(x->app->token, x->request.authorization));
+    if (x->route->needs_token && !x->is_authorized)
+        return STATUS_UNAUTHORIZED;
     return x->request.body_size > pipeline_body_limit(x) ? STATUS_TOO_LARGE : STATUS_OK;
 }
 
@@ -225,5 +269,8 @@ status pipeline_run(exchange *x, work *w)
 status pipeline_run_more(exchange *x, work *w)
 {
     work_reset(w);
-    return produce(x, w);
+    status st = produce(x, w);
+    if (st != STATUS_OK)
+        world_detach(&x->world, st, &x->problem);
+    return st;
 }

@@ -53,6 +53,7 @@ struct field {
     const char *fallback_text; /* The default of a text, or as JSON of anything else. */
     double min, max;
     bool required;
+    bool raw;      /* An optional object is not read: the member points at its JSON. */
     bool cosmetic; /* Left out of fingerprints: it changes nothing that is generated. */
     const char *help;
 

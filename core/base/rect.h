@@ -8,6 +8,7 @@
 
 #define MAX_LOD 16
 #define MAX_LANES 16
+#define CHUNK_CELLS 32                 /* Along each side of a chunk of the volume. */
 #define WORLD_REACH ((int64_t)1 << 31) /* In lod-0 samples, each way from the origin. */
 
 typedef struct {

@@ -13,6 +13,13 @@ static char *put_id(char *to, object_id id)
     return id.attempt < 0 ? to : put_integer(PUT_LITERAL(to, ":"), id.attempt);
 }
 
+void object_id_write(buffer *out, object_id id)
+{
+    char text[4 * DECIMAL_MAX_SIZE];
+    *put_id(text, id) = '\0';
+    buffer_printf(out, "\"%s\"", text);
+}
+
 /* Names are letters, digits, _ and -, so they need no escapes. */
 static char *put_object(char *to, const object_kind *kind, const object_list *list, const object *o)
 {

@@ -78,10 +78,10 @@ status triangulate(const triangulation *t, work *w, triangle_list *out)
         SCRATCH(w, n.errors, rect_size(t->tile));
         plane_set(t->tile, n.errors, 0);
         keep_outline(&n, 0, 0, n.cells);
-        for (int j = 0; j + COLUMN_CELLS <= n.cells; j += COLUMN_CELLS)
-            for (int i = 0; i + COLUMN_CELLS <= n.cells; i += COLUMN_CELLS)
+        for (int j = 0; j + CHUNK_CELLS <= n.cells; j += CHUNK_CELLS)
+            for (int i = 0; i + CHUNK_CELLS <= n.cells; i += CHUNK_CELLS)
                 if (in_hole(t, i, j))
-                    keep_outline(&n, i, j, COLUMN_CELLS);
+                    keep_outline(&n, i, j, CHUNK_CELLS);
         DISPATCH(w->isa, diamonds_bound)(t, n.errors);
 
         uint32_t east = n.cells, south = n.cells * n.stride;

@@ -2,8 +2,6 @@
 #pragma once
 #include "core/base/work.h"
 
-#define COLUMN_CELLS 32 /* Along the side of a chunk, and so of a hole. */
-
 typedef struct {
     rect tile;
     const float *heights;
@@ -25,10 +23,10 @@ status triangulate(const triangulation *t, work *w, triangle_list *out);
 
 static inline int columns_across(rect tile)
 {
-    return MAX(1, (tile.width - 1) / COLUMN_CELLS);
+    return MAX(1, (tile.width - 1) / CHUNK_CELLS);
 }
 
 static inline bool in_hole(const triangulation *t, int i, int j)
 {
-    return t->holes && t->holes[j / COLUMN_CELLS * columns_across(t->tile) + i / COLUMN_CELLS];
+    return t->holes && t->holes[j / CHUNK_CELLS * columns_across(t->tile) + i / CHUNK_CELLS];
 }

@@ -1,5 +1,6 @@
 #include "core/base/hash.h"
 #include "core/noise/octaves.h"
+#include "core/vector/planes.h"
 
 #define FIXED_ONE 4294967296.0
 
@@ -83,4 +84,27 @@ status noise_plane(const noise *n, noise_domain domain, int purpose, work *w, fl
     domain.seed = hash_with(domain.seed, (uint64_t)purpose);
     SCRATCH(w, *plane, rect_size(domain.area));
     return noise_fill(n, &domain, w, *plane);
+}
+
+status noise_fill_box(const noise *n, uint64_t seed, double spacing_m, float squash, box samples,
+                      work *w, float *field)
+{
+    octave_set set = plan_octaves(n, &(noise_domain){seed, spacing_m, .area = samples.area});
+    size_t mark = scratch_mark(w);
+    float *scratch;
+    TRY(work_spend(w, (size_t)set.count * box_size(samples) / 2));
+    SCRATCH(w, scratch,
+            rect_stride(samples.area) *
+                (NOISE_SCRATCH_PER_COLUMN + 6 * (size_t)(samples.area.height + 2)));
+
+    for (int k = 0; k < samples.layers && set.count == 0; k++)
+        plane_set(samples.area, field + (size_t)k * rect_size(samples.area), set.base);
+    for (int k = 0; k < set.count; k++) {
+        octave *o = &set.octaves[k];
+        o->step_y = (uint64_t)((double)(o->step >> samples.area.lod) * squash) << samples.area.lod;
+        o->y = hash_with(seed, (uint64_t)(NOISE_MAX_OCTAVES + k)) + (uint64_t)samples.y * o->step_y;
+        DISPATCH(w->isa, noise_in_box)(o, k == 0 ? &set.base : NULL, samples, scratch, field);
+    }
+    scratch_release(w, mark);
+    return STATUS_OK;
 }

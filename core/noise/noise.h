@@ -1,5 +1,6 @@
 /* core/noise/noise.h: fractal gradient noise over a rectangle of samples. */
 #pragma once
+#include "core/base/box.h"
 #include "core/base/work.h"
 
 #define NOISE_MAX_OCTAVES 16
@@ -37,3 +38,7 @@ status noise_fill(const noise *n, const noise_domain *domain, work *w, float *pl
 
 /* The same into a new plane of scratch, with a seed of its own for each purpose. */
 status noise_plane(const noise *n, noise_domain domain, int purpose, work *w, float **plane);
+
+/* Plain noise in three dimensions, `squash` times finer upwards. */
+status noise_fill_box(const noise *n, uint64_t seed, double spacing_m, float squash, box samples,
+                      work *w, float *field);

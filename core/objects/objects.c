@@ -270,7 +270,19 @@ status objects_place(const world *wd, work *w, rect tile, const surface *ground,
 
 status objects_of_tile(const world *wd, work *w, rect tile, object_list *out)
 {
+    world unedited = world_unedited(wd);
     surface ground;
-    TRY(surface_fill(wd, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
+    TRY(surface_fill(&unedited, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
     return objects_place(wd, w, tile, &ground, out);
+}
+
+rect object_tile(const world *wd, object_id id)
+{
+    const recipe *r = wd->recipe;
+    if (r->objects.items[id.kind].cell_m == 0)
+        return world_tile(wd, 0, id.x, id.z);
+    candidate c = candidate_in(&(site){&r->objects.items[id.kind], .seed = site_seed(wd, id.kind)},
+                               id.x, id.z);
+    return world_tile(wd, 0, floor_int(c.x / (r->tile_size * r->spacing)),
+                      floor_int(c.z / (r->tile_size * r->spacing)));
 }

@@ -31,5 +31,8 @@ rect objects_ground(const world *wd, rect tile);
 /* Takes the list from scratch. `ground` is filled up to its traits. */
 status objects_place(const world *wd, work *w, rect tile, const surface *ground, object_list *out);
 
-/* Both of those. */
+/* The lod-0 tile that would hold an object with this id. */
+rect object_tile(const world *wd, object_id id);
+
+/* Fills the unedited ground, and places the objects on it. */
 status objects_of_tile(const world *wd, work *w, rect tile, object_list *out);

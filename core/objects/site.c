@@ -28,7 +28,7 @@ static status draw_woods(site *s, const world *wd, work *w)
 status site_prepare(site *s, const world *wd, work *w, const surface *ground, int kind)
 {
     *s = (site){&wd->recipe->objects.items[kind], kind, .ground = ground};
-    s->seed = hash_text(hash_text(wd->seed, "objects"), s->kind->kind);
+    s->seed = site_seed(wd, kind);
     s->samples_per_m = 1 / world_spacing(wd, ground->area.lod);
     return s->kind->clumps ? draw_woods(s, wd, w) : STATUS_OK;
 }
@@ -50,8 +50,10 @@ void site_dress(const site *s, uint64_t hash, object *o)
             break;
 }
 
-static bool water_suits(water_rule rule, const float *water, size_t stride)
+bool water_suits(water_rule rule, const surface *ground, double i, double j)
 {
+    size_t stride = rect_stride(ground->area);
+    const float *water = ground->water + (size_t)j * stride + (size_t)i;
     int dry =
         !!isnan(water[0]) + !!isnan(water[1]) + !!isnan(water[stride]) + !!isnan(water[stride + 1]);
     return rule == WATER_ALLOWED || dry == (rule == WATER_NEVER ? 4 : 0);
@@ -71,7 +73,7 @@ bool site_suits(const site *s, double x, double z, float luck, float *y)
     size_t stride = rect_stride(g->area);
     double i = from_first_sample(x, s->samples_per_m, g->area.x);
     double j = from_first_sample(z, s->samples_per_m, g->area.z);
-    if (!water_suits(s->kind->under_water, g->water + (size_t)j * stride + (size_t)i, stride))
+    if (!water_suits(s->kind->under_water, g, i, j))
         return false;
 
     float traits[TRAIT_COUNT];

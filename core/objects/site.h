@@ -16,6 +16,11 @@ typedef struct {
     double woods_per_m;
 } site;
 
+static inline uint64_t site_seed(const world *wd, int kind)
+{
+    return hash_text(hash_text(wd->seed, "objects"), wd->recipe->objects.items[kind].kind);
+}
+
 status site_prepare(site *s, const world *wd, work *w, const surface *ground, int kind);
 
 /* Gives an object that has a place and a hash the rest of its looks. */
@@ -24,6 +29,9 @@ void site_dress(const site *s, uint64_t hash, object *o);
 /* `luck` is from 0 to 1, and the higher it is, the further into a fade an object lives. Sets *y to
  * the ground's height if the answer is yes. */
 bool site_suits(const site *s, double x, double z, float luck, float *y);
+
+/* i and j are as for ground_between. */
+bool water_suits(water_rule rule, const surface *ground, double i, double j);
 
 /* Positions are whole millimetres, as objects.json prints them. */
 static inline double whole_millimetres(double metres)

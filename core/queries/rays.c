@@ -1,8 +1,9 @@
 /* core/queries/rays.c: walks a ray through the columns of chunks, and through each one's cells. */
 #include "core/queries/rays.h"
 
-#include "core/meshing/triangulate.h"
+#include "core/meshing/chunk_mesh.h"
 #include "core/surface/ground.h"
+#include "core/volume/chunks.h"
 
 #define CELL_COST 30 /* Of the work budget, for each cell that a ray may cross. */
 
@@ -96,6 +97,44 @@ static status meet_height_field(const world *wd, work *w, const walk *column, ra
     return STATUS_OK;
 }
 
+/* Keeps the nearer of the hit so far and this triangle's (Möller and Trumbore 1997). */
+static void meet_triangle(const ray *r, const mesh *m, const uint32_t corners[3], ray_hit *hit)
+{
+    const double slack = 1e-7;
+    vec3 a = vec3_from(m->vertices[corners[0]].position);
+    vec3 ab = vec3_minus(vec3_from(m->vertices[corners[1]].position), a),
+         ac = vec3_minus(vec3_from(m->vertices[corners[2]].position), a);
+    vec3 from = vec3_minus(r->origin, a), across = vec3_cross(r->direction, ac);
+    double scale = 1 / vec3_dot(ab, across), u = vec3_dot(from, across) * scale;
+    if (!(u >= -slack && u <= 1 + slack))
+        return;
+
+    vec3 turned = vec3_cross(from, ab);
+    double v = vec3_dot(r->direction, turned) * scale, distance = vec3_dot(ac, turned) * scale;
+    if (v >= -slack && u + v <= 1 + slack && distance >= 0 &&
+        distance <= (hit->found ? hit->distance : r->max_distance))
+        *hit = (ray_hit){true, distance, vec3_unit(vec3_cross(ab, ac))};
+}
+
+static status meet_chunks(const world *wd, work *w, const walk *column, ray_hit *out)
+{
+    const ray *r = column->ray;
+    int64_t y = floor_int((r->origin.y + r->direction.y * column->enter) / column->side_m);
+    int64_t last = floor_int((r->origin.y + r->direction.y * column->leave) / column->side_m);
+
+    for (int64_t step = last < y ? -1 : 1; y != last + step && !out->found; y += step) {
+        size_t mark = scratch_mark(w);
+        mesh m;
+        TRY(chunk_mesh(wd, w, chunk_samples(0, column->x, y, column->z), true, &m));
+        ray local = {vec3_minus(r->origin, (vec3){m.origin[0], m.origin[1], m.origin[2]}),
+                     r->direction, r->max_distance};
+        for (size_t k = 0; k < m.index_count; k += 3)
+            meet_triangle(&local, &m, m.indices + k, out);
+        scratch_release(w, mark);
+    }
+    return STATUS_OK;
+}
+
 status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out)
 {
     /* Only the part inside the world's range of heights can meet anything. */
@@ -107,10 +146,12 @@ status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out)
     if (start >= end)
         return STATUS_OK;
 
-    walk column = walk_begin(r, COLUMN_CELLS * wd->recipe->spacing, start, end);
+    walk column = walk_begin(r, CHUNK_CELLS * wd->recipe->spacing, start, end);
     do {
         size_t mark = scratch_mark(w);
-        TRY(meet_height_field(wd, w, &column, out));
+        bool *is_hole;
+        TRY(chunks_find_holes(wd, w, (rect){0, column.x, column.z, 1, 1}, &is_hole));
+        TRY((is_hole && *is_hole ? meet_chunks : meet_height_field)(wd, w, &column, out));
         scratch_release(w, mark);
     } while (!out->found && walk_on(&column));
     return STATUS_OK;

@@ -1,5 +1,6 @@
 #include "core/surface/ground.h"
 
+#include "core/edits/edits.h"
 #include "core/water/channels.h"
 
 static layer_stack all_layers(const world *wd)
@@ -20,7 +21,8 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
     return STATUS_OK;
 }
 
-status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water)
+static status fill_unedited(const world *wd, work *w, rect area, bool moist, land *out,
+                            float **water)
 {
     TRY(land_create(out, wd, w, area, moist));
     TRY(stack_fill(all_layers(wd), w, out));
@@ -43,5 +45,17 @@ status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, f
     /* Beds and banks come after the easing, and sheer relief can overshoot its layer's bounds. */
     if (wd->recipe->has_rivers)
         DISPATCH(w->isa, ground_clamp)(area, out->height, wd->recipe->range);
+    return STATUS_OK;
+}
+
+status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water)
+{
+    TRY(fill_unedited(wd, w, area, moist, out, water));
+    size_t mark = scratch_mark(w);
+    int32_t *edits;
+    TRY(edits_read(wd->edits, w, TARGET_SURFACE, SHAPE_CHANNEL, 1, box_of(area), &edits));
+    if (edits)
+        DISPATCH(w->isa, ground_edit)(out, wd->recipe, edits, water ? *water : NULL);
+    scratch_release(w, mark);
     return STATUS_OK;
 }

@@ -37,3 +37,8 @@ DECLARE_KERNEL(void, ground_ease, rect area, float *height, const recipe *r);
 
 /* Cuts off whatever still lies beyond the range. */
 DECLARE_KERNEL(void, ground_clamp, rect area, float *height, interval range);
+
+/* Adds edits to the heights. No water changes its level: ground that rises out of it is dry, and
+ * ground that sinks below the sea's is wet. `water` may be NULL. */
+DECLARE_KERNEL(void, ground_edit, const land *ground, const recipe *r, const int32_t *edits,
+               float *water);

@@ -1,4 +1,5 @@
 #include "core/surface/ground.h"
+#include "core/edits/edits.h"
 #include "core/vector/vector.h"
 
 /* The share of the range, at an end that the layers can exceed, in which heights are squeezed. */
@@ -36,4 +37,20 @@ void KERNEL(ground_clamp)(rect area, float *height, interval range)
 {
     FOR_EACH_VECTOR (at, area)
         vstore(height + at, vclamp(vload(height + at), range.min, range.max));
+}
+
+void KERNEL(ground_edit)(const land *ground, const recipe *r, const int32_t *edits, float *water)
+{
+    FOR_EACH_VECTOR (at, ground->area) {
+        vint units = (vint)vload_uint((const uint32_t *)edits + at);
+        vfloat before = vload(ground->height + at);
+        vfloat after =
+            vclamp(before + vto_float(units) * (1.0f / EDIT_UNITS), r->range.min, r->range.max);
+        vstore(ground->height + at, vselect(units != 0, after, before));
+        if (water) {
+            vfloat level = vmax(vload(water + at), vall(r->sea_level));
+            vstore(water + at, vselect(units != 0, vselect(after < level, level, vall(NAN)),
+                                       vload(water + at)));
+        }
+    }
 }

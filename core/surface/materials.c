@@ -1,5 +1,7 @@
 #include "core/surface/materials.h"
 
+#include <string.h>
+
 static const field tint_fields[] = {
     {FIELD(tint, color, COLOR), .required = true, .help = "The material's colour in this zone"},
     {FIELD(tint, zone, INCLUDE), .schema = &zone_schema},
@@ -61,3 +63,17 @@ static status check_palette(void *value, builder *b)
 }
 
 const schema palette_schema = {SCHEMA(palette, palette_fields), .finish = check_palette};
+
+status palette_find(const palette *p, const char *name, int *out, problem *why)
+{
+    const material *m = p->materials;
+    for (*out = 0; *out < MATERIAL_COUNT; ++*out)
+        if (strcmp(m[*out].name, name) == 0)
+            return STATUS_OK;
+    *out = name[0] - '0';
+    if (*out >= 0 && *out < MATERIAL_COUNT && !name[1])
+        return STATUS_OK;
+    return refuse(why, STATUS_INVALID,
+                  "material is \"%s\", but must be \"%s\", \"%s\", \"%s\" or \"%s\", or 0 to 3",
+                  name, m[0].name, m[1].name, m[2].name, m[3].name);
+}

@@ -29,3 +29,6 @@ typedef struct {
 } palette;
 
 extern const schema palette_schema;
+
+/* By its name, or its number from 0. */
+status palette_find(const palette *p, const char *name, int *out, problem *why);

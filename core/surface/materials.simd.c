@@ -77,6 +77,21 @@ void KERNEL(surface_weigh)(const surface *s, const palette *p)
     }
 }
 
+INLINE vfloat unpainted(const surface *s, size_t at)
+{
+    return 1.0f - ((vload(s->paint[0] + at) + vload(s->paint[1] + at)) +
+                   (vload(s->paint[2] + at) + vload(s->paint[3] + at)));
+}
+
+void KERNEL(surface_paint)(const surface *s)
+{
+    FOR_EACH_VECTOR (at, s->area) {
+        vfloat bare = vmax(unpainted(s, at), vall(0));
+        for (int m = 0; m < MATERIAL_COUNT; m++)
+            vstore(s->weights[m] + at, vload(s->weights[m] + at) * bare + vload(s->paint[m] + at));
+    }
+}
+
 void KERNEL(surface_pack_weights)(const surface *s)
 {
     FOR_EACH_VECTOR (at, s->area) {
@@ -114,6 +129,12 @@ static void color_by_height(const palette *p, run r, run_values rgb[3])
             cover[i] = vclamp((run_load(r, r.surface->height, i) - from) * per_m, 0, 1);
         paint_over(r, stops[k].color, cover, rgb);
     }
+    for (int i = 0; i < r.count && r.surface->paint[0]; i++)
+        for (int c = 0; c < 3; c++) {
+            rgb[c][i] *= unpainted(r.surface, r.start + (size_t)i * LANES);
+            for (int m = 0; m < MATERIAL_COUNT; m++)
+                rgb[c][i] += run_load(r, r.surface->paint[m], i) * p->materials[m].color[c];
+        }
 }
 
 static bool any_weight(run r, const float *weights)

@@ -10,5 +10,6 @@ DECLARE_KERNEL(void, surface_normals, const surface *s, const float *framed, flo
 DECLARE_KERNEL(void, surface_traits, const surface *s, const climate *c, float sea_level);
 
 DECLARE_KERNEL(void, surface_weigh, const surface *s, const palette *p);
+DECLARE_KERNEL(void, surface_paint, const surface *s);
 DECLARE_KERNEL(void, surface_pack_weights, const surface *s);
 DECLARE_KERNEL(void, surface_color, const surface *s, const palette *p);

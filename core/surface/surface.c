@@ -1,4 +1,5 @@
 #include "core/base/hash.h"
+#include "core/edits/edits.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
@@ -41,12 +42,30 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     return STATUS_OK;
 }
 
+static status add_paint(const world *wd, work *w, surface *s)
+{
+    int32_t *coats[PAINT_CHANNELS];
+    TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, PAINT_CHANNELS, box_of(s->area),
+                   coats));
+    if (!coats[0])
+        return STATUS_OK;
+    for (int m = 0; m < MATERIAL_COUNT; m++) {
+        SCRATCH(w, s->paint[m], rect_size(s->area));
+        plane_set(s->area, s->paint[m], 0);
+        DISPATCH(w->isa, add_fixed_point)
+        (s->paint[m], coats[m], 1.0f / PAINT_UNITS, rect_size(s->area));
+    }
+    DISPATCH(w->isa, surface_paint)(s);
+    return STATUS_OK;
+}
+
 static status add_weights(const world *wd, work *w, surface *s)
 {
     for (int m = 0; m < MATERIAL_COUNT; m++)
         SCRATCH(w, s->weights[m], rect_size(s->area));
     SCRATCH(w, s->packed_weights, rect_size(s->area));
     DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
+    TRY(add_paint(wd, w, s));
     DISPATCH(w->isa, surface_pack_weights)(s);
     return STATUS_OK;
 }

@@ -20,8 +20,9 @@ typedef struct {
     float *normal[3];
     float *traits[TRAIT_COUNT];
     float *weights[MATERIAL_COUNT];
-    uint32_t *packed_weights; /* A byte for each material, the first lowest; they sum to 255. */
-    uint32_t *color;          /* sRGB bytes, red lowest. */
+    float *paint[MATERIAL_COUNT]; /* What brushes gave of the weights; NULL if they gave none. */
+    uint32_t *packed_weights;     /* A byte for each material, the first lowest; they sum to 255. */
+    uint32_t *color;              /* sRGB bytes, red lowest. */
 } surface;
 
 /* The level of the water over a place whose ground is at `height`, or NaN. x and z are as for

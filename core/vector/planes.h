@@ -10,6 +10,10 @@ void plane_copy(rect to_area, float *to, rect from_area, const float *from);
 /* plane += addend */
 DECLARE_KERNEL(void, plane_add, rect area, float *plane, const float *addend);
 
+/* values += units * scale, for a whole number of the widest vectors. */
+DECLARE_KERNEL(void, add_fixed_point, float *values, const int32_t *units, float scale,
+               size_t count);
+
 /* plane *= a smooth step that is 0 where `by` is `from`, and 1 where it is `to`. */
 DECLARE_KERNEL(void, plane_mask, rect area, float *plane, const float *by, float from, float to);
 

@@ -124,13 +124,25 @@ INLINE vfloat vwhere(vint mask, vfloat v)
     return (vfloat)((vint)v & mask);
 }
 
+/* A bit for each lane of a mask, the first lowest. */
+INLINE uint32_t vbits(vint mask)
+{
+#if defined X86 && LANES == 16
+    return _mm512_movepi32_mask((x86_int)mask);
+#elif defined X86
+    return (uint32_t)X86(movemask_ps)((vfloat)mask);
+#else
+    uint32_t bits = 0;
+    for (int i = 0; i < LANES; i++)
+        bits |= (uint32_t)mask[i] & 1u << i;
+    return bits;
+#endif
+}
+
 /* Only for skipping work that would change nothing. */
 INLINE bool vany(vint mask)
 {
-    int32_t any = 0;
-    for (int i = 0; i < LANES; i++)
-        any |= mask[i];
-    return any;
+    return vbits(mask);
 }
 
 INLINE vfloat vabs(vfloat v)

@@ -73,6 +73,10 @@ static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const
         r->accept_encoding = value;
     else if (strcasecmp(name, "If-None-Match") == 0)
         r->if_none_match = value;
+    else if (strcasecmp(name, "Authorization") == 0)
+        r->authorization = value;
+    else if (strcasecmp(name, "Idempotency-Key") == 0)
+        r->idempotency_key = value;
     else if (strcasecmp(name, "Content-Length") == 0)
         r->body_size = strtoull(value, NULL, 10);
     return MHD_YES;
@@ -211,7 +215,7 @@ status http_start(http_server **out, app *a, char bound[ADDRESS_TEXT_SIZE], prob
 void http_stop(http_server *server)
 {
     int listener = MHD_quiesce_daemon(server->daemon);
-    server->app->stopping = true;
+    app_begin_stopping(server->app);
 
     int64_t deadline_ns = monotonic_ns() + DRAIN_SECONDS * (int64_t)1e9;
     while (server->deferred || (server->answering && monotonic_ns() < deadline_ns))

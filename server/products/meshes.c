@@ -1,13 +1,16 @@
 /* server/products/meshes.c: the products that are made of triangles. */
 #include "core/formats/glb.h"
 #include "core/formats/mesh_bin.h"
+#include "core/meshing/chunk_mesh.h"
 #include "core/meshing/tile_mesh.h"
+#include "core/volume/chunks.h"
 #include "server/products/product.h"
 
 #define GLB_TYPE "model/gltf-binary"
 
 typedef struct {
     float error;
+    bool holes;
     mesh_style style;
 } mesh_options;
 
@@ -18,6 +21,8 @@ static const field mesh_fields[] = {
     {FIELD(mesh_options, error, NUMBER), .fallback = NAN, .max = 1e6,
      .help = "The most that the mesh may miss a sample by, in metres; by default a quarter of the "
              "lod's spacing. 0 gives the full grid"},
+    {FIELD(mesh_options, holes, FLAG),
+     .help = "Leaves out the columns whose chunks chunks.json lists"},
     {STYLE(shading, CHOICE), CHOICES("smooth", "flat"),
      .help = "Flat gives each face one normal and colour"},
     {STYLE(tangents, FLAG), .help = "Adds tangents, for normal maps"},
@@ -27,8 +32,8 @@ static const field mesh_fields[] = {
 };
 
 static const schema collider_options = {
-    .size = sizeof(mesh_options), mesh_fields, .field_count = 1};
-static const schema glb_options = {.size = sizeof(mesh_options), mesh_fields, .field_count = 4};
+    .size = sizeof(mesh_options), mesh_fields, .field_count = 2};
+static const schema glb_options = {.size = sizeof(mesh_options), mesh_fields, .field_count = 5};
 static const schema bin_options = {SCHEMA(mesh_options, mesh_fields)};
 
 extern const product collider_glb, mesh_bin;
@@ -47,12 +52,38 @@ static status make_tile_mesh(const order *o, const world *wd, work *w, rect tile
     tile_mesh_options options = {isnan(asked->error) ? (float)world_spacing(wd, tile.lod) / 4
                                                      : asked->error,
                                  .bare = o->product == &collider_glb};
+    bool *holes = NULL;
+    if (asked->holes)
+        TRY(chunks_find_holes(wd, w, tile_columns(tile), &holes));
+    options.holes = holes;
+
     mesh m;
     TRY(tile_mesh(wd, w, tile, options, &m));
     return write_mesh(o, w, &m, out);
 }
 
-#define MESH_PRODUCT .compresses = true, .make_tile = make_tile_mesh
+static status make_chunk_mesh(const order *o, const world *wd, work *w, box chunk, buffer *out)
+{
+    mesh m;
+    TRY(chunk_mesh(wd, w, chunk, o->product == &collider_glb, &m));
+    return write_mesh(o, w, &m, out);
+}
+
+static status prepare_mesh(exchange *x, order *o, int lod)
+{
+    const mesh_options *asked = (const mesh_options *)o->options;
+    (void)lod;
+    if (exchange_segment(x, "y") && (asked->holes || !isnan(asked->error)))
+        return refuse(&x->problem, STATUS_INVALID,
+                      "%s is for tiles; a chunk's mesh is always whole",
+                      asked->holes ? "holes" : "error");
+    o->reads |= asked->holes ? READS(VOLUME) : 0;
+    return STATUS_OK;
+}
+
+#define MESH_PRODUCT                                                      \
+    .compresses = true, .reads = READS(SURFACE), .prepare = prepare_mesh, \
+    .make_tile = make_tile_mesh, .make_chunk = make_chunk_mesh
 
 const product mesh_glb = {"mesh.glb", GLB_TYPE, "The surface as glTF, with skirts",
                           .options = &glb_options, MESH_PRODUCT};

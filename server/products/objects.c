@@ -3,6 +3,7 @@
 
 #include "config/describe.h"
 #include "core/formats/objects_json.h"
+#include "core/objects/settle.h"
 #include "server/products/product.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ static status make_objects(const order *o, const world *wd, work *w, rect tile, 
 {
     object_list list;
     TRY(objects_of_tile(wd, w, tile, &list));
+    TRY(objects_settle(wd, w, tile, &list));
     return objects_json_write(out, wd->recipe, &list, ((object_options *)o->options)->kind_index);
 }
 
@@ -48,6 +50,7 @@ const product objects_json = {"objects.json",
                               JSON_TYPE,
                               "Trees, rocks and other objects",
                               .compresses = true,
+                              .reads = READS(SURFACE) | READS(VOLUME) | READS(OBJECTS),
                               .options = &options_schema,
                               .prepare = prepare_objects,
                               .make_tile = make_objects};

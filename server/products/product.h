@@ -1,4 +1,4 @@
-/* server/products/product.h: what a tile can be asked for.
+/* server/products/product.h: what a tile or a chunk can be asked for.
  *
  * To add a product, write one file and add its row to products.c. */
 #pragma once
@@ -15,18 +15,22 @@ typedef struct product product;
 /* A product, and the options that the query gave it. */
 typedef struct {
     const product *product;
+    unsigned reads; /* As the product's, unless an option adds to it. */
     _Alignas(max_align_t) uint8_t options[PRODUCT_OPTIONS_SIZE];
 } order;
 
 struct product {
     const char *name, *media_type, *help;
     bool compresses;
+    unsigned reads;        /* The edits that can change a tile of it: a sum of READS. */
     const schema *options; /* Optional. */
 
     /* Optional. Checks the options against the world and the lod, and may add headers. */
     status (*prepare)(exchange *x, order *o, int lod);
 
+    /* It has one of these, or both. */
     status (*make_tile)(const order *o, const world *wd, work *w, rect tile, buffer *out);
+    status (*make_chunk)(const order *o, const world *wd, work *w, box chunk, buffer *out);
 
     raster_format raster; /* For make_raster_tile. */
 };

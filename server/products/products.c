@@ -7,11 +7,13 @@
 #include "server/routes/route.h"
 
 extern const product height_png, height_r16, height_f32, water_f32, normal_png, weights_png,
-    color_png, mesh_glb, collider_glb, mesh_bin, objects_json, rivers_json;
+    color_png, mesh_glb, collider_glb, mesh_bin, objects_json, rivers_json, chunks_json,
+    density_f32;
 
 const product *const products[] = {
-    &height_png, &height_r16,   &height_f32, &water_f32,    &normal_png,  &weights_png, &color_png,
-    &mesh_glb,   &collider_glb, &mesh_bin,   &objects_json, &rivers_json, NULL,
+    &height_png,   &height_r16,  &height_f32,  &water_f32,    &normal_png,
+    &weights_png,  &color_png,   &mesh_glb,    &collider_glb, &mesh_bin,
+    &objects_json, &rivers_json, &chunks_json, &density_f32,  NULL,
 };
 
 static bool is_served(const exchange *x, const product *p)
@@ -40,6 +42,7 @@ status product_order(exchange *x, order *out, void *query)
     TRY(find_product(x, &out->product));
     const product *p = out->product;
     assert(!p->options || p->options->size <= sizeof out->options);
+    out->reads = p->reads;
     reply_type(x, p->media_type, p->compresses);
 
     field parts[2];

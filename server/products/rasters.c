@@ -84,7 +84,8 @@ bool is_raster(const product *p)
     return p->make_tile == make_raster_tile;
 }
 
-#define RASTER(format) .make_tile = make_raster_tile, .raster = RASTER_##format
+#define RASTER(format) \
+    .reads = READS(SURFACE), .make_tile = make_raster_tile, .raster = RASTER_##format
 
 const product height_png = {"height.png",
                             PNG_TYPE,

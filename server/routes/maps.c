@@ -45,7 +45,7 @@ static status plan_map_tile(exchange *x)
     int64_t identity[] = {plan->layer, zoom, column, row};
     reply_type(x, x->route->media_type, false);
     exchange_key(x, identity, sizeof identity);
-    reply_header(x, "X-Revision", "0");
+    x->reach = reach_of_area(x->world.view.recipe, plan->tile.area);
     return STATUS_OK;
 }
 

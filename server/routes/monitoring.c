@@ -19,6 +19,9 @@ static void write_gauges(buffer *out, app *a)
     } rows[] = {
         {"queued_jobs", "Jobs that wait for a worker.",
          a->workers ? workers_queued(a->workers) : 0},
+        {"waiting_requests", "Requests that wait for a change.",
+         a->waiters ? waiters_count(a->waiters) : 0},
+        {"saved_worlds", "Worlds in worlds.db.", catalog_count(a->store->catalog)},
         {"memory_cache_entries", "Replies in the memory cache.", memory.entries},
         {"memory_cache_bytes", "The size of the memory cache.", memory.bytes},
         {"memory_cache_evictions_total", "Replies that left it for room.", memory.evictions},

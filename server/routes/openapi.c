@@ -12,7 +12,8 @@
 
 /* What stands for each {name} of a pattern. The default is shown as an example. */
 static const field path_fields[] = {
-    {"world", .type = FIELD_TEXT, .fallback_text = "hills:42", .help = "A world: RECIPE:SEED"},
+    {"world", .type = FIELD_TEXT, .fallback_text = "hills:42",
+     .help = "A seed world, RECIPE:SEED, or the name of a saved world"},
     {"lod", .type = FIELD_INTEGER, .max = MAX_LOD, .help = "The level of detail; 0 is the finest"},
     {"x", INDEX, .help = "The index from west to east"},
     {"y", INDEX, .help = "The index upwards; on a web map, from north to south"},

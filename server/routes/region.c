@@ -56,6 +56,7 @@ static status plan_region(exchange *x)
 
     reply_type(x, plan->order.product->media_type, false);
     exchange_key(x, &(int){product_number(plan->order.product)}, sizeof(int));
+    x->reach = reach_of_area(x->world.view.recipe, *area);
     x->reply.is_stream = true;
     x->reply.stream_size = raster_size(plan->writer.format, area->width, area->height);
     x->budget = REGION_BUDGET;

@@ -24,6 +24,7 @@ struct route {
     const char *media_type; /* Of the reply, if that is neither JSON nor a product. */
     size_t max_body_bytes;  /* If it has a body, and may have more than usual. */
     bool needs_token;
+    bool writes_world; /* Its {world} is left unopened. */
 };
 
 extern const route *const routes[]; /* Ends with NULL. */

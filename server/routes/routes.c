@@ -10,6 +10,13 @@
     row(point_route)          \
     row(points_route)         \
     row(raycasts_route)       \
+    row(chunk_route)          \
+    row(changes_route)        \
+    row(edits_route)          \
+    row(export_route)         \
+    row(put_world_route)      \
+    row(delete_world_route)   \
+    row(world_list_route)     \
     row(tilejson_route)       \
     row(map_tile_route)       \
     row(tileset_route)        \

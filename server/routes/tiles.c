@@ -28,7 +28,7 @@ static status plan_tile(exchange *x)
     int64_t identity[] = {plan->area.lod, plan->area.x, plan->area.z,
                           product_number(plan->order.product)};
     exchange_key(x, identity, sizeof identity);
-    reply_header(x, "X-Revision", "0");
+    x->reach = reach_of_tile(x->world.view.recipe, plan->area, plan->order.reads);
     return STATUS_OK;
 }
 
@@ -38,5 +38,11 @@ static status produce_tile(exchange *x, work *w, buffer *out)
     return plan->order.product->make_tile(&plan->order, &x->world.view, w, plan->area, out);
 }
 
-const route tile_route = {"GET", "/v1/worlds/{world}/tiles/{lod}/{x}/{z}/{product}", "One tile",
-                          plan_tile, produce_tile};
+static bool has_tiles(const product *p)
+{
+    return p->make_tile;
+}
+
+const route tile_route = {"GET",        "/v1/worlds/{world}/tiles/{lod}/{x}/{z}/{product}",
+                          "One tile",   plan_tile,
+                          produce_tile, .serves = has_tiles};

@@ -5,6 +5,7 @@
 static status plan_root(exchange *x)
 {
     TRY(plan_json(x));
+    x->reach.is_partial = true; /* No edit changes it. */
     exchange_key(x, "", 0);
     return STATUS_OK;
 }
@@ -22,6 +23,7 @@ static status plan_branch(exchange *x)
     TRY(read_tile_address(x, tile));
 
     int64_t identity[] = {tile->lod, tile->x, tile->z};
+    x->reach.is_partial = true; /* No edit changes it. */
     exchange_key(x, identity, sizeof identity);
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "core/surface/spawn.h"
 #include "server/routes/route.h"
+#include "server/store/history.h"
 
 static status plan_world(exchange *x)
 {
@@ -10,7 +11,10 @@ static status plan_world(exchange *x)
     digest identity = digest_text(x->world.loaded->spelling, exchange_segment(x, "world"));
     identity = digest_text(identity, public_url ? public_url : "");
     TRY(plan_json(x));
-    exchange_key(x, &identity, sizeof identity);
+    if (!world_is_saved(&x->world) || (!x->request.authorization && !x->is_authorized))
+        exchange_key(x, &identity, sizeof identity);
+    else if (!x->is_authorized)
+        return STATUS_UNAUTHORIZED;
     return STATUS_OK;
 }
 
@@ -62,7 +66,9 @@ static status produce_world(exchange *x, work *w, buffer *out)
 {
     const open_world *o = &x->world;
     const recipe *r = o->view.recipe;
-    char fingerprint[DIGEST_TEXT_SIZE];
+    bool is_open = !world_is_saved(o) || x->is_authorized;
+    char fingerprint[DIGEST_TEXT_SIZE], cursor[CURSOR_SIZE];
+    cursor_print(o->saved.world.head, cursor);
     spawn_point spawn;
     TRY(spawn_find(&o->view, w, &spawn));
     digest_print(o->fingerprint, fingerprint);
@@ -83,16 +89,20 @@ static status produce_world(exchange *x, work *w, buffer *out)
                             spawn.position[2])},
         {"spawn_facing",
          json_pack("[oo]", json_float(spawn.facing[0]), json_float(spawn.facing[1]))},
-        {"revision", json_integer(0)},
-        {"cursor", json_string("0")},
+        {"revision", json_integer(o->saved.world.head.revision)},
+        {"cursor", json_string(cursor)},
         {"urls", describe_urls(x)},
-        {"seed", json_string(o->seed)},
-        {"fingerprint", json_string(fingerprint)},
-        {"recipe", json_deep_copy(o->loaded->json)},
     };
     json_t *description = json_object();
     for (size_t i = 0; i < COUNT_OF(members); i++)
         out->failed |= json_object_set_new(description, members[i].key, members[i].value) != 0;
+
+    /* Whoever knows these can compute a saved world's caves, and so they need the token. */
+    if (is_open)
+        out->failed |=
+            json_object_update_new(description, json_pack("{s:s, s:s, s:o}", "seed", o->seed,
+                                                          "fingerprint", fingerprint, "recipe",
+                                                          json_deep_copy(o->loaded->json))) != 0;
     return write_json(out, description);
 }
 

@@ -17,6 +17,7 @@ static const struct row {
     {"alpine", bench_alpine},
     {"mesh", bench_mesh},
     {"objects", bench_objects},
+    {"volume", bench_volume},
     {"hills-http", bench_hills_http},
     {"memory-hit", bench_memory_hit},
     {"disk-hit", bench_disk_hit},

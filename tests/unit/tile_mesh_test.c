@@ -163,7 +163,7 @@ TEST(triangles_face_up_meet_edge_to_edge_and_use_every_border_sample)
 
 static void check_with_holes(const triangulation *t)
 {
-    bool holes[(MAX_TILE_SIZE / COLUMN_CELLS) * (MAX_TILE_SIZE / COLUMN_CELLS)];
+    bool holes[(MAX_TILE_SIZE / CHUNK_CELLS) * (MAX_TILE_SIZE / CHUNK_CELLS)];
     for (size_t k = 0; k < COUNT_OF(holes); k++)
         holes[k] = random_between(0, 3) == 0;
     triangulation holed = {t->tile, t->heights, random_between(0, 7) ? t->error_m : 0, holes};
@@ -181,11 +181,11 @@ TEST(no_skirt_hangs_from_a_hole)
     const world *wd = world_of("{'tile_size': 64}");
     mesh m = mesh_of(wd, world_tile(wd, 0, 0, 0),
                      (tile_mesh_options){1, .holes = (bool[]){true, false, false, true}});
-    assert_int_equal(m.index_count - m.surface_index_count, 4 * COLUMN_CELLS * 6);
+    assert_int_equal(m.index_count - m.surface_index_count, 4 * CHUNK_CELLS * 6);
     for (const uint32_t *c = m.indices + m.surface_index_count; c < m.indices + m.index_count;
          c++) {
         const float *at = m.vertices[*c].position;
-        assert_true((at[0] - COLUMN_CELLS) * (at[2] - COLUMN_CELLS) <= 0);
+        assert_true((at[0] - CHUNK_CELLS) * (at[2] - CHUNK_CELLS) <= 0);
     }
 }
 

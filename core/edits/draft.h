@@ -1,0 +1,34 @@
+/* core/edits/draft.h: the blocks that a batch of edits has changed so far, over those before it. */
+#pragma once
+#include "core/base/pool.h"
+#include "core/edits/edits.h"
+
+#define DRAFT_BUCKETS 1024
+#define DRAFT_MAX_BYTES ((size_t)64 << 20)
+
+typedef struct draft_block {
+    block_key key;
+    box changed;
+    struct draft_block *next, *next_in_bucket;
+    int32_t cells[];
+} draft_block;
+
+typedef struct {
+    edit_source source; /* Comes first. It answers only ranges of a few blocks. */
+    const edit_source *before;
+    draft_block *first, **end; /* In the order of their first change. */
+    draft_block *buckets[DRAFT_BUCKETS];
+    pool pool;
+} draft;
+
+void draft_init(draft *d, const edit_source *before);
+void draft_release(draft *d);
+
+/* Takes a field over `samples`. A block in which nothing differs is left out. */
+status draft_write(draft *d, edit_target target, int channel, box samples, const int32_t *field);
+
+/* Adds a key that has no cells. */
+status draft_add_key(draft *d, block_key key);
+
+/* Brings the coarser lods' copies up to date. Call it once, after the last write. */
+status draft_coarsen(draft *d, work *w);

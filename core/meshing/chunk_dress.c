@@ -1,0 +1,97 @@
+/* core/meshing/chunk_dress.c: materials for a chunk's vertices.
+ *
+ * The vertices are laid out as one row of a surface, so that the ground's own kernels colour them.
+ */
+#include "core/meshing/chunk_mesh.h"
+#include "core/surface/ground.h"
+#include "core/surface/stages.h"
+
+#define SOIL_M 1.2f /* Below this much ground, all is bedrock. */
+
+static status create_row(work *w, size_t count, bool painted, surface *row)
+{
+    *row = (surface){{.width = (int)count, .height = 1}};
+    size_t size = rect_size(row->area);
+    for (int t = 0; t < TRAIT_COUNT; t++)
+        SCRATCH(w, row->traits[t], size);
+    for (int m = 0; m < MATERIAL_COUNT; m++) {
+        SCRATCH(w, row->weights[m], size);
+        if (painted)
+            SCRATCH(w, row->paint[m], size);
+    }
+    row->height = row->traits[TRAIT_HEIGHT];
+    SCRATCH(w, row->packed_weights, size);
+    SCRATCH(w, row->color, size);
+    return STATUS_OK;
+}
+
+typedef struct {
+    const recipe *recipe;
+    box chunk;
+    float per_m, base_m; /* The origin's height. */
+    surface ground, row;
+    int32_t *coats[PAINT_CHANNELS];
+} dressing;
+
+/* What is on the height field keeps its materials. What is under it, or juts steeply out, is rock.
+ */
+static float rockiness(const dressing *d, const mesh_vertex *v, float under_m)
+{
+    float away = smoothstep(fabsf(under_m) / MAX(SOIL_M, 1 / d->per_m) - 0.3f);
+    return under_m > 0 ? away : away * smoothstep(2 - 3 * v->normal[1]);
+}
+
+static void describe_vertex(const dressing *d, const mesh_vertex *v, size_t k)
+{
+    const surface *g = &d->ground, *row = &d->row;
+    float i = v->position[0] * d->per_m, j = v->position[2] * d->per_m,
+          y = d->base_m + v->position[1];
+    int64_t x = g->area.x + (int64_t)(i + 0.5f), z = g->area.z + (int64_t)(j + 0.5f);
+    size_t nearest = rect_index(g->area, x, z);
+
+    for (int t = 0; t < TRAIT_COUNT; t++)
+        row->traits[t][k] = g->traits[t][nearest];
+    row->traits[TRAIT_ABOVE_WATER][k] += y - g->height[nearest];
+    row->height[k] = y;
+
+    float rock =
+        rockiness(d, v, (ground_between(g->area, g->height, i, j) - y) * g->normal[1][nearest]);
+    float floor = rock * smoothstep(5 * v->normal[1] - 3.6f), coats[PAINT_CHANNELS] = {0}, bare = 1;
+    size_t cell =
+        box_index(d->chunk, x, d->chunk.y + (int64_t)(v->position[1] * d->per_m + 0.5f), z);
+    for (int m = 0; m < PAINT_CHANNELS && d->coats[0]; m++)
+        bare -= coats[m] = (float)d->coats[m][cell] / PAINT_UNITS;
+
+    for (int m = 0; m < MATERIAL_COUNT; m++) {
+        float own = (m == d->recipe->volume.bedrock ? rock - floor : 0) + (m == 0 ? floor : 0);
+        row->weights[m][k] =
+            (ground_between(g->area, g->weights[m], i, j) * (1 - rock) + own) * bare + coats[m];
+        if (row->paint[m])
+            row->paint[m][k] =
+                ((g->paint[m] ? g->paint[m][nearest] * (1 - rock) : 0) + own) * bare + coats[m];
+    }
+}
+
+status chunk_dress(const world *wd, work *w, box chunk, mesh *m)
+{
+    const palette *colors = &wd->recipe->palette;
+    dressing d = {wd->recipe, chunk, (float)(1 / world_spacing(wd, chunk.area.lod)),
+                  (float)m->origin[1]};
+    rect area = chunk.area;
+    area.width++,
+        area.height++; /* For the vertices on the east and south faces to lie in a cell. */
+
+    TRY(surface_fill(wd, w, area, SURFACE_WEIGHTS, &d.ground));
+    TRY(edits_read(wd->edits, w, TARGET_VOLUME, PAINT_CHANNEL, PAINT_CHANNELS, chunk, d.coats));
+    TRY(create_row(w, m->vertex_count, colors->gradient.count, &d.row));
+    for (size_t k = 0; k < m->vertex_count; k++)
+        describe_vertex(&d, &m->vertices[k], k);
+
+    DISPATCH(w->isa, surface_pack_weights)(&d.row);
+    DISPATCH(w->isa, surface_color)(&d.row, colors);
+    for (size_t k = 0; k < m->vertex_count; k++) {
+        m->vertices[k].weights = d.row.packed_weights[k];
+        m->vertices[k].color = d.row.color[k];
+    }
+    return STATUS_OK;
+}

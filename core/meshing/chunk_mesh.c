@@ -1,0 +1,110 @@
+#include "core/meshing/chunk_mesh.h"
+
+#include "core/base/vec3.h"
+#include "core/meshing/marching.h"
+#include "core/volume/chunks.h"
+
+#define SKIRT_STEPS 6 /* Of half a cell. */
+
+/* The most segments that six faces can have, each with two vertices and two triangles of skirt. */
+#define MAX_SKIRT_SEGMENTS (6 * 2 * CHUNK_CELLS * CHUNK_CELLS)
+
+typedef struct {
+    mesh *mesh;
+    const float *density;
+    box frame;
+    float spacing_m;
+} skirting;
+
+/* A bit for each face of the chunk that the vertex lies in. */
+static unsigned faces_of(const mesh *m, uint32_t vertex)
+{
+    const float *p = m->vertices[vertex].position;
+    unsigned faces = 0;
+    for (int axis = 0; axis < 3; axis++)
+        faces |= ((unsigned)(p[axis] == 0) | (unsigned)(p[axis] == m->side_m) << 1) << 2 * axis;
+    return faces;
+}
+
+static bool is_air(const skirting *s, vec3 at)
+{
+    const double place[3] = {at.x, at.y, at.z};
+    int64_t cell[3];
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = MAX(0, MIN(floor_int(place[axis] / s->spacing_m + 1.5), MARCHING_SIDE - 1));
+    return s->density[box_index(s->frame, s->frame.area.x + cell[0], s->frame.y + cell[1],
+                                s->frame.area.z + cell[2])] < -s->spacing_m / 2;
+}
+
+/* A copy of the vertex, moved along the face into the rock, but not out of its other side. */
+static uint32_t sink(const skirting *s, uint32_t vertex, int face_axis)
+{
+    mesh_vertex *v = &s->mesh->vertices[s->mesh->vertex_count];
+    *v = s->mesh->vertices[vertex];
+    float along_face[3] = {v->normal[0], v->normal[1], v->normal[2]};
+    along_face[face_axis] = 0;
+
+    vec3 out = vec3_from(along_face), at = vec3_from(v->position);
+    for (int step = 0; step < SKIRT_STEPS && vec3_dot(out, out) > 1e-6; step++) {
+        vec3 further = vec3_along(at, vec3_unit(out), -s->spacing_m / 2);
+        if (step > 0 && is_air(s, further))
+            break;
+        at = further;
+    }
+    vec3_store(v->position, at);
+    return (uint32_t)s->mesh->vertex_count++;
+}
+
+/* Where the surface leaves the chunk, a strip runs on into the rock. It hides the gap to a chunk or
+ * tile of another lod, and between those of one lod it is buried. */
+static void add_skirt(const skirting *s)
+{
+    mesh *m = s->mesh;
+    size_t segments = 0;
+    for (size_t k = 0; k < m->surface_index_count; k += 3) {
+        const uint32_t *corners = m->indices + k;
+        unsigned faces[3] = {faces_of(m, corners[0]), faces_of(m, corners[1]),
+                             faces_of(m, corners[2])};
+
+        for (int e = 0; e < 3; e++) {
+            unsigned shared = faces[e] & faces[(e + 1) % 3];
+            if (!shared || segments++ >= MAX_SKIRT_SEGMENTS)
+                continue;
+            uint32_t from = corners[e], to = corners[(e + 1) % 3];
+            uint32_t below_from = sink(s, from, __builtin_ctz(shared) / 2),
+                     below_to = sink(s, to, __builtin_ctz(shared) / 2);
+            mesh_add_triangle(m, to, from, below_from);
+            mesh_add_triangle(m, to, below_from, below_to);
+        }
+    }
+}
+
+status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
+{
+    double spacing_m = world_spacing(wd, chunk.area.lod);
+    skirting s = {out, .frame = box_grown(chunk, 1, 1), (float)spacing_m};
+    *out = (mesh){{(double)chunk.area.x * spacing_m, (double)chunk.y * spacing_m,
+                   (double)chunk.area.z * spacing_m},
+                  .side_m = CHUNK_CELLS * s.spacing_m};
+    SCRATCH(w, out->vertices, MARCHING_MAX_VERTICES + 2 * MAX_SKIRT_SEGMENTS);
+    SCRATCH(w, out->indices, MARCHING_MAX_INDICES + 6 * MAX_SKIRT_SEGMENTS);
+
+    size_t mark = scratch_mark(w);
+    terrain_columns columns;
+    bool may_have_surface;
+    float *density;
+    TRY(columns_survey(wd, w, s.frame.area, &columns));
+    TRY(chunk_may_have_surface(&columns, chunk, &may_have_surface));
+    if (may_have_surface) {
+        TRY(density_fill(&columns, w, s.frame, &density));
+        TRY(marching_cubes(w, density, s.spacing_m, out));
+        s.density = density;
+    }
+    out->surface_index_count = out->index_count;
+    if (!bare && out->index_count) {
+        TRY(chunk_dress(wd, w, chunk, out));
+        add_skirt(&s);
+    }
+    scratch_release(w, mark);
+    return STATUS_OK;
+}

@@ -1,0 +1,120 @@
+#include "core/objects/settle.h"
+
+#include <stdlib.h>
+
+#include "core/base/hash.h"
+#include "core/objects/site.h"
+#include "core/surface/ground.h"
+#include "core/volume/chunks.h"
+
+#define GONE (-1) /* In place of a variant. */
+
+rect object_sample(const world *wd, const object *o)
+{
+    return (rect){0, floor_int(o->x / wd->recipe->spacing), floor_int(o->z / wd->recipe->spacing),
+                  1, 1};
+}
+
+static int64_t name_of(object_id id)
+{
+    return (int64_t)(hash_cell(hash_cell(0, id.kind, id.attempt), id.x, id.z) >> 1);
+}
+
+/* One key's x and z stand for 256 samples each way, so that a coarse tile has few rows to ask for.
+ */
+static block_key removal_near(rect sample, int64_t name)
+{
+    return (block_key){TARGET_OBJECTS, 0, 0, sample.x >> 8, name, sample.z >> 8};
+}
+
+block_key object_removal_key(const world *wd, const object *o)
+{
+    return removal_near(object_sample(wd, o), name_of(o->id));
+}
+
+typedef struct {
+    int64_t name;
+    object *object;
+} named;
+
+typedef struct {
+    named *sorted;
+    size_t count;
+} name_index;
+
+static int by_name(const void *left, const void *right)
+{
+    int64_t a = ((const named *)left)->name, b = ((const named *)right)->name;
+    return (a > b) - (a < b);
+}
+
+static status drop_named(void *context, block_key key, const void *cells)
+{
+    const name_index *index = context;
+    named *found =
+        bsearch(&(named){.name = key.y}, index->sorted, index->count, sizeof(named), by_name);
+    (void)cells;
+    if (found)
+        found->object->variant = GONE;
+    return STATUS_OK;
+}
+
+static status drop_removed(const world *wd, work *w, rect tile, object_list *list)
+{
+    name_index index = {.count = list->count};
+    SCRATCH(w, index.sorted, list->count);
+    for (size_t k = 0; k < list->count; k++)
+        index.sorted[k] = (named){name_of(list->items[k].id), &list->items[k]};
+    qsort(index.sorted, index.count, sizeof(named), by_name);
+
+    rect fine = rect_grown(rect_at_lod(tile, 0), 1);
+    rect last = {0, fine.x + fine.width - 1, fine.z + fine.height - 1, 1, 1};
+    return wd->edits->visit(
+        wd->edits, (block_range){removal_near(fine, 0), removal_near(last, INT64_MAX), true},
+        drop_named, &index);
+}
+
+/* Whether a stroke has changed the density around its foot. */
+static status foot_is_edited(const world *wd, work *w, rect cell, float y_m, bool *edited)
+{
+    size_t mark = scratch_mark(w);
+    box foot = {cell, floor_int(y_m / world_spacing(wd, cell.lod)), 2};
+    int32_t *edits;
+    TRY(edits_read(wd->edits, w, TARGET_VOLUME, SHAPE_CHANNEL, 1, foot, &edits));
+    *edited = false;
+    FOR_EACH_CELL (x, y, z, foot)
+        *edited |= edits && abs(edits[box_index(foot, x, y, z)]) > EDIT_UNITS / 256;
+    scratch_release(w, mark);
+    return STATUS_OK;
+}
+
+status objects_settle(const world *wd, work *w, rect tile, object_list *list)
+{
+    if (!wd->edits && !volume_has_features(wd, tile.lod))
+        return STATUS_OK;
+    size_t mark = scratch_mark(w), kept = 0;
+    terrain_columns columns;
+    bool has_volume_edits;
+    TRY(columns_survey(wd, w, rect_grown(tile, 1), &columns));
+    TRY(volume_is_edited(wd, tile, &has_volume_edits));
+    if (wd->edits)
+        TRY(drop_removed(wd, w, tile, list));
+
+    const surface *ground = &columns.ground;
+    double per_m = 1 / world_spacing(wd, tile.lod);
+    for (object *o = list->items; o < list->items + list->count; o++) {
+        double i = from_first_sample(o->x, per_m, ground->area.x),
+               j = from_first_sample(o->z, per_m, ground->area.z);
+        rect cell = {tile.lod, ground->area.x + (int64_t)i, ground->area.z + (int64_t)j, 2, 2};
+        bool undermined = columns_break_surface(&columns, cell);
+        o->y = ground_between(ground->area, ground->height, i, j);
+        if (has_volume_edits && !undermined)
+            TRY(foot_is_edited(wd, w, cell, o->y, &undermined));
+        if (o->variant != GONE && !undermined &&
+            water_suits(wd->recipe->objects.items[o->id.kind].under_water, ground, i, j))
+            list->items[kept++] = *o;
+    }
+    list->count = kept;
+    scratch_release(w, mark);
+    return STATUS_OK;
+}

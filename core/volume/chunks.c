@@ -1,0 +1,164 @@
+#include "core/volume/chunks.h"
+
+#define MAX_LISTED_CHUNKS 65536
+
+/* The y of the lowest and the highest block that was seen. */
+typedef struct {
+    int64_t lowest, highest;
+} block_span;
+
+static status widen_span(void *context, block_key key, const void *cells)
+{
+    block_span *span = context;
+    (void)cells;
+    *span = (block_span){MIN(span->lowest, key.y), MAX(span->highest, key.y)};
+    return STATUS_OK;
+}
+
+/* With no layers, the box stands for every height. */
+static status find_edits(const world *wd, box samples, block_span *out)
+{
+    block_range range = blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, samples);
+    range.keys_only = true;
+    if (samples.layers == 0)
+        range.first.y = INT64_MIN, range.last.y = INT64_MAX;
+    *out = (block_span){INT64_MAX, INT64_MIN};
+    return wd->edits ? wd->edits->visit(wd->edits, range, widen_span, out) : STATUS_OK;
+}
+
+status volume_is_edited(const world *wd, rect area, bool *out)
+{
+    block_span span;
+    TRY(find_edits(wd, (box){area}, &span));
+    *out = span.lowest <= span.highest;
+    return STATUS_OK;
+}
+
+typedef struct {
+    rect area;
+    bool found;
+} edit_search;
+
+static status look_for_edit(void *context, block_key key, const void *cells)
+{
+    edit_search *search = context;
+    box block = block_box(key),
+        part = {rect_common(block.area, search->area), block.y, block.layers};
+    FOR_EACH_ROW (y, z, part) {
+        const uint8_t *row =
+            (const uint8_t *)cells + box_index(block, part.area.x, y, z) * sizeof(int32_t);
+        for (size_t k = 0; k < (size_t)part.area.width * sizeof(int32_t) && !search->found; k++)
+            search->found = row[k];
+    }
+    return STATUS_OK;
+}
+
+/* By the samples and not the blocks, so that no column changes that a stroke did not reach. */
+static status column_differs(const terrain_columns *c, rect samples, bool has_edits, bool *out)
+{
+    const edit_source *edits = c->world->edits;
+    edit_search search = {samples, columns_have_features(c, samples)};
+    block_range range = blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, box_of(samples));
+    range.first.y = INT64_MIN, range.last.y = INT64_MAX;
+    if (has_edits && !search.found)
+        TRY(edits->visit(edits, range, look_for_edit, &search));
+    *out = search.found;
+    return STATUS_OK;
+}
+
+status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
+{
+    rect area = {columns.lod, columns.x * CHUNK_CELLS, columns.z * CHUNK_CELLS,
+                 columns.width * CHUNK_CELLS + 1, columns.height * CHUNK_CELLS + 1};
+    bool has_edits, has_features = volume_has_features(wd, area.lod);
+    *out = NULL;
+    TRY(volume_is_edited(wd, area, &has_edits));
+    if (!has_edits && !has_features)
+        return STATUS_OK;
+
+    SCRATCH(w, *out, columns.width * columns.height);
+    size_t mark = scratch_mark(w);
+    terrain_columns c = {wd, {area}};
+    if (has_features)
+        TRY(columns_survey(wd, w, area, &c));
+    for (int k = 0; k < columns.width * columns.height; k++) {
+        box chunk = chunk_samples(area.lod, columns.x + k % columns.width, 0,
+                                  columns.z + k / columns.width);
+        TRY(column_differs(&c, chunk.area, has_edits, *out + k));
+    }
+    scratch_release(w, mark);
+    return STATUS_OK;
+}
+
+status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out)
+{
+    double spacing_m = world_spacing(c->world, chunk.area.lod);
+    interval span = columns_span(c, chunk.area);
+    block_span edited = {1, 0};
+
+    *out = span.max + spacing_m >= (double)chunk.y * spacing_m &&
+           span.min - spacing_m <= (double)(chunk.y + chunk.layers) * spacing_m;
+    if (!*out)
+        TRY(find_edits(c->world, chunk, &edited));
+    *out |= edited.lowest <= edited.highest;
+    return STATUS_OK;
+}
+
+static status has_surface(const terrain_columns *c, work *w, box chunk, bool *out)
+{
+    TRY(chunk_may_have_surface(c, chunk, out));
+    if (!*out)
+        return STATUS_OK;
+
+    size_t mark = scratch_mark(w);
+    float *density;
+    TRY(density_fill(c, w, chunk, &density));
+    *out = false;
+    FOR_EACH_ROW (y, z, chunk) {
+        const float *row = density + box_index(chunk, chunk.area.x, y, z);
+        for (int i = 0; i <= CHUNK_CELLS && !*out; i++)
+            *out = (row[i] > 0) != (density[0] > 0);
+    }
+    scratch_release(w, mark);
+    return STATUS_OK;
+}
+
+static status list_column(const world *wd, work *w, int lod, int64_t x, int64_t z, chunk_list *out)
+{
+    size_t mark = scratch_mark(w);
+    rect area = chunk_samples(lod, x, 0, z).area;
+    terrain_columns c;
+    block_span edited;
+    TRY(columns_survey(wd, w, area, &c));
+    TRY(find_edits(wd, (box){area}, &edited));
+
+    double chunk_m = CHUNK_CELLS * world_spacing(wd, lod);
+    interval span = columns_span(&c, area);
+    int64_t lowest = MIN(floor_int(span.min / chunk_m), edited.lowest >> 1) - 1;
+    int64_t highest = MAX(floor_int(span.max / chunk_m), edited.highest >> 1);
+
+    for (int64_t y = lowest; y <= highest; y++) {
+        bool listed;
+        TRY(work_spend(w, 5000));
+        TRY(has_surface(&c, w, chunk_samples(lod, x, y, z), &listed));
+        if (listed && out->count == MAX_LISTED_CHUNKS)
+            return STATUS_TOO_COSTLY;
+        if (listed)
+            out->items[out->count++] = (chunk_address){x, y, z};
+    }
+    scratch_release(w, mark);
+    return STATUS_OK;
+}
+
+status chunks_list(const world *wd, work *w, rect columns, chunk_list *out)
+{
+    bool *holes;
+    *out = (chunk_list){0};
+    SCRATCH(w, out->items, MAX_LISTED_CHUNKS);
+    TRY(chunks_find_holes(wd, w, columns, &holes));
+    for (int k = 0; holes && k < columns.width * columns.height; k++)
+        if (holes[k])
+            TRY(list_column(wd, w, columns.lod, columns.x + k % columns.width,
+                            columns.z + k / columns.width, out));
+    return STATUS_OK;
+}

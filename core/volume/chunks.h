@@ -1,0 +1,32 @@
+/* core/volume/chunks.h: which chunks stand in for a tile's height field, and where. */
+#pragma once
+#include "core/volume/density.h"
+
+typedef struct {
+    int64_t x, y, z;
+} chunk_address;
+
+typedef struct {
+    chunk_address *items;
+    size_t count;
+} chunk_list;
+
+/* The columns of chunks that a tile lies in, by their indices. A small tile shares one. */
+static inline rect tile_columns(rect tile)
+{
+    return rect_blocks((rect){tile.lod, tile.x, tile.z, tile.width - 1, tile.height - 1},
+                       CHUNK_CELLS);
+}
+
+/* Whether the volume has edits in any block over the area. */
+status volume_is_edited(const world *wd, rect area, bool *out);
+
+/* Whether the volume differs from the height field, for each of those columns, row by row. Takes
+ * the flags from scratch, or leaves NULL if it cannot differ at all. */
+status chunks_find_holes(const world *wd, work *w, rect columns, bool **out);
+
+/* The chunks that have surface in the columns where it differs. Takes the list from scratch. */
+status chunks_list(const world *wd, work *w, rect columns, chunk_list *out);
+
+/* False if the chunk is plainly all air or all rock. The survey covers it. */
+status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out);

@@ -1,0 +1,134 @@
+/* core/volume/columns.c: where the features lie, as planes over the ground.
+ *
+ * Tunnels follow the lines where two noises are zero. Those lines never end and keep crossing, so
+ * the tunnels connect. Their floor follows the ground with its bumps smoothed away, so it can be
+ * walked, and its depth shrinks to nothing here and there, so they open to the surface. */
+#include "core/base/hash.h"
+#include "core/noise/noise.h"
+#include "core/surface/ground.h"
+#include "core/vector/upsample.h"
+#include "core/volume/density.h"
+
+#define FLOOR_SMOOTHNESS 5 /* Samples of the ground that a floor follows, in tunnel widths apart. \
+                            */
+#define RAMP_LENGTH 14     /* The wavelength of the depth, over the deepest level's. */
+
+static bool shows_caves(const world *wd, int lod)
+{
+    return wd->recipe->volume.caves && world_spacing(wd, lod) <= wd->recipe->volume.caves->width;
+}
+
+static bool shows_overhangs(const world *wd, int lod)
+{
+    return wd->recipe->volume.overhangs &&
+           4 * world_spacing(wd, lod) <= wd->recipe->volume.overhangs->size;
+}
+
+bool volume_has_features(const world *wd, int lod)
+{
+    return shows_caves(wd, lod) || shows_overhangs(wd, lod);
+}
+
+/* The unedited heights and water table of a coarser lod, interpolated. */
+static status smooth_ground(const world *wd, work *w, rect area, int from_lod, land *out)
+{
+    if (area.lod >= from_lod) {
+        world unedited = world_unedited(wd);
+        return ground_fill(&unedited, w, area, true, out, NULL);
+    }
+    land coarse;
+    *out = (land){area};
+    SCRATCH(w, out->height, rect_size(area));
+    SCRATCH(w, out->water_table, rect_size(area));
+    TRY(smooth_ground(wd, w, upsample_source(area), from_lod, &coarse));
+    TRY(plane_upsample(w, UPSAMPLE_CUBIC, coarse.height, area, out->height));
+    return plane_upsample(w, UPSAMPLE_LINEAR, coarse.water_table, area, out->water_table);
+}
+
+static status survey_caves(terrain_columns *c, work *w)
+{
+    const world *wd = c->world;
+    const cave_params *p = wd->recipe->volume.caves;
+    rect area = c->ground.area;
+    noise_domain domain = {hash_text(wd->seed, "caves"), wd->recipe->spacing, .area = area};
+    noise lines = noise_pattern(2 * p->spacing, 2, 0.3f),
+          halls = noise_pattern(p->spacing, 2, 0.4f);
+    noise depths = noise_pattern(RAMP_LENGTH * p->depth * (float)p->levels, 1, 1);
+    land smooth;
+    TRY(smooth_ground(wd, w, area,
+                      MIN(MAX_LOD, world_nearest_lod(wd->recipe, FLOOR_SMOOTHNESS * p->width)),
+                      &smooth));
+
+    c->cave_levels = p->levels;
+    c->cave_radius = p->width / 2;
+    c->cave_bumps = 0.3f * p->roughness * MIN(p->width, p->height);
+    c->cave_skin = 2.5f * (float)world_spacing(wd, area.lod);
+    for (int k = 0; k < p->levels; k++) {
+        float *crossing;
+        TRY(noise_plane(&depths, domain, 0, w, &c->caves[k].floor));
+        TRY(noise_plane(&halls, domain, 3 * k + 1, w, &c->caves[k].roof));
+        TRY(noise_plane(&lines, domain, 3 * k + 2, w, &c->caves[k].across));
+        size_t mark = scratch_mark(w);
+        TRY(noise_plane(&lines, domain, 3 * k + 3, w, &crossing));
+        DISPATCH(w->isa, caves_shape_level)(c, k, &smooth, crossing);
+        scratch_release(w, mark);
+    }
+    return STATUS_OK;
+}
+
+status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
+{
+    bool overhangs = shows_overhangs(wd, area.lod);
+    *out = (terrain_columns){wd};
+    TRY(surface_fill(wd, w, area, overhangs ? SURFACE_NORMALS : SURFACE_WATER, &out->ground));
+    if (overhangs) {
+        SCRATCH(w, out->overhang, rect_size(area));
+        DISPATCH(w->isa, overhangs_shape)(out);
+    }
+    return shows_caves(wd, area.lod) ? survey_caves(out, w) : STATUS_OK;
+}
+
+#define FOR_EACH_COLUMN(at, c, part)                                       \
+    for (int64_t row_ = (part).z; row_ < (part).z + (part).height; row_++) \
+        for (size_t at = rect_index((c)->ground.area, (part).x, row_),     \
+                    end_ = at + (size_t)(part).width;                      \
+             at < end_; at++)
+
+bool columns_have_features(const terrain_columns *c, rect part)
+{
+    FOR_EACH_COLUMN (at, c, part) {
+        bool found = c->overhang && c->overhang[at] > 0;
+        for (int k = 0; k < c->cave_levels; k++)
+            found |= c->caves[k].across[at] < INFINITY;
+        if (found)
+            return true;
+    }
+    return false;
+}
+
+bool columns_break_surface(const terrain_columns *c, rect part)
+{
+    FOR_EACH_COLUMN (at, c, part) {
+        bool found = c->overhang && c->overhang[at] > 0;
+        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
+            found |= l->across[at] < INFINITY &&
+                     l->floor[at] + l->roof[at] * cave_reach(c) > c->ground.height[at];
+        if (found)
+            return true;
+    }
+    return false;
+}
+
+interval columns_span(const terrain_columns *c, rect part)
+{
+    interval span = {INFINITY, -INFINITY};
+    FOR_EACH_COLUMN (at, c, part) {
+        float shift = c->overhang ? c->overhang[at] : 0;
+        span = (interval){MIN(span.min, c->ground.height[at] - shift),
+                          MAX(span.max, c->ground.height[at] + shift)};
+        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
+            if (l->across[at] < INFINITY)
+                span.min = MIN(span.min, l->floor[at] - c->cave_bumps);
+    }
+    return span;
+}

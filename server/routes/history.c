@@ -1,0 +1,76 @@
+/* server/routes/history.c: what has changed in a world, and all that ever did. */
+#include "server/store/history.h"
+#include "server/routes/route.h"
+
+#define JSON_LINES_TYPE "application/jsonl"
+
+typedef struct {
+    const char *cursor;
+    double wait;
+    batch_stamp since;
+} changes_plan;
+
+static const field changes_fields[] = {
+    {FIELD(changes_plan, cursor, TEXT),
+     .help = "From the world's description or the last reply; without it, from the start"},
+    {FIELD(changes_plan, wait, NUMBER), .max = 60,
+     .help = "Seconds to wait for a change, if there is none yet"},
+};
+
+static const schema changes_schema = {SCHEMA(changes_plan, changes_fields)};
+
+static status plan_changes(exchange *x)
+{
+    changes_plan *plan = PLAN_OF(x, changes_plan);
+    reply_type(x, JSON_TYPE, true);
+    TRY(exchange_query(x, &changes_schema, plan));
+    plan->since.id = x->world.saved.world.history;
+    return plan->cursor ? cursor_parse(plan->cursor, &plan->since, &x->problem) : STATUS_OK;
+}
+
+static status produce_changes(exchange *x, work *w, buffer *out)
+{
+    const changes_plan *plan = PLAN_OF(x, changes_plan);
+    const snapshot *snap = &x->world.saved;
+    int64_t deadline_ns = x->started_ns + (int64_t)(plan->wait * 1e9);
+    (void)w;
+    TRY(history_changes(snap, plan->since, out, &x->problem));
+
+    if (plan->since.id != snap->world.head.id || monotonic_ns() >= deadline_ns ||
+        x->app->stopping || !x->app->waiters)
+        return STATUS_OK;
+    x->waiter.deadline_ns = deadline_ns;
+    return STATUS_WOULD_BLOCK;
+}
+
+static status plan_export(exchange *x)
+{
+    TRY(exchange_query(x, NULL, x->plan));
+    if (!world_is_saved(&x->world))
+        return refuse(&x->problem, STATUS_INVALID,
+                      "a seed world has nothing to export: its recipe and seed are all of it");
+    reply_type(x, JSON_LINES_TYPE, false);
+    x->reply.is_stream = true;
+    x->reply.stream_size = -1;
+    return STATUS_OK;
+}
+
+static status produce_export(exchange *x, work *w, buffer *out)
+{
+    int64_t *next_revision = PLAN_OF(x, int64_t);
+    (void)w;
+    TRY(history_export(&x->world.saved, next_revision, out));
+    x->reply.has_more = *next_revision <= x->world.saved.world.head.revision;
+    return STATUS_OK;
+}
+
+const route changes_route = {
+    "GET",           "/v1/worlds/{world}/changes", "What has changed since a cursor", plan_changes,
+    produce_changes, .query = &changes_schema};
+const route export_route = {"GET",
+                            "/v1/worlds/{world}/export",
+                            "A saved world as JSON Lines, for terraind import",
+                            plan_export,
+                            produce_export,
+                            .media_type = JSON_LINES_TYPE,
+                            .needs_token = true};

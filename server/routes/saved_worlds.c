@@ -1,0 +1,90 @@
+/* server/routes/saved_worlds.c: making, listing, editing and deleting saved worlds. */
+#include <string.h>
+
+#include "server/routes/route.h"
+#include "server/store/writing.h"
+
+#define MAX_IDEMPOTENCY_KEY 200
+
+static status produce_list(exchange *x, work *w, buffer *out)
+{
+    (void)w;
+    return write_json(out, json_pack("{s:o}", "worlds", catalog_list(x->app->store->catalog)));
+}
+
+static status produce_put(exchange *x, work *w, buffer *out)
+{
+    const char *name = exchange_segment(x, "world");
+    saved_world made = {0};
+    bool created;
+    (void)w;
+    TRY(exchange_parse_body(x));
+    TRY(store_put(x->app->store, x->app->recipes, name, x->body_json, &created, &x->problem));
+
+    catalog_find(x->app->store->catalog, name, &made);
+    x->reply.code = created ? 201 : 200;
+    return write_json(out, json_pack("{s:s, s:s, s:I}", "name", name, "seed", made.seed, "revision",
+                                     (json_int_t)made.head.revision));
+}
+
+static status plan_change(exchange *x)
+{
+    const char *name = exchange_segment(x, "world"), *key = x->request.idempotency_key;
+    if (strchr(name, ':'))
+        return refuse(&x->problem, STATUS_INVALID,
+                      "\"%.140s\" is a seed world, which never changes; PUT a saved world with its "
+                      "recipe and seed",
+                      name);
+    if (key && (!key[0] || strlen(key) > MAX_IDEMPOTENCY_KEY))
+        return refuse(&x->problem, STATUS_INVALID,
+                      "Idempotency-Key has %zu bytes, but must have 1 to %d", strlen(key),
+                      MAX_IDEMPOTENCY_KEY);
+    return plan_json(x);
+}
+
+static status produce_edits(exchange *x, work *w, buffer *out)
+{
+    const char *name = exchange_segment(x, "world");
+    saved_world edited;
+    TRY(exchange_parse_body(x));
+    TRY(store_edit(x->app->store, w, name, x->body_json, x->request.idempotency_key, out,
+                   &x->problem));
+    if (catalog_find(x->app->store->catalog, name, &edited))
+        waiters_wake(x->app->waiters, edited.history);
+    return STATUS_OK;
+}
+
+static status produce_delete(exchange *x, work *w, buffer *out)
+{
+    const char *name = exchange_segment(x, "world");
+    saved_world deleted = {0};
+    (void)w, (void)out;
+    catalog_find(x->app->store->catalog, name, &deleted);
+    TRY(store_delete(x->app->store, name, &x->problem));
+    waiters_wake(x->app->waiters, deleted.history);
+    x->reply.code = 204;
+    x->reply.media_type = NULL;
+    return STATUS_OK;
+}
+
+#define WRITES .needs_token = true, .writes_world = true
+
+const route world_list_route = {"GET",     "/v1/worlds", "List the saved worlds",
+                                plan_json, produce_list, .needs_token = true};
+const route put_world_route = {"PUT",
+                               "/v1/worlds/{world}",
+                               "Make a saved world",
+                               plan_change,
+                               produce_put,
+                               .body = &world_request_schema,
+                               .max_body_bytes = RECIPE_MAX_BYTES,
+                               WRITES};
+const route edits_route = {"POST",
+                           "/v1/worlds/{world}/edits",
+                           "Edit a saved world",
+                           plan_change,
+                           produce_edits,
+                           .body = &edit_batch_schema,
+                           WRITES};
+const route delete_world_route = {"DELETE",    "/v1/worlds/{world}", "Delete a saved world",
+                                  plan_change, produce_delete,       WRITES};

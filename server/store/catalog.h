@@ -1,0 +1,38 @@
+/* server/store/catalog.h: what network threads may know of saved worlds without the disk: every
+ * world's present revision, and a bounded index of marks. Thread-safe. */
+#pragma once
+#include <jansson.h>
+
+#include "server/store/marks.h"
+
+typedef struct {
+    char name[NAME_SIZE], seed[NAME_SIZE];
+    int64_t id;
+    int64_t history; /* Random, so that a world which is made again shares nothing with the old. */
+    batch_stamp head;
+} saved_world;
+
+typedef struct catalog catalog;
+
+/* NULL when memory runs out. */
+catalog *catalog_create(void);
+void catalog_destroy(catalog *c);
+
+bool catalog_find(catalog *c, const char *name, saved_world *out);
+size_t catalog_count(catalog *c);
+
+/* Makes sure that the next catalog_add has room. */
+status catalog_reserve(catalog *c);
+void catalog_add(catalog *c, const saved_world *w);
+void catalog_remove(catalog *c, const char *name);
+
+/* A new array of {"name", "seed", "revision"}. */
+json_t *catalog_list(catalog *c);
+
+/* Moves a world on to w->head, and with it all the marks that these changes make. */
+void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const change *changes,
+                     size_t count);
+
+/* These two do nothing, and the first gives false, unless w is the world's present revision. */
+bool catalog_recall_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp *out);
+void catalog_keep_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp stamp);

@@ -1,0 +1,52 @@
+/* server/store/database.h: one connection to worlds.db, for one thread at a time.
+ *
+ * The first error is remembered, and later statements do nothing, so a transaction is written
+ * straight through and asks database_end how it went. */
+#pragma once
+#include <sqlite3.h>
+#include <stdbool.h>
+
+#include "core/edits/edits.h"
+
+#define DATABASE_STATEMENTS 24
+
+typedef struct database {
+    edit_source blocks; /* Comes first. Those of world_id, as this connection sees them. */
+    int64_t world_id;
+
+    sqlite3 *handle;
+    status failure;
+    problem why;
+    struct {
+        const char *sql;
+        sqlite3_stmt *prepared;
+    } statements[DATABASE_STATEMENTS];
+    struct database *next_idle;
+} database;
+
+/* A writer creates the file if need be. One that is damaged, foreign or newer is left as it is. */
+status database_open(database **out, const char *path, bool writes, problem *p);
+void database_close(database *db);
+
+/* Runs a statement, which must be a literal, and gives its first row or NULL. `types` has a letter
+ * for each argument: i for int, l for int64_t, t for text or NULL, b for bytes and their size_t
+ * size. */
+sqlite3_stmt *database_row(database *db, const char *sql, const char *types, ...);
+sqlite3_stmt *database_next(database *db, sqlite3_stmt *row);
+
+void database_begin(database *db, bool writes);
+
+/* Commits if st is STATUS_OK and nothing failed, and else rolls back. Returns what went wrong. */
+status database_end(database *db, status st, problem *p);
+
+/* The same answer, in the middle of a transaction. */
+status database_check(const database *db, status st, problem *p);
+
+/* Writes a whole and compact copy to a file that does not exist. */
+status database_copy(database *db, const char *path, problem *p);
+
+static inline const char *column_text(sqlite3_stmt *row, int column)
+{
+    const unsigned char *text = sqlite3_column_text(row, column);
+    return text ? (const char *)text : "";
+}

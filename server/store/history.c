@@ -1,0 +1,85 @@
+#include "server/store/history.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PAGE_BYTES ((size_t)256 << 10) /* A page ends with the batch that passes this. */
+
+void cursor_print(batch_stamp stamp, char text[CURSOR_SIZE])
+{
+    snprintf(text, CURSOR_SIZE, "%" PRId64 "-%016" PRIx64, stamp.revision, (uint64_t)stamp.id);
+}
+
+status cursor_parse(const char *text, batch_stamp *out, problem *p)
+{
+    char *rest, again[CURSOR_SIZE];
+    out->revision = strtoll(text, &rest, 10);
+    out->id = *rest ? (int64_t)strtoull(rest + 1, NULL, 16) : 0;
+    cursor_print(*out, again);
+    if (out->revision < 0 || strcmp(text, again) != 0)
+        return refuse(p, STATUS_INVALID,
+                      "cursor is \"%.60s\", but must be one that this world gave", text);
+    return STATUS_OK;
+}
+
+static bool is_ours(const snapshot *snap, batch_stamp stamp)
+{
+    if (stamp.revision == 0 || !snap->db)
+        return stamp.revision == 0 && stamp.id == snap->world.history;
+    return database_row(snap->db,
+                        "SELECT 1 FROM batches WHERE world = ? AND revision = ? AND id = ?", "lll",
+                        snap->world.id, stamp.revision, stamp.id);
+}
+
+status history_changes(const snapshot *snap, batch_stamp since, buffer *out, problem *p)
+{
+    if (!is_ours(snap, since)) {
+        TRY(snap->db ? snap->db->failure : STATUS_OK);
+        return refuse(p, STATUS_GONE,
+                      "the cursor is from another history of this world; load the world anew");
+    }
+    buffer_text(out, "{\"changes\":[");
+    sqlite3_stmt *row =
+        !snap->db ? NULL
+                  : database_row(
+                        snap->db,
+                        "SELECT revision, id, changes FROM batches WHERE world = ? AND revision > ?"
+                        " ORDER BY revision",
+                        "ll", snap->world.id, since.revision);
+    for (const char *comma = ""; row && out->size < PAGE_BYTES;
+         row = database_next(snap->db, row), comma = ",") {
+        since = (batch_stamp){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        buffer_text(out, comma);
+        buffer_text(out, column_text(row, 2));
+    }
+    char cursor[CURSOR_SIZE];
+    cursor_print(since, cursor);
+    buffer_printf(out, "],\"cursor\":\"%s\",\"more\":%s}\n", cursor, row ? "true" : "false");
+    TRY(snap->db ? snap->db->failure : STATUS_OK);
+    return buffer_status(out);
+}
+
+status history_export(const snapshot *snap, int64_t *next_revision, buffer *out)
+{
+    if (*next_revision == 0) {
+        sqlite3_stmt *row =
+            database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", snap->world.id);
+        buffer_printf(out, "{\"seed\":\"%s\",\"recipe\":%s}\n", snap->world.seed,
+                      column_text(row, 0));
+        sqlite3_reset(row);
+        ++*next_revision;
+    }
+    for (sqlite3_stmt *row = database_row(snap->db,
+                                          "SELECT revision, body FROM batches WHERE world = ? AND "
+                                          "revision >= ? ORDER BY revision",
+                                          "ll", snap->world.id, *next_revision);
+         row && out->size < PAGE_BYTES; row = database_next(snap->db, row)) {
+        *next_revision = sqlite3_column_int64(row, 0) + 1;
+        buffer_text(out, column_text(row, 1));
+        buffer_text(out, "\n");
+    }
+    TRY(snap->db->failure);
+    return buffer_status(out);
+}

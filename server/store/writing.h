@@ -1,0 +1,32 @@
+/* server/store/writing.h: making, editing and deleting saved worlds. STATUS_OK means on the disk.
+ */
+#pragma once
+#include "config/recipe_book.h"
+#include "core/base/buffer.h"
+#include "server/store/store.h"
+
+/* The body of a PUT, and the first line of an export. */
+typedef struct {
+    const json_t *recipe;
+    const char *recipe_name;
+    char seed[NAME_SIZE];
+} world_request;
+
+extern const schema world_request_schema;
+
+/* STATUS_CONFLICT if the name is another world's. `created` is false if it exists just so. */
+status store_put(store *s, recipe_book *book, const char *name, const json_t *body, bool *created,
+                 problem *p);
+
+/* Appends {"revision", "bounds"}. A batch whose key was used before gets that reply again. */
+status store_edit(store *s, work *w, const char *name, const json_t *body,
+                  const char *idempotency_key, buffer *reply, problem *p);
+
+status store_delete(store *s, const char *name, problem *p);
+
+/* Gives the bodies of an export in turn, and then NULL. Each is borrowed until the next. */
+typedef status body_source(void *context, const json_t **body, problem *p);
+
+/* Makes a new world from all of them, or nothing. */
+status store_import(store *s, recipe_book *book, work *w, const char *name, body_source *next,
+                    void *context, problem *p);
