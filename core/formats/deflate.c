@@ -7,9 +7,6 @@
 #define LONGEST_CODE 15
 #define END_OF_BLOCK 256
 
-/* In bits a byte: residuals below the first are full of repeats, and above the second have none. */
-#define SMOOTH_BITS 3.2f
-#define ROUGH_BITS 4.4f
 #define SMALL_SIZE 8192
 
 status deflate_append(buffer *out, work *w, const uint8_t *bytes, size_t size,
@@ -18,6 +15,9 @@ status deflate_append(buffer *out, work *w, const uint8_t *bytes, size_t size,
     size_t mark = scratch_mark(w);
     struct isal_zstream *z;
     SCRATCH(w, z, 1);
+
+    /* Its init leaves flags unset that it then reads, and the same input would give other bytes. */
+    memset(z, 0, offsetof(struct isal_zstream, internal_state.buffer));
     isal_deflate_stateless_init(z);
     z->level = 1;
     z->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
@@ -91,7 +91,8 @@ static uint8_t *put_literals(uint8_t *to, const struct isal_hufftables *tables,
 /* The search for repeats is four fifths of ISA-L's time, and the rougher the ground, the less it
  * finds. So it gets a share of the bytes that falls with their entropy, and for the rest ISA-L only
  * makes the Huffman code. */
-status deflate_residuals(buffer *out, work *w, const uint8_t *bytes, size_t size, bool last)
+status deflate_residuals(buffer *out, work *w, const uint8_t *bytes, size_t size,
+                         entropy_band repeats, bool last)
 {
     struct isal_huff_histogram *counts;
     struct isal_hufftables *tables;
@@ -106,7 +107,7 @@ status deflate_residuals(buffer *out, work *w, const uint8_t *bytes, size_t size
         for (int byte = 0; byte < 256; byte++)
             bits += counts->lit_len_histogram[byte] * tables->lit_table_sizes[byte];
 
-    float roughness = ((float)bits / (float)size - SMOOTH_BITS) / (ROUGH_BITS - SMOOTH_BITS);
+    float roughness = ((float)bits / (float)size - repeats.full) / (repeats.none - repeats.full);
     if (roughness <= 0)
         return deflate_append(out, w, bytes, size, last ? DEFLATE_LAST : DEFLATE_PART);
     size_t searched = (size_t)((float)size * MAX(0, 1 - roughness));

@@ -12,5 +12,11 @@ typedef enum {
 status deflate_append(buffer *out, work *w, const uint8_t *bytes, size_t size,
                       deflate_framing framing);
 
+/* Bits a byte, below which residuals are full of repeats, and above which they have none. */
+typedef struct {
+    float full, none;
+} entropy_band;
+
 /* Raw blocks, for what a PNG filter leaves. */
-status deflate_residuals(buffer *out, work *w, const uint8_t *bytes, size_t size, bool last);
+status deflate_residuals(buffer *out, work *w, const uint8_t *bytes, size_t size,
+                         entropy_band repeats, bool last);

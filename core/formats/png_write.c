@@ -6,6 +6,9 @@
 
 #include "core/formats/deflate.h"
 
+/* Smooth slopes repeat their steps. A grain repeats only where it nearly vanishes. */
+static const entropy_band in_slopes = {3.2f, 4.4f}, in_grain = {1.3f, 1.55f};
+
 static void append_big_endian(buffer *out, uint32_t value)
 {
     buffer_append(out, &(uint32_t){__builtin_bswap32(value)}, 4);
@@ -53,7 +56,7 @@ status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
     size_t start = open_chunk(out, "IDAT");
     if (first)
         buffer_append(out, "\x78\x01", 2); /* zlib's header. */
-    TRY(deflate_residuals(out, w, filtered, size, last));
+    TRY(deflate_residuals(out, w, filtered, size, png->is_grainy ? in_grain : in_slopes, last));
     if (last)
         append_big_endian(out, png->adler);
     close_chunk(out, start);

@@ -8,10 +8,11 @@
 /* The values are bytes a pixel. */
 typedef enum { PNG_GREY16 = 2, PNG_RGB8 = 3 } png_kind;
 
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 typedef struct {
     png_kind kind;
     int width, height;
+    bool is_grainy; /* Its values jitter from pixel to pixel, as colours and normals do. */
     int rows_written;
     uint32_t adler;
 } png_writer;

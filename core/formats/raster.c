@@ -7,7 +7,11 @@
 raster_writer raster_begin(raster_format format, int width, int height, interval range)
 {
     png_kind kind = format == RASTER_HEIGHT_PNG ? PNG_GREY16 : PNG_RGB8;
-    return (raster_writer){format, range, {kind, width, .height = height}};
+    return (raster_writer){
+        format,
+        range,
+        {kind, width, height,
+         .is_grainy = format == RASTER_COLOR_PNG || format == RASTER_NORMAL_PNG}};
 }
 
 surface_stage raster_stage(raster_format format)

@@ -95,3 +95,28 @@ TEST(large_images_survive_whether_blank_smooth_or_random)
         assert_round_trip((png_writer){PNG_RGB8, 4033, 41}, 16, jitters[i]);
     }
 }
+
+static buffer encode_over(png_writer png, pixel_band pixels, int litter)
+{
+    const size_t littered = (size_t)4 << 20;
+    buffer file = {0};
+    work_reset(test_work());
+    memset(scratch_alloc(test_work(), littered), litter, littered);
+    work_reset(test_work());
+    assert_ok(png_write_band(&png, test_work(), pixels, &file));
+    until_test_ends(file.bytes, free);
+    return file;
+}
+
+TEST(the_bytes_do_not_depend_on_what_scratch_held_before)
+{
+    png_writer shape = {PNG_RGB8, 257, 257};
+    pixel_band pixels = random_pixels(shape, 1);
+    buffer clean = encode_over(shape, pixels, 0);
+
+    for (int litter = 1; litter < 256; litter = 2 * litter + (litter > 2)) {
+        buffer other = encode_over(shape, pixels, litter);
+        assert_int_equal(other.size, clean.size);
+        assert_memory_equal(other.bytes, clean.bytes, clean.size);
+    }
+}
