@@ -12,7 +12,8 @@ typedef struct {
 /* Reference-counted. Threads may share one, and none may change it once it is shared. */
 typedef struct {
     atomic_size_t references;
-    uint32_t tag; /* The owner's note about the bytes. The caches keep it with them. */
+    atomic_int senders; /* For the owner to count who is sending it. */
+    uint32_t tag;       /* The owner's note about the bytes. The caches keep it with them. */
     size_t size;
     uint8_t *bytes;
 } blob;

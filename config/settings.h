@@ -11,7 +11,8 @@
 typedef struct {
     const char *listen, *data, *cache_dir, *recipes, *public_url, *token_file, *config;
     int64_t cache_size, memory_cache;
-    int threads;
+    int threads, max_connections;
+    double client_timeout;
     int simd; /* isa */
     bool access_log;
 } settings;

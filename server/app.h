@@ -5,6 +5,7 @@
 #include "config/recipe_book.h"
 #include "config/settings.h"
 #include "server/flights.h"
+#include "server/in_flight.h"
 #include "server/metrics.h"
 #include "server/store/store.h"
 #include "server/waiters.h"
@@ -28,6 +29,7 @@ typedef struct {
     digest token;
     bool trusts_all; /* Whoever runs a command can read the files anyway. */
     flights flights;
+    in_flight in_flight;
     metrics metrics;
     atomic_bool stopping;
     int folder_locks[2];

@@ -12,6 +12,8 @@
 
 void exchange_release(exchange *x)
 {
+    if (x->app)
+        in_flight_give_back(&x->app->in_flight, &x->share);
     buffer_release(&x->request.body);
     blob_release(x->reply.body);
     json_decref(x->body_json);

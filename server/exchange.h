@@ -63,6 +63,7 @@ typedef struct exchange {
     /* The pipeline's own. */
     int64_t started_ns;
     bool planned, leads, concluded;
+    in_flight_share share;
     job job;
     passenger passenger;
     waiter

@@ -15,7 +15,7 @@ typedef struct {
     atomic_uint_fast64_t by_code[600];
     atomic_uint_fast64_t latency_buckets[SOURCE_COUNT][LATENCY_BUCKETS];
     atomic_uint_fast64_t latency_ns[SOURCE_COUNT];
-    atomic_uint_fast64_t generated;
+    atomic_uint_fast64_t generated, connections, slow_clients;
 } metrics;
 
 int64_t monotonic_ns(void);

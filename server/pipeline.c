@@ -62,6 +62,8 @@ static status plan(exchange *x, bool may_wait)
     TRY(x->route->plan(x));
     if (world_name && x->reply.has_key)
         TRY(exchange_stamp(x));
+    if (x->reply.is_stream && !in_flight_take_stream(&x->app->in_flight, &x->share))
+        return STATUS_BUSY;
     x->planned = true;
 
     if (!x->route->produce || x->reply.body)
@@ -80,7 +82,9 @@ static status make_body(exchange *x, work *w)
 {
     buffer plain = {0}, packed = {0};
     w->budget = x->budget;
-    status st = x->route->produce(x, w, &plain);
+    status st = work_spend(w, 0); /* The server may have given up. */
+    if (st == STATUS_OK)
+        st = x->route->produce(x, w, &plain);
     x->budget = w->budget;
 
     if (st == STATUS_OK && x->reply.gzip && plain.size >= GZIP_MIN_SIZE) {
@@ -117,6 +121,11 @@ static status produce(exchange *x, work *w)
 
 static void conclude(exchange *x, status st)
 {
+    /* A stream that has begun must go on, and whoever has the token may fetch a large recipe. */
+    bool must = x->concluded || x->is_authorized;
+    if (!in_flight_take_reply(&x->app->in_flight, &x->share, st == STATUS_OK ? x->reply.body : NULL,
+                              must))
+        st = STATUS_BUSY;
     if (x->world.saved.db && (st != STATUS_OK || !x->reply.has_more))
         world_detach(&x->world, st, &x->problem);
     if (st != STATUS_OK)
@@ -242,6 +251,24 @@ bool pipeline_admit(exchange *x)
     return st == STATUS_OK;
 }
 
+bool pipeline_receive(exchange *x, const char *bytes, size_t size)
+{
+    buffer *body = &x->request.body;
+    status st = STATUS_TOO_LARGE;
+    if (body->size + size <= pipeline_body_limit(x))
+        st = in_flight_take_body(&x->app->in_flight, &x->share, size, x->is_authorized)
+                 ? STATUS_OK
+                 : STATUS_BUSY;
+    if (st == STATUS_OK)
+        buffer_append(body, bytes, size);
+    if (st == STATUS_OK && !body->failed)
+        return true;
+
+    buffer_release(body);
+    pipeline_refuse(x, st == STATUS_OK ? STATUS_NO_MEMORY : st);
+    return false;
+}
+
 bool pipeline_start(exchange *x)
 {
     status st = plan(x, false);
@@ -254,7 +281,7 @@ void pipeline_defer(exchange *x, void (*wake)(exchange *x))
 {
     queue_rule rule = x->concluded ? QUEUE_ONGOING : QUEUE_NEW;
     x->wake = wake;
-    x->job.run = run_job;
+    x->job = (job){run_job, .lane = x->route->lane};
     if (!follows_another(x) && workers_submit(x->app->workers, &x->job, rule) != STATUS_OK)
         hand_back(x, STATUS_BUSY);
 }

@@ -13,7 +13,10 @@ bool pipeline_admit(exchange *x);
 /* The most that an admitted request's body may hold. */
 size_t pipeline_body_limit(const exchange *x);
 
-/* Refuses an admitted request, as for its body. */
+/* Adds to its body. False if it is refused, and then its reply is ready. */
+bool pipeline_receive(exchange *x, const char *bytes, size_t size);
+
+/* Refuses an admitted request. */
 void pipeline_refuse(exchange *x, status st);
 
 /* Takes an admitted request that has all of its body. True if the reply is ready. */

@@ -13,6 +13,7 @@ NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-e2e) $(NEEDS_test-exact) $(NEEDS_te
 # Daemons and browsers have time-outs, so they do not compete with the compilers.
 test: test-unit test-unit-sanitized test-exact $(BUILD)/terraind
 	+@$(SUBMAKE) --output-sync test-e2e test-e2e-sanitized
+	+@LOAD_SECONDS=5 $(SUBMAKE) test-load-threads
 	+@$(SUBMAKE) test-browser
 
 # A build with other tools or flags is this Makefile again, with another folder.
@@ -64,5 +65,20 @@ test-e2e-sanitized: sanitized $(NODE_MODULES)
 
 test-browser: $(BUILD)/terraind $(NODE_MODULES)
 	$(call node_test,$(BUILD),tests/browser)
+
+# The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test`.
+
+.PHONY: test-load test-load-threads
+
+NEEDS_test-load := build node
+NEEDS_test-load-threads := build unit node
+THREADED := $(BUILD)/threads
+
+test-load: $(BUILD)/terraind $(NODE_MODULES)
+	$(call node_test,$(BUILD),tests/load)
+
+test-load-threads: $(NODE_MODULES) | packages
+	+@$(SUBMAKE) BUILD=$(THREADED) CFLAGS='-O1 -g1 -fsanitize=thread' all
+	$(call node_test,$(THREADED),tests/load)
 
 include tests/exact/exact.mk tests/lint.mk

@@ -1,6 +1,8 @@
 /* core/base/work.h: what one thread needs to generate: an instruction set, scratch space and a
  * memo. */
 #pragma once
+#include <stdatomic.h>
+
 #include "core/base/memo.h"
 #include "core/base/rect.h"
 #include "core/base/status.h"
@@ -14,7 +16,8 @@ typedef struct {
     uint8_t *scratch;
     size_t scratch_used;
     memo *memo;
-    int64_t budget; /* What the running request may still spend. */
+    int64_t budget;                  /* What the running request may still spend. */
+    const atomic_bool *is_cancelled; /* Optional. */
 } work;
 
 /* NULL when memory runs out. */
@@ -27,6 +30,8 @@ void work_reset(work *w);
 /* Call it before the work, so that limits which multiply cannot hold a worker for long. */
 static inline status work_spend(work *w, size_t units)
 {
+    if (w->is_cancelled && *w->is_cancelled)
+        return STATUS_BUSY;
     return (w->budget -= (int64_t)units) >= 0 ? STATUS_OK : STATUS_TOO_COSTLY;
 }
 

@@ -9,9 +9,10 @@
 #include "core/vector/upsample.h"
 #include "core/volume/density.h"
 
-#define FLOOR_SMOOTHNESS 5 /* Samples of the ground that a floor follows, in tunnel widths apart. \
-                            */
-#define RAMP_LENGTH 14     /* The wavelength of the depth, over the deepest level's. */
+#define FLOOR_SMOOTHNESS                                                                      \
+    5                  /* Samples of the ground that a floor follows, in tunnel widths apart. \
+                        */
+#define RAMP_LENGTH 14 /* The wavelength of the depth, over the deepest level's. */
 
 static bool shows_caves(const world *wd, int lod)
 {

@@ -7,6 +7,7 @@
 #include "server/products/product.h"
 
 #define GLB_TYPE "model/gltf-binary"
+#define MAX_VERTICES 420000 /* Only flat shading can need more: the full grid of a 512 tile. */
 
 typedef struct {
     float error;
@@ -43,6 +44,8 @@ static status write_mesh(const order *o, work *w, const mesh *m, buffer *out)
     mesh_style style = ((const mesh_options *)o->options)->style;
     style.bare = o->product == &collider_glb;
     styled_mesh styled = mesh_styled(m, style);
+    if (styled.vertex_count > MAX_VERTICES)
+        return STATUS_TOO_COSTLY;
     return o->product == &mesh_bin ? mesh_bin_write(out, &styled) : glb_write(out, w, &styled);
 }
 

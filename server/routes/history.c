@@ -73,4 +73,5 @@ const route export_route = {"GET",
                             plan_export,
                             produce_export,
                             .media_type = JSON_LINES_TYPE,
+                            .lane = LANE_BULK,
                             .needs_token = true};

@@ -123,9 +123,17 @@ static status produce_hits(exchange *x, work *w, buffer *out)
 const route point_route = {
     "GET",         "/v1/worlds/{world}/point", "The ground at one place", plan_point,
     produce_point, .query = &point_schema};
-const route points_route = {
-    "POST",         "/v1/worlds/{world}/points", "The ground at many places", plan_json,
-    produce_points, .body = &points_schema};
-const route raycasts_route = {
-    "POST",       "/v1/worlds/{world}/raycasts", "Where rays meet the ground", plan_json,
-    produce_hits, .body = &rays_schema};
+const route points_route = {"POST",
+                            "/v1/worlds/{world}/points",
+                            "The ground at many places",
+                            plan_json,
+                            produce_points,
+                            .body = &points_schema,
+                            .lane = LANE_BULK};
+const route raycasts_route = {"POST",
+                              "/v1/worlds/{world}/raycasts",
+                              "Where rays meet the ground",
+                              plan_json,
+                              produce_hits,
+                              .body = &rays_schema,
+                              .lane = LANE_BULK};

@@ -83,4 +83,5 @@ const route region_route = {"GET",
                             plan_region,
                             produce_region,
                             .query = &region_schema,
-                            .serves = is_raster};
+                            .serves = is_raster,
+                            .lane = LANE_BULK};

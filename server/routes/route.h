@@ -23,6 +23,7 @@ struct route {
 
     const char *media_type; /* Of the reply, if that is neither JSON nor a product. */
     size_t max_body_bytes;  /* If it has a body, and may have more than usual. */
+    job_lane lane;
     bool needs_token;
     bool writes_world; /* Its {world} is left unopened. */
 };

@@ -67,7 +67,7 @@ static status produce_delete(exchange *x, work *w, buffer *out)
     return STATUS_OK;
 }
 
-#define WRITES .needs_token = true, .writes_world = true
+#define WRITES .lane = LANE_WRITE, .needs_token = true, .writes_world = true
 
 const route world_list_route = {"GET",     "/v1/worlds", "List the saved worlds",
                                 plan_json, produce_list, .needs_token = true};
