@@ -16,7 +16,7 @@ status deflate_append(buffer *out, work *w, const uint8_t *bytes, size_t size,
     struct isal_zstream *z;
     SCRATCH(w, z, 1);
 
-    /* Its init leaves flags unset that it then reads, and the same input would give other bytes. */
+    /* Up to 2.30 its init leaves hist_bits unset, and the same input could give other bytes. */
     memset(z, 0, offsetof(struct isal_zstream, internal_state.buffer));
     isal_deflate_stateless_init(z);
     z->level = 1;

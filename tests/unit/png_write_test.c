@@ -101,7 +101,9 @@ static buffer encode_over(png_writer png, pixel_band pixels, int litter)
     const size_t littered = (size_t)4 << 20;
     buffer file = {0};
     work_reset(test_work());
-    memset(scratch_alloc(test_work(), littered), litter, littered);
+    uint16_t *words = scratch_alloc(test_work(), littered);
+    for (size_t i = 0; i < littered / sizeof *words; i++)
+        words[i] = (uint16_t)litter;
     work_reset(test_work());
     assert_ok(png_write_band(&png, test_work(), pixels, &file));
     until_test_ends(file.bytes, free);
@@ -114,7 +116,7 @@ TEST(the_bytes_do_not_depend_on_what_scratch_held_before)
     pixel_band pixels = random_pixels(shape, 1);
     buffer clean = encode_over(shape, pixels, 0);
 
-    for (int litter = 1; litter < 256; litter = 2 * litter + (litter > 2)) {
+    for (int litter = 1; litter < 16; litter++) {
         buffer other = encode_over(shape, pixels, litter);
         assert_int_equal(other.size, clean.size);
         assert_memory_equal(other.bytes, clean.bytes, clean.size);
