@@ -30,7 +30,10 @@ status world_open(open_world *out, app *a, const char *name, bool may_wait, prob
 {
     TRY((strchr(name, ':') ? open_seed_world : open_saved_world)(out, a, name, may_wait, p));
     out->view = recipe_world(out->loaded, out->seed);
-    out->view.edits = out->saved.db ? &out->saved.db->blocks : NULL;
+    if (out->saved.db) {
+        out->saved.db->blocks.state = (uint64_t)out->saved.world.head.id;
+        out->view.edits = &out->saved.db->blocks;
+    }
     out->fingerprint = digest_text(out->loaded->recipe.fingerprint, out->seed);
     return STATUS_OK;
 }

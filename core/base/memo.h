@@ -9,10 +9,20 @@
 
 #define MEMO_BYTES ((size_t)16 << 20)
 
+typedef enum {
+    MEMO_PROVINCE,
+    MEMO_NODES,
+    MEMO_RELIEF,
+    MEMO_CUBE_CASES,
+    MEMO_RAY_COLUMN,
+    MEMO_RAY_CHUNK,
+    MEMO_KINDS
+} memo_kind;
+
 typedef struct {
     digest recipe;
     uint64_t seed;
-    int64_t kind; /* What is stored, and of which lod or level. */
+    int64_t kind; /* A memo_kind, plus MEMO_KINDS times its lod, level or y. */
     int64_t x, z;
 } memo_key;
 

@@ -56,6 +56,7 @@ typedef status block_visitor(void *context, block_key key, const void *cells);
 typedef struct edit_source {
     status (*visit)(const struct edit_source *self, block_range range, block_visitor *visitor,
                     void *context);
+    uint64_t state; /* Names these very blocks for the memo; 0 if they may still change. */
 } edit_source;
 
 /* Fills `channels` fields from scratch, or leaves all NULL if no block is near. Source may be NULL.

@@ -4,7 +4,7 @@
 
 status marching_cubes(work *w, const float *density, float spacing_m, mesh *out)
 {
-    static const memo_key key = {.kind = -1}; /* No world has that kind. */
+    static const memo_key key = {.kind = MEMO_CUBE_CASES};
     const cube_case *cases = memo_find(w->memo, &key);
     cube_case derived[256];
     if (!cases) {

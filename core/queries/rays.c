@@ -1,11 +1,10 @@
 /* core/queries/rays.c: walks a ray through the columns of chunks, and through each one's cells. */
 #include "core/queries/rays.h"
 
-#include "core/meshing/chunk_mesh.h"
-#include "core/surface/ground.h"
-#include "core/volume/chunks.h"
+#include "core/queries/ray_targets.h"
 
 #define CELL_COST 30 /* Of the work budget, for each cell that a ray may cross. */
+#define TRIANGLE_COST 10
 
 /* Steps from square to square of a grid (Amanatides and Woo 1987). */
 typedef struct {
@@ -61,10 +60,10 @@ static bool meet_plane(const ray *r, vec3 corner, vec3 normal, double from, doub
     return true;
 }
 
-static bool meet_cell(const walk *cell, const land *ground, ray_hit *out)
+static bool meet_cell(const walk *cell, const ray_column *ground, ray_hit *out)
 {
     const ray *r = cell->ray;
-    const float *north = ground->height + rect_index(ground->area, cell->x, cell->z);
+    const float *north = ground->heights + rect_index(ground->area, cell->x, cell->z);
     const float *south = north + rect_stride(ground->area);
     double side = cell->side_m;
     vec3 corner = {(double)(cell->x + 1) * side, north[1], (double)cell->z * side};
@@ -83,27 +82,30 @@ static bool meet_cell(const walk *cell, const land *ground, ray_hit *out)
             meet_plane(r, corner, normals[!first], crossing, cell->leave, out));
 }
 
-static status meet_height_field(const world *wd, work *w, const walk *column, ray_hit *out)
+static double height_at(const ray *r, double distance)
 {
+    return r->origin.y + r->direction.y * distance;
+}
+
+static status meet_height_field(const world *wd, work *w, const walk *column,
+                                const ray_column *ground, ray_hit *out)
+{
+    if (fmin(height_at(column->ray, column->enter), height_at(column->ray, column->leave)) >
+        ground->top + 1)
+        return work_spend(w, CELL_COST);
+
     walk cell = walk_begin(column->ray, wd->recipe->spacing, column->enter, column->leave);
-    walk last = walk_begin(column->ray, wd->recipe->spacing, column->leave, column->leave);
-    rect passed = rect_between(0, MIN(cell.x, last.x) - 1, MIN(cell.z, last.z) - 1,
-                               MAX(cell.x, last.x) + 2, MAX(cell.z, last.z) + 2);
-    land ground;
-    TRY(work_spend(w, CELL_COST * (size_t)(passed.width + passed.height)));
-    TRY(ground_fill(wd, w, passed, false, &ground, NULL));
-    while (!meet_cell(&cell, &ground, out) && walk_on(&cell))
+    while (!meet_cell(&cell, ground, out) && walk_on(&cell))
         ;
-    return STATUS_OK;
+    return work_spend(w, CELL_COST * CHUNK_CELLS);
 }
 
 /* Keeps the nearer of the hit so far and this triangle's (Möller and Trumbore 1997). */
-static void meet_triangle(const ray *r, const mesh *m, const uint32_t corners[3], ray_hit *hit)
+static void meet_triangle(const ray *r, const float corners[3][3], ray_hit *hit)
 {
     const double slack = 1e-7;
-    vec3 a = vec3_from(m->vertices[corners[0]].position);
-    vec3 ab = vec3_minus(vec3_from(m->vertices[corners[1]].position), a),
-         ac = vec3_minus(vec3_from(m->vertices[corners[2]].position), a);
+    vec3 a = vec3_from(corners[0]), ab = vec3_minus(vec3_from(corners[1]), a),
+         ac = vec3_minus(vec3_from(corners[2]), a);
     vec3 from = vec3_minus(r->origin, a), across = vec3_cross(r->direction, ac);
     double scale = 1 / vec3_dot(ab, across), u = vec3_dot(from, across) * scale;
     if (!(u >= -slack && u <= 1 + slack))
@@ -119,17 +121,19 @@ static void meet_triangle(const ray *r, const mesh *m, const uint32_t corners[3]
 static status meet_chunks(const world *wd, work *w, const walk *column, ray_hit *out)
 {
     const ray *r = column->ray;
-    int64_t y = floor_int((r->origin.y + r->direction.y * column->enter) / column->side_m);
-    int64_t last = floor_int((r->origin.y + r->direction.y * column->leave) / column->side_m);
+    int64_t y = floor_int(height_at(r, column->enter) / column->side_m);
+    int64_t last = floor_int(height_at(r, column->leave) / column->side_m);
 
     for (int64_t step = last < y ? -1 : 1; y != last + step && !out->found; y += step) {
         size_t mark = scratch_mark(w);
-        mesh m;
-        TRY(chunk_mesh(wd, w, chunk_samples(0, column->x, y, column->z), true, &m));
-        ray local = {vec3_minus(r->origin, (vec3){m.origin[0], m.origin[1], m.origin[2]}),
-                     r->direction, r->max_distance};
-        for (size_t k = 0; k < m.index_count; k += 3)
-            meet_triangle(&local, &m, m.indices + k, out);
+        const ray_chunk *chunk;
+        TRY(ray_chunk_at(wd, w, column->x, y, column->z, &chunk));
+        TRY(work_spend(w, CELL_COST + TRIANGLE_COST * chunk->count));
+        ray local = {
+            vec3_minus(r->origin, (vec3){chunk->origin[0], chunk->origin[1], chunk->origin[2]}),
+            r->direction, r->max_distance};
+        for (size_t k = 0; k < chunk->count; k++)
+            meet_triangle(&local, chunk->triangles[k], out);
         scratch_release(w, mark);
     }
     return STATUS_OK;
@@ -149,9 +153,10 @@ status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out)
     walk column = walk_begin(r, CHUNK_CELLS * wd->recipe->spacing, start, end);
     do {
         size_t mark = scratch_mark(w);
-        bool *is_hole;
-        TRY(chunks_find_holes(wd, w, (rect){0, column.x, column.z, 1, 1}, &is_hole));
-        TRY((is_hole && *is_hole ? meet_chunks : meet_height_field)(wd, w, &column, out));
+        const ray_column *ground;
+        TRY(ray_column_at(wd, w, column.x, column.z, &ground));
+        TRY(ground->is_hole ? meet_chunks(wd, w, &column, out)
+                            : meet_height_field(wd, w, &column, ground, out));
         scratch_release(w, mark);
     } while (!out->found && walk_on(&column));
     return STATUS_OK;

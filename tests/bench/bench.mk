@@ -15,3 +15,10 @@ $(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/libterraind.a
 
 bench: $(BUILD)/bench $(BUILD)/terraind $(NODE_MODULES)
 	@PATH="$$PATH:/usr/sbin" TERRAIND=$(abspath $(BUILD)/terraind) $< $(ROWS)
+	+@$(if $(ROWS),:,$(SUBMAKE) survey)
+
+# Every product and query, on every kind of world. CASES is a pattern that picks some.
+.PHONY: survey
+NEEDS_survey := build node
+survey: $(BUILD)/terraind
+	@TERRAIND=$(abspath $<) node tests/bench/survey.mjs '$(CASES)'

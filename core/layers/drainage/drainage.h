@@ -169,9 +169,7 @@ static inline int level_for_lod(const drainage *d, int lod)
     return MIN(FINEST_LEVEL, d->trunk_lod - 1 - lod);
 }
 
-typedef enum { MEMO_PROVINCE, MEMO_NODES, MEMO_RELIEF } memo_kind;
-
 static inline memo_key drainage_key(const drainage *d, memo_kind kind, int level)
 {
-    return (memo_key){d->world->recipe->fingerprint, d->seed, kind * 64 + level};
+    return (memo_key){d->world->recipe->fingerprint, d->seed, kind + MEMO_KINDS * level};
 }
