@@ -1,0 +1,157 @@
+// worlds.db through crashes, a full disk, damage and later versions.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { run, temporaryFolder } from './daemon.mjs';
+import { save } from './support/fixtures.mjs';
+import { assertProblem, postJson, request } from './support/http.mjs';
+import {
+  FLAT,
+  ask,
+  edit,
+  heightAt,
+  jsonOf,
+  likeness,
+  makeWorld,
+  raise,
+  revisionOf,
+  seededRandom,
+  serveSaved,
+  startSaved,
+  tryEdits,
+  worldPath,
+} from './support/saved.mjs';
+import { tilePath } from './support/tiles.mjs';
+
+const args = ['--cache-size', '0', '--memory-cache', '0', '--threads', '2'];
+
+test('200 SIGKILLs lose no acknowledged edit, and leave no half batch', async (t) => {
+  const STEP_M = 1 / 64;
+  const points = [0, 300, -700].map((at) => [at, at]);
+  const batch = points.map(([x, z]) => raise(x, z, STEP_M));
+  const data = temporaryFolder();
+  const random = seededRandom(3);
+  let acknowledged = 0;
+
+  /** One batch after another, each with its revision as its key, until the server is gone. */
+  async function keepEditing(daemon) {
+    for (;;) {
+      const reply = await tryEdits(daemon, 'w', batch, `${acknowledged + 1}`).catch(() => null);
+      if (!reply) return;
+      assert.equal(jsonOf(reply).revision, ++acknowledged);
+    }
+  }
+
+  for (let round = 0; round <= 200; round++) {
+    const daemon = await startSaved(t, { data, args });
+    if (round === 0) await makeWorld(daemon, 'w', FLAT);
+    const [{ revision }] = jsonOf(await ask(daemon, 'GET', '/v1/worlds')).worlds;
+    assert.ok([0, 1].includes(revision - acknowledged), `${revision} after ${acknowledged}`);
+    for (const { height } of (await postJson(daemon, worldPath('w', '/points'), { points })).points)
+      assert.equal(Math.round((height - 10) / STEP_M), revision);
+
+    const killed = sleep(random(0, 15)).then(() => daemon.stop('SIGKILL'));
+    await Promise.all([keepEditing(daemon), killed]);
+  }
+  assert.notEqual(acknowledged, 0);
+});
+
+test('a full disk refuses writes with 507, harms nothing, and recovers', async (t) => {
+  const daemon = await serveSaved(t, { args });
+  const limitFiles = (size) => execFileSync('prlimit', [`--pid=${daemon.pid}`, `--fsize=${size}:`]);
+  await makeWorld(daemon, 'w', FLAT);
+  await edit(daemon, 'w', raise(0, 0, 1));
+  const before = await likeness(daemon, 'w');
+  const logged = statSync(join(daemon.data, 'worlds.db-wal')).size;
+  const small = [raise(0, 0, 1)];
+  const large = [0, 600, 1200].flatMap((x) =>
+    [0, 600, 1200].map((z) => ({ ...raise(x, z, 1), radius: 256 })),
+  );
+
+  for (const [room, write] of [
+    [0, () => ask(daemon, 'PUT', worldPath('new'), { recipe: FLAT })],
+    [0, () => ask(daemon, 'DELETE', worldPath('w'))],
+    [0, () => tryEdits(daemon, 'w', small, 'retried')],
+    [10_000, () => tryEdits(daemon, 'w', small, 'retried')],
+    [500_000, () => tryEdits(daemon, 'w', large)], // Fails before its commit.
+  ]) {
+    limitFiles(logged + room);
+    assertProblem(await write(), 507, /disk.*is full, and nothing was changed/);
+    assert.equal(await revisionOf(daemon, 'w'), 1);
+    assert.deepEqual(await likeness(daemon, 'w'), before);
+  }
+
+  limitFiles('unlimited');
+  assert.equal(jsonOf(await tryEdits(daemon, 'w', small, 'retried')).revision, 2);
+  await daemon.stop();
+  const again = await serveSaved(t, { data: daemon.data });
+  assert.equal(await heightAt(again, 'w', 0, 0), 12);
+  assert.equal(jsonOf(await ask(again, 'GET', '/v1/worlds')).worlds.length, 1);
+});
+
+const PAGE_SIZE = 4096;
+
+/** The bytes of a worlds.db with one edited world. */
+async function soundFile(t) {
+  const daemon = await startSaved(t, { args });
+  await makeWorld(daemon, 'w', FLAT);
+  await edit(daemon, 'w', raise(0, 0, 1));
+  await daemon.stop();
+  return readFileSync(join(daemon.data, 'worlds.db'));
+}
+
+const overwritten = (file, offset, bytes) =>
+  Buffer.from(file).fill(Buffer.from(bytes), offset, offset + bytes.length);
+const withoutPage = (file, page) => overwritten(file, (page - 1) * PAGE_SIZE, Array(PAGE_SIZE).fill(7));
+
+/** Asserts that every command which opens the folder refuses it, and leaves its files alone. */
+function assertRefused(files, message) {
+  const data = temporaryFolder();
+  for (const [name, bytes] of Object.entries(files)) save(data, name, bytes);
+  for (const command of [
+    ['serve', '--listen', '127.0.0.1:0'],
+    ['import', 'new', '-'],
+    ['get', '/v1/worlds'],
+    ['backup', join(data, 'copy')],
+  ]) {
+    const { status, stderr } = run([...command, '--data', data], { timeout: 10_000 });
+    assert.match(stderr, message, command[0]);
+    assert.equal(status, 1);
+    for (const [name, bytes] of Object.entries(files))
+      assert.ok(readFileSync(join(data, name)).equals(bytes), `${command[0]} changed ${name}`);
+  }
+}
+
+test('a damaged, foreign or newer worlds.db is refused, and left as it was', async (t) => {
+  const sound = await soundFile(t);
+  // Offsets are those of SQLite's header.
+  for (const [file, message] of [
+    [Buffer.from('not a database, but somebody may want it\n'), /is damaged/],
+    [sound.subarray(0, 3 * PAGE_SIZE), /is damaged/],
+    [withoutPage(sound, 2), /is damaged/],
+    [overwritten(sound, 68, [1, 2, 3, 4]), /some other program's/],
+    [overwritten(sound, 60, [0, 0, 0, 99]), /format 99, but this terraind reads up to/],
+  ])
+    assertRefused({ 'worlds.db': file }, message);
+});
+
+test('damage among the edits fails the requests that meet it, and says so', async (t) => {
+  const BLOCKS_INDEX_PAGE = 9;
+  const data = temporaryFolder();
+  const damaged = withoutPage(await soundFile(t), BLOCKS_INDEX_PAGE);
+  const file = save(data, 'worlds.db', damaged);
+  const daemon = await serveSaved(t, { data });
+
+  for (const reply of [
+    await request(daemon, tilePath('w', [0, 0, 0], 'height.f32')),
+    await request(daemon, worldPath('w', '/region/height.png?width=9&height=9')),
+    await tryEdits(daemon, 'w', [raise(0, 0, 1)]),
+  ])
+    assertProblem(reply, 500, /worlds\.db is damaged.*restore a backup/);
+  assert.equal((await ask(daemon, 'GET', worldPath('w', '/export'))).status, 200);
+  await daemon.stop();
+  assert.ok(readFileSync(file).equals(damaged));
+});
