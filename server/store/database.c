@@ -11,7 +11,8 @@
 #define BUSY_WAIT_MS 5000
 
 #define QUOTE(text) #text
-#define QUOTED(macro) QUOTE(macro)
+#define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
+#define STAMP_FORMAT SET(application_id, APPLICATION_ID) SET(user_version, FORMAT_VERSION)
 
 /* A batch's id is random, because its revision can recur once a backup is restored. A mark names
  * the last batch that reached a tile or a chunk. A block's key and cells are as in
@@ -28,14 +29,9 @@ static const char create_tables[] =
     "CREATE TABLE blocks (world INTEGER NOT NULL, target INTEGER NOT NULL, lod INTEGER NOT NULL,"
     "  z INTEGER NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL, channel INTEGER NOT NULL,"
     "  cells BLOB NOT NULL, UNIQUE (world, target, lod, z, x, y, channel));"
-    "CREATE TABLE marks (world INTEGER, scope INTEGER, lod INTEGER, z INTEGER, x INTEGER, y "
-    "INTEGER,"
-    "  revision INTEGER NOT NULL, batch INTEGER NOT NULL,"
-    "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;"
-    "PRAGMA application_id = " QUOTED(APPLICATION_ID) ";"
-                                                      "PRAGMA user_version = " QUOTED(
-                                                          FORMAT_VERSION) ";"
-                                                                          "COMMIT";
+    "CREATE TABLE marks (world INTEGER, scope INTEGER, lod INTEGER, z INTEGER, x INTEGER,"
+    "  y INTEGER, revision INTEGER NOT NULL, batch INTEGER NOT NULL,"
+    "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;" STAMP_FORMAT "COMMIT";
 
 static void note_failure(database *db)
 {
@@ -173,12 +169,12 @@ static status check_format(database *db, bool writes, problem *p)
                      " FROM pragma_application_id, pragma_user_version",
                      "");
     int application = sqlite3_column_int(row, 0), version = sqlite3_column_int(row, 1);
-    bool is_new = application == 0 && sqlite3_column_int(row, 2) == 0;
+    db->is_new = application == 0 && sqlite3_column_int(row, 2) == 0;
     TRY(database_end(db, STATUS_OK, p));
 
-    if (is_new && !writes)
+    if (db->is_new && !writes)
         return STATUS_NOT_FOUND;
-    if (!is_new && application != APPLICATION_ID)
+    if (!db->is_new && application != APPLICATION_ID)
         return refuse(p, STATUS_FAILED,
                       "worlds.db is some other program's database, and is left as it is");
     if (version > FORMAT_VERSION)
@@ -188,12 +184,6 @@ static status check_format(database *db, bool writes, problem *p)
                       version, FORMAT_VERSION);
 
     run_script(db, "PRAGMA cache_size = -1024");
-    if (writes)
-        run_script(
-            db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;"
-                "PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192");
-    if (is_new)
-        run_script(db, create_tables);
     return database_end(db, STATUS_OK, p);
 }
 
@@ -207,14 +197,25 @@ status database_open(database **out, const char *path, bool writes, problem *p)
     if (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         note_failure(db);
     sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS);
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 
     status st = check_format(db, writes, p);
     if (st != STATUS_OK) {
-        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         database_close(db);
         *out = NULL;
     }
     return st;
+}
+
+status database_start_writing(database *db, problem *p)
+{
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                   "PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 16777216;"
+                   "PRAGMA cache_size = -8192");
+    if (db->is_new)
+        run_script(db, create_tables);
+    return database_end(db, STATUS_OK, p);
 }
 
 void database_close(database *db)

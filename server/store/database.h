@@ -15,6 +15,7 @@ typedef struct database {
     int64_t world_id;
 
     sqlite3 *handle;
+    bool is_new; /* It had no tables when it was opened. */
     status failure;
     problem why;
     struct {
@@ -24,9 +25,12 @@ typedef struct database {
     struct database *next_idle;
 } database;
 
-/* A writer creates the file if need be. One that is damaged, foreign or newer is left as it is. */
+/* Changes no byte, so a file that proves damaged, foreign or newer is left as it is. */
 status database_open(database **out, const char *path, bool writes, problem *p);
 void database_close(database *db);
+
+/* For a writer, once the file has proved sound. It makes the tables of a new one. */
+status database_start_writing(database *db, problem *p);
 
 /* Runs a statement, which must be a literal, and gives its first row or NULL. `types` has a letter
  * for each argument: i for int, l for int64_t, t for text or NULL, b for bytes and their size_t

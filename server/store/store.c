@@ -81,7 +81,9 @@ status store_create(store **out, const char *folder, bool writes, problem *p)
         /* It holds the seeds, so it is its owner's alone. SQLite gives the WAL the same mode. */
         mknod(s->path.text, S_IFREG | 0600, 0);
         TRY(database_open(&s->writer, s->path.text, true, p));
-        return database_end(s->writer, fill_catalog(s, s->writer), p);
+        if (!s->writer->is_new)
+            TRY(database_end(s->writer, fill_catalog(s, s->writer), p));
+        return database_start_writing(s->writer, p);
     }
     database *db;
     status st = access(s->path.text, F_OK) != 0 && errno == ENOENT ? STATUS_NOT_FOUND

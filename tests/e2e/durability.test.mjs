@@ -155,3 +155,19 @@ test('damage among the edits fails the requests that meet it, and says so', asyn
   await daemon.stop();
   assert.ok(readFileSync(file).equals(damaged));
 });
+
+/** The bytes of a backup, and of the log that a crash left after more edits. */
+async function backupAndLaterLog(t) {
+  const daemon = await startSaved(t, { args });
+  const backup = join(temporaryFolder(), 'backup');
+  await makeWorld(daemon, 'w', FLAT);
+  assert.equal(run(['backup', backup, '--data', daemon.data]).status, 0);
+  await edit(daemon, 'w', raise(0, 0, 1));
+  await daemon.stop('SIGKILL');
+  return [backup, join(daemon.data, 'worlds.db-wal')].map((path) => readFileSync(path));
+}
+
+test('a damaged backup is left as it was too, though it is not in WAL mode yet', async (t) => {
+  const [backup] = await backupAndLaterLog(t);
+  assertRefused({ 'worlds.db': withoutPage(backup, 2) }, /is damaged/);
+});
