@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define APPLICATION_ID 0x54524e44 /* "TRND" */
 #define FORMAT_VERSION 1
@@ -161,8 +162,30 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
     return db->failure;
 }
 
+/* A backup is not in WAL mode, so a WAL beside it is another file's, which SQLite would replay all
+ * the same. The header is read through SQLite's descriptor: closing another would drop the locks.
+ */
+static bool has_stray_wal(database *db)
+{
+    enum { MODE_OFFSET = 18, MODE_ROLLBACK = 1 };
+    sqlite3_file *file;
+    struct stat wal;
+    uint8_t mode;
+    return db->failure == STATUS_OK &&
+           stat(sqlite3_filename_wal(sqlite3_db_filename(db->handle, "main")), &wal) == 0 &&
+           wal.st_size > 0 &&
+           sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file) ==
+               SQLITE_OK &&
+           file->pMethods->xRead(file, &mode, 1, MODE_OFFSET) == SQLITE_OK && mode == MODE_ROLLBACK;
+}
+
 static status check_format(database *db, bool writes, problem *p)
 {
+    if (has_stray_wal(db))
+        return refuse(p, STATUS_FAILED,
+                      "worlds.db is a restored backup, but worlds.db-wal is from the file that it "
+                      "replaced; move worlds.db-wal and worlds.db-shm away");
+
     sqlite3_stmt *row =
         database_row(db,
                      "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"

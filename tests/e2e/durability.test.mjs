@@ -171,3 +171,8 @@ test('a damaged backup is left as it was too, though it is not in WAL mode yet',
   const [backup] = await backupAndLaterLog(t);
   assertRefused({ 'worlds.db': withoutPage(backup, 2) }, /is damaged/);
 });
+
+test('a backup is not mixed with the log that a crash left behind', async (t) => {
+  const [backup, log] = await backupAndLaterLog(t);
+  assertRefused({ 'worlds.db': backup, 'worlds.db-wal': log }, /worlds\.db-wal is from the file/);
+});
