@@ -50,12 +50,26 @@ static void describe(const recipe *r, int64_t revision, batch_result *result, bu
     buffer_text(&result->reply, "}\n");
 }
 
+/* Strokes that are near each other make the same marks, above all at coarse lods. */
+typedef struct {
+    const snapshot *snap;
+    struct {
+        bool is_used;
+        edit_mark mark;
+    } recent[512];
+} mark_writer;
+
 static void write_mark(void *context, edit_mark m)
 {
-    const snapshot *snap = context;
-    database_row(snap->db, "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                 "llllllll", snap->world.id, m.scope, m.lod, m.z, m.x, m.y,
-                 snap->world.head.revision, snap->world.head.id);
+    mark_writer *writer = context;
+    const saved_world *w = &writer->snap->world;
+    size_t slot = mark_hash(w->id, m) % COUNT_OF(writer->recent);
+    if (writer->recent[slot].is_used && memcmp(&writer->recent[slot].mark, &m, sizeof m) == 0)
+        return;
+    writer->recent[slot].is_used = true;
+    writer->recent[slot].mark = m;
+    database_row(writer->snap->db, "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                 "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
 }
 
 static status write_batch(snapshot *snap, const draft *d, const char *text, const char *key,
@@ -71,8 +85,9 @@ static status write_batch(snapshot *snap, const draft *d, const char *text, cons
                      "cells = excluded.cells",
                      "liilllib", w->id, b->key.target, b->key.lod, b->key.z, b->key.x, b->key.y,
                      b->key.channel, b->cells, block_bytes(b->key.target));
+    mark_writer marks = {snap};
     for (size_t k = 0; k < result->count; k++)
-        marks_of_change(r, &result->changes[k], write_mark, snap);
+        marks_of_change(r, &result->changes[k], write_mark, &marks);
 
     buffer changes = {0};
     describe(r, w->head.revision, result, &changes);

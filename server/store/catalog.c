@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/base/buffer.h"
-#include "core/base/hash.h"
 
 #define INDEX_SLOTS (1 << 16) /* A newer mark takes an older one's slot. */
 
@@ -133,8 +132,7 @@ json_t *catalog_list(catalog *c)
 
 static slot *slot_for(catalog *c, int64_t world_id, edit_mark m)
 {
-    uint64_t hash = hash_cell(hash_cell((uint64_t)world_id, m.scope * 32 + m.lod, m.y), m.x, m.z);
-    return &c->index[hash % INDEX_SLOTS];
+    return &c->index[mark_hash(world_id, m) % INDEX_SLOTS];
 }
 
 static bool holds(const slot *s, int64_t world_id, edit_mark m)

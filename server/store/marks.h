@@ -3,6 +3,7 @@
  * A reply's cache key holds the last batch that marked any of what it reads. So an edit changes the
  * keys of what it reached, and of nothing else. */
 #pragma once
+#include "core/base/hash.h"
 #include "core/brushes/brush.h"
 
 /* These numbers are stored. The first three are those of the targets. */
@@ -17,6 +18,11 @@ typedef enum {
 typedef struct {
     int64_t scope, lod, x, y, z;
 } edit_mark;
+
+static inline uint64_t mark_hash(int64_t world_id, edit_mark m)
+{
+    return hash_cell(hash_cell((uint64_t)world_id, m.scope * 32 + m.lod, m.y), m.x, m.z);
+}
 
 /* Revision 0 has its world's history as its id. */
 typedef struct {
