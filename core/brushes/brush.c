@@ -1,11 +1,19 @@
 #include "core/brushes/brush.h"
 
-extern const brush_type sculpt_brush, flatten_brush, smooth_brush, paint_brush, remove_brush;
+/* clang-format off */
+#define EACH_BRUSH(row) \
+    row(sculpt_brush)  \
+    row(flatten_brush) \
+    row(smooth_brush)  \
+    row(paint_brush)   \
+    row(remove_brush)
+/* clang-format on */
 
-static const schema *const brushes[] = {
-    &sculpt_brush.schema, &flatten_brush.schema, &smooth_brush.schema,
-    &paint_brush.schema,  &remove_brush.schema,  NULL,
-};
+#define DECLARE(name) extern const brush_type name;
+#define SCHEMA_OF(name) &(name).schema,
+
+EACH_BRUSH(DECLARE)
+static const schema *const brushes[] = {EACH_BRUSH(SCHEMA_OF) NULL};
 
 /* Radii in samples. They keep one stroke's fields within a worker's scratch. */
 #define MAX_SURFACE_RADIUS 256

@@ -4,12 +4,20 @@
 #include "core/vector/planes.h"
 #include "core/world.h"
 
-extern const layer_type noise_layer, image_layer, drainage_layer, erosion_layer, curve_layer;
+/* clang-format off */
+#define EACH_LAYER(row) \
+    row(noise_layer)    \
+    row(image_layer)    \
+    row(drainage_layer) \
+    row(erosion_layer)  \
+    row(curve_layer)
+/* clang-format on */
 
-const schema *const layer_schemas[] = {
-    &noise_layer.schema,   &image_layer.schema, &drainage_layer.schema,
-    &erosion_layer.schema, &curve_layer.schema, NULL,
-};
+#define DECLARE(name) extern const layer_type name;
+#define SCHEMA_OF(name) &(name).schema,
+
+EACH_LAYER(DECLARE)
+const schema *const layer_schemas[] = {EACH_LAYER(SCHEMA_OF) NULL};
 
 static const variant *top_layer(layer_stack stack)
 {

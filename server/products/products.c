@@ -6,15 +6,29 @@
 #include "config/describe.h"
 #include "server/routes/route.h"
 
-extern const product height_png, height_r16, height_f32, water_f32, normal_png, weights_png,
-    color_png, mesh_glb, collider_glb, mesh_bin, objects_json, rivers_json, chunks_json,
-    density_f32;
+/* clang-format off */
+#define EACH_PRODUCT(row) \
+    row(height_png)   \
+    row(height_r16)   \
+    row(height_f32)   \
+    row(water_f32)    \
+    row(normal_png)   \
+    row(weights_png)  \
+    row(color_png)    \
+    row(mesh_glb)     \
+    row(collider_glb) \
+    row(mesh_bin)     \
+    row(objects_json) \
+    row(rivers_json)  \
+    row(chunks_json)  \
+    row(density_f32)
+/* clang-format on */
 
-const product *const products[] = {
-    &height_png,   &height_r16,  &height_f32,  &water_f32,    &normal_png,
-    &weights_png,  &color_png,   &mesh_glb,    &collider_glb, &mesh_bin,
-    &objects_json, &rivers_json, &chunks_json, &density_f32,  NULL,
-};
+#define DECLARE(name) extern const product name;
+#define ADDRESS(name) &(name),
+
+EACH_PRODUCT(DECLARE)
+const product *const products[] = {EACH_PRODUCT(ADDRESS) NULL};
 
 static bool is_served(const exchange *x, const product *p)
 {
