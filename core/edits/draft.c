@@ -25,15 +25,50 @@ static draft_block *find(const draft *d, block_key k)
     return b;
 }
 
+static status visit_before(const draft *d, block_range range, block_visitor *visitor, void *context)
+{
+    return d->before ? d->before->visit(d->before, range, visitor, context) : STATUS_OK;
+}
+
+typedef struct {
+    const draft *draft;
+    block_visitor *visitor;
+    void *context;
+} relay;
+
+static status relay_unchanged(void *context, block_key key, const void *cells)
+{
+    const relay *r = context;
+    return find(r->draft, key) ? STATUS_OK : r->visitor(r->context, key, cells);
+}
+
+static bool in_columns(block_key k, block_range r)
+{
+    return k.target == r.first.target && k.lod == r.first.lod && k.channel >= r.first.channel &&
+           k.channel <= r.last.channel && k.x >= r.first.x && k.x <= r.last.x && k.y >= r.first.y &&
+           k.z >= r.first.z && k.z <= r.last.z;
+}
+
+/* A range without a top has too many keys to try. */
+static status visit_columns(const draft *d, block_range range, block_visitor *visitor,
+                            void *context)
+{
+    for (const draft_block *b = d->first; b; b = b->next)
+        if (in_columns(b->key, range))
+            TRY(visitor(context, b->key, b->cells));
+    return visit_before(d, range, relay_unchanged, &(relay){d, visitor, context});
+}
+
 static status visit_draft(const edit_source *self, block_range range, block_visitor *visitor,
                           void *context)
 {
     const draft *d = (const draft *)self;
+    if (range.last.y == INT64_MAX)
+        return visit_columns(d, range, visitor, context);
     FOR_EACH_KEY (key, range) {
         const draft_block *b = find(d, key);
         TRY(b ? visitor(context, key, b->cells)
-              : d->before->visit(d->before, (block_range){key, key, range.keys_only}, visitor,
-                                 context));
+              : visit_before(d, (block_range){key, key, range.keys_only}, visitor, context));
     }
     return STATUS_OK;
 }
@@ -82,7 +117,7 @@ static status write_block(draft *d, block_key key, box samples, const int32_t *f
     int32_t stored[16 * 16 * 16];
     if (!b) {
         memset(stored, 0, block_bytes(key.target));
-        TRY(d->before->visit(d->before, (block_range){key, key}, copy_cells, stored));
+        TRY(visit_before(d, (block_range){key, key}, copy_cells, stored));
     }
     FOR_EACH_ROW (y, z, part) {
         const int32_t *row = field + box_index(samples, part.area.x, y, z);

@@ -14,8 +14,8 @@ typedef struct draft_block {
 } draft_block;
 
 typedef struct {
-    edit_source source; /* Comes first. It answers only ranges of a few blocks. */
-    const edit_source *before;
+    edit_source source;        /* Comes first. */
+    const edit_source *before; /* May be NULL. */
     draft_block *first, **end; /* In the order of their first change. */
     draft_block *buckets[DRAFT_BUCKETS];
     pool pool;
