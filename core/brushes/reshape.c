@@ -1,11 +1,8 @@
 #include "core/brushes/reshape.h"
 
+#include "core/brushes/anchor.h"
 #include "core/surface/ground.h"
 #include "core/volume/density.h"
-
-/* In samples. Rock that is further from any air counts as only this deep, and likewise air, so that
- * a stroke does as much under a mountain as under its skin. */
-#define FELT_DEPTH 2
 
 /* Fields over the stroke's samples and one more all round. */
 typedef struct {
@@ -31,9 +28,7 @@ static status read_field(reshaping *r, const canvas *c)
     float *base;
     int32_t *edits;
     if (r->shape->target == TARGET_VOLUME) {
-        terrain_columns columns;
-        TRY(columns_survey(&c->world, c->work, r->frame.area, &columns));
-        TRY(density_of_features(&columns, c->work, r->frame, &base));
+        TRY(density_unedited(&c->world, c->work, r->frame, &base));
     } else {
         land ground;
         world unedited = world_unedited(&c->world);
@@ -131,7 +126,9 @@ status reshape(const void *params, reshaper *new_value, canvas *c, change *out)
         heights = (interval){MIN(heights.min, (float)MIN(before, after)),
                              MAX(heights.max, (float)MAX(before, after))};
     }
-    if (!is_volume)
+    if (!is_volume) {
         out->heights = heights;
+        TRY(anchor_volume_edits(c, out->samples, edits));
+    }
     return draft_write(c->draft, shape->target, SHAPE_CHANNEL, out->samples, edits);
 }

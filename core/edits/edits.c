@@ -21,6 +21,13 @@ block_range blocks_over(edit_target target, int channel, int channels, box sampl
          floor_div(samples.y + samples.layers - 1, one.layers), across.z + across.height - 1}};
 }
 
+block_range volume_blocks_over(rect area, int channels)
+{
+    block_range range = blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, channels, box_of(area));
+    range.first.y = INT64_MIN, range.last.y = INT64_MAX;
+    return range;
+}
+
 static status copy_block(void *context, block_key key, const void *cells)
 {
     reading *r = context;

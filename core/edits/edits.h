@@ -49,6 +49,9 @@ typedef struct {
 
 block_range blocks_over(edit_target target, int channel, int channels, box samples);
 
+/* The volume's first few channels, at every height. */
+block_range volume_blocks_over(rect area, int channels);
+
 /* `cells` need not be aligned, lasts for the call, and may be NULL if only keys were asked for. */
 typedef status block_visitor(void *context, block_key key, const void *cells);
 

@@ -15,7 +15,7 @@ static status unit_noise(const world *wd, work *w, const char *purpose, float wa
                           *out);
 }
 
-status density_of_features(const terrain_columns *c, work *w, box samples, float **out)
+static status density_of_features(const terrain_columns *c, work *w, box samples, float **out)
 {
     const world *wd = c->world;
     const volume_features *features = &wd->recipe->volume;
@@ -39,6 +39,13 @@ status density_of_features(const terrain_columns *c, work *w, box samples, float
     }
     scratch_release(w, mark);
     return STATUS_OK;
+}
+
+status density_unedited(const world *wd, work *w, box samples, float **out)
+{
+    terrain_columns columns;
+    TRY(columns_survey(wd, w, samples.area, &columns));
+    return density_of_features(&columns, w, samples, out);
 }
 
 status density_fill(const terrain_columns *c, work *w, box samples, float **out)

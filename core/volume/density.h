@@ -37,10 +37,11 @@ bool columns_break_surface(const terrain_columns *c, rect part);
 /* Heights outside which there is no surface over that part, but for the volume's edits. */
 interval columns_span(const terrain_columns *c, rect part);
 
-/* Both take a field from scratch, over a box whose area is the survey's. The first leaves out the
- * volume's edits. */
-status density_of_features(const terrain_columns *c, work *w, box samples, float **out);
+/* Takes a field from scratch, over a box whose area is the survey's. */
 status density_fill(const terrain_columns *c, work *w, box samples, float **out);
+
+/* The same without the volume's edits, from a survey of its own. The surface's edits count. */
+status density_unedited(const world *wd, work *w, box samples, float **out);
 
 /* Turns planes of noise into a level: `floor` starts as the depth's, `roof` as the chambers', and
  * `across` and `crossing` as those of two families of tunnels. */

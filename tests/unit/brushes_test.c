@@ -248,6 +248,45 @@ TEST(a_tunnel_can_be_dug_deep_underground)
     assert_int_equal(solid_open_edges(&s, &open), 0);
 }
 
+TEST(a_tunnel_keeps_its_shape_when_the_ground_above_it_moves)
+{
+    const world *dug = dig_tunnel(bumps(0), -60);
+    for (int metres = -25; metres <= 25; metres += 50) {
+        const world *wd =
+            edited(dug, 1, "{'brush': 'sculpt', 'strength': %d, 'radius': 30, 'center': [0, 0, 0]}",
+                   metres);
+        assert_near(ground_under(wd, 0, 99, 0), height_at(dug, 0, 0, 0) + (float)metres, 0.01);
+        for (int x = -15; x <= 15; x += 3)
+            assert_near(headroom(wd, x, -60), headroom(dug, x, -60), 0.05);
+    }
+}
+
+TEST(a_bridge_keeps_its_shape_when_the_ground_under_it_moves)
+{
+    const world *built = edited(plain(), 1,
+                                "{'brush': 'sculpt', " IN_VOLUME
+                                ", 'strength': 9, 'radius': 7, 'center': [0, 40, 0]}");
+    const world *wd =
+        edited(built, 3, "{'brush': 'sculpt', 'strength': -8, 'radius': 30, 'center': [0, 0, 0]}");
+    assert_between(ground_under(built, 0, 99, 0), 43, 47);
+    assert_near(ground_under(wd, 0, 99, 0), ground_under(built, 0, 99, 0), 0.05);
+}
+
+TEST(the_surface_brushes_still_move_ground_that_the_volume_brushes_touched)
+{
+    const world *dented = edited(plain(), 1,
+                                 "{'brush': 'sculpt', " IN_VOLUME
+                                 ", 'strength': -0.5, 'radius': 9, 'center': [0, 0, 0]}");
+    for (int metres = -20; metres <= 20; metres += 5) {
+        const world *wd = edited(dented, 1,
+                                 "{'brush': 'sculpt', 'strength': %d, 'radius': 30, 'falloff': "
+                                 "'constant', 'center': [0, 0, 0]}",
+                                 metres);
+        assert_near(ground_under(wd, 0, 99, 0), metres, 0.6);
+        assert_false(cast_ray(wd, (vec3){0, metres - 1.0, 0}, (vec3){0, -1, 0}).found);
+    }
+}
+
 TEST(coarser_lods_show_an_edit)
 {
     const world *hill =
