@@ -15,13 +15,9 @@ static status widen_span(void *context, block_key key, const void *cells)
     return STATUS_OK;
 }
 
-/* With no layers, the box stands for every height. */
-static status find_edits(const world *wd, box samples, block_span *out)
+static status find_edits(const world *wd, block_range range, block_span *out)
 {
-    block_range range = blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, samples);
     range.keys_only = true;
-    if (samples.layers == 0)
-        range.first.y = INT64_MIN, range.last.y = INT64_MAX;
     *out = (block_span){INT64_MAX, INT64_MIN};
     return wd->edits ? wd->edits->visit(wd->edits, range, widen_span, out) : STATUS_OK;
 }
@@ -29,7 +25,7 @@ static status find_edits(const world *wd, box samples, block_span *out)
 status volume_is_edited(const world *wd, rect area, bool *out)
 {
     block_span span;
-    TRY(find_edits(wd, (box){area}, &span));
+    TRY(find_edits(wd, volume_blocks_over(area, 1 + PAINT_CHANNELS), &span));
     *out = span.lowest <= span.highest;
     return STATUS_OK;
 }
@@ -58,10 +54,9 @@ static status column_differs(const terrain_columns *c, rect samples, bool has_ed
 {
     const edit_source *edits = c->world->edits;
     edit_search search = {samples, columns_have_features(c, samples)};
-    block_range range = blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, box_of(samples));
-    range.first.y = INT64_MIN, range.last.y = INT64_MAX;
     if (has_edits && !search.found)
-        TRY(edits->visit(edits, range, look_for_edit, &search));
+        TRY(edits->visit(edits, volume_blocks_over(samples, 1 + PAINT_CHANNELS), look_for_edit,
+                         &search));
     *out = search.found;
     return STATUS_OK;
 }
@@ -99,7 +94,7 @@ status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out)
     *out = span.max + spacing_m >= (double)chunk.y * spacing_m &&
            span.min - spacing_m <= (double)(chunk.y + chunk.layers) * spacing_m;
     if (!*out)
-        TRY(find_edits(c->world, chunk, &edited));
+        TRY(find_edits(c->world, blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, chunk), &edited));
     *out |= edited.lowest <= edited.highest;
     return STATUS_OK;
 }
@@ -130,7 +125,7 @@ static status list_column(const world *wd, work *w, int lod, int64_t x, int64_t 
     terrain_columns c;
     block_span edited;
     TRY(columns_survey(wd, w, area, &c));
-    TRY(find_edits(wd, (box){area}, &edited));
+    TRY(find_edits(wd, volume_blocks_over(area, 1), &edited));
 
     double chunk_m = CHUNK_CELLS * world_spacing(wd, lod);
     interval span = columns_span(&c, area);

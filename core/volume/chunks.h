@@ -18,7 +18,7 @@ static inline rect tile_columns(rect tile)
                        CHUNK_CELLS);
 }
 
-/* Whether the volume has edits in any block over the area. */
+/* Whether the volume has edits, of shape or paint, in any block over the area. */
 status volume_is_edited(const world *wd, rect area, bool *out);
 
 /* Whether the volume differs from the height field, for each of those columns, row by row. Takes

@@ -216,6 +216,23 @@ TEST(paint_covers_its_share_and_keeps_the_sum)
     }
 }
 
+TEST(paint_in_the_volume_shows_in_a_listed_chunk)
+{
+    const world *wd =
+        edited(bumps(16), 1,
+               "{'brush': 'paint', " IN_VOLUME
+               ", 'material': '3', 'radius': 8, 'falloff': 'constant', 'center': [16, 16, 16]}");
+    chunk_list list;
+    mesh m;
+    assert_ok(chunks_list(wd, test_work(), (rect){0, -1, -1, 3, 3}, &list));
+    assert_int_equal(list.count, 1);
+    assert_ok(chunk_mesh(wd, test_work(),
+                         chunk_samples(0, list.items->x, list.items->y, list.items->z), false, &m));
+    for (const mesh_vertex *v = m.vertices; v < m.vertices + m.vertex_count; v++)
+        if (hypotf(v->position[0] - 16, v->position[2] - 16) < 6)
+            assert_int_equal(v->weights, 255u << 24);
+}
+
 /* Along x, from -20 to 20. */
 static const world *dig_tunnel(const world *wd, int y)
 {
