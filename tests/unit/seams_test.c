@@ -73,6 +73,15 @@ static void check_edges(const world *wd)
     }
 }
 
+TEST(drainage_has_no_seams_far_out_with_a_spacing_that_no_float_holds)
+{
+    const world *wd = world_of("{'tile_size': 16, 'spacing': 2.1, 'layers':"
+                               " [{'type': 'drainage', 'land': 0.98, 'valley_spacing': 64}]}");
+    int64_t reach = WORLD_REACH / wd->recipe->tile_size;
+    for (int n = 2; n < 50; n++)
+        check_edges_of(wd, 0, reach - n, reach - n);
+}
+
 TEST(neighbours_share_their_edge_across_zero_and_at_the_ends_of_the_world)
 {
     for_each_world(check_edges);

@@ -78,6 +78,7 @@ static inline int turned(int direction, int sixths)
 typedef struct {
     rect area; /* Its lod is the level. */
     float cell_m;
+    double exact_cell_m; /* For positions: far out, a float's error comes to whole cells. */
     node *nodes;
     ptrdiff_t steps[2][DIRECTIONS]; /* To each neighbour, from an even row and an odd one. */
 } lattice;
@@ -126,8 +127,8 @@ static inline float offset_length(offset o)
 
 static inline void node_position(const lattice *l, spot s, double position[2])
 {
-    position[0] = (double)s.u * (l->cell_m / 2) + node_at(l, s)->dx;
-    position[1] = (double)s.row * l->cell_m + node_at(l, s)->dz;
+    position[0] = (double)s.u * (l->exact_cell_m / 2) + node_at(l, s)->dx;
+    position[1] = (double)s.row * l->exact_cell_m + node_at(l, s)->dz;
 }
 
 /* The direction of the longest river that drains to s. */

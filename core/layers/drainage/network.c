@@ -228,7 +228,8 @@ static status refine(const void *context, work *w, const grid *out)
 
 status lattice_create(lattice *out, const drainage *d, work *w, rect area)
 {
-    *out = (lattice){area, .cell_m = cell_size(d, area.lod)};
+    *out = (lattice){area, .cell_m = cell_size(d, area.lod),
+                     .exact_cell_m = world_spacing(d->world, d->trunk_lod - area.lod)};
     for (int odd = 0; odd < 2; odd++)
         FOR_EACH_DIRECTION (direction) {
             spot to = spot_step(spot_at(0, odd), direction);
