@@ -5,7 +5,7 @@
 
 static bool take_bytes(in_flight *f, size_t size, bool must)
 {
-    return (f->bytes += (int64_t)size) <= IN_FLIGHT_BYTES || must;
+    return atomic_fetch_add(&f->bytes, (int64_t)size) + (int64_t)size <= IN_FLIGHT_BYTES || must;
 }
 
 bool in_flight_take_body(in_flight *f, in_flight_share *share, size_t more_bytes, bool must)
