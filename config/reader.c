@@ -64,9 +64,11 @@ static const json_t *member(const json_t *object, const char *key)
 
 static bool has_key(const schema *s, const char *key)
 {
-    for (const field *f = s->fields; f < s->fields + s->field_count; f++)
+    for (size_t i = 0; i < s->field_count; i++) {
+        const field *f = &s->fields[i];
         if (f->type == FIELD_INCLUDE ? has_key(f->schema, key) : strcmp(f->name, key) == 0)
             return true;
+    }
     return false;
 }
 
