@@ -1,0 +1,8 @@
+/* tests/unit/random_json.h: JSON drawn from a table of fields. */
+#pragma once
+#include <jansson.h>
+
+#include "core/base/field.h"
+
+/* A new value within the field's bounds. A schema's `finish` may still refuse it. */
+json_t *random_json(const field *f);
