@@ -1,7 +1,8 @@
 /* server/log.h: one line on standard error for each event. Thread-safe. */
 #pragma once
 
-/* Control characters are escaped, so users' text cannot forge a line or steer a terminal. */
+/* Control characters and stray bytes are escaped, so users' text cannot forge a line or steer a
+ * terminal. */
 __attribute__((format(printf, 1, 2))) void log_info(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void log_warning(const char *format, ...);
 
