@@ -12,8 +12,8 @@ PROBE := $(BUILD)/tests/exact/probe
 PROBE_RECIPES := $(sort $(wildcard tests/exact/recipes/*.json))
 PROBE_LIBS := -Wl,--gc-sections -ljansson -lpng -lz -lm # Drops the encoders: ISA-L is not static.
 CORE_OBJECTS := $(filter $(BUILD)/core/%,$(OBJECTS))
-PROBE_OBJECTS := $(PROBE).o $(CORE_OBJECTS) $(filter $(BUILD)/config/%,$(OBJECTS)) \
-	$(BUILD)/generated/built_in_recipes.o
+PROBE_OBJECTS := $(PROBE).o $(BUILD)/tests/exact/volume.o $(CORE_OBJECTS) \
+	$(filter $(BUILD)/config/%,$(OBJECTS)) $(BUILD)/generated/built_in_recipes.o
 
 # The 16-lane kernels without AVX-512's instructions, so that any x86-64 processor can run them.
 ISA_FLAGS_lowered := -DKERNEL_AVX512

@@ -7,9 +7,8 @@
 
 #include "config/embedded.h"
 #include "config/loaded_recipe.h"
-#include "core/base/hash.h"
-#include "core/objects/objects.h"
 #include "core/water/river_lines.h"
+#include "tests/exact/probe.h"
 
 enum { HEIGHTS, WATER, NORMALS, WEIGHTS, COLORS, OBJECTS, TRAITS, RIVERS, COLUMN_COUNT };
 
@@ -29,20 +28,6 @@ static const struct place {
     {-WORLD_REACH, WORLD_REACH - 1},
 };
 
-static void mix(uint64_t *hash, uint64_t value)
-{
-    *hash = hash_with(*hash, value);
-}
-
-/* Every NaN counts as one value, since its bits belong to the processor. */
-static void mix_number(uint64_t *hash, double value)
-{
-    uint64_t bits = 0x7ff8000000000000u;
-    if (!isnan(value))
-        memcpy(&bits, &value, sizeof bits);
-    mix(hash, bits);
-}
-
 static void mix_sample(uint64_t hashes[COLUMN_COUNT], const surface *s, size_t at)
 {
     mix_number(&hashes[HEIGHTS], s->height[at]);
@@ -55,15 +40,6 @@ static void mix_sample(uint64_t hashes[COLUMN_COUNT], const surface *s, size_t a
         mix_number(&hashes[WEIGHTS], s->weights[m][at]);
     mix(&hashes[WEIGHTS], s->packed_weights[at]);
     mix(&hashes[COLORS], s->color[at]);
-}
-
-static void mix_object(uint64_t *hash, const object *o)
-{
-    const double values[] = {
-        o->id.kind, o->id.attempt, (double)o->id.x, (double)o->id.z, o->variant, o->x,
-        o->y,       o->z,          o->yaw,          o->scale,        o->radius};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        mix_number(hash, values[i]);
 }
 
 static void mix_rivers(uint64_t *hash, const river_lines *lines)
@@ -105,24 +81,22 @@ static status mix_place(uint64_t hashes[COLUMN_COUNT], const world *wd, work *w,
 
     object_list objects;
     TRY(objects_of_tile(wd, w, tile, &objects));
-    for (size_t i = 0; i < objects.count; i++)
-        mix_object(&hashes[OBJECTS], &objects.items[i]);
+    mix_objects(&hashes[OBJECTS], &objects);
     return STATUS_OK;
 }
 
 static status print_lod(const char *name, const recipe *r, work *w, int lod, problem *p)
 {
-    world wd = {.recipe = r, .seed = hash_text(0, "probe")};
+    world wd = probed_world(r);
     uint64_t hashes[COLUMN_COUNT] = {0};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         status st = mix_place(hashes, &wd, w, lod, places[i]);
         if (st != STATUS_OK)
             return refuse(p, st, "%s fails at lod %d with status %d", name, lod, st);
     }
-    printf("%-24s %3d", name, lod);
-    for (int c = 0; c < COLUMN_COUNT; c++)
-        printf(" %08x", (unsigned)(hashes[c] >> 32));
-    putchar('\n');
+    char label[16];
+    snprintf(label, sizeof label, "%3d", lod);
+    print_hashes(name, label, hashes, COLUMN_COUNT);
     return STATUS_OK;
 }
 
@@ -132,6 +106,8 @@ static status print_recipe(const char *name, loaded_recipe *r, work *w, problem 
     status st = STATUS_OK;
     for (size_t i = 0; i < COUNT_OF(lods) && st == STATUS_OK; i++)
         st = print_lod(name, &r->recipe, w, lods[i], p);
+    if (st == STATUS_OK)
+        st = print_volume(name, &r->recipe, w, p);
     recipe_release(r);
     return st;
 }
@@ -141,6 +117,7 @@ static status print_recipes(char **paths, work *w, problem *p)
     loaded_recipe *r;
     printf("%-24s lod heights  water    normals  weights  colours  objects  traits   rivers\n",
            "recipe");
+    printf("%-24s state  density  chunks   objects  heights  weights  blocks\n", "recipe");
     for (const embedded_file *file = built_in_recipes; file->name; file++) {
         TRY(recipe_from_text(file->start, embedded_size(file), &r, p));
         TRY(print_recipe(file->name, r, w, p));
