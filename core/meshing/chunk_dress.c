@@ -1,7 +1,6 @@
 /* core/meshing/chunk_dress.c: materials for a chunk's vertices.
  *
- * The vertices are laid out as one row of a surface, so that the ground's own kernels colour them.
- */
+ * The vertices are laid out as one row of a surface, for the ground's own kernels to colour. */
 #include "core/meshing/chunk_mesh.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
@@ -33,8 +32,7 @@ typedef struct {
     int32_t *coats[PAINT_CHANNELS];
 } dressing;
 
-/* What is on the height field keeps its materials. What is under it, or juts steeply out, is rock.
- */
+/* The height field keeps its materials. What is under it, or juts steeply out, is rock. */
 static float rockiness(const dressing *d, const mesh_vertex *v, float under_m)
 {
     float away = smoothstep(fabsf(under_m) / MAX(SOIL_M, 1 / d->per_m) - 0.3f);
@@ -77,9 +75,10 @@ status chunk_dress(const world *wd, work *w, box chunk, mesh *m)
     const palette *colors = &wd->recipe->palette;
     dressing d = {wd->recipe, chunk, (float)(1 / world_spacing(wd, chunk.area.lod)),
                   (float)m->origin[1]};
-    rect area = chunk.area;
-    area.width++,
-        area.height++; /* For the vertices on the east and south faces to lie in a cell. */
+
+    /* One sample more, for the vertices on the east and south faces to lie in a cell. */
+    rect area = {chunk.area.lod, chunk.area.x, chunk.area.z, chunk.area.width + 1,
+                 chunk.area.height + 1};
 
     TRY(surface_fill(wd, w, area, SURFACE_WEIGHTS, &d.ground));
     TRY(edits_read(wd->edits, w, TARGET_VOLUME, PAINT_CHANNEL, PAINT_CHANNELS, chunk, d.coats));

@@ -45,8 +45,9 @@ static uint32_t sink(const skirting *s, uint32_t vertex, int face_axis)
     along_face[face_axis] = 0;
 
     vec3 out = vec3_from(along_face), at = vec3_from(v->position);
-    for (int step = 0; step < SKIRT_STEPS && vec3_dot(out, out) > 1e-6; step++) {
-        vec3 further = vec3_along(at, vec3_unit(out), -s->spacing_m / 2);
+    double length = sqrt(vec3_dot(out, out));
+    for (int step = 0; step < SKIRT_STEPS && length > 1e-3; step++) {
+        vec3 further = vec3_along(at, out, -s->spacing_m / 2 / length);
         if (step > 0 && is_air(s, further))
             break;
         at = further;
@@ -57,26 +58,28 @@ static uint32_t sink(const skirting *s, uint32_t vertex, int face_axis)
 
 /* Where the surface leaves the chunk, a strip runs on into the rock. It hides the gap to a chunk or
  * tile of another lod, and between those of one lod it is buried. */
-static void add_skirt(const skirting *s)
+static status add_skirt(const skirting *s, work *w)
 {
     mesh *m = s->mesh;
     size_t segments = 0;
+    uint8_t *faces;
+    SCRATCH(w, faces, m->vertex_count);
+    for (uint32_t k = 0; k < m->vertex_count; k++)
+        faces[k] = (uint8_t)faces_of(m, k);
+
     for (size_t k = 0; k < m->surface_index_count; k += 3) {
         const uint32_t *corners = m->indices + k;
-        unsigned faces[3] = {faces_of(m, corners[0]), faces_of(m, corners[1]),
-                             faces_of(m, corners[2])};
-
         for (int e = 0; e < 3; e++) {
-            unsigned shared = faces[e] & faces[(e + 1) % 3];
+            uint32_t from = corners[e], to = corners[(e + 1) % 3], shared = faces[from] & faces[to];
             if (!shared || segments++ >= MAX_SKIRT_SEGMENTS)
                 continue;
-            uint32_t from = corners[e], to = corners[(e + 1) % 3];
             uint32_t below_from = sink(s, from, __builtin_ctz(shared) / 2),
                      below_to = sink(s, to, __builtin_ctz(shared) / 2);
             mesh_add_triangle(m, to, from, below_from);
             mesh_add_triangle(m, to, below_from, below_to);
         }
     }
+    return STATUS_OK;
 }
 
 status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
@@ -103,7 +106,7 @@ status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
     out->surface_index_count = out->index_count;
     if (!bare && out->index_count) {
         TRY(chunk_dress(wd, w, chunk, out));
-        add_skirt(&s);
+        TRY(add_skirt(&s, w));
     }
     scratch_release(w, mark);
     return STATUS_OK;

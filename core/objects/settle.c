@@ -20,8 +20,7 @@ static int64_t name_of(object_id id)
     return (int64_t)(hash_cell(hash_cell(0, id.kind, id.attempt), id.x, id.z) >> 1);
 }
 
-/* One key's x and z stand for 256 samples each way, so that a coarse tile has few rows to ask for.
- */
+/* A key's x and z stand for 256 samples, so that a coarse tile has few rows to ask for. */
 static block_key removal_near(rect sample, int64_t name)
 {
     return (block_key){TARGET_OBJECTS, 0, 0, sample.x >> 8, name, sample.z >> 8};

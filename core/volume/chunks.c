@@ -1,6 +1,9 @@
 #include "core/volume/chunks.h"
 
 #define MAX_LISTED_CHUNKS 65536
+#define SLAB_LAYERS 11
+
+_Static_assert((CHUNK_CELLS + 1) % SLAB_LAYERS == 0, "slabs fill a chunk");
 
 /* The y of the lowest and the highest block that was seen. */
 typedef struct {
@@ -99,22 +102,22 @@ status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out)
     return STATUS_OK;
 }
 
+/* Most chunks with surface show it in their first slab or two. */
 static status has_surface(const terrain_columns *c, work *w, box chunk, bool *out)
 {
-    TRY(chunk_may_have_surface(c, chunk, out));
-    if (!*out)
-        return STATUS_OK;
-
-    size_t mark = scratch_mark(w);
-    float *density;
-    TRY(density_fill(c, w, chunk, &density));
-    *out = false;
-    FOR_EACH_ROW (y, z, chunk) {
-        const float *row = density + box_index(chunk, chunk.area.x, y, z);
-        for (int i = 0; i <= CHUNK_CELLS && !*out; i++)
-            *out = (row[i] > 0) != (density[0] > 0);
+    bool may_have_surface;
+    unsigned signs = 0;
+    TRY(chunk_may_have_surface(c, chunk, &may_have_surface));
+    for (box slab = {chunk.area, chunk.y, SLAB_LAYERS};
+         may_have_surface && signs != BOTH_SIGNS && slab.y < chunk.y + chunk.layers;
+         slab.y += SLAB_LAYERS) {
+        size_t mark = scratch_mark(w);
+        float *density;
+        TRY(density_fill(c, w, slab, &density));
+        signs |= DISPATCH(w->isa, density_signs)(density, slab);
+        scratch_release(w, mark);
     }
-    scratch_release(w, mark);
+    *out = signs == BOTH_SIGNS;
     return STATUS_OK;
 }
 

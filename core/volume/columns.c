@@ -9,10 +9,8 @@
 #include "core/vector/upsample.h"
 #include "core/volume/density.h"
 
-#define FLOOR_SMOOTHNESS                                                                      \
-    5                  /* Samples of the ground that a floor follows, in tunnel widths apart. \
-                        */
-#define RAMP_LENGTH 14 /* The wavelength of the depth, over the deepest level's. */
+#define FLOOR_SMOOTHNESS 5 /* Tunnel widths between the samples that a floor follows. */
+#define RAMP_LENGTH 14     /* The wavelength of the depth, over the deepest level's. */
 
 static bool shows_caves(const world *wd, int lod)
 {
@@ -95,16 +93,34 @@ status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
                     end_ = at + (size_t)(part).width;                      \
              at < end_; at++)
 
+bool columns_have_overhangs(const terrain_columns *c, rect part)
+{
+    if (!c->overhang)
+        return false;
+    FOR_EACH_COLUMN (at, c, part)
+        if (c->overhang[at] > 0)
+            return true;
+    return false;
+}
+
+interval columns_cave_span(const terrain_columns *c, rect part, int level)
+{
+    const cave_level *l = &c->caves[level];
+    float reach = cave_reach(c);
+    interval span = {INFINITY, -INFINITY};
+    FOR_EACH_COLUMN (at, c, part)
+        if (l->across[at] < INFINITY)
+            span = (interval){MIN(span.min, l->floor[at]),
+                              MAX(span.max, l->floor[at] + l->roof[at] * reach)};
+    return (interval){span.min - c->cave_skin - c->cave_bumps, span.max};
+}
+
 bool columns_have_features(const terrain_columns *c, rect part)
 {
-    FOR_EACH_COLUMN (at, c, part) {
-        bool found = c->overhang && c->overhang[at] > 0;
-        for (int k = 0; k < c->cave_levels; k++)
-            found |= c->caves[k].across[at] < INFINITY;
-        if (found)
+    for (int k = 0; k < c->cave_levels; k++)
+        if (columns_cave_span(c, part, k).min < INFINITY)
             return true;
-    }
-    return false;
+    return columns_have_overhangs(c, part);
 }
 
 bool columns_break_surface(const terrain_columns *c, rect part)

@@ -15,27 +15,49 @@ static status unit_noise(const world *wd, work *w, const char *purpose, float wa
                           *out);
 }
 
+/* The layers of the box that caves may change. */
+static box layers_with_caves(const terrain_columns *c, box samples)
+{
+    double spacing_m = world_spacing(c->world, samples.area.lod);
+    box found = {samples.area};
+    for (int k = 0; k < c->cave_levels; k++) {
+        interval span = columns_cave_span(c, samples.area, k);
+        if (span.min > span.max)
+            continue;
+        box level = {samples.area, floor_int(span.min / spacing_m),
+                     (int)((span.max - span.min) / spacing_m) + 3};
+        found = box_around(found, box_common(level, samples));
+    }
+    return found;
+}
+
+/* NULL if the field has no such layer. */
+static float *layer_of(float *values, box samples, int64_t y)
+{
+    bool has_it = values && y >= samples.y && y < samples.y + samples.layers;
+    return has_it ? values + box_index(samples, samples.area.x, y, samples.area.z) : NULL;
+}
+
 static status density_of_features(const terrain_columns *c, work *w, box samples, float **out)
 {
     const world *wd = c->world;
     const volume_features *features = &wd->recipe->volume;
-    size_t layer = rect_size(samples.area);
     TRY(work_spend(w, 2 * box_size(samples)));
     SCRATCH(w, *out, box_size(samples));
 
     size_t mark = scratch_mark(w);
     float *ledges = NULL, *bumps = NULL;
-    bool near = columns_have_features(c, samples.area);
-    if (near && c->overhang)
+    box caves = layers_with_caves(c, samples);
+    if (columns_have_overhangs(c, samples.area))
         TRY(unit_noise(wd, w, "overhangs", features->overhangs->size, 2, samples, &ledges));
-    if (near && c->cave_levels)
-        TRY(unit_noise(wd, w, "cave walls", 1.3f * features->caves->width, 1.5f, samples, &bumps));
+    if (caves.layers)
+        TRY(unit_noise(wd, w, "cave walls", 1.3f * features->caves->width, 1.5f, caves, &bumps));
 
-    for (size_t k = 0; k < (size_t)samples.layers; k++) {
-        float y_m = (float)((double)(samples.y + (int64_t)k) * world_spacing(wd, samples.area.lod));
+    for (int64_t y = samples.y; y < samples.y + samples.layers; y++) {
+        float y_m = (float)((double)y * world_spacing(wd, samples.area.lod));
         DISPATCH(w->isa, density_layer)
-        (c, y_m, ledges ? ledges + k * layer : NULL, bumps ? bumps + k * layer : NULL,
-         *out + k * layer);
+        (c, y_m, layer_of(ledges, samples, y), layer_of(bumps, caves, y),
+         layer_of(*out, samples, y));
     }
     scratch_release(w, mark);
     return STATUS_OK;

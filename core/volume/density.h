@@ -18,9 +18,9 @@ typedef struct {
     float *overhang; /* Optional: the most that is added or taken. */
     int cave_levels;
     cave_level caves[MAX_CAVE_LEVELS];
-    float cave_radius,
-        cave_bumps;  /* Half a tunnel's width, and the most that roughness moves a wall. */
-    float cave_skin; /* How far into the rock the density tells of a cave. */
+    float cave_radius; /* Half a tunnel's width. */
+    float cave_bumps;  /* The most that roughness moves a wall. */
+    float cave_skin;   /* How far into the rock the density tells of a cave. */
 } terrain_columns;
 
 bool volume_has_features(const world *wd, int lod);
@@ -30,8 +30,12 @@ status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
 
 /* Whether the features change the density anywhere over a part of the area. */
 bool columns_have_features(const terrain_columns *c, rect part);
+bool columns_have_overhangs(const terrain_columns *c, rect part);
 
-/* Whether they may move or open the ground itself there. */
+/* Heights outside which one level of caves changes no density over that part. May be empty. */
+interval columns_cave_span(const terrain_columns *c, rect part, int level);
+
+/* Whether features may move or open the ground itself there. */
 bool columns_break_surface(const terrain_columns *c, rect part);
 
 /* Heights outside which there is no surface over that part, but for the volume's edits. */
@@ -54,8 +58,11 @@ DECLARE_KERNEL(void, overhangs_shape, const terrain_columns *c);
 DECLARE_KERNEL(void, density_layer, const terrain_columns *c, float y_m, const float *ledges,
                const float *bumps, float *out);
 
-/* The most that a level reaches above its floor, as a multiple of its roof; and aside, of its wall.
- */
+/* One bit if the field has air, and another if it has rock. */
+DECLARE_KERNEL(unsigned, density_signs, const float *density, box samples);
+#define BOTH_SIGNS 3
+
+/* How far a tunnel is felt, in multiples of its own height and width. */
 static inline float cave_reach(const terrain_columns *c)
 {
     return 1 + (c->cave_skin + c->cave_bumps) / c->cave_radius;

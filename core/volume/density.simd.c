@@ -79,3 +79,18 @@ void KERNEL(density_layer)(const terrain_columns *columns, float y_m, const floa
         vstore(out + at, density);
     }
 }
+
+unsigned KERNEL(density_signs)(const float *density, box samples)
+{
+    rect rows = {.width = samples.area.width, .height = samples.area.height * samples.layers};
+    vint air = {0}, rock = {0};
+    for (int i = 0; i < rows.width; i += LANES) {
+        vint inside = (vint)vlanes() < rows.width - i;
+        for (size_t at = (size_t)i; at < rect_size(rows); at += rect_stride(rows)) {
+            vint solid = vload(density + at) > 0;
+            air |= inside & ~solid;
+            rock |= inside & solid;
+        }
+    }
+    return (unsigned)vany(air) | (unsigned)vany(rock) << 1;
+}
