@@ -120,9 +120,9 @@ static enum MHD_Result send_reply(call *c)
 {
     exchange *x = &c->exchange;
     if (x->app->settings->access_log)
-        log_info("%.20s %.300s %d %zu %s %.3fms", x->request.method, x->request.target, x->reply.code,
-                 x->reply.body ? x->reply.body->size : 0, source_names[x->reply.source],
-                 (double)(monotonic_ns() - x->started_ns) / 1e6);
+        log_info("%.20s %.300s %d %zu %s %.3fms", x->request.method, x->request.target,
+                 x->reply.code, x->reply.body ? x->reply.body->size : 0,
+                 source_names[x->reply.source], (double)(monotonic_ns() - x->started_ns) / 1e6);
     watched_enter(c->watched, PHASE_SENDING, x->reply.body ? x->reply.body->size : 0);
     return response_send(c->connection, x, read_stream);
 }

@@ -69,10 +69,10 @@ static void check_values(const recipe *r, const surface *s)
 }
 
 /* A square, the neighbours that share its edges, and one across it. False if they cost too much. */
-static bool check_somewhere(const world *wd)
+static bool check_around(const world *wd, int64_t furthest)
 {
     int lod = (int)random_between(0, random_between(0, MAX_LOD));
-    int64_t reach = random_between(0, 1) ? 100 : (WORLD_REACH >> lod) - 32;
+    int64_t reach = MIN(furthest, (WORLD_REACH >> lod) - 40);
     int64_t x = random_between(-reach, reach), z = random_between(-reach, reach);
     const rect areas[] = {{lod, x, z, 17, 17},
                           {lod, x + 16, z, 17, 17},
@@ -118,7 +118,7 @@ TEST(random_recipes_are_finite_within_their_range_and_seamless)
         loaded_recipe *r = random_recipe();
         note_recipe(r);
         world wd = recipe_world(r, "1");
-        if (check_somewhere(&wd) && check_somewhere(&wd)) {
+        if (check_around(&wd, 100) && check_around(&wd, WORLD_REACH)) {
             count_layers(&r->recipe, layers_checked);
             checked++;
         }
