@@ -1,0 +1,55 @@
+/* A batch of edits, read and then applied to a world that has none. */
+#include "config/document.h"
+#include "config/reader.h"
+#include "core/brushes/brush.h"
+#include "tests/fuzz/fuzz.h"
+
+static status visit_nothing(const edit_source *self, block_range range, block_visitor *visitor,
+                            void *context)
+{
+    (void)self, (void)range, (void)visitor, (void)context;
+    return STATUS_OK;
+}
+
+static world small_world(void)
+{
+    static const edit_source no_edits = {visit_nothing};
+    static const uint8_t text[] =
+        "{\"tile_size\": 16, \"objects\": [{\"kind\": \"hut\", \"per_tile\": [2, 2]}],"
+        " \"layers\": [{\"type\": \"noise\", \"amplitude\": 2, \"octaves\": 1, \"base\": 5}]}";
+    static loaded_recipe *r;
+    if (!r)
+        require(recipe_from_text(text, sizeof text - 1, &r, &(problem){0}) == STATUS_OK,
+                "the recipe is valid");
+    world wd = recipe_world(r, "1");
+    wd.edits = &no_edits;
+    return wd;
+}
+
+static status apply(const json_t *body, pool *memory, problem *p)
+{
+    static change changes[MAX_EDITS];
+    edit_batch batch = {0};
+    TRY(reader_read(&(reader){{memory, .problem = p}}, &edit_batch_schema, body, &batch));
+
+    world wd = small_world();
+    draft d;
+    status st = batch_apply(&batch, &wd, fuzz_work(), &d, changes, p);
+    draft_release(&d);
+    for (size_t i = 0; st == STATUS_OK && i < batch.edits.count; i++)
+        require(isfinite(changes[i].heights.min) && isfinite(changes[i].heights.max),
+                "a change has finite bounds");
+    return st;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    json_t *body = NULL;
+    pool memory = {0};
+    problem p = {0};
+    status st = document_parse(bytes, size, &body, &p);
+    require_verdict(st == STATUS_OK ? apply(body, &memory, &p) : st, &p);
+    pool_release(&memory);
+    json_decref(body);
+    return 0;
+}
