@@ -41,7 +41,7 @@ KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \
 	$(KERNEL_OBJECTS) $(GENERATED:%=$(BUILD)/generated/%.o)
 
-.PHONY: all run install clean packages
+.PHONY: all run install deb clean packages
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -53,12 +53,16 @@ run: $(BUILD)/terraind
 install: $(BUILD)/terraind
 	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/terraind"
 
+deb: $(BUILD)/terraind
+	@sh config/debian/build.sh $< $(BUILD)/deb
+
 clean:
 	rm -rf $(BUILD)
 
 # NEEDS_goal lists the purposes in config/packages.txt that a goal installs. A goal without such a
 # list installs nothing, and only names what the build lacks.
 NEEDS_run := build
+NEEDS_deb := build deb
 NEEDS = $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
 
 packages:

@@ -8,11 +8,12 @@ NEEDS_test-unit-sanitized := build unit
 NEEDS_test-e2e := build node gis
 NEEDS_test-e2e-sanitized := build unit node gis
 NEEDS_test-browser := build node browser
-NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-e2e) $(NEEDS_test-exact) $(NEEDS_test-browser)
+NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-e2e) $(NEEDS_test-exact) $(NEEDS_test-browser) \
+	$(NEEDS_test-fuzz) $(NEEDS_test-packages)
 
 # Daemons and browsers have time-outs, so they do not compete with the compilers.
 test: test-unit test-unit-sanitized test-exact $(BUILD)/terraind
-	+@$(SUBMAKE) --output-sync test-e2e test-e2e-sanitized
+	+@$(SUBMAKE) --output-sync test-e2e test-e2e-sanitized test-packages
 	+@LOAD_SECONDS=5 $(SUBMAKE) test-load-threads
 	+@$(SUBMAKE) test-browser
 
@@ -28,7 +29,8 @@ $(UNIT_TESTS:%=$(BUILD)/%): %: %.o $(UNIT_HELPERS) $(BUILD)/libterraind.a
 	$(call step,link,$@) $(LINK) $^ -lcmocka $(LDLIBS) -o $@
 
 SANITIZED := $(BUILD)/sanitized
-SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 $(SANITIZERS)
 
 programs: all $(UNIT_TESTS:%=$(BUILD)/%)
 	@:
@@ -54,16 +56,26 @@ $(NODE_MODULES): tests/package.json tests/package-lock.json | packages
 	@echo "Installing the tests' npm packages into tests/node_modules"
 	@cd tests && npm ci --no-audit --no-fund --loglevel=error
 
-# Usage: $(call node_test,BUILD,FOLDER). The shell expands the pattern, as Node 18 cannot.
-node_test = TERRAIND=$(abspath $(1)/terraind) node --test --test-reporter=spec $(2)/*.test.mjs
+# Installing the packages of these tools would start services, so missing ones are only unpacked.
+TOOLS := $(BUILD)/tools
+TOOLS_PATH = PATH="$$PATH:/usr/sbin:$(abspath $(TOOLS))/usr/bin:$(abspath $(TOOLS))/usr/sbin"
 
-test-e2e: $(BUILD)/terraind $(NODE_MODULES)
+.PHONY: tools
+tools: | packages
+	@$(TOOLS_PATH); { command -v nginx && command -v promtool; } >/dev/null || \
+		sh tests/unpack.sh "$$(dpkg --print-architecture)" $(TOOLS) nginx prometheus
+
+# Usage: $(call node_test,BUILD,FOLDER). The shell expands the pattern, as Node 18 cannot.
+node_test = $(TOOLS_PATH) TERRAIND=$(abspath $(1)/terraind) \
+	node --test --test-reporter=spec $(2)/*.test.mjs
+
+test-e2e: $(BUILD)/terraind $(NODE_MODULES) tools
 	$(call node_test,$(BUILD),tests/e2e)
 
-test-e2e-sanitized: sanitized $(NODE_MODULES)
+test-e2e-sanitized: sanitized $(NODE_MODULES) tools
 	$(call node_test,$(SANITIZED),tests/e2e)
 
-test-browser: $(BUILD)/terraind $(NODE_MODULES)
+test-browser: $(BUILD)/terraind $(NODE_MODULES) tools
 	$(call node_test,$(BUILD),tests/browser)
 
 # The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test`.
@@ -81,4 +93,4 @@ test-load-threads: $(NODE_MODULES) | packages
 	+@$(SUBMAKE) BUILD=$(THREADED) CFLAGS='-O1 -g1 -fsanitize=thread' all
 	$(call node_test,$(THREADED),tests/load)
 
-include tests/exact/exact.mk tests/lint.mk
+include tests/exact/exact.mk tests/fuzz/fuzz.mk tests/packaging/packaging.mk tests/lint.mk

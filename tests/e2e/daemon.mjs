@@ -33,15 +33,17 @@ export function run(args, { env, ...options } = {}) {
   return { status: result.status, stdout: result.stdout, stderr: result.stderr.toString() };
 }
 
-/** Starts the binary with its standard error piped. It does not outlive the tests. */
-export function launch(args, env) {
-  const child = spawn(BINARY, args, { env: environment(env), stdio: ['ignore', 'ignore', 'pipe'] });
+/** Starts the binary or `command`, with standard error piped. It does not outlive the tests. */
+export function launch(args, env, { command = [BINARY], cwd } = {}) {
+  const [program, ...rest] = [...command, ...args];
+  const stdio = ['ignore', 'ignore', 'pipe'];
+  const child = spawn(program, rest, { env: environment(env), stdio, cwd });
   children.add(child);
   return child.on('close', () => children.delete(child));
 }
 
-export async function startDaemon({ args = [], env, data = temporaryFolder() } = {}) {
-  const child = launch(['--listen', '127.0.0.1:0', '--data', data, ...args], env);
+export async function startDaemon({ args = [], env, data = temporaryFolder(), ...how } = {}) {
+  const child = launch(['--listen', '127.0.0.1:0', '--data', data, ...args], env, how);
   const closed = once(child, 'close');
 
   let log = '';

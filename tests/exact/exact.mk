@@ -40,8 +40,8 @@ ARM_PACKAGES := libisal-dev libjansson-dev libpng-dev zlib1g-dev
 ARM_CC_gcc := aarch64-linux-gnu-gcc
 ARM_CC_clang := clang --target=aarch64-linux-gnu
 
-$(ARM_ROOT)/unpacked: tests/exact/unpack_arm64.sh | packages
-	@sh $< $(@D) $(ARM_PACKAGES)
+$(ARM_ROOT)/unpacked: tests/unpack.sh | packages
+	@sh $< arm64 $(@D) $(ARM_PACKAGES)
 	@touch $@
 
 exact-aarch64-gcc exact-aarch64-clang: exact-aarch64-%: $(ARM_ROOT)/unpacked

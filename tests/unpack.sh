@@ -1,7 +1,10 @@
 #!/bin/sh
-# Unpacks Debian's arm64 packages into a folder. apt keeps its state there too, so this needs no
-# root and adds no architecture to the system. Usage: unpack_arm64.sh FOLDER PACKAGE...
+# Unpacks Debian's packages into a folder. apt keeps its state there too, so this needs no root,
+# starts no service and adds no architecture to the system.
+# Usage: unpack.sh ARCHITECTURE FOLDER PACKAGE...
 set -eu
+architecture=$1
+shift
 rm -rf "$1"
 mkdir -p "$1/apt/lists/partial"
 cd "$1"
@@ -9,12 +12,12 @@ shift
 : >apt/status
 
 private_apt() {
-    apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
+    apt-get -qq -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" \
         -o Dir::State="$PWD/apt" -o Dir::State::status="$PWD/apt/status" -o Dir::Cache="$PWD/apt" \
         -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
-echo "Unpacking Debian's arm64 packages into $PWD: $*"
+echo "Unpacking Debian's $architecture packages into $PWD: $*"
 private_apt update
 private_apt download "$@"
 for package in ./*.deb; do

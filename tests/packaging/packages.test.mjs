@@ -1,0 +1,44 @@
+// `make install` and `make deb`, with the binary that is already built.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { test } from 'node:test';
+import { BINARY, ROOT, temporaryFolder } from '../e2e/daemon.mjs';
+import { assertServes, output } from './installed.mjs';
+
+const BUILD = dirname(BINARY);
+
+const make = (...args) => output('make', `BUILD=${relative(ROOT, BUILD)}`, ...args);
+
+const findAll = (path, pattern) =>
+  [...readFileSync(path, 'utf8').matchAll(pattern)].map((match) => match[1]);
+
+test('make install gives a binary that needs nothing of the checkout', async (t) => {
+  const root = temporaryFolder();
+  make('install', `DESTDIR=${root}`, 'PREFIX=/opt/terrain');
+  await assertServes(t, [join(root, 'opt/terrain/bin/terraind')]);
+});
+
+test('make deb', async (t) => {
+  make('deb');
+  const folder = join(BUILD, 'deb');
+  const deb = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith('.deb')),
+  );
+
+  await t.test("its unit's command serves a tile", async (t) => {
+    const root = temporaryFolder();
+    output('dpkg-deb', '--extract', deb, root);
+    const unit = join(root, 'lib/systemd/system/terraind.service');
+    const [program, ...args] = findAll(unit, /^ExecStart=(.*)/gm)[0].split(' ');
+    await assertServes(t, [join(root, program), ...args]);
+  });
+
+  await t.test('it depends on the libraries that the image installs', () => {
+    const depends = output('dpkg-deb', '--field', deb, 'Depends').split(', ');
+    const names = new Set(depends.map((dependency) => dependency.split(' ')[0]));
+    const runtime = findAll(join(ROOT, 'config/packages.txt'), /^runtime +(\S+)/gm);
+    assert.deepEqual(names, new Set(['libc6', ...runtime]));
+  });
+});

@@ -1,0 +1,23 @@
+# The ways to install terraind, as part of the Makefile.
+
+.PHONY: test-packages test-roots
+
+NEEDS_test-packages := build deb node
+NEEDS_test-roots := build node roots
+
+# The tests run make for themselves, so it must not look for this one's jobs.
+packaging_test = env -u MAKEFLAGS -u MAKELEVEL -u BUILD ROOTS=$(abspath $(ROOTS)) \
+	TERRAIND=$(abspath $<) node --test --test-reporter=spec tests/packaging/$(1).test.mjs
+
+test-packages: $(BUILD)/terraind
+	$(call packaging_test,packages)
+
+# It needs root and takes minutes, so it is no part of `make test`.
+ROOTS ?= $(BUILD)/roots
+
+$(ROOTS)/debian.made: | packages
+	@PATH="$$PATH:/usr/sbin" sh tests/packaging/bootstrap.sh $(basename $@)
+	@touch $@
+
+test-roots: $(BUILD)/terraind $(ROOTS)/debian.made
+	$(call packaging_test,roots)
