@@ -21,6 +21,7 @@ static const struct row {
     {"hills-http", bench_hills_http},
     {"memory-hit", bench_memory_hit},
     {"disk-hit", bench_disk_hit},
+    {"edit", bench_edit},
     {"start-up", bench_start_up},
 };
 

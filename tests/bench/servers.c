@@ -26,9 +26,10 @@ static struct sockaddr_in loopback(int port)
     return (struct sockaddr_in){AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}};
 }
 
-server server_prepare(void)
+static server prepare_under(const char *parent)
 {
-    server s = {.folder = "/tmp/terraind-bench-XXXXXX"};
+    server s = {0};
+    snprintf(s.folder, sizeof s.folder, "%s/terraind-bench-XXXXXX", parent);
     REQUIRE(mkdtemp(s.folder));
 
     struct sockaddr_in address = loopback(0);
@@ -38,6 +39,11 @@ server server_prepare(void)
     close(probe);
     s.port = ntohs(address.sin_port);
     return s;
+}
+
+server server_prepare(void)
+{
+    return prepare_under("/tmp");
 }
 
 /* A socket, or -1 if nothing listens. */
@@ -83,15 +89,24 @@ static void launch(server *s, const char *const *arguments)
     close(connection);
 }
 
-server server_start_terraind(const char *flag, const char *value)
+static server start_terraind(server s, const char *flag, const char *value)
 {
-    server s = server_prepare();
     char address[32];
     const char *binary = getenv("TERRAIND");
     REQUIRE(binary);
     snprintf(address, sizeof address, "127.0.0.1:%d", s.port);
     launch(&s, (const char *[]){binary, "--listen", address, "--data", ".", flag, value, NULL});
     return s;
+}
+
+server server_start_terraind(const char *flag, const char *value)
+{
+    return start_terraind(server_prepare(), flag, value);
+}
+
+server server_start_terraind_under(const char *parent)
+{
+    return start_terraind(prepare_under(parent), NULL, NULL);
 }
 
 server server_start_nginx(void)
@@ -127,11 +142,9 @@ void server_stop(server *s)
     REQUIRE(nftw(s->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0);
 }
 
-buffer server_get(const server *s, const char *path)
+/* Closes the connection. */
+static buffer read_reply(int connection)
 {
-    int connection = dial(s);
-    REQUIRE(connection >= 0 && dprintf(connection, "GET %s HTTP/1.0\r\n\r\n", path) > 0);
-
     buffer reply = {0}, body = {0};
     char part[4096];
     for (ssize_t size; (size = read(connection, part, sizeof part)) > 0;)
@@ -140,10 +153,30 @@ buffer server_get(const server *s, const char *path)
 
     REQUIRE(reply.bytes);
     const uint8_t *gap = memmem(reply.bytes, reply.size, "\r\n\r\n", 4);
-    REQUIRE(gap && memcmp(reply.bytes + strlen("HTTP/1.x "), "200", 3) == 0);
+    REQUIRE(gap && memcmp(reply.bytes + strlen("HTTP/1.x "), "20", 2) == 0);
     buffer_append(&body, gap + 4, reply.size - (size_t)(gap + 4 - reply.bytes));
     buffer_release(&reply);
     return body;
+}
+
+buffer server_get(const server *s, const char *path)
+{
+    int connection = dial(s);
+    REQUIRE(connection >= 0 && dprintf(connection, "GET %s HTTP/1.0\r\n\r\n", path) > 0);
+    return read_reply(connection);
+}
+
+buffer server_write(const server *s, const char *method, const char *path, const char *body)
+{
+    buffer token = server_load(s, "token");
+    int connection = dial(s);
+    REQUIRE(connection >= 0 &&
+            dprintf(connection,
+                    "%s %s HTTP/1.0\r\nAuthorization: Bearer %.*s\r\nContent-Length: %zu\r\n\r\n%s",
+                    method, path, (int)token.size - 1, (char *)token.bytes, strlen(body),
+                    body) > 0);
+    buffer_release(&token);
+    return read_reply(connection);
 }
 
 void server_save(const server *s, const char *name, const buffer *content)

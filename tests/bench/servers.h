@@ -17,6 +17,9 @@ server server_prepare(void);
 /* Runs the binary that TERRAIND names. `flag` may be NULL. */
 server server_start_terraind(const char *flag, const char *value);
 
+/* The same with no flag, and its folder under one such as /dev/shm. */
+server server_start_terraind_under(const char *parent);
+
 /* One process, which serves its folder. */
 server server_start_nginx(void);
 
@@ -28,8 +31,9 @@ pid_t server_spawn(const server *s, const char *log, const char *const *argument
 /* The same, and waits for it to succeed. */
 void server_run(const server *s, const char *log, const char *const *arguments);
 
-/* Returns the body of a reply, which must be a 200. */
+/* These return the body of a reply, which must be a success. The second sends terraind's token. */
 buffer server_get(const server *s, const char *path);
+buffer server_write(const server *s, const char *method, const char *path, const char *body);
 
 void server_save(const server *s, const char *name, const buffer *content);
 buffer server_load(const server *s, const char *name);
