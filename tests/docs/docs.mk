@@ -1,4 +1,4 @@
-# `make docs` writes the recipe reference, and `make test` fails while it is out of date.
+# `make docs` writes the references, and `make test` fails while one is out of date.
 
 .PHONY: docs test-docs pictures
 
@@ -6,19 +6,21 @@ NEEDS_docs := build
 NEEDS_test-docs := build
 NEEDS_pictures := build node browser
 
-REFERENCE := docs/recipe-reference.md
+REFERENCES := docs/recipe-reference.md docs/brush-reference.md
 
-$(BUILD)/tests/docs/recipe_reference: %: %.o $(BUILD)/libterraind.a
+$(BUILD)/tests/docs/reference: %: %.o $(BUILD)/libterraind.a
 	$(call step,link,$@) $(LINK) $^ $(LDLIBS) -o $@
 
-$(BUILD)/$(REFERENCE): $(BUILD)/tests/docs/recipe_reference
-	$(call step,write,$@) $< >$@
+$(BUILD)/docs/%-reference.md: $(BUILD)/tests/docs/reference
+	$(call step,write,$@) $< $* >$@
 
-docs: $(BUILD)/$(REFERENCE)
-	@cp $< $(REFERENCE)
+docs: $(REFERENCES:%=$(BUILD)/%)
+	@cp $^ docs/
 
-test-docs: $(BUILD)/$(REFERENCE)
-	@diff -u $(REFERENCE) $< || { echo "$(REFERENCE) is out of date; run make docs"; exit 1; }
+test-docs: $(REFERENCES:%=$(BUILD)/%)
+	@for page in $(REFERENCES); do \
+		diff -u $$page $(BUILD)/$$page || { echo "$$page is out of date; run make docs"; exit 1; }; \
+	done
 
 test: test-docs
 

@@ -1,4 +1,4 @@
-/* tests/docs/recipe_reference.c: prints docs/recipe-reference.md from the tables of fields.
+/* tests/docs/reference.c: prints docs/NAME-reference.md from the tables of fields.
  *
  * Each schema gets one section, however many keys hold it. Its title is its own name, or else the
  * path of the first key that leads to it. */
@@ -8,13 +8,21 @@
 #include <string.h>
 
 #include "config/describe.h"
+#include "core/brushes/brush.h"
 #include "core/recipe.h"
 
-static const char introduction[] =
-    "<!-- `make docs` writes this page from the tables of fields in the source. -->\n\n"
-    "# Recipe reference\n\n"
-    "Every key of a recipe. [Recipes](recipes.md) shows how they work together. A key that is "
-    "`null` counts as absent,\nand one that is not listed here is an error.\n";
+static const struct subject {
+    const char *name;
+    const schema *root;
+    const char *introduction;
+} subjects[] = {
+    {"recipe", &recipe_schema,
+     "# Recipe reference\n\n"
+     "Every key of a recipe. [Recipes](recipes.md) shows how they work together."},
+    {"brush", &edit_batch_schema,
+     "# Brush reference\n\n"
+     "Every key of a batch of edits. [Editing](editing.md) shows how to use them."},
+};
 
 typedef struct {
     const schema *schema;
@@ -55,7 +63,7 @@ static void collect(page *p, const schema *s, const char *tag, const char *prefi
 
     char inner[sizeof added->title + 1];
     snprintf(inner, sizeof inner, "%s.", added->title);
-    collect_keys(p, s, s == &recipe_schema ? "" : inner);
+    collect_keys(p, s, added == p->sections ? "" : inner);
 }
 
 static void collect_keys(page *p, const schema *s, const char *prefix)
@@ -168,13 +176,26 @@ static void write_section(page *p, const section *s)
     schema_each_field(s->schema, write_long_default, &p->text);
 }
 
-int main(void)
+static bool print_page(const struct subject *s)
 {
     static page p;
-    collect(&p, &recipe_schema, NULL, "", recipe_schema.name);
+    collect(&p, s->root, NULL, "", s->root->name ? s->root->name : "body");
 
-    buffer_text(&p.text, introduction);
+    buffer_printf(
+        &p.text,
+        "<!-- `make docs` writes this page from the tables of fields in the source. -->\n\n"
+        "%s A key that is `null` counts as absent,\n"
+        "and one that is not listed here is an error.\n",
+        s->introduction);
     for (size_t i = 0; i < p.count; i++)
         write_section(&p, &p.sections[i]);
-    return p.text.failed || fputs((char *)p.text.bytes, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    return !p.text.failed && fputs((char *)p.text.bytes, stdout) >= 0;
+}
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; argc == 2 && i < COUNT_OF(subjects); i++)
+        if (strcmp(subjects[i].name, argv[1]) == 0)
+            return print_page(&subjects[i]) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return EXIT_FAILURE;
 }
