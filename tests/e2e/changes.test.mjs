@@ -34,7 +34,10 @@ test('a client that was offline over a restart learns of each stroke since', asy
   const reply = await changes(daemon, 'w', `cursor=${cursor}&wait=60`);
   assert.equal(reply.headers['cache-control'], 'no-store');
   assert.deepEqual(jsonOf(reply), {
-    changes: [entry('surface', [44, 8, -6], [56, 13, 6]), entry('volume', [-5, -5, 65], [5, 5, 75])],
+    changes: [
+      entry('surface', [44, 8, -6], [56, 13, 6]),
+      entry('volume', [-5, -5, 65], [5, 5, 75]),
+    ],
     cursor: await cursorOf(daemon, 'w'),
     more: false,
   });

@@ -81,7 +81,9 @@ test('full and empty chunks are valid, in every product', async (t) => {
       [33 ** 3, hasSurface || height < 0, hasSurface || height > 0],
     );
   }
-  await assertValidGlb((await get(daemon, tilePath('caverns:1', [0, 0, 0], 'mesh.glb?holes=1'))).body);
+  await assertValidGlb(
+    (await get(daemon, tilePath('caverns:1', [0, 0, 0], 'mesh.glb?holes=1'))).body,
+  );
 });
 
 test('density runs along x, then z, then y, and is positive in the ground', async (t) => {

@@ -105,7 +105,8 @@ async function soundFile(t) {
 
 const overwritten = (file, offset, bytes) =>
   Buffer.from(file).fill(Buffer.from(bytes), offset, offset + bytes.length);
-const withoutPage = (file, page) => overwritten(file, (page - 1) * PAGE_SIZE, Array(PAGE_SIZE).fill(7));
+const withoutPage = (file, page) =>
+  overwritten(file, (page - 1) * PAGE_SIZE, Array(PAGE_SIZE).fill(7));
 
 /** Asserts that every command which opens the folder refuses it, and leaves its files alone. */
 function assertRefused(files, message) {

@@ -31,7 +31,13 @@ function watchedAround(recipe, lods, ground) {
   for (const lod of lods) {
     const step = recipe.spacing * 2 ** lod;
     const add = (path, cells, x, z) =>
-      watched.push({ path, lod, step, side: cells * step, corner: [x, z].map((i) => i * cells * step) });
+      watched.push({
+        path,
+        lod,
+        step,
+        side: cells * step,
+        corner: [x, z].map((i) => i * cells * step),
+      });
     for (const x of [-2, -1, 0])
       for (const z of [-1, 0]) {
         for (const product of TILE_PRODUCTS)
@@ -47,7 +53,9 @@ function watchedAround(recipe, lods, ground) {
 
 /** Metres on the map from a watched square to some bounds. */
 const gapTo = ({ corner, side }, { min, max }) =>
-  Math.max(...[0, 2].map((axis, k) => Math.max(corner[k] - max[axis], min[axis] - corner[k] - side)));
+  Math.max(
+    ...[0, 2].map((axis, k) => Math.max(corner[k] - max[axis], min[axis] - corner[k] - side)),
+  );
 
 for (const [tile_size, lods, share] of [
   [16, [0, 1, 2, 4], 0.3],
