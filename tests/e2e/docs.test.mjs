@@ -7,6 +7,7 @@ import { ROOT, run, temporaryFolder } from './daemon.mjs';
 import { save, serve } from './support/fixtures.mjs';
 import { get, getJson, request } from './support/http.mjs';
 import { encodeGreyPng } from './support/png.mjs';
+import { AUTHORIZED, revisionOf, serveSaved } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
 
 const page = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -62,6 +63,17 @@ test('every example of a POST is answered', async (t) => {
     const [path, body] = example.split(" -d '");
     await get(daemon, path, { method: 'POST', body });
   }
+});
+
+test('the examples of editing make a world and edit it', async (t) => {
+  const daemon = await serveSaved(t);
+  for (const example of findAll(page('docs/editing.md'), /^curl -H "\$AUTH" (.* -d '.*)'$/gm)) {
+    const [, method = 'POST', path, body] = /(?:-X (\w+) )?localhost:8080(\S+) -d '(.*)/.exec(
+      example,
+    );
+    await request(daemon, path, { method, headers: AUTHORIZED, body });
+  }
+  assert.equal(await revisionOf(daemon, 'home'), 1);
 });
 
 test('every command and flag is documented', () => {
