@@ -169,35 +169,72 @@ TEST(the_list_holds_just_the_chunks_that_have_surface_in_a_hole)
     }
 }
 
-TEST(no_gap_shows_between_two_lods)
+/* Two tiles of neighbouring lods, the finer to the west. */
+typedef struct {
+    const world *world;
+    rect fine;
+    solid solid;
+} seam;
+
+static seam seam_at(place p, int lod, bool bare)
+{
+    rect coarse = samples_of(chunks_at(p, lod + 1, 1).area);
+    seam s = {p.world, {lod, 2 * coarse.x - 64, 2 * coarse.z, 65, 65}};
+    work_reset(test_work());
+    solid_add_tile(&s.solid, p.world, coarse, bare);
+    solid_add_tile(&s.solid, p.world, s.fine, bare);
+    return s;
+}
+
+/* Whether a ray from the air sees the surface from behind, or ends in rock without having met it.
+ */
+static bool leaks(const seam *s, vec3 origin, vec3 way)
+{
+    int lod = s->fine.lod + (way.x > 0);
+    double spacing_m = world_spacing(s->world, lod), distance;
+    const facet *seen = solid_hit(&s->solid, origin, way, &distance);
+    vec3 end = vec3_along(origin, way, 16 * spacing_m);
+    return seen ? vec3_dot(facet_normal(seen), way) > 0
+                : density_at(s->world, lod, floor_int(end.x / spacing_m),
+                             floor_int(end.y / spacing_m),
+                             floor_int(end.z / spacing_m)) > 4 * spacing_m;
+}
+
+/* Looks across it from just over the surface on both sides. Caves count only at lod 0, since a
+ * tunnel that the coarser lod cannot hold has nothing to end in. */
+static int count_leaks(const seam *s)
+{
+    double spacing_m = world_spacing(s->world, s->fine.lod), clearance;
+    int count = 0;
+    for (const facet *f = s->solid.facets; f < s->solid.facets + s->solid.count; f++) {
+        vec3 out = vec3_unit(facet_normal(f)), at = f->corners[0];
+        for (int c = 1; c < 3; c++)
+            at = vec3_along(at, vec3_minus(f->corners[c], f->corners[0]), 0.3);
+        double east = at.x / spacing_m - (double)s->fine.x - 64,
+               south = at.z / spacing_m - (double)s->fine.z - 32;
+        if (f->is_skirt || fabs(fabs(east) - 3) > 1.5 || fabs(south) > 22 || random_between(0, 4))
+            continue;
+        if (s->fine.lod > 0 && at.y < height_at(s->world, 0, (int64_t)at.x, (int64_t)at.z) - 15)
+            continue;
+        solid_hit(&s->solid, vec3_along(at, out, 1e-3), out, &clearance);
+        vec3 way = {east < 0 ? 1 : -1, (double)random_between(-6, 3) / 10,
+                    (double)random_between(-2, 2) / 10};
+        count += clearance > spacing_m && leaks(s, vec3_along(at, out, spacing_m / 2), way);
+    }
+    return count;
+}
+
+TEST(skirts_hide_the_gaps_between_two_lods)
 {
     const world *caverns = built_in_world("caverns");
-    int leaks = 0;
-    for (int round = 0; round < 24; round++) {
+    int without_skirts = 0;
+    for (int round = 0; round < 12; round++) {
         place p = land_place(caverns, round);
-        int lod = round % 4;
-        rect coarse = samples_of(chunks_at(p, lod + 1, 1).area);
-        rect fine = {lod, 2 * coarse.x - 2 * CHUNK_CELLS, 2 * coarse.z, 65, 65};
-        double spacing_m = world_spacing(p.world, lod);
-        solid s = {0};
-        solid_add_tile(&s, p.world, coarse, false);
-        solid_add_tile(&s, p.world, fine, false);
-
-        /* From the sky on either side, at the ground where they meet. */
-        for (int k = 0; k < 96; k++) {
-            int64_t j = fine.z + 8 + k / 2;
-            vec3 way = {k % 2 ? 0.2 : -0.2, -1, 0};
-            vec3 seam = {(double)(2 * coarse.x) * spacing_m,
-                         height_at(p.world, lod, 2 * coarse.x, j) +
-                             (double)random_between(-100, 100) / 99 * spacing_m,
-                         ((double)j + 0.3) * spacing_m};
-            double distance;
-            const facet *seen =
-                solid_hit(&s, vec3_along(seam, way, -100 * spacing_m), way, &distance);
-            leaks += !seen || vec3_dot(facet_normal(seen), way) > 0;
-        }
+        seam dressed = seam_at(p, round % 4, false), bare = seam_at(p, round % 4, true);
+        assert_int_equal(count_leaks(&dressed), 0);
+        without_skirts += count_leaks(&bare);
     }
-    assert_int_equal(leaks, 0);
+    assert_true(without_skirts > 0);
 }
 
 TEST(rays_meet_the_triangles_of_tile_and_chunks_roofs_included)
