@@ -104,7 +104,7 @@ status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
         s.density = density;
     }
     out->surface_index_count = out->index_count;
-    if (!bare && out->index_count) {
+    if (may_have_surface && !bare && out->index_count) {
         TRY(chunk_dress(wd, w, chunk, out));
         TRY(add_skirt(&s, w));
     }
