@@ -1,14 +1,18 @@
 /* tests/bench/volume.c: the parts of a chunk. Their peers are not packaged. */
-#include <stdio.h>
-
 #include "core/meshing/chunk_mesh.h"
 #include "core/meshing/marching.h"
 #include "core/noise/noise.h"
+#include "core/volume/chunks.h"
 #include "tests/bench/race.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/scene.h"
 
-static float *density;
+static const noise four_octaves = {64, 1, 4, 0.5f, 2};
+
+typedef struct {
+    work *work;
+    float *density;
+} marching;
 
 static size_t noise_box(void *context)
 {
@@ -16,19 +20,18 @@ static size_t noise_box(void *context)
     box samples = chunk_samples(0, s->visits++, 0, 0);
     work_reset(s->work);
     float *values = scratch_alloc(s->work, box_size(samples) * sizeof *values);
-    REQUIRE(noise_fill_box(&(noise){64, 1, 4, 0.5f, 2}, 1, 1, 1, samples, s->work, values) ==
-            STATUS_OK);
+    REQUIRE(noise_fill_box(&four_octaves, 1, 1, 1, samples, s->work, values) == STATUS_OK);
     return 0;
 }
 
 static size_t march_again(void *context)
 {
-    scene *s = context;
+    const marching *s = context;
     size_t mark = scratch_mark(s->work);
     mesh m = {.vertices = scratch_alloc(s->work, MARCHING_MAX_VERTICES * sizeof *m.vertices),
               .indices = scratch_alloc(s->work, MARCHING_MAX_INDICES * sizeof *m.indices)};
     s->work->budget = WORK_BUDGET;
-    REQUIRE(marching_cubes(s->work, density, 1, &m) == STATUS_OK);
+    REQUIRE(marching_cubes(s->work, s->density, 1, &m) == STATUS_OK);
     scratch_release(s->work, mark);
     return m.vertex_count * sizeof *m.vertices + m.index_count * sizeof *m.indices;
 }
@@ -49,6 +52,16 @@ static size_t whole_chunk(void *context)
     return 0;
 }
 
+static size_t list_chunks(void *context)
+{
+    scene *s = context;
+    chunk_list list;
+    work_reset(s->work);
+    REQUIRE(chunks_list(&s->world, s->work, tile_columns(world_tile(&s->world, 0, 1, 0)), &list) ==
+            STATUS_OK);
+    return 0;
+}
+
 void bench_volume(void)
 {
     scene s = scene_open("caverns");
@@ -56,13 +69,15 @@ void bench_volume(void)
                      .contenders = {{"terraind", noise_box, .context = &s}}});
     race_run(&(race){"volume: a chunk of caverns, from seed to coloured mesh",
                      .contenders = {{"terraind", whole_chunk, .context = &s}}});
+    race_run(&(race){"volume: the list of chunks for a tile of caverns",
+                     .contenders = {{"terraind", list_chunks, .context = &s}}});
 
     box frame = box_grown(chunk_samples(0, 0, 0, 0), 1, 1);
     work_reset(s.work);
-    density = scratch_alloc(s.work, box_size(frame) * sizeof *density);
-    REQUIRE(noise_fill_box(&(noise){64, 1, 4, 0.5f, 2}, 1, 1, 1, frame, s.work, density) ==
-            STATUS_OK);
-    race_run(&(race){"volume: marching cubes with normals, through that noise",
-                     .contenders = {{"terraind", march_again, .context = &s}}});
+    float *density = scratch_alloc(s.work, box_size(frame) * sizeof *density);
+    REQUIRE(noise_fill_box(&four_octaves, 1, 1, 1, frame, s.work, density) == STATUS_OK);
+    race_run(&(race){
+        "volume: marching cubes with normals, through that noise",
+        .contenders = {{"terraind", march_again, .context = &(marching){s.work, density}}}});
     scene_close(&s);
 }
