@@ -62,12 +62,17 @@ static json_t *random_object(const schema *s)
     return object;
 }
 
-static json_t *random_variant(const field *f)
+const schema *random_schema(const schema *const *variants)
 {
     int64_t count = 0;
-    while (f->variants[count])
+    while (variants[count])
         count++;
-    const schema *s = f->variants[random_between(0, count - 1)];
+    return variants[random_between(0, count - 1)];
+}
+
+static json_t *random_variant(const field *f)
+{
+    const schema *s = random_schema(f->variants);
     json_t *object = random_object(s);
     json_object_set_new(object, f->tag, json_string(s->name));
     return object;

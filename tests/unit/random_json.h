@@ -6,3 +6,6 @@
 
 /* A new value within the field's bounds. A schema's `finish` may still refuse it. */
 json_t *random_json(const field *f);
+
+/* One of a list that ends with NULL. */
+const schema *random_schema(const schema *const *variants);

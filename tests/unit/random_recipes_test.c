@@ -9,7 +9,7 @@
 #include "tests/unit/support.h"
 
 #define USUAL_RECIPES 400
-#define TRIES 8
+#define TRIES 20
 #define MAX_LAYER_TYPES 32
 
 static bool is_valid(json_t *json)
@@ -22,14 +22,18 @@ static bool is_valid(json_t *json)
     return st == STATUS_OK;
 }
 
-static void grow_list(const field *f, json_t *json)
+/* A refused layer is drawn again as the same type, or those with strict rules would be rare. */
+static void add_item(const field *item, json_t *list, json_t *json)
 {
-    json_t *list = json_array();
-    json_object_set_new(json, f->name, list);
-    for (int64_t tries = random_between(1, TRIES); tries > 0; tries--) {
-        json_array_append_new(list, random_json(f->item));
-        if (!is_valid(json))
-            json_array_remove(list, json_array_size(list) - 1);
+    const schema *only[] = {item->variants ? random_schema(item->variants) : NULL, NULL};
+    field narrowed = *item;
+    narrowed.variants = only;
+
+    for (int n = 0; n < TRIES; n++) {
+        json_array_append_new(list, random_json(&narrowed));
+        if (is_valid(json))
+            return;
+        json_array_remove(list, json_array_size(list) - 1);
     }
 }
 
@@ -37,7 +41,10 @@ static void grow_list(const field *f, json_t *json)
 static void add_key(const field *f, void *json)
 {
     if (f->type == FIELD_LIST && f->min == 0) {
-        grow_list(f, json);
+        json_t *list = json_array();
+        json_object_set_new(json, f->name, list);
+        for (int64_t count = random_between(1, 5); count > 0; count--)
+            add_item(f->item, list, json);
     } else if (random_between(0, 1)) {
         json_object_set_new(json, f->name, random_json(f));
         if (!is_valid(json))
@@ -126,6 +133,6 @@ TEST(random_recipes_are_finite_within_their_range_and_seamless)
     }
     assert_between((double)checked / (double)total, 0.9, 1);
     for (int type = 0; layer_schemas[type]; type++)
-        assert_that(layers_checked[type] >= 20, "too few recipes have %s",
+        assert_that(layers_checked[type] >= total / 10, "too few recipes have %s",
                     layer_schemas[type]->name);
 }
