@@ -1,5 +1,5 @@
 // The world and the camera in the URL's fragment, so that a view can be shared:
-// #world=alpine:42&camera=x,y,z,heading,pitch&sun=heading,elevation&detail=low
+// #world=alpine:42&camera=x,y,z,heading,pitch&sun=heading,elevation&detail=low&move=walk
 import { clamp } from './math.js';
 
 /** @typedef {import('./camera.js').Pose} Pose */
@@ -9,8 +9,18 @@ import { clamp } from './math.js';
  * @property {Pose | null} pose
  * @property {boolean} aboveGround Whether y was written as ~2, for 2 m above the ground.
  * @property {number[] | null} sun
- * @property {string | null} detail
  */
+/**
+ * @typedef {object} Options
+ * @property {string} move
+ * @property {number} distance In kilometres.
+ * @property {string} detail
+ * @property {string} ground
+ * @property {boolean} wireframe
+ * @property {boolean} borders
+ */
+
+const MAX_KILOMETRES = 50;
 
 /** @param {string | null | undefined} text @param {number} count */
 function parseNumbers(text, count) {
@@ -36,8 +46,32 @@ export function readAddress() {
     },
     aboveGround: camera !== null && String(values.get('camera')).includes('~'),
     sun: parseNumbers(values.get('sun'), 2),
-    detail: values.get('detail'),
   };
+}
+
+/** How to show a world. @param {import('./api.js').World} world @returns {Options} */
+export function readOptions(world) {
+  const values = fields();
+  /** @type {(name: string, fallback: string, ...others: string[]) => string} */
+  const oneOf = (name, fallback, ...others) =>
+    others.find((choice) => choice === values.get(name)) ?? fallback;
+  // Small tiles of large cells are made to be seen as facets.
+  const ground = world.tile_size <= 32 && world.spacing >= 2 ? 'lowpoly' : 'clipmap';
+  return {
+    move: oneOf('move', 'fly', 'walk'),
+    distance: clamp(Number(values.get('distance')) || MAX_KILOMETRES, 0.1, MAX_KILOMETRES),
+    detail: oneOf('detail', 'medium', 'low', 'high'),
+    ground: oneOf('ground', ground, 'clipmap', 'smooth', 'lowpoly'),
+    wireframe: values.get('wireframe') === '1',
+    borders: values.get('borders') === '1',
+  };
+}
+
+/** @param {string} name @param {string} value */
+export function writeOption(name, value) {
+  const values = fields();
+  values.set(name, value);
+  history.replaceState(null, '', fragment(values));
 }
 
 /** Records the view without adding to the history. @param {string} world @param {Pose} pose */
@@ -48,10 +82,10 @@ export function writeAddress(world, { position, heading, pitch }) {
   history.replaceState(null, '', fragment(values));
 }
 
-/** Adds a world, at its spawn, to the history. @param {string} world */
-export function pushWorld(world) {
+/** Adds a world to the history. @param {string} world @param {boolean} atSpawn */
+export function pushWorld(world, atSpawn) {
   const values = fields();
   values.set('world', world);
-  values.delete('camera');
+  if (atSpawn) values.delete('camera');
   history.pushState(null, '', fragment(values));
 }

@@ -10,45 +10,87 @@
  * @property {number} max_lod
  * @property {{name: string, color: string}[]} materials
  * @property {{kind: string, variants?: string[]}[]} objects
- * @property {import('./math.js').Vec3} spawn
+ * @property {Vec3} spawn
  * @property {[number, number]} spawn_facing
+ * @property {string} cursor
+ * @property {{caves?: object, overhangs?: object}} [recipe] A saved world does not show it.
  */
+/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {{target: string, bounds: {min: Vec3, max: Vec3}}} Change */
+/** @typedef {{position: Vec3}} Hit */
 /** @typedef {{name: string, description: string}} Recipe */
 /** @typedef {{lod: number, x: number, z: number}} TileAddress */
 
+const CHANGES_WAIT_SECONDS = 25;
+/** The share of the mean latency that the newest reply makes up. */
+const LATENCY_WEIGHT = 0.05;
+
+/** The tiles and chunks that have arrived since the page opened. */
+export const traffic = { replies: 0, bytes: 0, cacheHits: 0, latencyMs: 0 };
+
 /** A failed request, with a message for the user. */
 export class ApiError extends Error {
-  /** @param {string} message @param {boolean} temporary Whether asking again may help. */
-  constructor(message, temporary) {
+  /** @param {string} message @param {number} status 0 if there was no reply. */
+  constructor(message, status) {
     super(message);
-    this.temporary = temporary;
+    this.status = status;
+    /** Whether asking again may help. */
+    this.temporary = status === 0 || status === 429 || status >= 500;
   }
 }
+
+/** @param {ArrayBuffer} bytes */
+const parseJson = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /** @param {Response} response */
 async function refusal(response) {
   const problem = await response.json().catch(() => null);
   const detail = problem?.detail ?? `The server answered with status ${response.status}.`;
-  return new ApiError(detail, response.status >= 500 || response.status === 429);
+  return new ApiError(detail, response.status);
 }
 
-/** @param {string | URL} url @param {AbortSignal} [signal] */
-export async function getBytes(url, signal) {
+/** @param {string} cache Its X-Cache. @param {number} bytes @param {number} ms */
+function countReply(cache, bytes, ms) {
+  traffic.replies++;
+  traffic.bytes += bytes;
+  traffic.cacheHits += cache === 'miss' ? 0 : 1;
+  traffic.latencyMs += (ms - traffic.latencyMs) * Math.max(1 / traffic.replies, LATENCY_WEIGHT);
+}
+
+/** @param {string | URL} url @param {RequestInit} options */
+async function request(url, options) {
   try {
-    const response = await fetch(url, { signal });
+    const startedAt = performance.now();
+    const response = await fetch(url, options);
     if (!response.ok) throw await refusal(response);
-    return await response.arrayBuffer();
+    const bytes = await response.arrayBuffer();
+    const cache = response.headers.get('X-Cache');
+    if (cache) countReply(cache, bytes.byteLength, performance.now() - startedAt);
+    return bytes;
   } catch (error) {
-    if (error instanceof TypeError) throw new ApiError('The server is not answering.', true);
+    if (error instanceof TypeError) throw new ApiError('The server is not answering.', 0);
     throw error;
   }
 }
+
+/**
+ * @param {string} method @param {string} url @param {object} body
+ * @param {{token?: string, signal?: AbortSignal}} options
+ */
+async function send(method, url, body, { token, signal }) {
+  const headers = new Headers({ 'Content-Type': 'application/json' });
+  if (token) headers.set('Authorization', `Bearer ${token}`);
+  return parseJson(await request(url, { method, headers, body: JSON.stringify(body), signal }));
+}
+
+/** @type {(url: string | URL, signal?: AbortSignal) => Promise<ArrayBuffer>} */
+export const getBytes = (url, signal) => request(url, { signal });
 
 /** @type {(url: string | URL, signal?: AbortSignal) => Promise<string>} */
 export const getText = async (url, signal) => new TextDecoder().decode(await getBytes(url, signal));
 
 /** @type {(url: string, signal?: AbortSignal) => Promise<any>} */
-export const getJson = async (url, signal) => JSON.parse(await getText(url, signal));
+export const getJson = async (url, signal) => parseJson(await getBytes(url, signal));
 
 /** @param {string} name */
 const worldUrl = (name) => `v1/worlds/${encodeURIComponent(name).replaceAll('%3A', ':')}`;
@@ -62,3 +104,38 @@ export const getWorld = (name, signal) => getJson(worldUrl(name), signal);
 /** @type {(world: World, tile: TileAddress, product: string) => string} */
 export const tileUrl = (world, { lod, x, z }, product) =>
   `${worldUrl(world.name)}/tiles/${lod}/${x}/${z}/${product}`;
+
+/** @type {(world: World, lod: number, chunk: Vec3) => string} */
+export const chunkUrl = (world, lod, chunk) =>
+  `${worldUrl(world.name)}/chunks/${lod}/${chunk.join('/')}/mesh.glb`;
+
+/** @type {(world: World, area: Record<string, number>, product: string) => string} */
+export const regionUrl = (world, area, product) =>
+  `${worldUrl(world.name)}/region/${product}?` +
+  Object.entries(area).map((field) => field.join('=')).join('&');
+
+/** @param {World} world */
+export const isSaved = (world) => !world.name.includes(':');
+
+/** @type {(name: string, source: {recipe: string, seed: string}, token: string) => Promise<void>} */
+export const putWorld = (name, source, token) => send('PUT', worldUrl(name), source, { token });
+
+/** @type {(world: World, edit: object, token: string) => Promise<void>} */
+export const postEdit = (world, edit, token) =>
+  send('POST', `${worldUrl(world.name)}/edits`, { edits: [edit] }, { token });
+
+/** @type {(world: World, ray: object, signal: AbortSignal) => Promise<Hit | null>} */
+export const castRay = async (world, ray, signal) =>
+  (await send('POST', `${worldUrl(world.name)}/raycasts`, { rays: [ray] }, { signal })).hits[0];
+
+/**
+ * Waits for the changes after a cursor.
+ * @param {World} world @param {string} cursor @param {AbortSignal} signal
+ * @returns {Promise<{cursor: string, changes: Change[]}>}
+ */
+export function getChanges(world, cursor, signal) {
+  const query = new URLSearchParams({ cursor, wait: String(CHANGES_WAIT_SECONDS) });
+  // Two pages ask for the same URL, and a browser's cache would hold one behind the other.
+  return request(`${worldUrl(world.name)}/changes?${query}`, { signal, cache: 'no-store' })
+    .then(parseJson);
+}

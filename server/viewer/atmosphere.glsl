@@ -2,12 +2,18 @@
 uniform sampler2DArray uNoise;
 uniform float uViewMetres;
 uniform float uHazeFloor; // The height at which the air is thickest.
+uniform bool uRoofed;     // Whether there is rock over the eye.
 
 const vec3 ZENITH = vec3(0.075, 0.2, 0.56);
 const vec3 HORIZON = vec3(0.5, 0.64, 0.83);
 const vec3 HAZE_PER_METRE = vec3(3.0e-5, 4.2e-5, 6.4e-5);
 const float HAZE_THINNING_METRES = 2200.0;
 const float CLOUD_METRES = 5000.0; // Above the eye, so that no flight ends up in them.
+
+// The inside of the ground, which shows where a tunnel runs on beyond the chunks in reach.
+vec3 earth() {
+  return uRoofed ? vec3(0.002, 0.003, 0.005) : vec3(0.04, 0.04, 0.03);
+}
 
 // A low sun has come through more air, which reddens it.
 vec3 sunColor() {

@@ -1,4 +1,4 @@
-// The flying camera and the mouse, touch and keys that steer it.
+// The camera, and the mouse, touch and keys that steer it.
 import { add, clamp, direction, normalize, scale, wrap } from './math.js';
 
 /** @typedef {import('./math.js').Vec3} Vec3 */
@@ -7,6 +7,7 @@ import { add, clamp, direction, normalize, scale, wrap } from './math.js';
 const DEGREES_PER_PIXEL = 0.15;
 const HURRY = 5;
 const MIN_SPEED = 8;
+const WALKING_SPEED = 4;
 const MAX_SPEED = 4000;
 
 /** Right, up and forward, by the key's place on the keyboard. @type {Record<string, Vec3>} */
@@ -29,8 +30,21 @@ export class Controls {
   /** Seconds of forward flight that the wheel has asked for. */
   #wheeled = 0;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {HTMLElement} pad Buttons that stand for keys on a touch screen.
+   * @param {() => boolean} isBrushInHand Then the main button, or one finger, does not look around.
+   */
+  constructor(canvas, pad, isBrushInHand) {
+    this.isBrushInHand = isBrushInHand;
+    for (const button of pad.querySelectorAll('button')) {
+      const code = String(button.dataset.key);
+      button.addEventListener('pointerdown', () => this.#keys.add(code));
+      button.addEventListener('pointerleave', () => this.#keys.delete(code));
+      button.addEventListener('pointerup', () => this.#keys.delete(code));
+    }
+    for (const part of [canvas, pad])
+      part.addEventListener('contextmenu', (event) => event.preventDefault());
     canvas.addEventListener('keydown', (event) => {
       this.#hurrying = event.shiftKey;
       if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -59,11 +73,14 @@ export class Controls {
   /**
    * Applies the input since the last call. Flight is faster the higher one is.
    * @param {Pose} pose @param {number} seconds @param {number} altitude Above the ground.
+   * @param {boolean} walking
    * @returns {boolean} Whether there was any.
    */
-  steer(pose, seconds, altitude) {
+  steer(pose, seconds, altitude, walking) {
     /** @type {Vec3} */
-    let wish = [0, 0, this.#pointers.size > 1 ? 1 : 0]; // A second finger flies forward.
+    let wish = [0, 0, 0];
+    // One finger more than it takes to look around moves forward.
+    if (this.#pointers.size > (this.isBrushInHand() ? 2 : 1)) wish[2] = 1;
     for (const code of this.#keys) wish = add(wish, KEYS[code]);
     const travel = add(scale(normalize(wish), seconds), [0, 0, this.#wheeled]);
     const [turn, tilt] = this.#dragged;
@@ -73,12 +90,12 @@ export class Controls {
 
     pose.heading = wrap(pose.heading + turn * DEGREES_PER_PIXEL, 360);
     pose.pitch = clamp(pose.pitch - tilt * DEGREES_PER_PIXEL, -90, 90);
-    const speed = clamp(altitude, MIN_SPEED, MAX_SPEED) * (this.#hurrying ? HURRY : 1);
-    const [right, up, forward] = scale(travel, speed);
+    const speed = walking ? WALKING_SPEED : clamp(altitude, MIN_SPEED, MAX_SPEED);
+    const [right, up, forward] = scale(travel, speed * (this.#hurrying ? HURRY : 1));
     pose.position = [
       scale(direction(pose.heading + 90, 0), right),
-      scale([0, 1, 0], up),
-      scale(direction(pose.heading, pose.pitch), forward),
+      scale([0, 1, 0], walking ? 0 : up),
+      scale(direction(pose.heading, walking ? 0 : pose.pitch), forward),
     ].reduce(add, pose.position);
     return true;
   }
@@ -88,6 +105,7 @@ export class Controls {
     const last = this.#pointers.get(event.pointerId);
     if (!last) return;
     this.#pointers.set(event.pointerId, event);
+    if (this.isBrushInHand() && this.#pointers.size === 1 && event.buttons === 1) return;
     this.#dragged[0] += (event.clientX - last.clientX) / this.#pointers.size;
     this.#dragged[1] += (event.clientY - last.clientY) / this.#pointers.size;
   }

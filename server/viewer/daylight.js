@@ -41,7 +41,9 @@ export class Daylight {
       const inputs = `${center} ${terrain.stream.lodVersions.slice(lod)}`;
       if (this.#traced[lod] === inputs) continue;
       this.#traced[lod] = inputs;
-      this.program.use({ ...uniforms, uCorner, uLod: lod });
+      // The map outlasts the spreading of new tiles, so it is traced through all of them.
+      const rasters = terrain.uniforms(view.origin, terrain.stream.loadedTo);
+      this.program.use({ ...uniforms, ...rasters, uCorner, uLod: lod });
       drawInto(gl, { color: this.maps, layer: lod }, () => gl.drawArrays(gl.TRIANGLES, 0, 3));
     }
     return { uDaylight: this.maps, uDaylightCorners, uDaylightSide: this.maps.width };

@@ -8,6 +8,7 @@ varying vec3 vColor;
 #include "terrain.glsl"
 #include "atmosphere.glsl"
 #include "shade.glsl"
+#include "volume.glsl"
 
 uniform int uTuftsPerSide;
 uniform vec4 uBlades; // How thickly each material is grown over.
@@ -31,6 +32,8 @@ void main() {
   vec3 position = positionOf(at, drawnSurfaces(0, at).x);
   vec4 root = uProjection * vec4(position, 1.0);
   if (abs(root.x) > root.w + 1.0) return;
+  // No grass hangs over a cave's mouth, or a pit.
+  if (ownerAt(at) == 0 && abs(topAt(at) - surfacesOf(0, round(at)).x) > 0.1) return;
   Shading shading = shadingAt(0, at);
   float thickness = dot(readWeights(shading), uBlades);
   if (place.z >= thickness * thickness || readRaster(uDepths, shading).x > -0.05) return;

@@ -10,85 +10,22 @@ void main() {
   gl_Position = uProjection * vec4(vPosition, 1.0);
 }
 #else
-#include "atmosphere.glsl"
-#include "shade.glsl"
-
-uniform sampler2DArray uPatterns;
-uniform mat4 uMaterialColors;
-uniform vec4 uTones;
-uniform vec4 uBumps;
-uniform vec4 uFarShares;
-
-// Each pattern is laid at four sizes, which share no factor so that the repeats do not line up.
-const vec4 REPEATS_PER_METRE = vec4(367.0 / 1024.0, 47.0 / 1024.0, 193.0 / 32768.0, 23.0 / 32768.0);
-const vec3 WOODS = vec3(0.035, 0.062, 0.024);
-const vec3 ABSORPTION_PER_METRE = vec3(0.55, 0.17, 0.12);
-
-// For each material, its tone and the slope of its bumps.
-struct Detail {
-  vec4 tone;
-  mat3x4 slope;
-};
-
-// Adds one size of the patterns, projected along each axis that the ground faces.
-void addPattern(inout Detail detail, vec3 point, float mip, vec3 facing, vec4 strength) {
-  for (int axis = 0; axis < 3; axis++) {
-    if (facing[axis] == 0.0) continue;
-    vec2 uv = axis == 0 ? point.zy : axis == 1 ? point.xz : point.xy;
-    vec4 share = 2.0 * strength * facing[axis];
-    detail.tone += share * (textureLod(uPatterns, vec3(uv, 0.0), mip) - 0.5);
-    vec4 alongU = share * (textureLod(uPatterns, vec3(uv, 1.0), mip) - 0.5);
-    vec4 alongV = share * (textureLod(uPatterns, vec3(uv, 2.0), mip) - 0.5);
-    if (axis == 0) detail.slope[2] += alongU;
-    else detail.slope[0] += alongU;
-    if (axis == 1) detail.slope[2] += alongV;
-    else detail.slope[1] += alongV;
-  }
-}
-
-Detail detailAt(vec3 normal, float pixelMetres) {
-  vec3 facing = normal * normal;
-  facing = max(facing * facing - 0.04, 0.0);
-  facing /= facing.x + facing.y + facing.z;
-  Detail detail = Detail(vec4(0.0), mat3x4(0.0));
-  for (int size = 0; size < 4; size++) {
-    float mip = log2(pixelMetres * REPEATS_PER_METRE[size] * 256.0);
-    // Too small a pattern shows only its repeats, and too large a one only its texels.
-    float shown = (1.0 - smoothstep(2.0, 4.5, mip));
-    if (size > 0) shown *= smoothstep(-6.0, -1.0, mip);
-    if (shown == 0.0) continue;
-    vec3 point = vPosition + (size < 2 ? uEyeInFinePattern : uEyeInPattern);
-    vec4 strength = shown * (size < 2 ? vec4(1.0 - 0.3 * float(size)) : uFarShares);
-    addPattern(detail, point * REPEATS_PER_METRE[size], mip, facing, strength);
-  }
-  return detail;
-}
+#include "surface.glsl"
 
 void main() {
-  vec2 pixel = vec2(length(dFdx(vPosition)), length(dFdy(vPosition)));
+  vec3 across = dFdx(vPosition);
+  vec3 down = dFdy(vPosition);
+  if (!isDrawnBy(-1, vAt)) discard;
+  if (!gl_FrontFacing) {
+    fragment = vec4(toScreen(earth()), 1.0);
+    return;
+  }
   Shading shading = shadingAt(vLod - 2, vAt);
-  vec3 normal = readNormal(shading);
-  Detail detail = detailAt(normal, 0.6 * sqrt(pixel.x * pixel.y) + 1e-5);
-
-  // Where materials meet, the one whose pattern stands higher wins, which frays the border.
-  vec4 weights = readWeights(shading);
-  vec4 frayed = weights * exp2(1.8 * detail.tone);
-  frayed *= frayed;
-  frayed /= dot(frayed, vec4(1.0));
-  vec3 color = readRaster(uColors, shading).rgb;
-  vec3 shift = ((uMaterialColors * frayed).rgb + 0.02) / ((uMaterialColors * weights).rgb + 0.02);
-  color *= shift * exp2(dot(frayed * uTones, detail.tone) * vec3(1.6, 1.4, 1.25));
-
-  vec3 slope = (frayed * uBumps) * detail.slope;
-  normal = normalize(normal - (slope - normal * dot(slope, normal)));
-
+  Surface plain = Surface(readRaster(uColors, shading).rgb, readWeights(shading), readNormal(shading));
+  Surface surface = withPatterns(plain, vPosition, across, down);
   float canopy = canopyAt(vAt);
-  color = mix(color, WOODS, 0.8 * canopy * smoothstep(150.0, 1500.0, length(vPosition)));
-  float depth = readRaster(uDepths, shading).x;
-  color *= mix(1.0, 0.62, smoothstep(-0.15, 0.0, depth));
-  color *= exp(-ABSORPTION_PER_METRE * max(depth, 0.0));
-
-  color *= lightOn(normal, underObjects(daylightAt(vAt), vPosition, canopy));
-  fragment = vec4(toScreen(throughHaze(color, vPosition)), 1.0);
+  vec3 color = underWoodsAndWater(surface.color, shading, vPosition, canopy, 1.0);
+  color *= lightOn(surface.normal, underObjects(daylightAt(vAt), vPosition, canopy));
+  fragment = finished(color, vPosition);
 }
 #endif

@@ -1,10 +1,16 @@
 // Opens the world that the URL names, and draws it when something changes.
-import { pushWorld, readAddress, writeAddress } from './address.js';
-import { ApiError, getRecipes, getWorld } from './api.js';
+import { pushWorld, readAddress, readOptions, writeAddress, writeOption } from './address.js';
+import { ApiError, getRecipes, getWorld, isSaved } from './api.js';
 import { Controls } from './camera.js';
+import { followChanges } from './changes.js';
+import { Editor, isBrushInHand, showBrushes } from './editor.js';
+import { Overview } from './overview.js';
 import { Pacer } from './pacer.js';
-import { canvas, onWorldChosen, showChoice, showReadout, showState } from './panel.js';
+import {
+  canvas, element, onOptionChanged, onWorldChosen, showChoice, showOptions, showReadout, showState,
+} from './panel.js';
 import { loadPrograms } from './programs.js';
+import { makeEditable } from './saving.js';
 import { Scene } from './scene.js';
 import { RETRY_MS } from './tile-stream.js';
 
@@ -14,6 +20,8 @@ const MAX_PIXEL_RATIO = 1.5;
 const MAX_STEP_SECONDS = 0.25;
 /** Browsers limit how often the URL may be rewritten. */
 const ADDRESS_INTERVAL_MS = 500;
+/** The options that change what is loaded. */
+const RELOADING_OPTIONS = ['distance', 'detail', 'ground'];
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
@@ -35,10 +43,14 @@ function fitCanvas() {
 class Viewer {
   /** @type {Scene | null} */
   #scene = null;
+  /** @type {Overview | null} */
+  #overview = null;
+  /** @type {Editor | null} */
+  #editor = null;
   /** @type {import('./programs.js').Programs | null} */
   #programs = null;
   #opening = new AbortController();
-  #controls = new Controls(canvas);
+  #controls = new Controls(canvas, element('pad'), isBrushInHand);
   #lastTick = 0;
   #addressIsStale = false;
   #addressWrittenAt = 0;
@@ -54,11 +66,12 @@ class Viewer {
   close() {
     this.#opening.abort();
     this.#scene?.dispose();
-    this.#scene = null;
+    this.#scene = this.#overview = this.#editor = null;
   }
 
   async open() {
     this.close();
+    if (document.body.dataset.state === 'ready') showState('loading');
     const { signal } = (this.#opening = new AbortController());
     const address = readAddress();
     try {
@@ -72,8 +85,7 @@ class Viewer {
       });
       this.#programs ??= await loadPrograms(this.gl);
       signal.throwIfAborted();
-      this.#scene = new Scene(this.gl, this.#programs, world, address);
-      this.#addressIsStale = true;
+      this.#show(new Scene(this.gl, this.#programs, world, address, readOptions(world)), signal);
     } catch (error) {
       if (signal.aborted) return;
       const retrying = error instanceof ApiError && error.temporary;
@@ -83,6 +95,45 @@ class Viewer {
     }
   }
 
+  /** @param {string} name @param {string} value */
+  setOption(name, value) {
+    const scene = this.#scene;
+    writeOption(name, value);
+    if (!scene) return;
+    if (RELOADING_OPTIONS.includes(name)) this.#reopen(scene);
+    else scene.setOptions(readOptions(scene.world));
+  }
+
+  /** Takes up the brushes, saving the world first if it needs that, or puts them down. */
+  async toggleEditing() {
+    const scene = this.#scene;
+    if (!scene || !element('brushes').hidden) return showBrushes(false);
+    const name = await makeEditable(scene.world);
+    if (name === null) return;
+    showBrushes(true);
+    canvas.focus();
+    if (name === scene.world.name) return;
+    pushWorld(name, false);
+    this.open();
+  }
+
+  /** @param {Scene} scene @param {AbortSignal} signal */
+  #show(scene, signal) {
+    this.#scene = scene;
+    this.#overview = new Overview(scene, signal);
+    this.#addressIsStale = true;
+    showOptions(scene);
+    if (!isSaved(scene.world)) return showBrushes(false);
+    this.#editor = new Editor(scene, signal);
+    followChanges(scene, () => this.#reopen(scene), signal);
+  }
+
+  /** Opens the same view anew. @param {Scene} scene */
+  #reopen(scene) {
+    if (scene.placed) writeAddress(scene.world.name, scene.pose);
+    this.open();
+  }
+
   /** @param {number} now In milliseconds. */
   tick(now) {
     const seconds = Math.min((now - this.#lastTick) / 1000, MAX_STEP_SECONDS);
@@ -90,9 +141,13 @@ class Viewer {
     const scene = this.#scene;
     if (!scene) return;
 
-    const steered = this.#controls.steer(scene.pose, seconds, scene.altitude);
-    if (steered || !scene.settled) scene.update();
+    const steered = this.#controls.steer(scene.pose, seconds, scene.footing.altitude, scene.walking);
+    // With reduced motion, whatever would glide into place is there at once.
+    if (steered) scene.touch();
+    if (!scene.settled) scene.update(reducedMotion.matches ? Infinity : seconds);
     this.#drawIfDue(scene, steered, now);
+    this.#overview?.update();
+    this.#editor?.update(steered);
 
     this.#addressIsStale ||= steered || !scene.settled;
     const addressIsDue = now - this.#addressWrittenAt > ADDRESS_INTERVAL_MS;
@@ -111,7 +166,8 @@ class Viewer {
     pacer.poll();
     const resized = fitCanvas();
     const arrived = scene.changed && (scene.missingCount ? pacer.rested : pacer.idle);
-    const changed = steered || resized || arrived;
+    // Frames would pile up behind a slow GPU, and the picture lag ever further behind the keys.
+    const changed = (steered && !pacer.swamped) || resized || arrived;
     const rippling = scene.showsWater && !reducedMotion.matches && pacer.canAnimate;
     if (!changed && !rippling) return;
     this.#rippling = !changed;
@@ -130,9 +186,11 @@ function start(gl) {
   };
   addEventListener('hashchange', open);
   onWorldChosen((world) => {
-    pushWorld(world);
+    pushWorld(world, true);
     open();
   });
+  onOptionChanged((name, value) => viewer.setOption(name, value));
+  element('edit').addEventListener('click', () => viewer.toggleEditing());
   canvas.addEventListener('webglcontextlost', (event) => {
     event.preventDefault(); // Asks the browser to restore it.
     viewer.close();

@@ -8,6 +8,7 @@ import { OBJECT_FLOATS, OBJECT_LODS } from './objects.js';
 /** @typedef {import('./gl.js').Uniforms} Uniforms */
 /** @typedef {import('./math.js').Vec3} Vec3 */
 /** @typedef {import('./view.js').View} View */
+/** @typedef {{chunks: import('./glb.js').Glb[], version: string}} Rock What else casts shadows. */
 
 const MODEL_METRES = 130;
 const MAX_COPIES = 6;
@@ -46,7 +47,7 @@ const tileUniforms = (view, { texture, origin, fraction }) => ({
 export class ObjectRenderer {
   /** What each canopy map was last drawn from. @type {string[]} */
   #canopyInputs = [];
-  #shadow = { middle: /** @type {Vec3} */ ([0, 0, 0]), version: -1 };
+  #shadow = { middle: /** @type {Vec3} */ ([0, 0, 0]), version: '' };
 
   /**
    * @param {import('./gl.js').GL} gl
@@ -75,13 +76,13 @@ export class ObjectRenderer {
 
   /**
    * Redraws the maps that are out of date, and returns the uniforms of shade.glsl.
-   * @param {View} view @param {Uniforms} uniforms
+   * @param {View} view @param {Uniforms} uniforms @param {Rock} rock
    */
-  updateShade(view, uniforms) {
+  updateShade(view, uniforms, rock) {
     const lods = Array.from({ length: OBJECT_LODS }, (_, lod) => lod);
     return {
       ...this.textures,
-      uShadowProjection: this.#updateShadowMap(view),
+      uShadowProjection: this.#updateShadowMap(view, rock),
       uCanopyLods: lods.flatMap((lod) => this.#updateCanopy(view, uniforms, lod)),
     };
   }
@@ -165,10 +166,10 @@ export class ObjectRenderer {
     this.meshes.forEach((mesh, model) => mesh.draw(places[model]));
   }
 
-  /** Returns the map's projection from the eye. @param {View} view */
-  #updateShadowMap(view) {
-    const { gl, sun } = this;
-    const version = this.objects.stream.lodVersions[0];
+  /** Returns the map's projection from the eye. @param {View} view @param {Rock} rock */
+  #updateShadowMap(view, rock) {
+    const { gl, sun, programs } = this;
+    const version = `${this.objects.stream.lodVersions[0]} ${rock.version}`;
     /** @param {Vec3} middle */
     const project = (middle) => boxProjection(sun, middle, SHADOW_HALF_METRES, 2 * MODEL_METRES);
     const strayed = Math.hypot(...subtract(this.#shadow.middle, view.eye)) > SHADOW_STRAY_METRES;
@@ -180,9 +181,18 @@ export class ObjectRenderer {
         (point, axis) => subtract(point, scale(axis, dot(point, axis) % texel)), view.eye);
       this.#shadow = { middle, version };
       const { uFoliage, uShadowMap } = this.textures;
-      this.programs.silhouette.use({ uFoliage, uProjection: project([0, 0, 0]) });
-      drawInto(gl, { depth: uShadowMap }, () =>
-        withEnabled(gl, [gl.DEPTH_TEST], () => this.#drawModels(middle, MODEL_METRES)));
+      const uProjection = project([0, 0, 0]);
+      drawInto(gl, { depth: uShadowMap }, () => withEnabled(gl, [gl.DEPTH_TEST], () => {
+        programs.silhouette.use({ uFoliage, uProjection });
+        this.#drawModels(middle, MODEL_METRES);
+        // Only faces that are turned from the sun cast, so lit ground cannot shade itself.
+        programs.caster.use({ uProjection });
+        gl.cullFace(gl.FRONT);
+        withEnabled(gl, [gl.CULL_FACE], () => {
+          for (const chunk of rock.chunks) chunk.draw(programs.caster, middle);
+        });
+        gl.cullFace(gl.BACK);
+      }));
     }
     return project(subtract(this.#shadow.middle, view.eye));
   }

@@ -57,16 +57,10 @@ export class Objects {
     }
   }
 
-  /** How many are loaded, counting each lod's. */
-  get count() {
-    const tiles = this.stream.slots.flatMap((_, lod) => this.stream.loaded(lod));
-    return tiles.reduce((sum, { data }) => sum + data.count, 0);
-  }
-
-  /** @param {number[]} eye In lod-0 samples. @param {number} altitude In metres. */
-  update(eye, altitude) {
+  /** @param {number[]} eye In lod-0 samples. @param {number} altitude @param {number} seconds */
+  update(eye, altitude, seconds) {
     const lodsBelow = Math.ceil(Math.log2(altitude / (this.stream.reach * this.world.spacing)));
-    this.stream.update(eye, this.world.objects.length ? lodsBelow : OBJECT_LODS);
+    this.stream.update(eye, this.world.objects.length ? lodsBelow : OBJECT_LODS, seconds);
   }
 
   /**

@@ -38,6 +38,10 @@ export class Pacer {
     return !this.#fence;
   }
 
+  get swamped() {
+    return !this.idle && this.#frameMs >= MAX_ANIMATED_FRAME_MS;
+  }
+
   get rested() {
     const fast = this.#frameMs < MAX_ANIMATED_FRAME_MS;
     const interval = fast ? MIN_INTERVAL_MS : this.#frameMs * (1 + REST_PER_FRAME);

@@ -4,7 +4,8 @@ import { Program, loadShader } from './gl.js';
 /** @typedef {Awaited<ReturnType<typeof loadPrograms>>} Programs */
 
 const NAMES = /** @type {const} */ ([
-  'sky', 'ground', 'water', 'daylight', 'model', 'silhouette', 'sprite', 'canopy', 'grass',
+  'sky', 'ground', 'glb', 'water', 'daylight', 'model', 'silhouette', 'caster', 'sprite', 'canopy',
+  'grass',
 ]);
 
 /** @param {import('./gl.js').GL} gl */

@@ -1,16 +1,22 @@
 // One open world: what is loaded around the camera, and the passes that draw it.
 import { Clipmap, ringReach } from './clipmap.js';
 import { Daylight } from './daylight.js';
+import { EYE_METRES, Footing } from './footing.js';
 import { withEnabled } from './gl.js';
 import { Materials } from './materials.js';
-import { clamp, direction } from './math.js';
+import { clamp, direction, subtract } from './math.js';
+import { MeshTiles } from './mesh-tiles.js';
 import { ObjectRenderer } from './object-renderer.js';
 import { Objects } from './objects.js';
 import { MAX_LODS, Terrain } from './terrain.js';
 import { View } from './view.js';
+import { CHUNK_CELLS, Volume } from './volume.js';
 
-const VIEW_METRES = 50000;
-const EYE_METRES = 1.7;
+/** @typedef {import('./address.js').Options} Options */
+/** @typedef {import('./gl.js').Uniforms} Uniforms */
+/** @typedef {import('./mesh-tiles.js').Piece} Piece */
+/** @typedef {{position: import('./math.js').Vec3, radius: number}} Cursor */
+
 const CEILING_METRES = 20000;
 const SPAWN_ALTITUDE = 60;
 /** The default sun stands to one side of the view from the spawn, which shows relief best. */
@@ -19,17 +25,19 @@ const SUN_ELEVATION = 27;
 /** How many samples of each lod are loaded on every side of the camera. */
 const REACH_BY_DETAIL = new Map([['low', 64], ['medium', 256], ['high', 512]]);
 const MIN_REACH = 64;
+/** Chunks are heavy, so they get this share of that reach. */
+const VOLUME_SHARE = 3 / 8;
 const GRASS_TUFTS_PER_SIDE = 160;
 const GRASS_METRES = 24;
 /** The ripples repeat after this long, which keeps the shaders' clock precise. */
 const CLOCK_SECONDS = 1000;
 
 export class Scene {
-  /** The camera's height above the ground or water. */
-  altitude = 0;
   showsWater = false;
-  /** The height above the ground to hold until the ground there is known. @type {number | null} */
-  #wantedAltitude = null;
+  /** @type {Cursor | null} */
+  #cursor = null;
+  /** Counts the changes that are not tiles coming or going. */
+  #touches = 0;
   #finestLod = 0;
   #drawnVersion = -1;
   #updatedVersion = -1;
@@ -39,32 +47,34 @@ export class Scene {
    * @param {import('./programs.js').Programs} programs
    * @param {import('./api.js').World} world
    * @param {import('./address.js').Address} address
+   * @param {Options} options
    */
-  constructor(gl, programs, world, address) {
+  constructor(gl, programs, world, address, options) {
     this.gl = gl;
     this.programs = programs;
     this.world = world;
+    this.options = options;
 
     const [x, y, z] = world.spawn;
     const heading = (Math.atan2(world.spawn_facing[0], -world.spawn_facing[1]) * 180) / Math.PI;
     /** @type {import('./camera.js').Pose} */
     this.pose = address.pose ?? { position: [x, y + SPAWN_ALTITUDE, z], heading, pitch: -5 };
-    if (address.aboveGround) this.#wantedAltitude = this.pose.position[1];
     const [sunHeading, sunElevation] = address.sun ?? [heading + SUN_FROM_VIEW, SUN_ELEVATION];
     this.sun = direction(sunHeading, clamp(sunElevation, 2, 89));
 
     // Small tiles get a shorter reach, or they would take thousands of requests.
-    const wantedReach = REACH_BY_DETAIL.get(address.detail ?? '') ?? 256;
+    const wantedReach = REACH_BY_DETAIL.get(options.detail) ?? 256;
     const reach = clamp(2 * world.tile_size, MIN_REACH, wantedReach);
     const halfCells = Math.max(reach / 2, MIN_REACH);
     this.ringReach = ringReach(halfCells);
     const finestMetres = this.ringReach * world.spacing;
-    const lodsToHorizon = Math.ceil(Math.log2(VIEW_METRES / finestMetres)) + 1;
+    const wantedMetres = 1000 * options.distance;
+    const lodsToHorizon = Math.ceil(Math.log2(wantedMetres / finestMetres)) + 1;
     const lodCount = clamp(lodsToHorizon, 1, Math.min(world.max_lod + 1, MAX_LODS));
-    this.viewMetres = Math.min(finestMetres * 2 ** (lodCount - 1), 1.2 * VIEW_METRES);
+    this.viewMetres = Math.min(finestMetres * 2 ** (lodCount - 1), 1.2 * wantedMetres);
     /** The camera stays where every tile in reach exists. */
     this.edgeMetres =
-      (2 ** 31 - (reach + world.tile_size) * 2 ** Math.max(lodCount, 6)) * world.spacing;
+      (2 ** 31 - (reach + 2 * world.tile_size) * 2 ** Math.max(lodCount, 6)) * world.spacing;
 
     this.terrain = new Terrain(gl, world, reach, lodCount);
     this.clipmap = new Clipmap(gl, this.terrain, halfCells);
@@ -72,15 +82,37 @@ export class Scene {
     this.materials = new Materials(gl, world.materials);
     this.objects = new Objects(gl, world, 2 * reach);
     this.objectRenderer = new ObjectRenderer(gl, programs, this.objects, this.sun);
-    this.streams = [this.terrain.stream, this.objects.stream];
-    this.hasGrass = reach > MIN_REACH;
+    this.volume = new Volume(gl, this.terrain, Math.max(reach * VOLUME_SHARE, CHUNK_CELLS));
+    this.faceted = options.ground === 'lowpoly';
+    this.meshTiles = options.ground === 'clipmap'
+      ? null
+      : new MeshTiles(gl, this.terrain, halfCells, this.faceted);
+    const wantedAltitude = address.aboveGround ? this.pose.position[1] : null;
+    this.footing = new Footing(this.terrain, this.volume, wantedAltitude);
+    this.streams = [this.terrain, this.objects, this.volume, this.meshTiles]
+      .flatMap((part) => (part ? [part.stream] : []));
+    this.hasGrass = reach > MIN_REACH && !this.faceted;
   }
 
   get #version() {
-    return this.terrain.stream.version + this.objects.stream.version;
+    return this.streams.reduce((sum, stream) => sum + stream.version, this.#touches);
   }
 
-  /** Whether tiles have come or gone since the last frame. */
+  get walking() {
+    return this.options.move === 'walk';
+  }
+
+  get view() {
+    const { gl, footing } = this;
+    return new View(this.pose, {
+      spacing: this.world.spacing,
+      aspect: gl.drawingBufferWidth / gl.drawingBufferHeight,
+      near: clamp(footing.altitude / 20, footing.roofed ? 0.2 : 0.4, 100),
+      far: 2 * this.viewMetres + footing.altitude,
+    });
+  }
+
+  /** Whether the last frame is out of date. */
   get changed() {
     return this.#drawnVersion !== this.#version;
   }
@@ -92,7 +124,7 @@ export class Scene {
 
   /** Whether the camera's height is final. */
   get placed() {
-    return this.#wantedAltitude === null;
+    return this.footing.wantedAltitude === null;
   }
 
   get missingCount() {
@@ -107,64 +139,105 @@ export class Scene {
     return this.streams.find((stream) => stream.error && stream.missing.length)?.error;
   }
 
-  /** Keeps the camera in the world and above its ground, and loads what it needs there. */
-  update() {
-    const { world, terrain } = this;
+  /** Asks for another update and frame. */
+  touch() {
+    this.#touches++;
+  }
+
+  /** @param {Options} options Only those that change nothing of what is loaded may differ. */
+  setOptions(options) {
+    this.options = options;
+    this.touch();
+  }
+
+  /** @param {Cursor | null} cursor */
+  showCursor(cursor) {
+    if (cursor || this.#cursor) this.touch();
+    this.#cursor = cursor;
+  }
+
+  /** Moves the camera, keeping its height above the ground. @param {number} x @param {number} z */
+  jumpTo(x, z) {
+    this.pose.position = [x, this.pose.position[1], z];
+    this.footing.jump(this.walking ? EYE_METRES : Math.max(this.footing.altitude, SPAWN_ALTITUDE));
+    this.touch();
+  }
+
+  /** Loads again what an edit has reached. @param {import('./api.js').Change} change */
+  refresh({ target, bounds }) {
+    const [min, max] = [bounds.min, bounds.max]
+      .map(([x, , z]) => [x / this.world.spacing, z / this.world.spacing]);
+    this.volume.forgetLists();
+    const reached = target === 'surface' ? this.streams : [this.objects.stream, this.volume.stream];
+    for (const stream of reached) stream.refresh(min, max);
+    this.touch();
+  }
+
+  /**
+   * Keeps the camera in the world and out of its ground, and loads what it needs there.
+   * @param {number} seconds Since the last frame.
+   */
+  update(seconds) {
+    const { world, terrain, footing, volume } = this;
     const { position } = this.pose;
     for (const axis of [0, 2])
       position[axis] = clamp(position[axis], -this.edgeMetres, this.edgeMetres);
     position[1] = Math.min(position[1], world.range[1] + CEILING_METRES);
 
-    const surface = terrain.surfaceAt(position[0], position[2]);
-    if (surface) {
-      if (this.#wantedAltitude !== null) position[1] = surface.height + this.#wantedAltitude;
-      this.altitude = Math.max(position[1] - surface.height, EYE_METRES);
-      // A ring that lies wholly nearer than the ground is not worth drawing.
-      const ringsBelow = Math.ceil(Math.log2(this.altitude / (this.ringReach * world.spacing)));
-      this.#finestLod = clamp(ringsBelow, 0, terrain.lodCount - 1);
-      // Coarse ground can stand well above the true one, so it must not push the camera.
-      if (surface.lod <= this.#finestLod) {
-        position[1] = surface.height + this.altitude;
-        this.#wantedAltitude = null;
-      }
-    }
+    // A ring that lies wholly nearer than the ground is not worth drawing.
+    const lodFor = (/** @type {number} */ altitude) => clamp(
+      Math.ceil(Math.log2(altitude / (this.ringReach * world.spacing))), 0, terrain.lodCount - 1);
+    const known = footing.settle(position, { walking: this.walking, seconds, lodFor });
+    if (known) this.#finestLod = lodFor(footing.altitude);
 
     const eye = [position[0] / world.spacing, position[2] / world.spacing];
-    terrain.stream.update(eye, surface ? this.#finestLod - 1 : terrain.lodCount - 1);
-    this.objects.update(eye, surface ? this.altitude : Infinity);
+    const coarsest = terrain.lodCount - 1;
+    terrain.stream.update(eye, known ? this.#finestLod - 1 : coarsest, seconds);
+    this.meshTiles?.stream.update(eye, known ? this.#finestLod : coarsest);
+    volume.stream.update(eye, known && volume.mayExist ? this.#finestLod : Infinity);
+    this.objects.update(eye, known ? footing.altitude : Infinity, seconds);
     this.#updatedVersion = this.#version;
+    const spreading = this.streams.some(({ coverage, loadedTo }) => `${coverage}` !== `${loadedTo}`);
+    if (footing.falling || spreading) this.touch();
   }
 
   /** @param {number} seconds The clock that moves the water. */
   draw(seconds) {
-    const { gl, programs, world, clipmap, objectRenderer } = this;
-    const view = new View(this.pose, {
-      spacing: world.spacing,
-      aspect: gl.drawingBufferWidth / gl.drawingBufferHeight,
-      near: clamp(this.altitude / 20, 0.4, 100),
-      far: 2 * this.viewMetres + this.altitude,
-    });
+    const { gl, programs, world, clipmap, objectRenderer, footing, view } = this;
+    const chunks = this.volume.select(view);
+    const cursor = this.#cursor;
     const uniforms = {
       ...view.uniforms,
       ...this.terrain.uniforms(view.origin),
       ...this.materials.uniforms,
+      ...chunks.uniforms,
+      uCursor: cursor ? [...subtract(cursor.position, view.eye), cursor.radius] : [0, 0, 0, 0],
+      uRoofed: Number(footing.roofed),
+      uEarthBelow: this.#earthBelow(chunks.pieces.length > 0),
       uSun: this.sun,
-      uAltitude: this.altitude / world.spacing,
+      uAltitude: footing.altitude / world.spacing,
       uRingReach: this.ringReach,
       uViewMetres: this.viewMetres,
       uHazeFloor: Math.max(world.sea_level ?? -Infinity, world.range[0]),
       uSeconds: seconds % CLOCK_SECONDS,
     };
     Object.assign(uniforms, this.daylight.update(view, this.#finestLod, uniforms));
-    Object.assign(uniforms, objectRenderer.updateShade(view, uniforms));
+    const casters = chunks.pieces.filter(({ lod }) => lod === 0).map(({ mesh }) => mesh);
+    const version = `${this.volume.stream.lodVersions[0]} ${casters.length}`;
+    Object.assign(uniforms, objectRenderer.updateShade(view, uniforms, { chunks: casters, version }));
     const blocks = clipmap.select(view, this.#finestLod);
 
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.depthFunc(gl.LEQUAL);
     withEnabled(gl, [gl.DEPTH_TEST], () => {
-      programs.ground.use(uniforms);
-      withEnabled(gl, [gl.CULL_FACE], () => clipmap.draw(blocks.ground));
+      withEnabled(gl, [gl.CULL_FACE], () => this.#drawMeshes(chunks.pieces, true, view, uniforms));
+      // Beside chunks, the ground's underside can be seen.
+      withEnabled(gl, chunks.pieces.length ? [] : [gl.CULL_FACE], () => {
+        if (this.meshTiles) return this.#drawMeshes(this.meshTiles.select(), false, view, uniforms);
+        programs.ground.use(uniforms);
+        clipmap.draw(blocks.ground);
+      });
       this.#drawGrass(uniforms);
       objectRenderer.draw(view, uniforms);
       programs.sky.use(uniforms);
@@ -178,14 +251,43 @@ export class Scene {
   }
 
   dispose() {
-    const { terrain, clipmap, daylight, materials, objects, objectRenderer } = this;
-    for (const part of [terrain, clipmap, daylight, materials, objects, objectRenderer])
+    const { terrain, clipmap, daylight, materials, objects, objectRenderer, volume } = this;
+    for (const part of [terrain, clipmap, daylight, materials, objects, objectRenderer, volume])
       part.dispose();
+    this.meshTiles?.dispose();
   }
 
-  /** @param {import('./gl.js').Uniforms} uniforms */
+  /** The slope below which a ray meets ground well within view. @param {boolean} hasChunks */
+  #earthBelow(hasChunks) {
+    if (this.footing.roofed) return 0;
+    if (!hasChunks) return -1e9;
+    return (this.world.range[0] - this.pose.position[1]) / (0.9 * this.viewMetres);
+  }
+
+  /** @param {Piece[]} pieces @param {boolean} areChunks @param {View} view @param {Uniforms} uniforms */
+  #drawMeshes(pieces, areChunks, view, uniforms) {
+    const { programs: { glb }, world, options, meshTiles } = this;
+    const seen = pieces.filter(({ mesh }) => view.sees(mesh.min, mesh.max));
+    if (!seen.length) return;
+    const side = (areChunks ? CHUNK_CELLS : world.tile_size) * world.spacing;
+    glb.use({
+      ...uniforms,
+      uIsChunk: Number(areChunks),
+      uJoinsClipmap: Number(!meshTiles),
+      uFaceted: Number(this.faceted),
+      uBorderMetres: meshTiles && options.borders ? side : 0,
+    });
+    for (const asLines of meshTiles && options.wireframe ? [false, true] : [false]) {
+      for (const { mesh, lod } of seen) {
+        glb.set({ uLod: lod, uAsLines: Number(asLines) });
+        mesh.draw(glb, view.eye, asLines);
+      }
+    }
+  }
+
+  /** @param {Uniforms} uniforms */
   #drawGrass(uniforms) {
-    if (!this.hasGrass || this.altitude > GRASS_METRES) return;
+    if (!this.hasGrass || this.footing.altitude > GRASS_METRES) return;
     const { gl } = this;
     this.programs.grass.use({ ...uniforms, uTuftsPerSide: GRASS_TUFTS_PER_SIDE });
     const bladesPerTuft = 5;

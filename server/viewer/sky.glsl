@@ -15,10 +15,13 @@ void main() {
   gl_Position = vec4(corner, 1.0, 1.0);
 }
 #else
+uniform float uEarthBelow; // The slope under which a ray can only be inside the ground.
+
 void main() {
   vec3 ray = normalize(vRay);
   vec3 disc = sunColor() * 8.0 * smoothstep(0.99986, 0.99994, dot(ray, uSun));
   float dither = (random4(ivec3(gl_FragCoord.xy, 0)).x - 0.5) / 255.0; // Against banding.
-  fragment = vec4(toScreen(cloudySky(ray) + disc) + dither, 1.0);
+  vec3 color = ray.y < uEarthBelow * length(ray.xz) ? earth() : cloudySky(ray) + disc;
+  fragment = vec4(toScreen(color) + dither, 1.0);
 }
 #endif

@@ -106,8 +106,9 @@ vec2 daylightOf(int lod, vec2 at) {
 
 // The shares of the sun and of the sky that the terrain lets through.
 vec2 daylightAt(vec2 at) {
-  int lod = ringAt(at);
-  float share = lodShare(lod, lodDistance(at), uRingReach / uLods[lod].w);
+  float distance = lodDistance(at);
+  int lod = loadedLod(ringAt(at), distance);
+  float share = lodShare(lod, distance, min(uRingReach / uLods[lod].w, uLods[lod].z));
   vec2 fine = daylightOf(lod, at);
   return share == 1.0 ? fine : mix(daylightOf(lod + 1, at), fine, share);
 }

@@ -142,7 +142,8 @@ export class Terrain {
       const north = mix(heights[at], heights[at + 1], wrap(u, 1));
       const south = mix(heights[at + size + 1], heights[at + size + 2], wrap(u, 1));
       const ground = mix(north, south, wrap(v, 1));
-      return { lod, height: water[at] > ground ? water[at] : ground };
+      const level = water[at] > ground ? water[at] : -Infinity;
+      return { lod, height: Math.max(ground, level), water: level };
     }
     return null;
   }
@@ -157,10 +158,13 @@ export class Terrain {
     return tile && tile.wetBlocks[wrap(z, perSide) * perSide + wrap(x, perSide)] === 1;
   }
 
-  /** @param {number[]} origin The floating origin, in lod-0 samples. */
-  uniforms(origin) {
+  /**
+   * @param {number[]} origin The floating origin, in lod-0 samples.
+   * @param {number[]} [reaches] How far to use each lod.
+   */
+  uniforms(origin, reaches = this.stream.coverage) {
     const uLods = new Float32Array(4 * MAX_LODS);
-    this.stream.coverage.forEach((coverage, lod) => {
+    reaches.forEach((coverage, lod) => {
       const step = 2 ** lod;
       const [u, v] = origin.map((at) => wrap(at / step, this.side));
       // Filtering reads up to two samples past the point asked for.

@@ -8,7 +8,15 @@ import { wrap } from './math.js';
 /** @typedef {import('./api.js').TileAddress} TileAddress */
 /**
  * @template Data
- * @typedef {TileAddress & {data?: Data, request?: AbortController, retryAt: number}} Tile
+ * @typedef {object} Slot
+ * @property {Data} [data]
+ * @property {AbortController} [request]
+ * @property {number} retryAt
+ * @property {boolean} [edited] Whether an edit has reached it since it was last requested.
+ */
+/**
+ * @template Data
+ * @typedef {TileAddress & Slot<Data>} Tile
  */
 /**
  * @template Download, Data
@@ -19,16 +27,23 @@ import { wrap } from './math.js';
  */
 
 const MAX_IN_FLIGHT = 4;
+/** How long a lod takes to spread from the eye to its full reach. */
+const SPREAD_SECONDS = 0.9;
+/** How far an edit can show beyond its bounds, in samples of each lod. */
+const EDIT_MARGIN = 4;
 export const RETRY_MS = 2000;
 
 /** @template Download, Data */
 export class TileStream {
   /** Why the latest request failed, until one succeeds. @type {Error | null} */
   error = null;
-  /** Tiles in reach that have not arrived, most urgent first. @type {Tile<Data>[]} */
+  /** Tiles in reach that are absent or out of date, most urgent first. @type {Tile<Data>[]} */
   missing = [];
   #inFlight = 0;
   #eye = [0, 0];
+  /** @type {Set<Tile<Data>>} */
+  #wanted = new Set();
+  #spreadSteps = 0;
 
   /**
    * @param {Source<Download, Data>} source
@@ -44,6 +59,8 @@ export class TileStream {
     /** @type {Map<number, Tile<Data>>[]} */
     this.slots = Array.from({ length: lodCount }, () => new Map());
     /** For each lod, how far from the eye nothing is missing, in lod-0 samples. */
+    this.loadedTo = new Array(lodCount).fill(0);
+    /** How much of that to show. It grows gradually, so that a new tile does not pop in. */
     this.coverage = new Array(lodCount).fill(0);
     /** For each lod, a count of the tiles that have come and gone. */
     this.lodVersions = new Array(lodCount).fill(0);
@@ -51,34 +68,55 @@ export class TileStream {
 
   /** @returns {number} */
   get version() {
-    return this.lodVersions.reduce((sum, version) => sum + version);
+    return this.lodVersions.reduce((sum, version) => sum + version, this.#spreadSteps);
   }
 
   /**
    * Moves the squares, cancels what has left them and requests what they lack.
    * @param {number[]} eye x and z in lod-0 samples.
    * @param {number} finestLod Finer ones are not needed from here.
+   * @param {number} [seconds] Since the last call; without it, tiles show at once.
    */
-  update(eye, finestLod) {
+  update(eye, finestLod, seconds = Infinity) {
     this.#eye = eye;
-    const wanted = new Set();
+    this.#wanted.clear();
     this.missing = [];
-    this.slots.forEach((slots, lod) => {
-      this.coverage[lod] = lod < finestLod ? 0 : this.reach * 2 ** lod;
-      for (const tile of lod < finestLod ? [] : this.#claimSquare(lod)) {
-        wanted.add(tile);
-        if (tile.data) continue;
-        this.missing.push(tile);
-        this.coverage[lod] = Math.min(this.coverage[lod], this.distanceTo(tile));
-      }
-      for (const tile of slots.values()) if (!wanted.has(tile)) tile.request?.abort();
-    });
-    // The coarsest lod goes first, because it stands in for whatever else is missing.
     const coarsest = this.slots.length - 1;
-    /** @param {TileAddress} tile */
-    const rank = (tile) => (tile.lod === coarsest ? -1 : this.distanceTo(tile));
+    this.slots.forEach((slots, lod) => {
+      const reach = this.reach * 2 ** lod;
+      this.loadedTo[lod] = lod < finestLod ? 0 : reach;
+      for (const tile of lod < finestLod ? [] : this.#claimSquare(lod)) {
+        this.#wanted.add(tile);
+        if (!tile.data || tile.edited || tile.request) this.missing.push(tile);
+        if (!tile.data) this.loadedTo[lod] = Math.min(this.loadedTo[lod], this.distanceTo(tile));
+      }
+      for (const tile of slots.values()) if (!this.#wanted.has(tile)) tile.request?.abort();
+
+      const spread = this.coverage[lod] + (reach * seconds) / SPREAD_SECONDS;
+      if (this.coverage[lod] < this.loadedTo[lod]) this.#spreadSteps++;
+      this.coverage[lod] = Math.min(this.loadedTo[lod], lod === coarsest ? Infinity : spread);
+    });
+    // The coarsest lod goes first, because it stands in for whatever else is missing. An edit
+    // shows best in the finest.
+    /** @param {Tile<Data>} tile */
+    const rank = (tile) => {
+      if (tile.data) return tile.lod;
+      return tile.lod === coarsest ? -1 : this.distanceTo(tile);
+    };
     this.missing.sort((a, b) => rank(a) - rank(b) || b.lod - a.lod);
     this.#startRequests();
+  }
+
+  /**
+   * Loads again the tiles that an edit has reached. Until then they keep what they have.
+   * @param {number[]} min @param {number[]} max x and z in lod-0 samples.
+   */
+  refresh(min, max) {
+    for (const tile of this.slots.flatMap((slots) => [...slots.values()])) {
+      tile.edited ||= [tile.x, tile.z].every((index, axis) =>
+        max[axis] / 2 ** tile.lod + EDIT_MARGIN >= index * this.tileSize &&
+        min[axis] / 2 ** tile.lod - EDIT_MARGIN <= (index + 1) * this.tileSize);
+    }
   }
 
   /** From the eye, along the farther axis, in lod-0 samples. @param {TileAddress} tile */
@@ -99,6 +137,11 @@ export class TileStream {
   loaded(lod) {
     const tiles = [...this.slots[lod].values()].filter((tile) => tile.data);
     return /** @type {(TileAddress & {data: Data})[]} */ (tiles);
+  }
+
+  /** The loaded tiles that are still in reach. @param {number} lod */
+  wanted(lod) {
+    return this.loaded(lod).filter((tile) => this.#wanted.has(/** @type {Tile<Data>} */ (tile)));
   }
 
   get loadedCount() {
@@ -145,7 +188,8 @@ export class TileStream {
     const now = performance.now();
     for (const tile of this.missing) {
       if (this.#inFlight === MAX_IN_FLIGHT) break;
-      if (!tile.data && !tile.request && tile.retryAt <= now) this.#request(tile);
+      const needed = !tile.data || tile.edited;
+      if (needed && !tile.request && tile.retryAt <= now) this.#request(tile);
     }
   }
 
@@ -153,13 +197,17 @@ export class TileStream {
   async #request(tile) {
     const request = (tile.request = new AbortController());
     this.#inFlight++;
+    tile.edited = false;
     try {
       const download = await this.source.download(tile, request.signal);
       request.signal.throwIfAborted();
+      const outdated = tile.data;
       tile.data = this.source.install(tile, download);
+      if (outdated) this.source.release?.(outdated);
       this.lodVersions[tile.lod]++;
       this.error = null;
     } catch (error) {
+      tile.edited = true;
       if (!request.signal.aborted) this.#fail(tile, /** @type {Error} */ (error));
       request.abort(); // The tile's other products may still be on their way.
     }

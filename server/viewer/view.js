@@ -50,6 +50,12 @@ export class View {
     };
   }
 
+  /** The direction through a point of the picture. @param {number[]} point From -1 to 1. */
+  rayThrough([x, y]) {
+    const { uForward, uRight, uUp } = this.uniforms;
+    return add(uForward, add(scale(uRight, x), scale(uUp, y)));
+  }
+
   /** Whether any of a box may be in view. @param {Vec3} min @param {Vec3} max */
   sees(min, max) {
     return this.sides.every((normal) => {

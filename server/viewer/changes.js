@@ -1,0 +1,24 @@
+// Follows a saved world's edits, whoever makes them.
+import { ApiError, getChanges } from './api.js';
+import { RETRY_MS } from './tile-stream.js';
+
+/**
+ * Hands each change to the scene until `signal` aborts.
+ * @param {import('./scene.js').Scene} scene
+ * @param {() => void} reopen Called if the world has been deleted or replaced.
+ * @param {AbortSignal} signal
+ */
+export async function followChanges(scene, reopen, signal) {
+  let { cursor } = scene.world;
+  while (!signal.aborted) {
+    try {
+      const reply = await getChanges(scene.world, cursor, signal);
+      for (const change of reply.changes) scene.refresh(change);
+      cursor = reply.cursor;
+    } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof ApiError && !error.temporary) return reopen();
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+  }
+}

@@ -1,0 +1,139 @@
+// A mesh.glb of a tile or a chunk, on the GPU. It reads only what the server writes: one node,
+// whose primitives have interleaved vertices and 16-bit indices. glb.glsl draws it.
+import { add, subtract } from './math.js';
+
+/** @typedef {import('./math.js').Vec3} Vec3 */
+/**
+ * @typedef {object} Primitive
+ * @property {WebGLVertexArrayObject} vertexArray
+ * @property {WebGLBuffer} triangles
+ * @property {WebGLBuffer} [edges] Made when a wireframe first needs it.
+ * @property {Uint16Array} indices
+ * @property {Float32Array} positions From the origin, `stride` floats apart.
+ * @property {number} stride
+ */
+
+/** In the order of their locations in the shader. */
+const ATTRIBUTES = ['POSITION', 'NORMAL', 'COLOR_0', 'TEXCOORD_1', 'TEXCOORD_2'];
+const JSON_START = 20;
+const CHUNK_HEADER_BYTES = 8;
+
+/** Three lines for each triangle. @param {Uint16Array} indices */
+function edgesOf(indices) {
+  const ends = [0, 1, 1, 2, 2, 0];
+  return new Uint16Array(2 * indices.length)
+    .map((_, at) => indices[3 * Math.floor(at / 6) + ends[at % 6]]);
+}
+
+export class Glb {
+  /** @type {Vec3} */
+  min = [Infinity, Infinity, Infinity];
+  /** @type {Vec3} */
+  max = [-Infinity, -Infinity, -Infinity];
+  /** @type {WebGLBuffer[]} */
+  #buffers = [];
+
+  /** @param {import('./gl.js').GL} gl @param {ArrayBuffer} file */
+  constructor(gl, file) {
+    this.gl = gl;
+    const jsonBytes = new DataView(file).getUint32(12, true);
+    const gltf = JSON.parse(new TextDecoder().decode(new Uint8Array(file, JSON_START, jsonBytes)));
+    const binaryStart = JSON_START + jsonBytes + CHUNK_HEADER_BYTES;
+    /** @type {Vec3} */
+    this.origin = gltf.nodes?.[0].translation ?? [0, 0, 0];
+    /** @type {Primitive[]} */
+    this.primitives = (gltf.meshes?.[0].primitives ?? [])
+      .map((/** @type {any} */ primitive) => this.#upload(gltf, primitive, file, binaryStart));
+  }
+
+  /**
+   * Draws with the current program.
+   * @param {import('./gl.js').Program} program @param {Vec3} eye @param {boolean} [asLines]
+   */
+  draw(program, eye, asLines = false) {
+    const { gl } = this;
+    program.set({ uMeshOrigin: subtract(this.origin, eye) });
+    for (const primitive of this.primitives) {
+      const { vertexArray, indices, triangles } = primitive;
+      gl.bindVertexArray(vertexArray);
+      if (asLines) primitive.edges ??= this.#buffer(gl.ELEMENT_ARRAY_BUFFER, edgesOf(indices));
+      gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, (asLines && primitive.edges) || triangles);
+      const count = indices.length * (asLines ? 2 : 1);
+      gl.drawElements(asLines ? gl.LINES : gl.TRIANGLES, count, gl.UNSIGNED_SHORT, 0);
+    }
+    gl.bindVertexArray(null);
+  }
+
+  /**
+   * Where a vertical line passes through the mesh.
+   * @param {number} worldX @param {number} worldZ
+   * @returns {Generator<{height: number, isFloor: boolean}>}
+   */
+  *crossings(worldX, worldZ) {
+    const [x, z] = [worldX - this.origin[0], worldZ - this.origin[2]];
+    for (const { positions: p, indices, stride } of this.primitives) {
+      for (let at = 0; at < indices.length; at += 3) {
+        const a = indices[at] * stride;
+        const b = indices[at + 1] * stride;
+        const c = indices[at + 2] * stride;
+        // Twice the area, seen from above, between the line and the edge opposite each corner.
+        const areaA = (p[c] - x) * (p[b + 2] - z) - (p[b] - x) * (p[c + 2] - z);
+        const areaB = (p[a] - x) * (p[c + 2] - z) - (p[c] - x) * (p[a + 2] - z);
+        const areaC = (p[b] - x) * (p[a + 2] - z) - (p[a] - x) * (p[b + 2] - z);
+        const area = areaA + areaB + areaC;
+        if (Math.abs(area) < 1e-9 || Math.min(areaA / area, areaB / area, areaC / area) < 0)
+          continue;
+        const y = (areaA * p[a + 1] + areaB * p[b + 1] + areaC * p[c + 1]) / area;
+        yield { height: this.origin[1] + y, isFloor: area > 0 };
+      }
+    }
+  }
+
+  dispose() {
+    for (const buffer of this.#buffers) this.gl.deleteBuffer(buffer);
+    for (const { vertexArray } of this.primitives) this.gl.deleteVertexArray(vertexArray);
+  }
+
+  /** @param {number} target @param {ArrayBufferView} contents */
+  #buffer(target, contents) {
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(target, buffer);
+    gl.bufferData(target, contents, gl.STATIC_DRAW);
+    this.#buffers.push(buffer);
+    return buffer;
+  }
+
+  /**
+   * @param {any} gltf @param {any} primitive @param {ArrayBuffer} file @param {number} binaryStart
+   * @returns {Primitive}
+   */
+  #upload({ accessors, bufferViews }, primitive, file, binaryStart) {
+    const { gl } = this;
+    const { bufferView, min, max } = accessors[primitive.attributes.POSITION];
+    const { byteOffset, byteLength, byteStride } = bufferViews[bufferView];
+    const positions = new Float32Array(file, binaryStart + byteOffset, byteLength / 4);
+    const indexView = bufferViews[accessors[primitive.indices].bufferView];
+    const indices =
+      new Uint16Array(file, binaryStart + indexView.byteOffset, indexView.byteLength / 2);
+    const [low, high] = [add(this.origin, min), add(this.origin, max)];
+    for (const axis of [0, 1, 2]) {
+      this.min[axis] = Math.min(this.min[axis], low[axis]);
+      this.max[axis] = Math.max(this.max[axis], high[axis]);
+    }
+
+    const vertexArray = gl.createVertexArray();
+    gl.bindVertexArray(vertexArray);
+    this.#buffer(gl.ARRAY_BUFFER, positions);
+    ATTRIBUTES.forEach((name, location) => {
+      const accessor = accessors[primitive.attributes[name]];
+      const size = Number(accessor.type.replace('VEC', ''));
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(
+        location, size, accessor.componentType, true, byteStride, accessor.byteOffset);
+    });
+    const triangles = this.#buffer(gl.ELEMENT_ARRAY_BUFFER, indices);
+    gl.bindVertexArray(null);
+    return { vertexArray, triangles, indices, positions, stride: byteStride / 4 };
+  }
+}
