@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import http from 'node:http';
 import { test } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { get, getJson, request } from './support/http.mjs';
+import { decodePng } from './support/png.mjs';
 import {
   FLAT,
   HOLLOW,
@@ -51,6 +53,10 @@ function watchedAround(recipe, lods, ground) {
   return watched;
 }
 
+/** By their pixels if they are PNGs, since compressed bytes are no part of the promise. */
+const differ = (path, a, b) =>
+  !a.equals(b) && !(path.includes('.png') && isDeepStrictEqual(decodePng(a), decodePng(b)));
+
 /** Metres on the map from a watched square to some bounds. */
 const gapTo = ({ corner, side }, { min, max }) =>
   Math.max(
@@ -88,7 +94,7 @@ for (const [tile_size, lods, share] of [
           const gap = gapTo(watched[k], bounds);
           const sharesColumn = tile_size < 32 && /holes|\.json/.test(path);
 
-          if (!body.equals(before[k].body)) {
+          if (differ(path, body, before[k].body)) {
             counts.changed++;
             assert.notEqual(headers.etag, before[k].headers.etag, about);
             assert.ok(lod > 0 || sharesColumn || gap <= 0, `outside the bounds: ${about}`);
