@@ -3,6 +3,9 @@
 #include "core/edits/edits.h"
 #include "core/water/channels.h"
 
+/* Layers can pass their bounds by a rounding error, for which this leaves room. */
+#define ROUNDING_M 1
+
 static layer_stack all_layers(const world *wd)
 {
     return (layer_stack){wd, wd->recipe->layers.count};
@@ -10,7 +13,8 @@ static layer_stack all_layers(const world *wd)
 
 static void ease_into_range(const recipe *r, work *w, rect area, float *heights)
 {
-    if (heights && (r->layer_bounds.min < r->range.min || r->layer_bounds.max > r->range.max))
+    interval reach = {r->layer_bounds.min - ROUNDING_M, r->layer_bounds.max + ROUNDING_M};
+    if (heights && (reach.min < r->range.min || reach.max > r->range.max))
         DISPATCH(w->isa, ground_ease)(area, heights, r);
 }
 

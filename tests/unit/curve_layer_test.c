@@ -50,3 +50,13 @@ TEST(over_rivers_a_curve_must_keep_the_sea_where_it_is)
                    "a curve layer must have the point [7, 7]");
     assert_true(world_of("{'layers': [{'type': 'drainage'}, " TERRACE "]}")->recipe->has_rivers);
 }
+
+TEST(rounding_does_not_leave_a_range_that_the_curve_just_fills)
+{
+    const world *wd =
+        world_of("{'range': [-0.7, 100.1], 'layers': [{'type': 'noise'},"
+                 " {'type': 'curve', 'curve': [[-3, -0.7], [0, 13.3], [7, 100.1]]}]}");
+    surface s = fill(wd, world_tile(wd, 4, 0, 0), SURFACE_HEIGHT);
+    FOR_EACH_SAMPLE (at, s.area)
+        assert_between(s.height[at], wd->recipe->range.min, wd->recipe->range.max);
+}
