@@ -44,9 +44,9 @@ uniform bool uFaceted;
 uniform float uBorderMetres; // The side of a tile or chunk of lod 0; 0 to draw no borders.
 uniform vec3 uRight;
 
-const vec3 LAMP = vec3(3.4, 2.25, 1.25);
-const float LAMP_METRES = 7.0;
-const vec3 CAVE_GLOW = vec3(0.012, 0.02, 0.034);
+const vec3 LAMP = vec3(2.2, 1.85, 1.45);
+const float LAMP_METRES = 6.5;
+const vec3 CAVE_GLOW = vec3(0.014, 0.03, 0.06);
 
 // The lamp is held to one side, since a light at the eye would show no relief.
 vec3 lampOn(vec3 normal) {
@@ -62,6 +62,13 @@ vec3 strata() {
   float sway = textureLod(uNoise, vec3(point.xz / 128.0, 0.0), 0.0).x;
   float bed = textureLod(uNoise, vec3(point.y / 16.0 + 0.25 * sway, 0.3, 0.0), 0.0).x;
   return mix(vec3(0.55, 0.45, 0.38), vec3(1.15), smoothstep(0.25, 0.7, bed));
+}
+
+// One triangle's flat look. Its tilt is exaggerated and bright colours are held back, or
+// neighbouring facets would look alike in full sun.
+Surface facet(vec3 normal) {
+  vec3 color = vFacetColor / (1.0 + max(vFacetColor.g, vFacetColor.r));
+  return Surface(color, vWeights, normalize(normal * vec3(1.7, 1.0, 1.7)));
 }
 
 float borderAt(vec2 metres, vec2 pixel) {
@@ -91,7 +98,7 @@ void main() {
                       mix(readWeights(shading), surface.weights, apart),
                       normalize(mix(groundNormal, surface.normal, apart)));
   }
-  if (uFaceted) surface = Surface(vFacetColor, vWeights, normalize(cross(across, down)));
+  if (uFaceted) surface = facet(cross(across, down));
   else surface = withPatterns(surface, vPosition, across, down);
 
   float outside = exp(-max(cover - 0.3, 0.0) / 3.5);

@@ -24,7 +24,7 @@ export class MeshTiles {
     this.gl = gl;
     this.world = world;
     /** In cells. Facets must be large to show, and those of small tiles already are. */
-    this.error = faceted ? clamp(world.tile_size / 256, 0.2, 1) : 0.25;
+    this.error = faceted ? clamp(world.tile_size / 256, 0.3, 1) : 0.25;
     /** @type {TileStream<ArrayBuffer[], Glb[]>} */
     this.stream = new TileStream(this, 2 * world.tile_size, reach, lodCount);
   }

@@ -201,6 +201,7 @@ export class ObjectRenderer {
   #updateCanopy(view, uniforms, /** @type {number} */ lod) {
     const { gl, programs } = this;
     const { stream } = this.objects;
+    if (lod >= stream.slots.length) return [0, 0, 1, 0];
     const half = stream.reach * 2 ** lod;
     const step = half * CANOPY_STEP;
     const middle = view.eyeSample.map((at) => Math.round(at / step) * step);

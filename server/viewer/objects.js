@@ -41,12 +41,13 @@ export class Objects {
    * @param {import('./gl.js').GL} gl
    * @param {import('./api.js').World} world
    * @param {number} reach In samples of each lod.
+   * @param {number} lodCount At most OBJECT_LODS.
    */
-  constructor(gl, world, reach) {
+  constructor(gl, world, reach, lodCount) {
     this.gl = gl;
     this.world = world;
     /** @type {TileStream<Download, ObjectTile>} */
-    this.stream = new TileStream(this, world.tile_size, reach, OBJECT_LODS);
+    this.stream = new TileStream(this, world.tile_size, reach, lodCount);
     // The unnamed model stands in for kinds that the recipe has gained since it was read.
     for (const { kind, variants } of [{ kind: '', variants: [] }, ...world.objects]) {
       for (const variant of variants?.length ? variants : ['']) {

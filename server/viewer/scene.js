@@ -7,7 +7,7 @@ import { Materials } from './materials.js';
 import { clamp, direction, subtract } from './math.js';
 import { MeshTiles } from './mesh-tiles.js';
 import { ObjectRenderer } from './object-renderer.js';
-import { Objects } from './objects.js';
+import { OBJECT_LODS, Objects } from './objects.js';
 import { MAX_LODS, Terrain } from './terrain.js';
 import { View } from './view.js';
 import { CHUNK_CELLS, Volume } from './volume.js';
@@ -80,7 +80,8 @@ export class Scene {
     this.clipmap = new Clipmap(gl, this.terrain, halfCells);
     this.daylight = new Daylight(gl, programs.daylight, this.terrain, halfCells);
     this.materials = new Materials(gl, world.materials);
-    this.objects = new Objects(gl, world, 2 * reach);
+    // Objects reach twice as far as the rasters of their lod, so they need one lod fewer.
+    this.objects = new Objects(gl, world, 2 * reach, clamp(lodCount - 1, 1, OBJECT_LODS));
     this.objectRenderer = new ObjectRenderer(gl, programs, this.objects, this.sun);
     this.volume = new Volume(gl, this.terrain, Math.max(reach * VOLUME_SHARE, CHUNK_CELLS));
     this.faceted = options.ground === 'lowpoly';
