@@ -4,10 +4,12 @@
 
 static void add_headers(struct MHD_Response *response, const reply *r)
 {
-    char etag[DIGEST_TEXT_SIZE + 2] = "\"";
+    /* Weak, as it names the content: ISA-L's bytes vary with the processor, and at times with the
+     * address of its state. */
+    char etag[DIGEST_TEXT_SIZE + 4] = "W/\"";
     if (r->has_key) {
-        digest_print((digest){r->key.high, r->key.low}, etag + 1);
-        memcpy(etag + DIGEST_TEXT_SIZE, "\"", 2);
+        digest_print((digest){r->key.high, r->key.low}, etag + 3);
+        memcpy(etag + DIGEST_TEXT_SIZE + 2, "\"", 2);
     }
     const char *const headers[][2] = {
         {"Content-Type", r->body ? r->media_type : NULL},

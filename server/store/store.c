@@ -121,6 +121,11 @@ static shelf_key key_of(const saved_world *w)
     return key;
 }
 
+void store_keep_recipe(store *s, const saved_world *w, loaded_recipe *r)
+{
+    recipe_shelf_put(&s->recipes, key_of(w).text, r);
+}
+
 static status compile_recipe(store *s, database *db, snapshot *snap, problem *p)
 {
     if ((snap->recipe = recipe_shelf_get(&s->recipes, key_of(&snap->world).text)))
@@ -132,7 +137,7 @@ static status compile_recipe(store *s, database *db, snapshot *snap, problem *p)
     sqlite3_reset(row);
 
     if (st == STATUS_OK)
-        recipe_shelf_put(&s->recipes, key_of(&snap->world).text, snap->recipe);
+        store_keep_recipe(s, &snap->world, snap->recipe);
     if (st == STATUS_INVALID)
         problem_locate(p, "worlds.db is damaged, or from a newer terraind: a recipe in it");
     return st == STATUS_INVALID ? STATUS_FAILED : st;

@@ -47,5 +47,7 @@ status snapshot_stamp(const snapshot *snap, store *s, const edit_reach *r, batch
 /* For the store's own files: reads a world through a connection, in its transaction. */
 status store_load(store *s, database *db, const char *name, snapshot *out, problem *p);
 
+void store_keep_recipe(store *s, const saved_world *w, loaded_recipe *r);
+
 status refuse_unknown_world(const char *name, problem *p);
 int64_t random_id(void);

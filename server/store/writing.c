@@ -123,8 +123,10 @@ status store_put(store *s, recipe_book *book, const char *name, const json_t *bo
     *created = !exists(s, name);
     status st =
         database_end(s->writer, *created ? insert_world(s, &made, p) : check_same(s, &made, p), p);
-    if (st == STATUS_OK && *created)
+    if (st == STATUS_OK && *created) {
+        store_keep_recipe(s, &made.world, made.recipe);
         catalog_add(s->catalog, &made.world);
+    }
     pthread_mutex_unlock(&s->write_lock);
     recipe_release(made.recipe);
     return st;

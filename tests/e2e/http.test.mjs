@@ -73,7 +73,7 @@ test("a server answers another's ETag with 304, and generates nothing", async (t
   const { headers } = await get(await serve(t), path);
   const daemon = await serve(t);
 
-  for (const held of [headers.etag, `W/${headers.etag}`, `"other", ${headers.etag}`]) {
+  for (const held of [headers.etag, headers.etag.slice(2), `"other", ${headers.etag}`]) {
     const reply = await request(daemon, path, holding(held));
     assert.equal(reply.status, 304);
     for (const name of ['etag', 'cache-control', 'x-height-range'])

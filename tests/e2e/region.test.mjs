@@ -10,7 +10,7 @@ import { run, temporaryFolder } from './daemon.mjs';
 import { RUGGED, plateau, save, serve } from './support/fixtures.mjs';
 import { assertProblem, get, request, sourceOf } from './support/http.mjs';
 import { readMetrics } from './support/metrics.mjs';
-import { decodePng } from './support/png.mjs';
+import { contentOf, decodePng } from './support/png.mjs';
 import { RASTERS, assertNear, readTile, sampleAt, tilePath } from './support/tiles.mjs';
 
 const regionPath = (product, query, world = 'rugged:1') =>
@@ -116,7 +116,7 @@ test('HEAD and 304 send no body, and a connection goes on after a stream', async
     const head = await get(daemon, path, { agent, method: 'HEAD' });
     for (const name of ['etag', 'content-type', 'content-length', 'x-height-range'])
       assert.equal(head.headers[name], whole.headers[name]);
-    assert.deepEqual((await get(daemon, path, { agent })).body, whole.body);
+    assert.deepEqual(contentOf((await get(daemon, path, { agent })).body), contentOf(whole.body));
   }
 });
 
@@ -174,7 +174,7 @@ test('`terraind get` writes the same region, and tells its range', async (t) => 
   const served = await get(await serve(t), path);
   const { status, stdout, stderr } = run(['get', path]);
   assert.equal(status, 0, stderr);
-  assert.deepEqual(stdout, served.body);
+  assert.deepEqual(contentOf(stdout), contentOf(served.body));
   assert.equal(stderr, `X-Height-Range: ${served.headers['x-height-range']}\n`);
 });
 

@@ -6,6 +6,7 @@ import { RUGGED, until } from './support/fixtures.mjs';
 import { assertProblem, get, getJson, postJson, request } from './support/http.mjs';
 import { readMetrics } from './support/metrics.mjs';
 import { tilePath } from './support/tiles.mjs';
+import { contentOf } from './support/png.mjs';
 
 const SEED_WORLD = '/v1/worlds/rugged:1';
 const HOME = `${PREFIX}/v1/worlds/home`;
@@ -30,7 +31,8 @@ test('each tile has one node, and is the same from all of them', async (t) => {
     const { body, headers } = await get(proxy, PREFIX + path);
     for (const node of nodes) {
       const direct = await get(node, path);
-      assert.deepEqual([direct.headers.etag, direct.body], [headers.etag, body]);
+      assert.equal(direct.headers.etag, headers.etag);
+      assert.deepEqual(contentOf(direct.body), contentOf(body));
     }
   }
 });

@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { serve } from '../e2e/support/fixtures.mjs';
 import { get, request } from '../e2e/support/http.mjs';
 import { readMetrics } from '../e2e/support/metrics.mjs';
+import { contentOf } from '../e2e/support/png.mjs';
 
 const SECONDS = Number(process.env.LOAD_SECONDS ?? 60);
 const CONNECTIONS = 1000;
@@ -17,7 +18,7 @@ const CACHE_BYTES = 4e6;
 const PRODUCTS = ['height.png', 'color.png', 'objects.json', 'collider.glb', 'height.f32'];
 const AUTHORIZED = { authorization: 'Bearer load' };
 
-const md5 = (bytes) => createHash('md5').update(bytes).digest('hex');
+const md5 = (bytes) => createHash('md5').update(contentOf(bytes)).digest('hex');
 const paths = Array.from({ length: 300 }, (_, i) => {
   const world = ['hills:1', 'alpine:2', 'saved'][i % 3];
   return `/v1/worlds/${world}/tiles/${i % 2}/${i % 7}/${Math.floor(i / 30)}/${PRODUCTS[i % 5]}`;

@@ -85,3 +85,13 @@ export function encodeGreyPng(width, height, level) {
     writeChunk('IEND', Buffer.alloc(0)),
   ]);
 }
+
+/** What a reply holds, however it was compressed: a PNG's filtered rows, or else its own bytes. */
+export function contentOf(body) {
+  if (body.toString('latin1', 1, 4) !== 'PNG') return body;
+  const parts = [];
+  for (let at = 8; at < body.length; at += 12 + body.readUInt32BE(at))
+    if (body.toString('latin1', at + 4, at + 8) === 'IDAT')
+      parts.push(body.subarray(at + 8, at + 8 + body.readUInt32BE(at)));
+  return inflateSync(Buffer.concat(parts));
+}

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { startDaemon } from '../daemon.mjs';
 import { RUGGED, plateau, serve } from './fixtures.mjs';
 import { get, getJson, request } from './http.mjs';
+import { contentOf } from './png.mjs';
 
 export const TOKEN = 'a-token-for-tests';
 export const AUTHORIZED = { authorization: `Bearer ${TOKEN}` };
@@ -101,7 +102,8 @@ export const everyStroke = (random, [x, y, z], spread) =>
     })),
   );
 
-export const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+export const hashOf = (bytes) =>
+  createHash('sha256').update(contentOf(bytes)).digest('hex').slice(0, 16);
 
 /** A hash of each raw product around the origin, which everything else is made from. */
 export async function likeness(daemon, name) {
