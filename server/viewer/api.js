@@ -117,7 +117,7 @@ export const regionUrl = (world, area, product) =>
 /** @param {World} world */
 export const isSaved = (world) => !world.name.includes(':');
 
-/** @type {(name: string, source: {recipe: string, seed: string}, token: string) => Promise<void>} */
+/** @type {(name: string, source: object, token: string) => Promise<void>} */
 export const putWorld = (name, source, token) => send('PUT', worldUrl(name), source, { token });
 
 /** @type {(world: World, edit: object, token: string) => Promise<void>} */

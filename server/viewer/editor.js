@@ -125,7 +125,8 @@ export class Editor {
     const edit = { brush, target: target(), center: position, radius, strength, falloff };
     if (brush === 'paint') return { ...edit, material: input('material').value };
     if (brush === 'smooth') return edit;
-    if (brush === 'flatten') return { ...edit, center: [position[0], anchor.position[1], position[2]] };
+    if (brush === 'flatten')
+      return { ...edit, center: [position[0], anchor.position[1], position[2]] };
     const metres = strength * radius * SCULPT_SHARE[target()];
     return { ...edit, brush: 'sculpt', strength: brush === 'raise' ? metres : -metres };
   }

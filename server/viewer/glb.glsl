@@ -50,7 +50,7 @@ const vec3 CAVE_GLOW = vec3(0.014, 0.03, 0.06);
 
 // The lamp is held to one side, since a light at the eye would show no relief.
 vec3 lampOn(vec3 normal) {
-  vec3 toLamp = 0.9 * normalize(uRight) + vec3(0.0, 0.3, 0.0) - vPosition;
+  vec3 toLamp = 0.5 * normalize(uRight) + vec3(0.0, 0.4, 0.0) - vPosition;
   float distance = length(toLamp) / LAMP_METRES;
   float facing = 0.12 + 0.88 * max(dot(normal, normalize(toLamp)), 0.0);
   return LAMP * facing / (1.0 + distance * distance) + CAVE_GLOW * (1.0 + 0.5 * normal.y);
@@ -92,6 +92,7 @@ void main() {
   float cover = vCover * groundNormal.y; // Across the ground, so that a cliff is not a deep cave.
   float apart = smoothstep(0.1, 0.7, abs(cover) / (uSpacing * exp2(float(uLod))));
   Surface surface = Surface(vColor, vWeights, normalize(vNormal));
+  if (uIsChunk) apart = max(apart, 1.0 - smoothstep(0.6, 0.9, dot(surface.normal, groundNormal)));
   if (uJoinsClipmap) {
     // Where a chunk is the plain ground, it must look like the rings beside it.
     surface = Surface(mix(readRaster(uColors, shading).rgb, surface.color, apart),
@@ -108,9 +109,9 @@ void main() {
   // Chunks cast shadows nearby. Beyond that, and deep down, cover alone decides.
   float sun = sunPastObjects(vPosition, (1.0 - 0.85 * canopy) * outside * outside) *
               (1.0 - smoothstep(10.0, 20.0, cover));
-  vec2 daylight = daylightAt(at) * vec2(sun, outside * (1.0 - 0.3 * canopy));
+  vec2 daylight = daylightAt(at) * vec2(sun, sqrt(outside) * (1.0 - 0.3 * canopy));
   color *= lightOn(surface.normal, daylight) +
-           lampOn(surface.normal) * (1.0 - smoothstep(0.0, 0.6, outside));
+           lampOn(surface.normal) * (1.0 - smoothstep(0.25, 0.85, outside));
 
   if (uBorderMetres > 0.0) {
     float border = borderAt((vPosition - uMeshOrigin).xz, abs(across.xz) + abs(down.xz) + 1e-6);

@@ -21,7 +21,8 @@ void main() {
     return;
   }
   Shading shading = shadingAt(vLod - 2, vAt);
-  Surface plain = Surface(readRaster(uColors, shading).rgb, readWeights(shading), readNormal(shading));
+  Surface plain =
+      Surface(readRaster(uColors, shading).rgb, readWeights(shading), readNormal(shading));
   Surface surface = withPatterns(plain, vPosition, across, down);
   float canopy = canopyAt(vAt);
   vec3 color = underWoodsAndWater(surface.color, shading, vPosition, canopy, 1.0);

@@ -141,9 +141,10 @@ class Viewer {
     const scene = this.#scene;
     if (!scene) return;
 
-    const steered = this.#controls.steer(scene.pose, seconds, scene.footing.altitude, scene.walking);
-    // With reduced motion, whatever would glide into place is there at once.
+    const { pose, footing, walking } = scene;
+    const steered = this.#controls.steer(pose, seconds, footing.altitude, walking);
     if (steered) scene.touch();
+    // With reduced motion, whatever would glide into place is there at once.
     if (!scene.settled) scene.update(reducedMotion.matches ? Infinity : seconds);
     this.#drawIfDue(scene, steered, now);
     this.#overview?.update();

@@ -21,7 +21,7 @@ try {
   token.value = localStorage.getItem(TOKEN_KEY) ?? '';
 } catch { /* See above. */ }
 
-/** Forgets the token if it is what the server refused. Returns whether so. @param {unknown} error */
+/** Returns whether it was the token that the server refused. @param {unknown} error */
 export function forgetRefusedToken(error) {
   const refused = error instanceof ApiError && error.status === 401;
   if (refused) token.keep('');

@@ -198,8 +198,7 @@ export class Scene {
     volume.stream.update(eye, known && volume.mayExist ? this.#finestLod : Infinity);
     this.objects.update(eye, known ? footing.altitude : Infinity, seconds);
     this.#updatedVersion = this.#version;
-    const spreading = this.streams.some(({ coverage, loadedTo }) => `${coverage}` !== `${loadedTo}`);
-    if (footing.falling || spreading) this.touch();
+    if (footing.falling || this.streams.some((stream) => stream.spreading)) this.touch();
   }
 
   /** @param {number} seconds The clock that moves the water. */
@@ -225,7 +224,8 @@ export class Scene {
     Object.assign(uniforms, this.daylight.update(view, this.#finestLod, uniforms));
     const casters = chunks.pieces.filter(({ lod }) => lod === 0).map(({ mesh }) => mesh);
     const version = `${this.volume.stream.lodVersions[0]} ${casters.length}`;
-    Object.assign(uniforms, objectRenderer.updateShade(view, uniforms, { chunks: casters, version }));
+    const rock = { chunks: casters, version };
+    Object.assign(uniforms, objectRenderer.updateShade(view, uniforms, rock));
     const blocks = clipmap.select(view, this.#finestLod);
 
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -260,12 +260,14 @@ export class Scene {
 
   /** The slope below which a ray meets ground well within view. @param {boolean} hasChunks */
   #earthBelow(hasChunks) {
-    if (this.footing.roofed) return 0;
     if (!hasChunks) return -1e9;
     return (this.world.range[0] - this.pose.position[1]) / (0.9 * this.viewMetres);
   }
 
-  /** @param {Piece[]} pieces @param {boolean} areChunks @param {View} view @param {Uniforms} uniforms */
+  /**
+   * @param {Piece[]} pieces @param {boolean} areChunks
+   * @param {View} view @param {Uniforms} uniforms
+   */
   #drawMeshes(pieces, areChunks, view, uniforms) {
     const { programs: { glb }, world, options, meshTiles } = this;
     const seen = pieces.filter(({ mesh }) => view.sees(mesh.min, mesh.max));

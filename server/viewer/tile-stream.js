@@ -71,6 +71,11 @@ export class TileStream {
     return this.lodVersions.reduce((sum, version) => sum + version, this.#spreadSteps);
   }
 
+  /** Whether some of what has arrived is not yet shown. */
+  get spreading() {
+    return this.coverage.some((shown, lod) => shown < this.loadedTo[lod]);
+  }
+
   /**
    * Moves the squares, cancels what has left them and requests what they lack.
    * @param {number[]} eye x and z in lod-0 samples.
