@@ -11,11 +11,12 @@ const SIZE = '1024x576';
 
 /** The viewer's URL fragment for each recipe. */
 const VIEWS = {
-  alpine: 'world=alpine:6&camera=19712,1121,21248,20,0&sun=130,32',
+  alpine: 'world=alpine:6&camera=19712,1121,21248,20,0&sun=130,32&detail=high',
   islands: 'world=islands:42&camera=1760,45,-2048,140,-3',
   canyons: 'world=canyons:42&camera=-448,211,-2624,280,-8',
   hills: 'world=hills:42&camera=-1456,118,-848,280,-12',
-  lowpoly: 'world=lowpoly:42',
+  caverns: 'world=caverns:42&camera=-572.3,78.6,1475.5,336,5&sun=340,25&distance=2',
+  lowpoly: 'world=lowpoly:42&distance=5',
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(VIEWS);
