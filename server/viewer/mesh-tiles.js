@@ -23,6 +23,8 @@ export class MeshTiles {
   constructor(gl, { world, lodCount }, reach, faceted) {
     this.gl = gl;
     this.world = world;
+    /** Flat meshes are several times as large, so the shader makes the facets of big tiles. */
+    this.shading = faceted && world.tile_size <= 64 ? 'flat' : 'smooth';
     /** In cells. Facets must be large to show, and those of small tiles already are. */
     this.error = faceted ? clamp(world.tile_size / 256, 0.3, 1) : 0.25;
     /** @type {TileStream<ArrayBuffer[], Glb[]>} */
@@ -31,7 +33,8 @@ export class MeshTiles {
 
   /** @param {TileAddress} group @param {AbortSignal} signal */
   download(group, signal) {
-    const product = `mesh.glb?error=${this.error * this.world.spacing * 2 ** group.lod}`;
+    const metres = this.error * this.world.spacing * 2 ** group.lod;
+    const product = `mesh.glb?error=${metres}&shading=${this.shading}`;
     return Promise.all(
       quarters(group).map((tile) => getBytes(tileUrl(this.world, tile, product), signal)));
   }
