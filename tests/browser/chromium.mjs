@@ -40,6 +40,8 @@ export async function newPage(browser, viewport = { width: 320, height: 200 }) {
 
 /** Waits until the viewer has drawn everything in reach. Throws its message if it shows one. */
 export async function pictureFinished(page) {
+  // The state changes in the frame after whatever caused it.
+  await page.evaluate(() => new Promise(requestAnimationFrame));
   const finished = () => document.body.dataset.state !== 'loading';
   await page.waitForFunction(finished, null, { polling: 100 });
   const message = await page.textContent('#message');
