@@ -5,6 +5,7 @@ import RAPIER from '@dimforge/rapier3d-compat';
 import { importExample } from './support/examples.mjs';
 import { RUGGED, serve } from './support/fixtures.mjs';
 import { postJson } from './support/http.mjs';
+import { FLAT, dig, edit, makeWorld, raise, serveSaved, worldPath } from './support/saved.mjs';
 import { assertNear, readTile } from './support/tiles.mjs';
 
 const { Ground } = await importExample('game-server.mjs');
@@ -116,3 +117,52 @@ test('the ground reaches far around a player, stays under a loose object, and is
   assert.deepEqual([has(0, 0), has(20, 0), has(21, 0)], [false, true, true]);
   assert.equal(physics.colliders.len(), 2);
 });
+
+for (const tile_size of [16, 64])
+  test(`edits rebuild only the pieces that they reach, in tiles of ${tile_size}`, async (t) => {
+    const daemon = await serveSaved(t);
+    await makeWorld(daemon, 'home', { ...FLAT, tile_size, spacing: 1 });
+    const physics = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+    t.after(() => physics.free());
+    const ground = await Ground.open(physics, daemon.url + worldPath('home'));
+    const crates = [16, 1000].map((x) => ({ x, z: 16 }));
+
+    const pieces = () => new Map([...ground.tiles.values()].flatMap((tile) => [...tile]));
+    /** The tiles and chunks that were built, such as "tiles/0/0/0". */
+    async function builtAfter(...edits) {
+      const before = pieces();
+      await edit(daemon, 'home', ...edits);
+      await ground.update([], crates);
+      physics.step();
+      const built = [...pieces()].filter(([path, piece]) => before.get(path) !== piece);
+      return built.map(([path]) => path.split('/collider')[0]);
+    }
+    function floorUnder(x, y, z) {
+      const down = new RAPIER.Ray({ x, y, z }, { x: 0, y: -1, z: 0 });
+      return y - physics.castRay(down, 100, true).timeOfImpact;
+    }
+    await ground.update([], crates);
+
+    // A tunnel under the plateau, which is 10 m high, from one column of chunks into the next.
+    await builtAfter(...[8, 12, 16, 20, 24, 28, 32, 36, 40].map((x) => dig([x, -16, 8], 4)));
+    assertNear([floorUnder(12.3, 20, 8.3), floorUnder(12.3, 20, 28.3)], [10, 10], 0.01);
+    assertNear([floorUnder(12.3, -16, 8.3), floorUnder(36.3, -16, 8.3)], [-19.5, -19.5], 1);
+
+    const built = await builtAfter(dig([12, -20, 8], 4));
+    assertNear([floorUnder(12.3, -16, 8.3)], [-23.5], 1);
+    assert.deepEqual(
+      built.filter((path) => path.startsWith('chunks')),
+      ['chunks/0/0/-1/0'],
+    );
+
+    // Four tiles of 16 share a column of chunks, and so whatever may make it a hole.
+    const raised = tile_size === 16 ? ['62/0', '63/0', '62/1', '63/1'] : ['15/0'];
+    assert.deepEqual(
+      await builtAfter(raise(1000, 8, 3)),
+      raised.map((name) => `tiles/0/${name}`),
+    );
+    assertNear([floorUnder(1000.3, 20, 8.3)], [13], 0.01);
+
+    await ground.update([], []);
+    assert.equal(physics.bodies.len(), 0);
+  });
