@@ -47,6 +47,8 @@ static status refuse_value(reader *r, const field *f, const json_t *json)
         describe_value(&text, json);
     else
         buffer_text(&text, "missing");
+    if (f->type == FIELD_VARIANT && json_is_object(json) && !json_object_get(json, f->tag))
+        buffer_printf(&text, " with no %s", f->tag);
     buffer_text(&text, ", but must be ");
     describe_allowed(&text, f);
 

@@ -32,7 +32,7 @@ TEST(a_wrong_value_is_named_with_its_place_and_what_is_allowed)
 TEST(a_missing_key_is_named)
 {
     assert_refused("{'layers': [{'type': 'image'}]}", "layers[0].image is missing");
-    assert_refused("{'layers': [{}]}", "must be an object whose type is 'noise'");
+    assert_refused("{'layers': [{}]}", "with no type, but must be an object whose type is 'noise'");
 }
 
 TEST(a_misspelt_key_or_type_gets_the_nearest_right_one)
