@@ -83,8 +83,10 @@ static status read_image_file(loading *l, const char *name, buffer *out)
     struct stat seen;
     double read_at = seconds_now();
     status st = document_read_file(path, RECIPE_MAX_BYTES, out, &seen, p);
-    if (st != STATUS_OK)
-        return st == STATUS_NOT_FOUND ? STATUS_INVALID : st;
+    if (st == STATUS_NOT_FOUND)
+        return refuse(p, STATUS_INVALID,
+                      "there is no such file; a relative path starts at the recipe's folder");
+    TRY(st);
     TRY(remember_source(l->loaded, path, seen, read_at));
     l->loaded->sources->named_as = name;
     return STATUS_OK;

@@ -77,6 +77,7 @@ test('check names the file, the place and what is allowed', () => {
     [layer({ form: 'rigid' }), /must be "plain", "ridged" or "billow"/],
     [layer({ type: 'nosie' }), /layers\[1\].* did you mean "noise"/],
     [layer({ type: 'image', image: 'own.json' }), /layers\[1\]: own.json: .*PNG/],
+    [layer({ type: 'image', image: 'absent.png' }), /absent.png: .* starts at the recipe's folder/],
     [{ objects: [{ per_hectare: 1 }] }, /objects\[0\].kind is missing/],
     [{ tile_size: 100 }, /tile_size is 100, but must be 16, 32/],
     ['{\n"spacing": 1,\n}', /line 3, column 1: is not JSON/],
