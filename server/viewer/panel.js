@@ -27,7 +27,6 @@ export function onWorldChosen(choose) {
   });
   recipeInput.addEventListener('change', () => chooser.requestSubmit());
   element('dice').addEventListener('click', () => {
-    recipeInput.selectedIndex = Math.max(recipeInput.selectedIndex, 0);
     seedInput.value = String(Math.floor(Math.random() * 1e6));
     chooser.requestSubmit();
   });
@@ -40,7 +39,9 @@ export function showChoice(recipes, world) {
     ...recipes.map(({ name, description }) =>
       Object.assign(new Option(name, name), { title: description ?? '' })),
   );
-  recipeInput.value = recipe;
+  if (world.includes(':')) recipeInput.value = recipe;
+  // A saved world shows its name. Having no value, it cannot be given another seed.
+  else recipeInput.add(new Option(`${world} (saved)`, '', true, true), 0);
   seedInput.value = seed;
   document.title = `${world} · terraind`;
 }

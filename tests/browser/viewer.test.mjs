@@ -157,6 +157,18 @@ describe('the viewer', () => {
     assert.equal(steps.at(-1), 64);
   });
 
+  test('glides down to walk, and ends with the picture of reduced motion', async (t) => {
+    const fragment = 'world=plane:1&move=walk&camera=0,40,0,0,-30';
+    const { page, errors } = await open(t, fragment);
+    await pictureFinished(page);
+    const atOnce = await pixelsOf(page);
+    await page.emulateMedia({ reducedMotion: 'no-preference' });
+    await goTo(page, fragment);
+    assert.match(await page.textContent('#readout'), /^x 0 y 2 z 0/);
+    assert.ok(shareChanged(atOnce, await pixelsOf(page)) < 0.001);
+    assert.deepEqual(errors, []);
+  });
+
   test('walks in a cave by lamplight, and is stopped by its walls', async (t) => {
     const { page, errors } = await open(t, `world=caverns:42&move=walk&camera=${CAVE},120,0`);
     await pictureFinished(page);
