@@ -20,6 +20,9 @@ static const struct {
     [STATUS_TOO_COSTLY] = {422, "Unprocessable Content",
                            "this needs more work or memory than one request may use; ask for less "
                            "at a time"},
+    [STATUS_TOO_MANY_VERTICES] = {422, "Unprocessable Content",
+                                  "this mesh has more vertices than one may have; allow it a "
+                                  "larger error, or shade it smooth"},
     [STATUS_BROKEN] = {422, "Unprocessable Content", "the recipe is not valid"},
     [STATUS_BUSY] = {503, "Service Unavailable", "the server is busy; try again shortly"},
     [STATUS_NO_MEMORY] = {503, "Service Unavailable", "out of memory"},

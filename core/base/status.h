@@ -12,6 +12,7 @@ typedef enum {
     STATUS_GONE,
     STATUS_TOO_LARGE,
     STATUS_TOO_COSTLY,
+    STATUS_TOO_MANY_VERTICES,
     STATUS_BROKEN, /* The request is fine, but a recipe that it names is not. */
     STATUS_BUSY,
     STATUS_NO_MEMORY,

@@ -45,7 +45,7 @@ static status write_mesh(const order *o, work *w, const mesh *m, buffer *out)
     style.bare = o->product == &collider_glb;
     styled_mesh styled = mesh_styled(m, style);
     if (styled.vertex_count > MAX_VERTICES)
-        return STATUS_TOO_COSTLY;
+        return STATUS_TOO_MANY_VERTICES;
     return o->product == &mesh_bin ? mesh_bin_write(out, &styled) : glb_write(out, w, &styled);
 }
 

@@ -61,7 +61,7 @@ test('an ETag differs with all that the bytes depend on, and nothing else', asyn
     etag(tile('objects.json?kind=hut')),
     etag(tile('objects.json'), accepting('gzip')),
   ]);
-  for (const tag of tags) assert.match(tag, /^"[0-9a-f]{32}"$/);
+  for (const tag of tags) assert.match(tag, /^W\/"[0-9a-f]{32}"$/);
   assert.equal(new Set(tags).size, tags.length);
 
   const respelt = tile('height%2Epng?max=9.0&min=0', undefined, 'rugged%3A1');

@@ -97,7 +97,7 @@ for (const name of ['smallest', 'largest'])
       ['mesh.glb?error=0&uv_scale=7', PLAIN],
       ['mesh.glb?error=1000000&tangents=1', WITH_TANGENTS],
       ['mesh.glb?shading=flat', PLAIN],
-      ['mesh.glb?shading=flat&error=0&tangents=1', WITH_TANGENTS],
+      ['mesh.glb?shading=flat&tangents=1', WITH_TANGENTS],
       ['collider.glb', COLLIDER],
       ['collider.glb?error=0', COLLIDER],
     ]) {
@@ -216,4 +216,10 @@ test('an option that is wrong, or is of another product, is refused', async (t) 
     ['collider.glb?tangents=1', /tangents/],
   ])
     assertProblem(await request(daemon, tilePath('rugged:1', TILE, product)), 400, detail);
+});
+
+test('a mesh with too many vertices is refused, with the way out', async (t) => {
+  const daemon = await serve(t, { recipes });
+  const path = tilePath('largest:1', TILE, 'mesh.glb?shading=flat&error=0');
+  assertProblem(await request(daemon, path), 422, /vertices.*larger error/);
 });

@@ -156,6 +156,7 @@ const world *with_seed(const world *wd, uint64_t seed)
 surface fill(const world *wd, rect area, surface_stage last)
 {
     surface s;
+    test_work()->budget = WORK_BUDGET; /* Each fill stands for a request. */
     assert_ok(surface_fill(wd, test_work(), area, last, &s));
     return s;
 }
