@@ -94,14 +94,14 @@ static status erode(const erosion *e, work *w, land *out, bool as_change)
     rect frame = rect_grown(out->area, 1);
     size_t mark = scratch_mark(w);
 
-    float fade = 1;
+    float spacing_m = (float)world_spacing(wd, lod), fade = 1;
     for (int coarser = e->coarsest; coarser > lod; coarser--)
         fade *= coarser > e->finest ? FADE : FADE_BELOW_SMALLEST;
     erosion_step s = {(uint32_t)hash_with(e->seed, (uint64_t)lod),
                       .depth = 1.4f * p->strength * fade,
                       .sharpening = 3 * p->strength,
                       .roughness = 0.6f * p->roughness,
-                      .talus = tan_degrees(p->talus) * (float)world_spacing(wd, lod),
+                      .talus = tan_degrees(p->talus) * spacing_m,
                       .tussocks_m = lod < e->finest ? MIN(0.06f, e->limit / 4) * p->roughness : 0,
                       .limit_m = e->limit,
                       .area = out->area,

@@ -48,7 +48,7 @@ typedef struct {
     float floor;       /* How far level ground, or a lake, reaches from it. */
     float water_table; /* The height of the first river, lake or sea that it drains to. */
     float phase;       /* Meanders between it and the sea. */
-    int8_t down;       /* Where it drains. */
+    int16_t down;      /* Where it drains. */
     uint8_t kind;      /* node_kind */
 } node;
 

@@ -177,7 +177,7 @@ static node new_source(const refinement *r, spot s)
     node n = *node_at(&r->fine, s);
     uint64_t hash = hash_cell(~r->seed, s.u, s.row);
     float steepness = n.steepness * (0.8f + 0.4f * hash_unit(hash, 3));
-    n.down = (int8_t)choose_outlet(r, s, steepness * r->mean_slope, hash);
+    n.down = (int16_t)choose_outlet(r, s, steepness * r->mean_slope, hash);
 
     const node *below = node_beside(&r->fine, s, n.down);
     float run = offset_length(offset_to(&r->fine, s, n.down));

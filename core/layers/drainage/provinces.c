@@ -150,7 +150,7 @@ static void offer_way(province *p, spot s, float cost)
         float total = cost + offset_length(offset_to(&p->window, s, direction)) * p->effort[index] *
                                  (0.15f + chance * chance);
         if (total < p->cost[index]) {
-            n->down = (int8_t)turned(direction, 3);
+            n->down = (int16_t)turned(direction, 3);
             heap_push(p, p->cost[index] = total, index);
         }
     }
