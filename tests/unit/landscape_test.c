@@ -68,7 +68,8 @@ static float skyline_m(const world *wd, const spawn_point *spawn, bool *sees_wat
     double spacing_m = world_spacing(wd, lod);
     float steepest = -INFINITY, skyline = 0;
 
-    for (double way = 4 * spacing_m; way < 8000; way *= 1.06) {
+    for (int step = 0; step <= log(8000 / (4 * spacing_m)) / log(1.06); step++) {
+        double way = 4 * spacing_m * pow(1.06, step);
         work_reset(test_work());
         surface s =
             fill(wd,
