@@ -1,7 +1,7 @@
 // The manual's examples work, and it leaves out nothing that the binary lists.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { ROOT, run, temporaryFolder } from './daemon.mjs';
 import { save, serve } from './support/fixtures.mjs';
@@ -74,6 +74,35 @@ test('the examples of editing make a world and edit it', async (t) => {
     await request(daemon, path, { method, headers: AUTHORIZED, body });
   }
   assert.equal(await revisionOf(daemon, 'home'), 1);
+});
+
+const PAGES = readdirSync(join(ROOT, 'docs'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
+
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (path) =>
+  findAll(page(path), /^#+ (.*)/gm).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link within the manual leads to a file, and to a heading if it names one', () => {
+  const broken = [];
+  for (const from of ['README.md', ...PAGES])
+    for (const [link, file, anchor] of page(from).matchAll(/\]\((?!http)([^#)]*)#?([^)]*)\)/g)) {
+      const to = file ? join(dirname(from), file) : from;
+      if (!existsSync(join(ROOT, to)) || (anchor && !anchorsOf(to).includes(anchor)))
+        broken.push(`${from}: ${link}`);
+    }
+  assert.deepEqual(broken, []);
+});
+
+test("the README's table lists every page", () => {
+  const listed = findAll(page('README.md'), /^\| \[.*?\]\((docs\/.*?)\)/gm);
+  assert.deepEqual(listed.sort(), [...PAGES].sort());
 });
 
 test('every command and flag is documented', () => {
