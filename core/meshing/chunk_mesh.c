@@ -26,14 +26,25 @@ static unsigned faces_of(const mesh *m, uint32_t vertex)
     return faces;
 }
 
+/* By the density between the samples, as the surface is. Beyond the frame it is the frame's. */
 static bool is_air(const skirting *s, vec3 at)
 {
     const double place[3] = {at.x, at.y, at.z};
+    double within[3], density = 0;
     int64_t cell[3];
-    for (int axis = 0; axis < 3; axis++)
-        cell[axis] = MAX(0, MIN(floor_int(place[axis] / s->spacing_m + 1.5), MARCHING_SIDE - 1));
-    return s->density[box_index(s->frame, s->frame.area.x + cell[0], s->frame.y + cell[1],
-                                s->frame.area.z + cell[2])] < -s->spacing_m / 2;
+    for (int axis = 0; axis < 3; axis++) {
+        double samples = MAX(0, MIN(place[axis] / s->spacing_m + 1, MARCHING_SIDE - 1));
+        cell[axis] = MIN(floor_int(samples), MARCHING_SIDE - 2);
+        within[axis] = samples - (double)cell[axis];
+    }
+    for (int corner = 0; corner < 8; corner++) {
+        int i = corner & 1, k = corner >> 1 & 1, j = corner >> 2;
+        size_t index = box_index(s->frame, s->frame.area.x + cell[0] + i, s->frame.y + cell[1] + k,
+                                 s->frame.area.z + cell[2] + j);
+        density += s->density[index] * fabs(1 - i - within[0]) * fabs(1 - k - within[1]) *
+                   fabs(1 - j - within[2]);
+    }
+    return density < -s->spacing_m / 16;
 }
 
 /* A copy of the vertex, moved along the face into the rock, but not out of its other side. */
@@ -48,7 +59,7 @@ static uint32_t sink(const skirting *s, uint32_t vertex, int face_axis)
     double length = sqrt(vec3_dot(out, out));
     for (int step = 0; step < SKIRT_STEPS && length > 1e-3; step++) {
         vec3 further = vec3_along(at, out, -s->spacing_m / 2 / length);
-        if (step > 0 && is_air(s, further))
+        if (is_air(s, further))
             break;
         at = further;
     }

@@ -253,6 +253,20 @@ describe('the viewer', () => {
     await page.waitForURL(/camera=[^,]+,5,-[1-9]/);
   });
 
+  test('rolls a new seed, and moves by the buttons of a touch screen', async (t) => {
+    const { page, errors } = await open(t, 'world=plane:1&camera=0,5,0,0,0');
+    await pictureFinished(page);
+    await page.dispatchEvent('#pad [aria-label=Up]', 'pointerdown');
+    await page.waitForURL(/camera=0,(?!5,)[\d.]+,0,/);
+    await page.dispatchEvent('#pad [aria-label=Up]', 'pointerup');
+
+    const tile = page.waitForResponse(/worlds\/plane(:|%3A)(?!1\/)[\w-]+\/tiles/);
+    await page.dispatchEvent('#dice', 'click');
+    assert.equal((await tile).status(), 200);
+    assert.ok(page.url().includes(`world=plane:${await page.inputValue('#seed')}`));
+    assert.deepEqual(errors, []);
+  });
+
   test('names a wrong world, as text', async (t) => {
     const { page } = await open(t, 'world=<b>nowhere:1');
     await assert.rejects(pictureFinished(page), /Cannot open “<b>nowhere:1”\. \S/);

@@ -237,6 +237,40 @@ TEST(skirts_hide_the_gaps_between_two_lods)
     assert_true(without_skirts > 0);
 }
 
+/* Between the samples of lod 0, where they are a metre apart. */
+static double density_between(const world *wd, vec3 at)
+{
+    size_t mark = scratch_mark(test_work());
+    box cell = {{0, floor_int(at.x), floor_int(at.z), 2, 2}, floor_int(at.y), 2};
+    const float *density = density_over(wd, cell);
+    double sum = 0;
+    FOR_EACH_CELL (x, y, z, cell)
+        sum += density[box_index(cell, x, y, z)] * (1 - fabs(at.x - (double)x)) *
+               (1 - fabs(at.y - (double)y)) * (1 - fabs(at.z - (double)z));
+    scratch_release(test_work(), mark);
+    return sum;
+}
+
+TEST(skirts_do_not_stand_out_of_thin_rock)
+{
+    int skirts = 0, in_air = 0;
+    for (int number = 0; number < PLACES; number++) {
+        place p = land_place(built_in_world("caverns"), number);
+        solid s = {0};
+        work_reset(test_work());
+        solid_add_chunks(&s, p.world, chunks_at(p, 0, 4), false);
+        for (const facet *f = s.facets; f < s.facets + s.count; f++) {
+            if (!f->is_skirt || random_between(0, 3))
+                continue;
+            work_reset(test_work());
+            skirts++;
+            in_air += density_between(p.world, f->corners[2]) < -0.15;
+        }
+    }
+    /* A skirt that leaves its chunk cannot know what is there. */
+    assert_true(in_air < skirts / 2000);
+}
+
 TEST(rays_meet_the_triangles_of_tile_and_chunks_roofs_included)
 {
     const world *caverns = built_in_world("caverns");
