@@ -42,7 +42,7 @@ status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_c
     ray_column *column = room_for(wd, w, &key, sizeof *column + rect_size(area) * sizeof(float));
     if (!(*out = column))
         return STATUS_TOO_COSTLY;
-    *column = (ray_column){area, is_hole && *is_hole, -INFINITY};
+    *column = (ray_column){area, is_hole != NULL, -INFINITY};
     memcpy(column->heights, ground.height, rect_size(area) * sizeof(float));
     FOR_EACH_CELL (i, y, j, box_of(area))
         column->top = MAX(column->top, ground.height[rect_index(area, i, j)]);

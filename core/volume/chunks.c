@@ -1,9 +1,8 @@
 #include "core/volume/chunks.h"
 
-#define MAX_LISTED_CHUNKS 65536
-#define SLAB_LAYERS 11
+#include <string.h>
 
-_Static_assert((CHUNK_CELLS + 1) % SLAB_LAYERS == 0, "slabs fill a chunk");
+#define MAX_LISTED_CHUNKS 65536
 
 /* The y of the lowest and the highest block that was seen. */
 typedef struct {
@@ -64,27 +63,33 @@ static status column_differs(const terrain_columns *c, rect samples, bool has_ed
     return STATUS_OK;
 }
 
-status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
+/* Leaves the survey in scratch, after the holes. Without features it has no planes. */
+static status survey_holes(const world *wd, work *w, rect columns, terrain_columns *c, bool *holes)
 {
     rect area = {columns.lod, columns.x * CHUNK_CELLS, columns.z * CHUNK_CELLS,
                  columns.width * CHUNK_CELLS + 1, columns.height * CHUNK_CELLS + 1};
-    bool has_edits, has_features = volume_has_features(wd, area.lod);
-    *out = NULL;
+    bool has_edits;
+    *c = (terrain_columns){wd, {area}};
     TRY(volume_is_edited(wd, area, &has_edits));
-    if (!has_edits && !has_features)
-        return STATUS_OK;
-
-    SCRATCH(w, *out, columns.width * columns.height);
-    size_t mark = scratch_mark(w);
-    terrain_columns c = {wd, {area}};
-    if (has_features)
-        TRY(columns_survey(wd, w, area, &c));
+    if (volume_has_features(wd, area.lod))
+        TRY(columns_survey(wd, w, area, c));
     for (int k = 0; k < columns.width * columns.height; k++) {
         box chunk = chunk_samples(area.lod, columns.x + k % columns.width, 0,
                                   columns.z + k / columns.width);
-        TRY(column_differs(&c, chunk.area, has_edits, *out + k));
+        TRY(column_differs(c, chunk.area, has_edits, holes + k));
     }
+    return STATUS_OK;
+}
+
+status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
+{
+    size_t count = (size_t)(columns.width * columns.height);
+    SCRATCH(w, *out, count);
+    size_t mark = scratch_mark(w);
+    TRY(survey_holes(wd, w, columns, &(terrain_columns){0}, *out));
     scratch_release(w, mark);
+    if (!memchr(*out, true, count))
+        *out = NULL;
     return STATUS_OK;
 }
 
@@ -102,15 +107,19 @@ status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out)
     return STATUS_OK;
 }
 
-/* Most chunks with surface show it in their first slab or two. */
+/* A few layers across a chunk show most surfaces. Only the whole can show that there is none. */
 static status has_surface(const terrain_columns *c, work *w, box chunk, bool *out)
 {
+    static const struct {
+        int first, layers;
+    } slabs[] = {{0, 1}, {32, 1}, {16, 1}, {8, 1}, {24, 1}, {1, 7}, {25, 7}, {9, 7}, {17, 7}};
+    _Static_assert(CHUNK_CELLS == 32, "the slabs fill a chunk");
+
     bool may_have_surface;
     unsigned signs = 0;
     TRY(chunk_may_have_surface(c, chunk, &may_have_surface));
-    for (box slab = {chunk.area, chunk.y, SLAB_LAYERS};
-         may_have_surface && signs != BOTH_SIGNS && slab.y < chunk.y + chunk.layers;
-         slab.y += SLAB_LAYERS) {
+    for (size_t k = 0; k < COUNT_OF(slabs) && may_have_surface && signs != BOTH_SIGNS; k++) {
+        box slab = {chunk.area, chunk.y + slabs[k].first, slabs[k].layers};
         size_t mark = scratch_mark(w);
         float *density;
         TRY(density_fill(c, w, slab, &density));
@@ -121,13 +130,16 @@ static status has_surface(const terrain_columns *c, work *w, box chunk, bool *ou
     return STATUS_OK;
 }
 
-static status list_column(const world *wd, work *w, int lod, int64_t x, int64_t z, chunk_list *out)
+static status list_column(const terrain_columns *whole, work *w, int64_t x, int64_t z,
+                          chunk_list *out)
 {
+    const world *wd = whole->world;
+    int lod = whole->ground.area.lod;
     size_t mark = scratch_mark(w);
     rect area = chunk_samples(lod, x, 0, z).area;
     terrain_columns c;
     block_span edited;
-    TRY(columns_survey(wd, w, area, &c));
+    TRY(whole->ground.height ? columns_crop(whole, w, area, &c) : columns_survey(wd, w, area, &c));
     TRY(find_edits(wd, volume_blocks_over(area, 1), &edited));
 
     double chunk_m = CHUNK_CELLS * world_spacing(wd, lod);
@@ -153,10 +165,15 @@ status chunks_list(const world *wd, work *w, rect columns, chunk_list *out)
     bool *holes;
     *out = (chunk_list){0};
     SCRATCH(w, out->items, MAX_LISTED_CHUNKS);
-    TRY(chunks_find_holes(wd, w, columns, &holes));
-    for (int k = 0; holes && k < columns.width * columns.height; k++)
+    SCRATCH(w, holes, columns.width * columns.height);
+
+    size_t mark = scratch_mark(w);
+    terrain_columns whole;
+    TRY(survey_holes(wd, w, columns, &whole, holes));
+    for (int k = 0; k < columns.width * columns.height; k++)
         if (holes[k])
-            TRY(list_column(wd, w, columns.lod, columns.x + k % columns.width,
-                            columns.z + k / columns.width, out));
+            TRY(list_column(&whole, w, columns.x + k % columns.width, columns.z + k / columns.width,
+                            out));
+    scratch_release(w, mark);
     return STATUS_OK;
 }

@@ -22,7 +22,7 @@ static inline rect tile_columns(rect tile)
 status volume_is_edited(const world *wd, rect area, bool *out);
 
 /* Whether the volume differs from the height field, for each of those columns, row by row. Takes
- * the flags from scratch, or leaves NULL if it cannot differ at all. */
+ * the flags from scratch, or leaves NULL if it differs nowhere. */
 status chunks_find_holes(const world *wd, work *w, rect columns, bool **out);
 
 /* The chunks that have surface in the columns where it differs. Takes the list from scratch. */

@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
+#include "core/vector/planes.h"
 #include "core/vector/upsample.h"
 #include "core/volume/density.h"
 
@@ -85,6 +86,29 @@ status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
         DISPATCH(w->isa, overhangs_shape)(out);
     }
     return shows_caves(wd, area.lod) ? survey_caves(out, w) : STATUS_OK;
+}
+
+static status crop_plane(work *w, rect area, rect part, float **plane)
+{
+    const float *whole = *plane;
+    SCRATCH(w, *plane, rect_size(part));
+    plane_copy(part, *plane, area, whole);
+    return STATUS_OK;
+}
+
+status columns_crop(const terrain_columns *c, work *w, rect part, terrain_columns *out)
+{
+    rect area = c->ground.area;
+    *out = *c;
+    out->ground = (surface){part, .height = c->ground.height};
+    for (cave_level *l = out->caves; l < out->caves + out->cave_levels; l++) {
+        TRY(crop_plane(w, area, part, &l->floor));
+        TRY(crop_plane(w, area, part, &l->roof));
+        TRY(crop_plane(w, area, part, &l->across));
+    }
+    if (out->overhang)
+        TRY(crop_plane(w, area, part, &out->overhang));
+    return crop_plane(w, area, part, &out->ground.height);
 }
 
 #define FOR_EACH_COLUMN(at, c, part)                                       \

@@ -28,6 +28,10 @@ bool volume_has_features(const world *wd, int lod);
 /* Takes the planes from scratch. */
 status columns_survey(const world *wd, work *w, rect area, terrain_columns *out);
 
+/* Copies a part of a survey, which is quicker than making it again. Of the ground it keeps only the
+ * heights. */
+status columns_crop(const terrain_columns *c, work *w, rect part, terrain_columns *out);
+
 /* Whether the features change the density anywhere over a part of the area. */
 bool columns_have_features(const terrain_columns *c, rect part);
 bool columns_have_overhangs(const terrain_columns *c, rect part);
