@@ -38,6 +38,14 @@ static status next_body(void *context, const json_t **body, problem *p)
                : refuse(p, STATUS_INVALID, "is empty, but must start with a recipe and a seed");
 }
 
+/* Each line is parsed alone, so the parser's own count of lines would mislead. */
+static const char *without_line_number(const char *detail)
+{
+    int skipped = 0;
+    sscanf(detail, "line %*[0-9]%*[,:] %n", &skipped);
+    return detail + skipped;
+}
+
 static status import(const invocation *inv, const void *options, problem *p)
 {
     const char *name = inv->operands[0], *path = inv->operands[1];
@@ -53,7 +61,7 @@ static status import(const invocation *inv, const void *options, problem *p)
         (st = store_import(a->store, a->recipes, w, name, next_body, &f, p)) == STATUS_INVALID) {
         problem cause = *p;
         refuse(p, st, "%s, line %zu: %s; nothing was imported", path, f.number,
-               failure_detail(st, &cause));
+               without_line_number(failure_detail(st, &cause)));
     }
     if (st == STATUS_OK)
         printf("imported %s at revision %zu\n", name, f.bodies - 1);

@@ -72,7 +72,7 @@ test('an import that fails says where and why, and leaves no world', async (t) =
   assertRefused('w', '', /is empty/);
   assertRefused('w', good, /line 1: .*edits/);
   assertRefused('w', start + good + wrong, /line 3: .*range.*nothing was imported/);
-  assertRefused('w', start + good.slice(0, 30), /line 2: .*is not JSON/);
+  assertRefused('w', start + good.slice(0, 30), /, line 2: column \d+: is not JSON/);
   assertRefused('kept', start, /"kept" exists/);
 
   const daemon = await serveSaved(t, { data });
