@@ -21,7 +21,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-pr
 LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(WARNINGS)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXACT) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
-LDLIBS := -lmicrohttpd -ljansson -lsqlite3 -lpng -lisal -lz -lm -pthread
+LDLIBS := -lmicrohttpd -ljansson -lsqlite3 -lpng -ltiff -ljpeg -lisal -lz -lm -pthread
 
 # The compiler may not be installed yet.
 X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m))

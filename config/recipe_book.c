@@ -34,7 +34,7 @@ static bool recipe_name_of(const char *file, char name[NAME_SIZE])
     return is_name(name);
 }
 
-status recipe_book_create(recipe_book **out, const char *folder, problem *p)
+status recipe_book_create(recipe_book **out, const char *folder, size_t max_bytes, problem *p)
 {
     DIR *listing = folder ? opendir(folder) : NULL;
     if (folder && !listing)
@@ -47,7 +47,7 @@ status recipe_book_create(recipe_book **out, const char *folder, problem *p)
     if (!book)
         return STATUS_NO_MEMORY;
     book->folder = folder;
-    recipe_shelf_init(&book->files);
+    recipe_shelf_init(&book->files, max_bytes);
     pthread_mutex_init(&book->reading, NULL);
 
     for (const embedded_file *file = built_in_recipes; file->name; file++) {

@@ -6,8 +6,8 @@
 
 typedef struct recipe_book recipe_book;
 
-/* `folder` may be NULL, and must outlive the book. */
-status recipe_book_create(recipe_book **out, const char *folder, problem *p);
+/* `folder` may be NULL, and must outlive the book. Its recipes are kept within max_bytes. */
+status recipe_book_create(recipe_book **out, const char *folder, size_t max_bytes, problem *p);
 void recipe_book_destroy(recipe_book *book);
 
 /* Gives a new reference. Unless may_wait, it is STATUS_WOULD_BLOCK where files must be read. */

@@ -3,10 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-void recipe_shelf_init(recipe_shelf *shelf)
+void recipe_shelf_init(recipe_shelf *shelf, size_t max_bytes)
 {
     pthread_mutex_init(&shelf->lock, NULL);
     shelf->count = 0;
+    shelf->max_bytes = max_bytes;
 }
 
 void recipe_shelf_release(recipe_shelf *shelf)
@@ -57,7 +58,7 @@ void recipe_shelf_put(recipe_shelf *shelf, const char *key, loaded_recipe *r)
     move_to_front(shelf, slot);
 
     size_t kept = 1, bytes = r->bytes;
-    while (kept < shelf->count && (bytes += shelf->slots[kept].recipe->bytes) <= SHELF_BYTES)
+    while (kept < shelf->count && (bytes += shelf->slots[kept].recipe->bytes) <= shelf->max_bytes)
         kept++;
     while (shelf->count > kept)
         recipe_release(shelf->slots[--shelf->count].recipe);

@@ -5,18 +5,18 @@
 #include "config/loaded_recipe.h"
 
 #define SHELF_SLOTS 256
-#define SHELF_BYTES ((size_t)256 << 20) /* The most recent recipe stays, whatever its size. */
 
 typedef struct {
     pthread_mutex_t lock;
-    size_t count;
+    size_t count, max_bytes;
     struct shelved {
         char key[NAME_SIZE];
         loaded_recipe *recipe;
     } slots[SHELF_SLOTS]; /* The most recently used first. */
 } recipe_shelf;
 
-void recipe_shelf_init(recipe_shelf *shelf);
+/* The most recent recipe stays, whatever its size. */
+void recipe_shelf_init(recipe_shelf *shelf, size_t max_bytes);
 void recipe_shelf_release(recipe_shelf *shelf);
 
 /* A new reference, or NULL. */

@@ -49,7 +49,7 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     a->folder_locks[0] = a->folder_locks[1] = -1;
     flights_init(&a->flights);
 
-    TRY(recipe_book_create(&a->recipes, s->recipes, p));
+    TRY(recipe_book_create(&a->recipes, s->recipes, (size_t)256 << 20, p));
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
         return STATUS_NO_MEMORY;
     if (role != APP_VISITOR)

@@ -70,7 +70,7 @@ status store_create(store **out, const char *folder, bool writes, problem *p)
     if (!s)
         return STATUS_NO_MEMORY;
     s->path = folder_file(folder, "worlds.db");
-    recipe_shelf_init(&s->recipes);
+    recipe_shelf_init(&s->recipes, (size_t)256 << 20);
     pthread_mutex_init(&s->compiling, NULL);
     pthread_mutex_init(&s->write_lock, NULL);
     pthread_mutex_init(&s->idle_lock, NULL);

@@ -32,7 +32,7 @@ static loaded_recipe *load_recipe(const char *text)
         REQUIRE(recipe_from_text((const uint8_t *)text, strlen(text), &r, &p) == STATUS_OK);
         return r;
     }
-    REQUIRE(recipe_book_create(&book, NULL, &p) == STATUS_OK);
+    REQUIRE(recipe_book_create(&book, NULL, 0, &p) == STATUS_OK);
     REQUIRE(recipe_book_find(book, text, true, &r, &p) == STATUS_OK);
     recipe_book_destroy(book);
     return r;
