@@ -10,12 +10,18 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "cache/disk_budget.h"
+#include "cache/disk_format.h"
 #include "cache/disk_queue.h"
 #include "cache/disk_readers.h"
 #include "cache/disk_writer.h"
 #include "cache/key.h"
 
-enum { QUIET_SECONDS = 60 }; /* Faults closer than this are one spell, with one warning. */
+enum {
+    QUIET_SECONDS = 60, /* Faults closer than this are one spell, with one warning. */
+    GIVE_WAY_SECONDS = 60,
+    USUAL_QUEUED_BYTES = 36 << 20, /* Above the largest blob that any cap takes. */
+};
 
 struct disk_cache {
     disk_cache_options options;
@@ -25,34 +31,44 @@ struct disk_cache {
     disk_readers *readers;
     disk_writer *writer; /* NULL while the file cannot be opened. */
     pthread_t thread;
+    bool cramped;          /* The disk holds the cache below its cap, and that has been logged. */
     atomic_bool condemned; /* The file is to be replaced before the next batch. */
-    _Atomic int64_t quiet_until_s;
+    _Atomic int64_t quiet_until_s, give_way_until_s;
     _Atomic uint64_t entries, bytes, evictions, dropped_writes, faults;
 };
 
-static void report(disk_cache *cache, const char *problem, const char *remedy)
+static int64_t now_s(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec;
+}
+
+static void report(disk_cache *cache, const char *problem, const char *remedy)
+{
+    int64_t now = now_s();
     cache->faults++;
-    int64_t quiet_until_s = atomic_exchange(&cache->quiet_until_s, now.tv_sec + QUIET_SECONDS);
-    if (now.tv_sec < quiet_until_s || !cache->options.warn)
+    int64_t quiet_until_s = atomic_exchange(&cache->quiet_until_s, now + QUIET_SECONDS);
+    if (now < quiet_until_s || !cache->options.warn)
         return;
     char message[PATH_MAX + 256];
     snprintf(message, sizeof message, "%s: %s; %s", cache->options.path, problem, remedy);
     cache->options.warn(message);
 }
 
-/* A lock, a full disk or a lack of memory may pass, and a new file would fare no better. */
-static bool needs_new_file(int status)
+/* A lock, a full disk or a lack of memory or descriptors may pass, and a new file would fare no
+ * better. */
+static bool needs_new_file(const disk_cache *cache, int status)
 {
     switch (status & 0xff) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-    case SQLITE_READONLY:
     case SQLITE_ERROR: /* The tables are not as we left them. */
     case SQLITE_CONSTRAINT:
         return true;
+    case SQLITE_READONLY: /* SQLite also settles for reading when it is short of descriptors. */
+        return disk_files_are_write_protected(&cache->files) ||
+               disk_format_of(cache->options.path) == DISK_OUR_READ_ONLY;
     default:
         return status == SQLITE_IOERR_SHORT_READ; /* The WAL was cut short. */
     }
@@ -60,7 +76,7 @@ static bool needs_new_file(int status)
 
 static void handle_failure(disk_cache *cache, int status)
 {
-    bool fatal = needs_new_file(status);
+    bool fatal = needs_new_file(cache, status);
     report(cache, sqlite3_errstr(status),
            fatal ? "rebuilding the disk cache" : "doing without the disk cache until that passes");
     if (fatal)
@@ -72,52 +88,123 @@ static uint64_t seal_of(const disk_cache *cache, cache_key key, const blob *valu
     return key_seal(key, value->tag, cache->options.checksum(value->bytes, value->size));
 }
 
-static void open_file(disk_cache *cache)
-{
-    int status = disk_writer_open(&cache->writer, &cache->files, cache->options.max_bytes);
-    if (status == SQLITE_OK)
-        disk_readers_resume(cache->readers);
-    else
-        handle_failure(cache, status);
-}
-
-static void close_file(disk_cache *cache)
+static void close_file(disk_cache *cache, bool tidy)
 {
     disk_readers_suspend(cache->readers);
-    disk_writer_close(cache->writer);
+    disk_writer_close(cache->writer, tidy);
     cache->writer = NULL;
 }
 
-/* Runs before each batch, which is all the retrying that a fault needs. */
-static void mend_file(disk_cache *cache)
+static void remove_if_ours(const disk_files *files)
 {
-    if (cache->writer && !disk_files_are_in_place(&cache->files)) {
+    disk_kind kind = disk_format_of(files->paths[DISK_DATABASE]);
+    if (kind == DISK_OURS || kind == DISK_OUR_READ_ONLY)
+        disk_files_remove(files);
+}
+
+static void discard_file(disk_cache *cache)
+{
+    close_file(cache, false);
+    remove_if_ours(&cache->files);
+    cache->condemned = false;
+}
+
+/* Lets go of files that were deleted, replaced or overwritten. Whatever has the name now must not
+ * meet our WAL. If it is a terraind cache, the next opening uses it: to remove it instead would
+ * have two processes delete each other's files for ever. */
+static void leave_lost_file(disk_cache *cache)
+{
+    if (!cache->writer || disk_writer_has_its_files(cache->writer))
+        return;
+    if (disk_format_of(cache->options.path) != DISK_FOREIGN) /* That has a warning of its own. */
         report(cache, "deleted or replaced", "rebuilding the disk cache");
-        /* A successor gets a trial, or two processes would delete each other's files for ever. */
-        bool superseded = disk_files_have_successor(&cache->files);
-        close_file(cache);
-        cache->condemned = !superseded;
+    disk_files_remove_own_wal(&cache->files);
+    close_file(cache, false);
+    cache->condemned = false;
+}
+
+/* Deals with the outcome of what the writing thread did. A connection that has settled for
+ * reading stays so, and must make way for a new one. */
+static void check_writer(disk_cache *cache, int status)
+{
+    if (status != SQLITE_OK)
+        handle_failure(cache, status);
+    if ((status & 0xff) == SQLITE_READONLY)
+        close_file(cache, false);
+}
+
+/* Opens the file if need be, and holds it to its room. */
+static void use_file(disk_cache *cache, uint64_t room)
+{
+    const disk_cache_options *o = &cache->options;
+    disk_kind kind = cache->writer ? DISK_OURS : disk_format_of(o->path);
+    if (kind == DISK_FOREIGN) {
+        report(cache, "not a terraind cache, so it is left alone",
+               "doing without the disk cache until it is moved or deleted");
+        return;
     }
-    if (!cache->writer && !cache->condemned)
-        open_file(cache);
+    int status = kind == DISK_UNREADABLE ? SQLITE_CANTOPEN : SQLITE_OK;
+    if (status == SQLITE_OK && !cache->writer)
+        status = disk_writer_open(&cache->writer, &cache->files, o->max_bytes, o->patient);
+    if (status == SQLITE_OK) {
+        disk_readers_resume(cache->readers);
+        status = disk_writer_confine(cache->writer, room);
+    }
+    check_writer(cache, status);
+
+    /* Even shrinking needs a little space. Without that, all of the file must go. */
+    bool cannot_write = (status & 0xff) == SQLITE_FULL || (status & 0xff) == SQLITE_IOERR;
+    if (cannot_write && disk_files_bytes(&cache->files) > room)
+        discard_file(cache);
+}
+
+/* What the files may take at present. */
+static uint64_t measure_room(disk_cache *cache)
+{
+    uint64_t cap = cache->options.max_bytes;
+    uint64_t room = now_s() < cache->give_way_until_s ? 0 : disk_files_room(&cache->files);
+    if (room < disk_budget_least_room(cap))
+        room = 0;
+    if (room >= cap) {
+        cache->cramped = false;
+        return cap;
+    }
+    if (!cache->cramped && disk_files_bytes(&cache->files) >= room / 2) {
+        cache->cramped = true;
+        report(cache, "the disk is short of space", "the disk cache gives way, below its cap");
+    }
+    return room;
+}
+
+/* Runs before each batch, which is all the retrying that a fault needs. An idle cache gives space
+ * back, but does not start a file. */
+static void tend_file(disk_cache *cache, bool idle)
+{
+    leave_lost_file(cache);
+    if (!cache->writer && !idle)
+        disk_files_make_folder(&cache->files);
+    uint64_t room = measure_room(cache);
+    if (room == 0) {
+        discard_file(cache);
+        return;
+    }
+    if (idle && !cache->writer && disk_files_bytes(&cache->files) <= room)
+        return;
+    if (!cache->condemned)
+        use_file(cache, room);
     if (cache->condemned) {
-        close_file(cache);
-        cache->condemned = false;
-        disk_files_remove(&cache->files);
-        open_file(cache);
+        discard_file(cache);
+        use_file(cache, room);
     }
 }
 
 static void write_batch(disk_cache *cache, const disk_batch *batch)
 {
     for (size_t i = 0; i < batch->touch_count; i++)
-        disk_writer_touch(cache->writer, batch->touches[i].id, batch->touches[i].moment);
+        disk_writer_touch(cache->writer, batch->touches[i]);
     for (const disk_write *w = batch->writes; w < batch->writes + batch->write_count; w++)
-        disk_writer_insert(cache->writer, key_id(w->key), w->moment, w->value,
-                           seal_of(cache, w->key, w->value));
-    int status = disk_writer_commit(cache->writer);
-    if (status != SQLITE_OK)
-        handle_failure(cache, status);
+        disk_writer_insert(cache->writer, w, seal_of(cache, w->key, w->value));
+    check_writer(cache, disk_writer_commit(cache->writer));
 }
 
 static void publish_stats(disk_cache *cache, size_t attempted_writes)
@@ -133,18 +220,19 @@ static void *write_until_closed(void *argument)
 {
     disk_cache *cache = argument;
     for (disk_batch batch; disk_queue_take(cache->queue, &batch); disk_queue_finish(cache->queue)) {
-        mend_file(cache);
+        tend_file(cache, batch.idle);
         if (cache->writer)
             write_batch(cache, &batch);
         publish_stats(cache, batch.write_count);
     }
+    leave_lost_file(cache);
     return NULL;
 }
 
 static void release(disk_cache *cache)
 {
     disk_readers_destroy(cache->readers);
-    disk_writer_close(cache->writer); /* The last to close removes the WAL. */
+    disk_writer_close(cache->writer, true); /* The last to close removes the WAL. */
     disk_queue_destroy(cache->queue);
     free(cache);
 }
@@ -152,19 +240,27 @@ static void release(disk_cache *cache)
 /* False if the options leave nothing to cache in. */
 static bool accept_options(disk_cache *cache)
 {
-    if (cache->options.max_bytes == 0)
+    disk_cache_options *o = &cache->options;
+    if (o->max_bytes == 0)
         return false;
-    if (!disk_files_name(&cache->files, cache->options.path)) {
+    if (!disk_files_name(&cache->files, o->path)) {
         report(cache, "the path is too long", "the disk cache is off");
         return false;
     }
-    cache->options.path = cache->files.paths[DISK_DATABASE];
-    cache->largest_blob = disk_writer_largest_blob(cache->options.max_bytes);
-    if (!cache->largest_blob) {
+    o->path = cache->files.paths[DISK_DATABASE];
+    if (o->max_bytes < disk_budget_least_room(o->max_bytes)) {
         report(cache, "the cap is too small for a database", "the disk cache is off");
-        disk_files_remove(&cache->files);
+        remove_if_ours(&cache->files);
+        return false;
     }
-    return cache->largest_blob > 0;
+
+    /* A blob that is larger than the queue would wait for ever. */
+    cache->largest_blob = disk_budget_largest_blob(disk_budget_split(o->max_bytes, o->max_bytes));
+    if (o->max_queued_bytes == 0)
+        o->max_queued_bytes = USUAL_QUEUED_BYTES;
+    if (o->max_queued_bytes < cache->largest_blob && o->patient)
+        o->max_queued_bytes = cache->largest_blob;
+    return true;
 }
 
 disk_cache *disk_cache_create(const disk_cache_options *options)
@@ -176,10 +272,10 @@ disk_cache *disk_cache_create(const disk_cache_options *options)
     if (!accept_options(cache))
         return cache;
 
-    cache->queue = disk_queue_create(options->max_bytes / 8);
+    cache->queue = disk_queue_create(cache->options.max_queued_bytes, options->max_bytes / 8);
     cache->readers = disk_readers_create(cache->options.path, options->max_readers);
     if (cache->queue && cache->readers) {
-        mend_file(cache);
+        tend_file(cache, false);
         publish_stats(cache, 0);
         if (pthread_create(&cache->thread, NULL, write_until_closed, cache) == 0)
             return cache;
@@ -257,6 +353,14 @@ void disk_cache_flush(disk_cache *cache)
 {
     if (cache->queue)
         disk_queue_flush(cache->queue);
+}
+
+void disk_cache_give_way(disk_cache *cache)
+{
+    if (!cache)
+        return;
+    cache->give_way_until_s = now_s() + GIVE_WAY_SECONDS;
+    disk_cache_flush(cache);
 }
 
 disk_cache_stats disk_cache_measure(disk_cache *cache)

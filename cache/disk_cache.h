@@ -1,7 +1,9 @@
-/* cache/disk_cache.h: blobs by key in SQLite, least recently used out first. Thread-safe.
+/* cache/disk_cache.h: blobs by key in SQLite, evicted as eviction.h says. Thread-safe.
  *
  * The file is disposable, so trouble with it is never the caller's: a read misses and a write is
- * dropped. One thread of the cache's own does all the writing. */
+ * dropped. One thread of the cache's own does all the writing. It also watches the file
+ * system, and shrinks the file to keep a reserve of it free. A file that it did not write is never
+ * changed. */
 #pragma once
 #include <stdbool.h>
 
@@ -15,7 +17,13 @@ typedef struct {
     int max_readers;    /* How many threads may be inside disk_cache_get at once. */
     uint32_t (*checksum)(const uint8_t *bytes, size_t size);
     void (*warn)(const char *message); /* Called from any thread. */
-    bool patient;                      /* A write waits for room in the queue. */
+
+    /* For warming: a write waits for room in the queue, all that is written or read counts as in
+     * use, and eviction goes by age alone. */
+    bool patient;
+
+    /* For the writes that wait; 0 means 36 MB. A larger blob is dropped, unless it is patient. */
+    size_t max_queued_bytes;
 } disk_cache_options;
 
 typedef struct {
@@ -41,5 +49,9 @@ void disk_cache_touch(disk_cache *cache, cache_key key);
 
 /* Waits until all that was queued before the call is in the file, or dropped. */
 void disk_cache_flush(disk_cache *cache);
+
+/* For whoever finds the disk full: removes the files, and returns once their space is free. The
+ * cache then stores nothing for a minute. Accepts NULL. */
+void disk_cache_give_way(disk_cache *cache);
 
 disk_cache_stats disk_cache_measure(disk_cache *cache);

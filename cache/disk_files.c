@@ -1,11 +1,16 @@
 /* Nothing here opens a file: closing it again would drop SQLite's locks. */
 #include "cache/disk_files.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+/* The reserve is a quarter of the file system, up to what several of the largest edits need. */
+enum { RESERVE_SHARE = 4, MAX_RESERVE_BYTES = 512 << 20 };
 
 /* All zero for a file that is not there. */
 static struct stat inspect(const char *path)
@@ -23,16 +28,29 @@ bool disk_files_name(disk_files *files, const char *path)
     return true;
 }
 
+static const char *folder_of(const disk_files *files, char space[PATH_MAX])
+{
+    return dirname(memcpy(space, files->paths[DISK_DATABASE], PATH_MAX));
+}
+
 void disk_files_make_folder(const disk_files *files)
 {
-    char path[PATH_MAX];
-    mkdir(dirname(memcpy(path, files->paths[DISK_DATABASE], sizeof path)), 0777);
+    char space[PATH_MAX];
+    mkdir(folder_of(files, space), 0777);
+}
+
+bool disk_files_are_write_protected(const disk_files *files)
+{
+    for (int i = 0; i <= DISK_SHM; i++)
+        if (access(files->paths[i], W_OK) != 0 && errno == EACCES)
+            return true;
+    return false;
 }
 
 /* The database goes last, so that a new one never meets an old WAL. */
 void disk_files_remove(const disk_files *files)
 {
-    for (int i = DISK_FILE_COUNT - 1; i >= 0; i--)
+    for (int i = DISK_JOURNAL; i >= 0; i--)
         unlink(files->paths[i]);
 }
 
@@ -42,6 +60,18 @@ uint64_t disk_files_bytes(const disk_files *files)
     for (int i = 0; i <= DISK_SHM; i++)
         bytes += inspect(files->paths[i]).st_size;
     return bytes;
+}
+
+uint64_t disk_files_room(const disk_files *files)
+{
+    char space[PATH_MAX];
+    struct statvfs disk;
+    if (statvfs(folder_of(files, space), &disk) != 0 || disk.f_blocks == 0) /* It has no size. */
+        return UINT64_MAX;
+    uint64_t share = (uint64_t)disk.f_blocks * disk.f_frsize / RESERVE_SHARE;
+    uint64_t reserve = share < MAX_RESERVE_BYTES ? share : MAX_RESERVE_BYTES;
+    uint64_t usable = (uint64_t)disk.f_bavail * disk.f_frsize + disk_files_bytes(files);
+    return usable > reserve ? usable - reserve : 0;
 }
 
 void disk_files_remember(disk_files *files)
@@ -58,8 +88,9 @@ bool disk_files_are_in_place(const disk_files *files)
     return true;
 }
 
-bool disk_files_have_successor(const disk_files *files)
+void disk_files_remove_own_wal(const disk_files *files)
 {
-    ino_t inode = inspect(files->paths[DISK_DATABASE]).st_ino;
-    return inode && inode != files->inodes[DISK_DATABASE];
+    for (int i = DISK_WAL; i <= DISK_SHM; i++)
+        if (files->inodes[i] == inspect(files->paths[i]).st_ino)
+            unlink(files->paths[i]);
 }

@@ -12,7 +12,6 @@
 #include "cache/key.h"
 
 enum {
-    MAX_BYTES = 36 << 20, /* Of both lists together; above the largest blob that any cap takes. */
     MAX_WRITES = 2048,
     BATCH_BYTES = 1 << 20,
     BATCH_WRITES = 256,
@@ -20,6 +19,7 @@ enum {
     MAX_TOUCHES = 4096, /* Bounds the writer's work on a busy cache; more keys go unnoted. */
     TOUCH_SLOTS = 2 * MAX_TOUCHES,
     TOUCH_DELAY_MS = 1000,
+    IDLE_DELAY_MS = 1000,
 };
 
 typedef struct {
@@ -36,6 +36,7 @@ struct disk_queue {
     pthread_mutex_t lock;
     pthread_cond_t stirred, finished;
     uint64_t moment;
+    size_t max_bytes; /* Of both lists together. */
     uint64_t turnover_bytes, bytes_since_touches;
     int64_t writes_due_ms, touches_due_ms;
     uint64_t hurries, hurries_taken, hurries_finished;
@@ -51,7 +52,7 @@ static int64_t now_ms(void)
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-disk_queue *disk_queue_create(uint64_t turnover_bytes)
+disk_queue *disk_queue_create(size_t max_bytes, uint64_t turnover_bytes)
 {
     disk_queue *q = calloc(1, sizeof *q);
     if (!q)
@@ -63,6 +64,7 @@ disk_queue *disk_queue_create(uint64_t turnover_bytes)
     pthread_condattr_destroy(&monotonic);
     pthread_cond_init(&q->finished, NULL);
     pthread_mutex_init(&q->lock, NULL);
+    q->max_bytes = max_bytes;
     q->turnover_bytes = turnover_bytes;
     q->filling = &q->lists[0];
     q->taken = &q->lists[1];
@@ -80,9 +82,11 @@ void disk_queue_destroy(disk_queue *q)
     free(q);
 }
 
-static bool fills_a_batch(const write_list *list)
+static bool fills_a_batch(const disk_queue *q)
 {
-    return list->bytes >= BATCH_BYTES || list->count >= BATCH_WRITES;
+    const write_list *list = q->filling;
+    return list->bytes >= BATCH_BYTES || list->bytes > q->max_bytes / 4 ||
+           list->count >= BATCH_WRITES;
 }
 
 bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
@@ -90,13 +94,13 @@ bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
     pthread_mutex_lock(&q->lock);
     write_list *list = q->filling;
     bool fits =
-        list->count < MAX_WRITES && list->bytes + q->taken->bytes + value->size <= MAX_BYTES;
+        list->count < MAX_WRITES && list->bytes + q->taken->bytes + value->size <= q->max_bytes;
     if (fits) {
         list->items[list->count++] = (disk_write){key, ++q->moment, blob_retain(value)};
         list->bytes += value->size;
         if (list->count == 1)
             q->writes_due_ms = now_ms() + WRITE_DELAY_MS;
-        if (list->count == 1 || fills_a_batch(list))
+        if (list->count == 1 || fills_a_batch(q))
             pthread_cond_signal(&q->stirred);
     }
     pthread_mutex_unlock(&q->lock);
@@ -180,12 +184,13 @@ static bool is_hurried(const disk_queue *q)
 
 static void wait_until_due(disk_queue *q)
 {
-    while (!is_hurried(q) && !fills_a_batch(q->filling)) {
-        int64_t due_ms = q->filling->count ? q->writes_due_ms : q->touches_due_ms;
+    int64_t idle_due_ms = now_ms() + IDLE_DELAY_MS;
+    while (!is_hurried(q) && !fills_a_batch(q)) {
+        int64_t due_ms = q->filling->count   ? q->writes_due_ms
+                         : q->touches->count ? q->touches_due_ms
+                                             : idle_due_ms;
         struct timespec due = {due_ms / 1000, due_ms % 1000 * 1000000};
-        if (!q->filling->count && !q->touches->count)
-            pthread_cond_wait(&q->stirred, &q->lock);
-        else if (pthread_cond_timedwait(&q->stirred, &q->lock, &due) != 0)
+        if (pthread_cond_timedwait(&q->stirred, &q->lock, &due) != 0)
             return;
     }
 }
@@ -202,7 +207,8 @@ static void take_touches(disk_queue *q)
 {
     for (disk_write *w = q->taken->items; w < q->taken->items + q->taken->count; w++) {
         uint64_t touched = find_slot(q->touches, key_id(w->key))->moment;
-        if (touched > w->moment)
+        w->reused = touched > w->moment;
+        if (w->reused)
             w->moment = touched;
     }
     q->touches = taken_touches(q);
@@ -227,13 +233,14 @@ bool disk_queue_take(disk_queue *q, disk_batch *batch)
     if (q->touches->count && (is_hurried(q) || q->bytes_since_touches >= q->turnover_bytes ||
                               now_ms() >= q->touches_due_ms))
         take_touches(q);
-    q->hurries_taken = q->hurries;
     touch_set *touches = taken_touches(q);
-    bool drained = q->closed && !writes->count && !touches->count;
+    bool empty = !writes->count && !touches->count;
+    bool idle = empty && !is_hurried(q), drained = empty && q->closed;
+    q->hurries_taken = q->hurries;
     pthread_mutex_unlock(&q->lock);
 
     pack(touches);
-    *batch = (disk_batch){writes->items, touches->slots, writes->count, touches->count};
+    *batch = (disk_batch){writes->items, touches->slots, writes->count, touches->count, idle};
     return !drained;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     cache_key key;
     uint64_t moment;
     blob *value;
+    bool reused; /* It was touched while it waited. */
 } disk_write;
 
 typedef struct {
@@ -23,11 +24,12 @@ typedef struct {
     const disk_write *writes;
     const disk_touch *touches;
     size_t write_count, touch_count;
+    bool idle; /* Nobody asked for it: a second has passed without a batch. */
 } disk_batch;
 
 /* Touches come out once a second, or after each turnover_bytes of writes if that is sooner.
- * NULL when memory runs out. */
-disk_queue *disk_queue_create(uint64_t turnover_bytes);
+ * The waiting writes hold at most max_bytes. NULL when memory runs out. */
+disk_queue *disk_queue_create(size_t max_bytes, uint64_t turnover_bytes);
 void disk_queue_destroy(disk_queue *queue); /* Once it is closed and drained. Accepts NULL. */
 
 /* Takes its own reference. False if the queue is full. */

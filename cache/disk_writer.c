@@ -1,32 +1,22 @@
 /* The cap is split once between the database and the WAL, and each is held to its part before a
  * change is made: make_room evicts for the one, reserve_wal commits and checkpoints for the other.
- * The database reuses its free pages, so it only ever shrinks at opening. */
+ * The database reuses its free pages, so it shrinks only for a lower cap, or a disk that fills. */
 #include "cache/disk_writer.h"
 
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "cache/disk_budget.h"
+#include "cache/disk_format.h"
+#include "cache/eviction.h"
+#include "cache/key.h"
 
 enum {
-    KB = 1024,
-    MB = 1024 * KB,
-    FORMAT = 0x74726301, /* The application_id. Change it with the schema or the seal. */
-    SMALLEST_CAP_BYTES = 256 * KB,
-    SHM_BYTES = 32 * KB,       /* Indexes 4,062 frames, which is more than any WAL of ours. */
-    FRAME_HEADER_BYTES = 24,   /* Before each page in the WAL. */
-    OVERFLOW_LINK_BYTES = 4,   /* In each page of a blob. */
-    TREE_PAGES = 8,            /* What one change may add or dirty, besides its blob. */
-    CHECKPOINT_BYTES = 4 * MB, /* A short WAL stays in the processor's cache. */
+    ROW_BYTES = 64,             /* About what an entry takes besides its blob. */
+    CHECKPOINT_BYTES = 4 << 20, /* A short WAL stays in the processor's cache. */
     PATIENCE_MS = 200,
 };
-
-/* Recency lies apart from the bytes, so that a touch never rewrites a blob. Bodies are numbered
- * as they come, so that an insert appends. */
-static const char schema[] =
-    "CREATE TABLE entries(id INTEGER PRIMARY KEY, used INTEGER, body INTEGER);"
-    "CREATE INDEX entries_by_use ON entries(used);"
-    "CREATE TABLE bodies(id INTEGER PRIMARY KEY, tag INTEGER, seal INTEGER, bytes BLOB);";
 
 typedef enum {
     BEGIN,
@@ -36,8 +26,9 @@ typedef enum {
     DELETE_BODY,
     DELETE_ENTRY,
     TOUCH,
-    FIND_BODY,
+    FIND_ENTRY,
     FIND_OLDEST,
+    DROP_FREE_PAGE,
     COUNT_PAGES,
     COUNT_FREE_PAGES,
     STATEMENT_COUNT
@@ -47,53 +38,41 @@ static const char *const statement_sql[STATEMENT_COUNT] = {
     [BEGIN] = "BEGIN IMMEDIATE",
     [COMMIT] = "COMMIT",
     [INSERT_BODY] = "INSERT INTO bodies(tag, seal, bytes) VALUES(?, ?, ?)",
-    [INSERT_ENTRY] = "INSERT INTO entries VALUES(?, ?, last_insert_rowid())",
+    [INSERT_ENTRY] = "INSERT INTO entries VALUES(?, ?, ?, ?, last_insert_rowid())",
     [DELETE_BODY] = "DELETE FROM bodies WHERE id = ?",
     [DELETE_ENTRY] = "DELETE FROM entries WHERE id = ?",
-    [TOUCH] = "UPDATE entries SET used = ?2 WHERE id = ?1 AND used < ?2",
-    [FIND_BODY] = "SELECT body FROM entries WHERE id = ?",
-    [FIND_OLDEST] = "SELECT id FROM entries ORDER BY used LIMIT 1",
+    [TOUCH] = "UPDATE entries SET used = ?2, segment = ?3 WHERE id = ?1",
+    [FIND_ENTRY] = "SELECT * FROM entries WHERE id = ?",
+    [FIND_OLDEST] = "SELECT * FROM entries WHERE segment = ? ORDER BY used LIMIT 1",
+    [DROP_FREE_PAGE] = "PRAGMA incremental_vacuum(1)",
     [COUNT_PAGES] = "PRAGMA page_count",
     [COUNT_FREE_PAGES] = "PRAGMA freelist_count",
 };
 
+/* A row of `entries`. All zero for none. */
 typedef struct {
-    int64_t page_bytes, database_pages, wal_pages, cache_pages;
-} budget;
+    uint64_t id, used, segment, bytes, body;
+} entry;
+
+/* What a failed transaction takes back. */
+typedef struct {
+    disk_tally tally;
+    uint64_t segment_bytes[SEGMENT_COUNT];
+} totals;
 
 struct disk_writer {
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENT_COUNT];
     int status; /* The batch's first failure. */
-    budget limit;
+    const disk_files *files;
+    uint64_t max_bytes;
+    disk_budget limit;
+    bool warming;
+    ghosts *ghosts;
     int64_t wal_pages; /* Committed since the WAL was last known to start over. */
     uint64_t epoch;    /* The latest use in the file at opening. */
-    disk_tally tally, committed;
+    totals current, committed;
 };
-
-static int64_t smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Large pages are faster, but a small cap would hold too few of them. */
-static budget split_cap(uint64_t max_bytes)
-{
-    int64_t cap = max_bytes < INT64_MAX ? (int64_t)max_bytes : INT64_MAX;
-    int64_t page = cap < 8 * MB ? 4 * KB : 16 * KB;
-    int64_t wal = smaller(cap / 4, smaller(8 * MB + cap / 32, 36 * MB));
-    int64_t wal_pages = wal / (page + FRAME_HEADER_BYTES) - 1;
-    return (budget){page, (cap - wal - SHM_BYTES) / page, wal_pages, smaller(wal_pages / 4, 64)};
-}
-
-size_t disk_writer_largest_blob(uint64_t max_bytes)
-{
-    if (max_bytes < SMALLEST_CAP_BYTES)
-        return 0;
-    budget limit = split_cap(max_bytes);
-    int64_t pages = limit.wal_pages - limit.cache_pages - TREE_PAGES;
-    return (size_t)(pages * (limit.page_bytes - OVERFLOW_LINK_BYTES));
-}
 
 static bool ok(const disk_writer *w)
 {
@@ -118,16 +97,31 @@ static int64_t step(disk_writer *w, sqlite3_stmt *s)
     return value;
 }
 
-/* Binds as many of the two numbers as the statement takes. */
-static int64_t run_with(disk_writer *w, statement which, uint64_t first, uint64_t second)
+static sqlite3_stmt *bound(disk_writer *w, statement which, const uint64_t *numbers, int count)
 {
-    sqlite3_stmt *s = w->statements[which];
-    int count = sqlite3_bind_parameter_count(s);
-    if (count >= 1)
-        sqlite3_bind_int64(s, 1, (int64_t)first);
-    if (count >= 2)
-        sqlite3_bind_int64(s, 2, (int64_t)second);
-    return step(w, s);
+    for (int i = 0; i < count; i++)
+        sqlite3_bind_int64(w->statements[which], i + 1, (int64_t)numbers[i]);
+    return w->statements[which];
+}
+
+#define RUN_WITH(w, which, ...)                        \
+    step(w, bound(w, which, (uint64_t[]){__VA_ARGS__}, \
+                  sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t)))
+
+static entry find(disk_writer *w, statement which, uint64_t number)
+{
+    entry e = {0};
+    if (!ok(w))
+        return e;
+    sqlite3_stmt *s = bound(w, which, &number, 1);
+    int status = sqlite3_step(s);
+    if (status == SQLITE_ROW)
+        e = (entry){sqlite3_column_int64(s, 0), sqlite3_column_int64(s, 1),
+                    (uint64_t)sqlite3_column_int64(s, 2) % SEGMENT_COUNT,
+                    sqlite3_column_int64(s, 3), sqlite3_column_int64(s, 4)};
+    check(w, status);
+    check(w, sqlite3_reset(s));
+    return e;
 }
 
 static int64_t run(disk_writer *w, statement which)
@@ -179,7 +173,7 @@ static void commit(disk_writer *w)
     if (!sqlite3_get_autocommit(w->db))
         run(w, COMMIT);
     if (ok(w))
-        w->committed = w->tally;
+        w->committed = w->current;
     spilled_pages(w, true);
 }
 
@@ -204,7 +198,7 @@ static void checkpoint(disk_writer *w, int mode)
  * SQLite's cache is taken to be dirty. */
 static void reserve_wal(disk_writer *w, int64_t blob_pages)
 {
-    int64_t room = w->limit.wal_pages - w->limit.cache_pages - TREE_PAGES - blob_pages;
+    int64_t room = disk_budget_blob_pages(w->limit) - blob_pages;
     if (w->wal_pages + spilled_pages(w, false) > room)
         commit(w);
     if (!sqlite3_get_autocommit(w->db))
@@ -217,49 +211,97 @@ static void reserve_wal(disk_writer *w, int64_t blob_pages)
     run(w, BEGIN);
 }
 
-/* False if there was no such entry. */
-static bool delete_entry(disk_writer *w, uint64_t id)
+/* Stops at 0, as another process may have added what is taken away. */
+static void subtract(uint64_t *total, uint64_t amount)
+{
+    *total -= amount < *total ? amount : *total;
+}
+
+static void delete_entry(disk_writer *w, entry e)
 {
     reserve_wal(w, 0);
-    int64_t body = run_with(w, FIND_BODY, id, 0);
-    if (!body)
-        return false;
-    run_with(w, DELETE_BODY, body, 0);
-    run_with(w, DELETE_ENTRY, id, 0);
-    w->tally.entries -= w->tally.entries > 0; /* Another process may have added it. */
-    return true;
+    RUN_WITH(w, DELETE_BODY, e.body);
+    RUN_WITH(w, DELETE_ENTRY, e.id);
+    subtract(&w->current.tally.entries, 1);
+    subtract(&w->current.segment_bytes[e.segment], e.bytes);
 }
 
-static void make_room(disk_writer *w, int64_t blob_pages)
+static uint64_t database_bytes(const disk_writer *w)
 {
-    int64_t most = w->limit.database_pages - TREE_PAGES - blob_pages;
-    while (ok(w) && run(w, COUNT_PAGES) - run(w, COUNT_FREE_PAGES) > most) {
-        if (delete_entry(w, run(w, FIND_OLDEST)))
-            w->tally.evictions++;
-        else
-            check(w, SQLITE_CORRUPT); /* Pages are in use that no entry accounts for. */
+    return (uint64_t)(w->limit.database_pages * w->limit.page_bytes);
+}
+
+/* Evicts one entry, for the sake of a newcomer, which may be none. */
+static void evict(disk_writer *w, entry newcomer)
+{
+    entry oldest[SEGMENT_COUNT];
+    segment_state segments[SEGMENT_COUNT];
+    reserve_wal(w, 0);
+    for (int s = 0; s < SEGMENT_COUNT; s++) {
+        oldest[s] = find(w, FIND_OLDEST, s);
+        segments[s] = (segment_state){w->current.segment_bytes[s], oldest[s].used};
     }
+    segments[newcomer.segment].bytes += newcomer.bytes;
+
+    int chosen = w->warming ? eviction_oldest(segments) : eviction_choose(segments);
+    if (chosen < 0) {
+        check(w, SQLITE_CORRUPT); /* Pages are in use that no entry accounts for. */
+        return;
+    }
+    delete_entry(w, oldest[chosen]);
+    ghosts_add(w->ghosts, oldest[chosen].id, oldest[chosen].bytes, database_bytes(w));
+    w->current.tally.evictions++;
 }
 
-void disk_writer_insert(disk_writer *w, uint64_t id, uint64_t moment, const blob *value,
-                        uint64_t seal)
+static void make_room(disk_writer *w, entry newcomer, int64_t blob_pages)
 {
-    int64_t pages = (int64_t)value->size / (w->limit.page_bytes - OVERFLOW_LINK_BYTES);
-    delete_entry(w, id);
-    make_room(w, pages);
+    int64_t most = w->limit.database_pages - DISK_TREE_PAGES - blob_pages;
+    while (ok(w) && run(w, COUNT_PAGES) - run(w, COUNT_FREE_PAGES) > most)
+        evict(w, newcomer);
+}
+
+/* What is warmed was asked for by the operator, so its size is not held against it. */
+static uint64_t segment_after_use(const disk_writer *w, entry e)
+{
+    return w->warming ? SEGMENT_REUSED : e.segment | SEGMENT_REUSED;
+}
+
+void disk_writer_insert(disk_writer *w, const disk_write *write, uint64_t seal)
+{
+    const blob *value = write->value;
+    entry e = {key_id(write->key), w->epoch + write->moment, .bytes = value->size + ROW_BYTES};
+    reserve_wal(w, 0);
+    entry earlier = find(w, FIND_ENTRY, e.id);
+    if (earlier.body)
+        delete_entry(w, earlier);
+    if (value->size > disk_budget_largest_blob(w->limit))
+        return;
+    e.segment = eviction_admit(w->ghosts, e.id, e.bytes, database_bytes(w));
+    if (w->warming || write->reused || earlier.body)
+        e.segment = segment_after_use(w, e);
+
+    int64_t pages = disk_budget_pages_of(w->limit, value->size);
+    make_room(w, e, pages);
     reserve_wal(w, pages);
     sqlite3_bind_blob64(w->statements[INSERT_BODY], 3, value->size ? value->bytes : (void *)"",
                         value->size, SQLITE_STATIC);
-    run_with(w, INSERT_BODY, value->tag, seal);
-    run_with(w, INSERT_ENTRY, id, w->epoch + moment);
-    w->tally.entries++;
-    w->tally.inserted++;
+    RUN_WITH(w, INSERT_BODY, value->tag, seal);
+    RUN_WITH(w, INSERT_ENTRY, e.id, e.used, e.segment, e.bytes);
+    w->current.segment_bytes[e.segment] += e.bytes;
+    w->current.tally.entries++;
+    w->current.tally.inserted++;
 }
 
-void disk_writer_touch(disk_writer *w, uint64_t id, uint64_t moment)
+void disk_writer_touch(disk_writer *w, disk_touch touch)
 {
     reserve_wal(w, 0);
-    run_with(w, TOUCH, id, w->epoch + moment);
+    entry e = find(w, FIND_ENTRY, touch.id);
+    uint64_t used = w->epoch + touch.moment, segment = segment_after_use(w, e);
+    if (!e.body || e.used >= used)
+        return;
+    RUN_WITH(w, TOUCH, e.id, used, segment);
+    subtract(&w->current.segment_bytes[e.segment], e.bytes);
+    w->current.segment_bytes[segment] += e.bytes;
 }
 
 int disk_writer_commit(disk_writer *w)
@@ -267,7 +309,7 @@ int disk_writer_commit(disk_writer *w)
     commit(w);
     if (!sqlite3_get_autocommit(w->db))
         sqlite3_exec(w->db, "ROLLBACK", NULL, NULL, NULL);
-    w->tally = w->committed;
+    w->current = w->committed;
     int status = w->status;
     w->status = SQLITE_OK;
     return status;
@@ -275,19 +317,44 @@ int disk_writer_commit(disk_writer *w)
 
 disk_tally disk_writer_take_tally(disk_writer *w)
 {
-    disk_tally tally = w->committed;
-    w->tally = w->committed = (disk_tally){.entries = tally.entries};
+    disk_tally tally = w->committed.tally;
+    w->current.tally = w->committed.tally = (disk_tally){.entries = tally.entries};
     return tally;
 }
 
-static void create_tables(disk_writer *w)
+/* Shrinks in place, as a disk that is filling has no room for a copy. SQLite searches its list of
+ * free pages for each one that it drops, so evicting and dropping take turns to keep that short. */
+int disk_writer_confine(disk_writer *w, uint64_t room_bytes)
 {
-    set_pragma(w, "page_size", w->limit.page_bytes);
-    /* Never used to vacuum: its page map lets SQLite delete a blob without reading it. */
-    execute(w, "PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE");
-    execute(w, schema);
-    set_pragma(w, "application_id", FORMAT);
-    execute(w, "COMMIT");
+    disk_budget limit = disk_budget_split(w->max_bytes, room_bytes);
+    if (limit.cache_pages != w->limit.cache_pages)
+        set_pragma(w, "cache_size", limit.cache_pages);
+    w->limit = limit;
+    if (run(w, COUNT_PAGES) > limit.database_pages || disk_files_bytes(w->files) > room_bytes) {
+        while (run(w, COUNT_PAGES) > limit.database_pages) {
+            reserve_wal(w, 0);
+            if (run(w, COUNT_FREE_PAGES) > 0)
+                run(w, DROP_FREE_PAGE);
+            else
+                evict(w, (entry){0});
+        }
+        commit(w);
+        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+    }
+    return disk_writer_commit(w);
+}
+
+static void count_entries(disk_writer *w)
+{
+    /* From 2^32 on, a use takes six bytes, so a touch does not grow its row. */
+    w->epoch = query(w, "SELECT coalesce(max(used), 1 << 32) FROM entries");
+    w->current.tally.entries = query(w, "SELECT count(*) FROM entries");
+    for (int s = 0; s < SEGMENT_COUNT; s++) {
+        char sql[64];
+        snprintf(sql, sizeof sql, "SELECT sum(bytes) FROM entries WHERE segment = %d", s);
+        w->current.segment_bytes[s] = query(w, sql);
+    }
+    w->committed = w->current;
 }
 
 static void connect_to(disk_writer *w, const char *path)
@@ -301,9 +368,9 @@ static void connect_to(disk_writer *w, const char *path)
     sqlite3_wal_hook(w->db, note_wal_pages, w);
     /* A power cut may damage an unsynced file, which the seals catch and a rebuild mends. */
     execute(w, "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF");
-    if (query(w, "PRAGMA page_count") == 0)
-        create_tables(w);
-    if (query(w, "PRAGMA application_id") != FORMAT)
+    if (query(w, "PRAGMA page_count") == 0 && ok(w))
+        check(w, disk_format_create(w->db, w->limit.page_bytes));
+    if (query(w, "PRAGMA application_id") != DISK_FORMAT)
         check(w, SQLITE_NOTADB);
     if (sqlite3_db_readonly(w->db, "main"))
         check(w, SQLITE_READONLY);
@@ -311,10 +378,7 @@ static void connect_to(disk_writer *w, const char *path)
     set_pragma(w, "cache_size", w->limit.cache_pages);
     for (int i = 0; i < STATEMENT_COUNT && ok(w); i++)
         check(w, sqlite3_prepare_v2(w->db, statement_sql[i], -1, &w->statements[i], NULL));
-
-    /* From 2^32 on, a use takes six bytes, so a touch does not grow its row. */
-    w->epoch = query(w, "SELECT coalesce(max(used), 1 << 32) FROM entries");
-    w->committed.entries = w->tally.entries = query(w, "SELECT count(*) FROM entries");
+    count_entries(w);
     checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
 }
 
@@ -334,12 +398,12 @@ static bool fits_cap(disk_writer *w)
            run(w, COUNT_PAGES) <= w->limit.database_pages;
 }
 
-/* Evicts down to the cap and swaps in a copy of what is left. An incremental vacuum would search
- * the whole free list for each page that it gives back. */
+/* Evicts down to the cap and swaps in a copy of what is left. That costs only as much as is kept,
+ * and can change the size of the pages. */
 static void shrink(disk_writer *w, const disk_files *files)
 {
     const char *path = files->paths[DISK_DATABASE], *copy = files->paths[DISK_COPY];
-    budget limit = w->limit;
+    disk_budget limit = w->limit;
     int64_t old_page_bytes = query(w, "PRAGMA page_size");
     if (!ok(w) || old_page_bytes == 0)
         return;
@@ -347,7 +411,7 @@ static void shrink(disk_writer *w, const disk_files *files)
     if (old_page_bytes != limit.page_bytes) /* The copy may pack less tightly. */
         w->limit.database_pages -= w->limit.database_pages / 4;
     w->limit.wal_pages = INT64_MAX;
-    make_room(w, 0);
+    make_room(w, (entry){0}, 0);
     commit(w);
     w->limit = limit;
 
@@ -365,35 +429,50 @@ static void shrink(disk_writer *w, const disk_files *files)
         disk_files_remove(files);
         w->status = SQLITE_OK;
     }
-    unlink(copy);
+    disk_format_remove_copy(copy);
     if (ok(w))
         connect_to(w, path);
 }
 
-int disk_writer_open(disk_writer **out, disk_files *files, uint64_t max_bytes)
+int disk_writer_open(disk_writer **out, disk_files *files, uint64_t max_bytes, bool warming)
 {
-    disk_writer *w = *out = calloc(1, sizeof *w);
+    disk_writer *w = *out = malloc(sizeof *w);
     if (!w)
         return SQLITE_NOMEM;
-    w->limit = split_cap(max_bytes);
-    disk_files_make_folder(files);
-    unlink(files->paths[DISK_COPY]);
+    *w = (disk_writer){
+        .files = files,
+        .max_bytes = max_bytes,
+        .limit = disk_budget_split(max_bytes, max_bytes),
+        .warming = warming,
+        .ghosts = ghosts_create(max_bytes),
+    };
+    disk_format_remove_copy(files->paths[DISK_COPY]);
     connect_to(w, files->paths[DISK_DATABASE]);
+    check(w, w->ghosts ? SQLITE_OK : SQLITE_NOMEM);
     if (!fits_cap(w))
         shrink(w, files);
     disk_files_remember(files);
 
     int status = w->status;
     if (status != SQLITE_OK) {
-        disk_writer_close(w);
+        disk_writer_close(w, true);
         *out = NULL;
     }
     return status;
 }
 
-void disk_writer_close(disk_writer *w)
+void disk_writer_close(disk_writer *w, bool tidy)
 {
-    if (w)
-        disconnect(w);
+    if (!w)
+        return;
+    if (!tidy)
+        sqlite3_db_config(w->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+    disconnect(w);
+    free(w->ghosts);
     free(w);
+}
+
+bool disk_writer_has_its_files(disk_writer *w)
+{
+    return disk_files_are_in_place(w->files) && disk_format_of_open(w->db) != DISK_FOREIGN;
 }

@@ -4,8 +4,8 @@
  * Results are SQLite's extended codes. Changes gather in a batch; after one fails the rest do
  * nothing, and disk_writer_commit reports it. A long batch may commit in parts. */
 #pragma once
-#include "cache/blob.h"
 #include "cache/disk_files.h"
+#include "cache/disk_queue.h"
 
 typedef struct disk_writer disk_writer;
 
@@ -14,18 +14,26 @@ typedef struct {
     uint64_t inserted, evictions; /* Committed since the tally was last taken. */
 } disk_tally;
 
-/* The largest blob that a cap has room for; 0 if it has no room for a database at all. */
-size_t disk_writer_largest_blob(uint64_t max_bytes);
+/* Creates the database, or shrinks it to max_bytes. SQLITE_NOTADB if it has another format. It
+ * must not be a foreign file. Borrows files. On failure, *out is NULL.
+ *
+ * A writer that is `warming` takes every entry to be in use, and evicts by age alone. */
+int disk_writer_open(disk_writer **out, disk_files *files, uint64_t max_bytes, bool warming);
 
-/* Creates the database, or shrinks it to max_bytes. SQLITE_NOTADB if it is not one of ours.
- * Borrows files. On failure, *out is NULL. */
-int disk_writer_open(disk_writer **out, disk_files *files, uint64_t max_bytes);
-void disk_writer_close(disk_writer *writer); /* Accepts NULL. */
+/* If `tidy`, it moves the WAL into the database, and otherwise it changes no file. Accepts NULL. */
+void disk_writer_close(disk_writer *writer, bool tidy);
 
-/* A higher moment is a more recent use, and any is more recent than those before the opening. */
-void disk_writer_insert(disk_writer *writer, uint64_t id, uint64_t moment, const blob *value,
-                        uint64_t seal);
-void disk_writer_touch(disk_writer *writer, uint64_t id, uint64_t moment);
+/* False once the files have been deleted, replaced or overwritten. */
+bool disk_writer_has_its_files(disk_writer *writer);
+
+/* Between batches: keeps the files within room_bytes from now on, and gives back at once what
+ * they take beyond it. It lies between disk_budget_least_room and the cap. */
+int disk_writer_confine(disk_writer *writer, uint64_t room_bytes);
+
+/* A higher moment is a more recent use, and any is more recent than those before the opening.
+ * An entry that is too large for the present room is left out. */
+void disk_writer_insert(disk_writer *writer, const disk_write *write, uint64_t seal);
+void disk_writer_touch(disk_writer *writer, disk_touch touch);
 int disk_writer_commit(disk_writer *writer);
 
 disk_tally disk_writer_take_tally(disk_writer *writer);

@@ -1,4 +1,4 @@
-/* A chained hash table whose entries also form a ring in order of use.
+/* A chained hash table whose entries also form rings in order of use, one for each segment.
  *
  * Locking: one mutex guards everything. Entries are allocated and freed outside it, because
  * freeing a large blob is a system call. */
@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "cache/eviction.h"
 #include "cache/key.h"
 
 enum {
@@ -20,13 +21,19 @@ typedef struct entry {
     struct entry *next; /* In its bucket, or among those waiting to be freed. */
     struct entry *newer, *older;
     blob *value;
+    uint64_t used; /* By the cache's clock. */
+    int segment;
 } entry;
 
 struct memory_cache {
     pthread_mutex_t lock;
     entry **buckets;
     size_t bucket_count; /* A power of two. */
-    entry ring;          /* Joins the ends: ring.older is the newest, ring.newer the oldest. */
+    /* Each joins the ends of a segment: its `older` is the newest, and its `newer` the oldest. */
+    entry rings[SEGMENT_COUNT];
+    size_t segment_bytes[SEGMENT_COUNT];
+    uint64_t clock; /* Counts uses. */
+    ghosts *ghosts;
     size_t max_bytes;
     memory_cache_stats stats;
 };
@@ -47,17 +54,21 @@ static entry **find_link(memory_cache *cache, cache_key key)
     return link;
 }
 
-static void ring_remove(entry *e)
+static void leave_segment(memory_cache *cache, entry *e)
 {
     e->newer->older = e->older;
     e->older->newer = e->newer;
+    cache->segment_bytes[e->segment] -= cost_bytes(e->value);
 }
 
-static void ring_add_newest(entry *ring, entry *e)
+static void join_as_newest(memory_cache *cache, entry *e, int segment)
 {
-    e->newer = ring;
-    e->older = ring->older;
+    e->segment = segment;
+    e->used = ++cache->clock;
+    e->newer = &cache->rings[segment];
+    e->older = e->newer->older;
     e->newer->older = e->older->newer = e;
+    cache->segment_bytes[segment] += cost_bytes(e->value);
 }
 
 /* Without the memory for it, chains merely grow longer. */
@@ -69,10 +80,11 @@ static void double_buckets(memory_cache *cache)
     free(cache->buckets);
     cache->buckets = buckets;
     cache->bucket_count *= 2;
-    for (entry *e = cache->ring.older; e != &cache->ring; e = e->older) {
-        e->next = NULL;
-        *find_link(cache, e->key) = e;
-    }
+    for (entry *ring = cache->rings; ring < cache->rings + SEGMENT_COUNT; ring++)
+        for (entry *e = ring->older; e != ring; e = e->older) {
+            e->next = NULL;
+            *find_link(cache, e->key) = e;
+        }
 }
 
 /* Moves key's entry, if there is one, to the list of the retired. */
@@ -82,11 +94,25 @@ static void retire(memory_cache *cache, cache_key key, entry **retired)
     if (!e)
         return;
     *link = e->next;
-    ring_remove(e);
+    leave_segment(cache, e);
     cache->stats.entries--;
     cache->stats.bytes -= cost_bytes(e->value);
     e->next = *retired;
     *retired = e;
+}
+
+/* Evicts one entry, for the sake of one that will add `cost` to `segment`. */
+static void evict(memory_cache *cache, int segment, size_t cost, entry **retired)
+{
+    segment_state segments[SEGMENT_COUNT];
+    for (int s = 0; s < SEGMENT_COUNT; s++) /* An empty ring is its own oldest, and never used. */
+        segments[s] = (segment_state){cache->segment_bytes[s], cache->rings[s].newer->used};
+    segments[segment].bytes += cost;
+
+    entry *victim = cache->rings[eviction_choose(segments)].newer;
+    ghosts_add(cache->ghosts, key_id(victim->key), cost_bytes(victim->value), cache->max_bytes);
+    retire(cache, victim->key, retired);
+    cache->stats.evictions++;
 }
 
 static void entry_destroy(entry *e)
@@ -99,18 +125,22 @@ memory_cache *memory_cache_create(size_t max_bytes)
 {
     memory_cache *cache = malloc(sizeof *cache);
     entry **buckets = calloc(FIRST_BUCKET_COUNT, sizeof *buckets);
-    if (!cache || !buckets) {
+    ghosts *evicted = ghosts_create(max_bytes);
+    if (!cache || !buckets || !evicted) {
         free(cache);
         free(buckets);
+        free(evicted);
         return NULL;
     }
     *cache = (memory_cache){
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .buckets = buckets,
         .bucket_count = FIRST_BUCKET_COUNT,
-        .ring = {.newer = &cache->ring, .older = &cache->ring},
-        .max_bytes = max_bytes,
+        .ghosts = evicted,
+        .max_bytes = max_bytes > ghosts_size(evicted) ? max_bytes - ghosts_size(evicted) : 0,
     };
+    for (entry *ring = cache->rings; ring < cache->rings + SEGMENT_COUNT; ring++)
+        ring->newer = ring->older = ring;
     return cache;
 }
 
@@ -118,11 +148,13 @@ void memory_cache_destroy(memory_cache *cache)
 {
     if (!cache)
         return;
-    for (entry *e = cache->ring.older, *older; e != &cache->ring; e = older) {
-        older = e->older;
-        entry_destroy(e);
-    }
+    for (entry *ring = cache->rings; ring < cache->rings + SEGMENT_COUNT; ring++)
+        for (entry *e = ring->older, *older; e != ring; e = older) {
+            older = e->older;
+            entry_destroy(e);
+        }
     pthread_mutex_destroy(&cache->lock);
+    free(cache->ghosts);
     free(cache->buckets);
     free(cache);
 }
@@ -133,8 +165,8 @@ blob *memory_cache_get(memory_cache *cache, cache_key key)
     pthread_mutex_lock(&cache->lock);
     entry *e = *find_link(cache, key);
     if (e) {
-        ring_remove(e);
-        ring_add_newest(&cache->ring, e);
+        leave_segment(cache, e);
+        join_as_newest(cache, e, e->segment | SEGMENT_REUSED);
         value = blob_retain(e->value);
     }
     pthread_mutex_unlock(&cache->lock);
@@ -153,14 +185,15 @@ void memory_cache_put(memory_cache *cache, cache_key key, blob *value)
 
     pthread_mutex_lock(&cache->lock);
     retire(cache, key, &retired);
-    while (cache->stats.bytes + cost > cache->max_bytes) {
-        retire(cache, cache->ring.newer->key, &retired);
-        cache->stats.evictions++;
-    }
+    int segment = eviction_admit(cache->ghosts, key_id(key), cost, cache->max_bytes);
+    if (retired)
+        segment |= SEGMENT_REUSED;
+    while (cache->stats.bytes + cost > cache->max_bytes)
+        evict(cache, segment, cost, &retired);
     if (cache->stats.entries >= cache->bucket_count)
         double_buckets(cache);
     *find_link(cache, key) = e;
-    ring_add_newest(&cache->ring, e);
+    join_as_newest(cache, e, segment);
     cache->stats.entries++;
     cache->stats.bytes += cost;
     pthread_mutex_unlock(&cache->lock);

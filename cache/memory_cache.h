@@ -1,4 +1,4 @@
-/* cache/memory_cache.h: blobs by key, least recently used out first. Thread-safe. */
+/* cache/memory_cache.h: blobs by key, evicted as eviction.h says. Thread-safe. */
 #pragma once
 #include "cache/blob.h"
 

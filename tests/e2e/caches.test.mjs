@@ -1,6 +1,6 @@
 // The memory and disk caches, as X-Cache and the data folder show them.
 import assert from 'node:assert/strict';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
@@ -120,9 +120,22 @@ test('--cache-dir moves the cache out of the data folder', async (t) => {
 });
 
 test('a damaged cache.db is replaced', async (t) => {
-  const data = temporaryFolder();
-  save(data, 'cache.db', 'not a database'.repeat(1000));
-  const daemon = await serve(t, { data, args: diskOnly('1GB') });
+  const first = await serve(t, { args: diskOnly('1GB') });
+  await store(first, 0);
+  await first.stop();
+  truncateSync(join(first.data, 'cache.db'), 20000);
+  const daemon = await serve(t, { data: first.data, args: diskOnly('1GB') });
   await store(daemon, 0);
   assert.equal(await sourceOf(daemon, tile(0)), 'disk');
+});
+
+test('a foreign cache.db is left alone, and tiles are served without it', async (t) => {
+  const data = temporaryFolder();
+  const text = 'not a database'.repeat(1000);
+  save(data, 'cache.db', text);
+  const daemon = await serve(t, { data, args: diskOnly('1GB') });
+  assert.equal(await sourceOf(daemon, tile(0)), 'miss');
+  await daemon.stop();
+  assert.deepEqual(cacheFiles(data), ['cache.db']);
+  assert.equal(readFileSync(join(data, 'cache.db'), 'utf8'), text);
 });

@@ -1,157 +1,11 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <fcntl.h>
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sqlite3.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "cache/disk_cache.h"
-#include "cache/disk_files.h"
 #include "cache/disk_queue.h"
-
-enum { KB = 1024, MB = 1024 * KB, TILE = 70000, THREADS = 4 };
-
-static char folder[32];
-static disk_files files;
-static const char *const path = files.paths[DISK_DATABASE];
-static disk_cache *cache;
-static atomic_int warnings, wrong_answers;
-
-static uint32_t checksum(const uint8_t *bytes, size_t size)
-{
-    uint32_t sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum = sum * 31 + bytes[i];
-    return sum;
-}
-
-static void count_warning(const char *message)
-{
-    warnings += strstr(message, path) != NULL;
-}
-
-static void stop(void)
-{
-    disk_cache_destroy(cache);
-    cache = NULL;
-}
-
-static void restart(uint64_t max_bytes)
-{
-    stop();
-    cache =
-        disk_cache_create(&(disk_cache_options){path, max_bytes, THREADS, checksum, count_warning});
-    assert_non_null(cache);
-}
-
-static int set_up(void **state)
-{
-    (void)state;
-    char name[64];
-    warnings = wrong_answers = 0;
-    if (!mkdtemp(strcpy(folder, "/tmp/terraind-cache-XXXXXX")))
-        return -1;
-    snprintf(name, sizeof name, "%s/cache.db", folder);
-    return !disk_files_name(&files, name);
-}
-
-/* Fails any test in which the cache gave wrong bytes or left a stray file. */
-static int tear_down(void **state)
-{
-    (void)state;
-    stop();
-    disk_files_remove(&files);
-    return rmdir(folder) != 0 || wrong_answers > 0;
-}
-
-static cache_key key_of(uint32_t n)
-{
-    return (cache_key){n * 0xd6e8feb86659fd93, n};
-}
-
-static blob *blob_of(uint32_t n, size_t size)
-{
-    return blob_adopt(memset(malloc(size + 1), (uint8_t)n, size), size, n);
-}
-
-static bool put(uint32_t n, size_t size)
-{
-    blob *value = blob_of(n, size);
-    bool queued = disk_cache_put(cache, key_of(n), value);
-    blob_release(value);
-    return queued;
-}
-
-/* Writes entries first to end - 1, never so fast that one is dropped. */
-static void store(uint32_t first, uint32_t end, size_t size)
-{
-    for (uint32_t n = first; n < end; n++) {
-        put(n, size);
-        if (n % 256 == 255 || n == end - 1)
-            disk_cache_flush(cache);
-    }
-}
-
-static bool holds(uint32_t n, size_t size)
-{
-    blob *found = disk_cache_get(cache, key_of(n));
-    if (!found)
-        return false;
-    blob *expected = blob_of(n, size);
-    wrong_answers +=
-        found->tag != n || found->size != size || memcmp(found->bytes, expected->bytes, size) != 0;
-    blob_release(expected);
-    blob_release(found);
-    return true;
-}
-
-/* Another connection, with whatever sql leaves open. */
-static sqlite3 *meddle(const char *sql)
-{
-    sqlite3 *db;
-    assert_int_equal(sqlite3_open(path, &db), SQLITE_OK);
-    assert_int_equal(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
-    return db;
-}
-
-static void overwrite(off_t offset, int byte, size_t size)
-{
-    blob *junk = blob_of(byte, size);
-    int fd = open(path, O_WRONLY | O_CREAT, 0600);
-    assert_int_equal(pwrite(fd, junk->bytes, size, offset), size);
-    close(fd);
-    blob_release(junk);
-}
-
-/* Leaves entries 0 to 9 in the database itself, and the WAL empty. */
-static void start_with_ten_tiles(void)
-{
-    restart(2 * MB);
-    store(0, 10, TILE);
-    restart(2 * MB);
-}
-
-static void assert_recovers_with_one_warning(void)
-{
-    disk_cache_flush(cache);
-    store(100, 103, TILE);
-    restart(2 * MB);
-    for (uint32_t n = 100; n < 103; n++)
-        assert_true(holds(n, TILE));
-    assert_int_equal(warnings, 1);
-}
-
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#include "tests/unit/disk_fixture.h"
 
 TEST(entries_of_every_size_survive_a_restart)
 {
@@ -189,6 +43,28 @@ TEST(the_least_recently_used_goes_first_even_after_a_restart)
         store(end, end + 1, TILE);
     for (uint32_t n = 0; n < end; n++)
         assert_int_equal(holds(n, TILE), n != 1 && n != 3 && n != 4);
+}
+
+TEST(warming_fills_the_cache_evicts_by_age_and_outlasts_a_scan)
+{
+    start_with_ten_tiles();
+    for (uint32_t n = 0; n < 10; n++)
+        assert_true(holds(n, TILE));
+    options.patient = true;
+    restart(2 * MB);
+    uint32_t end = 100; /* Every other one is large. */
+    for (; disk_cache_measure(cache).evictions < 10; end++)
+        store(end, end + 1, end % 2 ? TILE / 7 : 2 * TILE);
+    assert_in_range(end - 100 - disk_cache_measure(cache).entries, 0, 1);
+    assert_true(end - 100 >= 18);
+
+    options.patient = false;
+    restart(2 * MB);
+    store(1000, 1100, TILE);
+    for (uint32_t n = 0; n < 10; n++)
+        assert_false(holds(n, TILE));
+    for (uint32_t n = end - 12; n < end; n++)
+        assert_true(holds(n, n % 2 ? TILE / 7 : 2 * TILE));
 }
 
 TEST(a_touched_entry_outlasts_many_turnovers)
@@ -255,7 +131,7 @@ TEST(a_lower_cap_shrinks_the_file_and_keeps_the_newest)
 
 TEST(a_full_queue_refuses_writes_until_a_batch_is_finished)
 {
-    disk_queue *queue = disk_queue_create(MB);
+    disk_queue *queue = disk_queue_create(36 * MB, MB);
     blob *value = blob_of(1, MB);
     disk_batch batch;
     uint32_t queued = 0;
@@ -348,18 +224,156 @@ TEST(a_read_only_file_is_replaced)
     assert_recovers_with_one_warning();
 }
 
-TEST(a_file_that_is_no_database_is_replaced)
+TEST(a_cache_of_an_earlier_format_is_replaced)
 {
-    overwrite(0, 'x', 3 * MB);
+    sqlite3_close(meddle("PRAGMA application_id = 0x74726301; PRAGMA journal_mode = WAL;"
+                         "CREATE TABLE entries(id INTEGER PRIMARY KEY, used, body)"));
     restart(2 * MB);
     assert_recovers_with_one_warning();
 }
 
-TEST(a_foreign_database_is_replaced)
+/* Of the database and all its companions. */
+static uint32_t checksum_of_files(void)
 {
-    sqlite3_close(meddle("CREATE TABLE entries(name); INSERT INTO entries VALUES('x')"));
+    static uint8_t bytes[MB];
+    uint32_t sum = 0;
+    for (int i = 0; i < DISK_FILE_COUNT; i++) {
+        int fd = open(files.paths[i], O_RDONLY);
+        sum = 31 * sum + (fd < 0 ? 1 : checksum(bytes, (size_t)read(fd, bytes, sizeof bytes)));
+        if (fd >= 0)
+            close(fd);
+    }
+    return sum;
+}
+
+static void assert_left_alone(void)
+{
+    uint32_t before = checksum_of_files();
+    for (uint64_t cap = KB; cap <= 4 * MB; cap *= 64) {
+        warnings = 0;
+        restart(cap);
+        store(0, 3, TILE);
+        assert_false(holds(0, TILE));
+        disk_cache_give_way(cache);
+        stop();
+        assert_int_equal(warnings, 1);
+        assert_int_equal(checksum_of_files(), before);
+    }
+    assert_non_null(strstr(last_warning, "not a terraind cache"));
+}
+
+TEST(a_file_that_is_no_database_is_left_alone)
+{
+    for (size_t size = 1; size <= MB; size *= 32) {
+        overwrite(0, 'x', size);
+        assert_left_alone();
+    }
+}
+
+TEST(a_foreign_database_is_left_alone_with_its_wal)
+{
+    sqlite3 *owner = meddle("PRAGMA journal_mode = WAL; CREATE TABLE entries(name)");
+    sqlite3_db_config(owner, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+    sqlite3_close(owner);
+    assert_int_equal(access(files.paths[DISK_WAL], F_OK), 0);
+    assert_left_alone();
+}
+
+TEST(a_foreign_file_with_the_name_of_the_copy_is_left_alone)
+{
+    overwrite(0, 'x', KB);
+    assert_int_equal(rename(path, files.paths[DISK_COPY]), 0);
+    start_with_ten_tiles();
+    disk_cache_give_way(cache);
+    assert_int_equal(unlink(files.paths[DISK_COPY]), 0);
+}
+
+TEST(a_foreign_file_that_arrives_in_use_is_left_alone_until_it_goes)
+{
+    for (int in_place = 0; in_place <= 1; in_place++) {
+        warnings = 0;
+        start_with_ten_tiles();
+        store(10, 12, TILE);
+        assert_int_equal(in_place ? truncate(path, 0) : unlink(path), 0);
+        overwrite(0, 'x', KB);
+        store(12, 14, TILE);
+        assert_int_equal(disk_files_bytes(&files), KB);
+        assert_non_null(strstr(last_warning, "not a terraind cache"));
+        assert_int_equal(unlink(path), 0);
+        assert_recovers_with_one_warning();
+    }
+}
+
+/* Starts, writes and reads with only `spare` descriptors to open, and then with plenty. */
+static void run_short_of_descriptors(int spare, uint64_t cap)
+{
+    struct rlimit usual;
+    stop();
+    int lowest_free = dup(STDIN_FILENO);
+    close(lowest_free);
+    getrlimit(RLIMIT_NOFILE, &usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){lowest_free + spare, usual.rlim_max});
+    restart(cap);
+    store(20, 21, TILE);
+    holds(20, TILE);
+    disk_cache_flush(cache);
+    setrlimit(RLIMIT_NOFILE, &usual);
+    store(21, 22, TILE);
+    assert_true(holds(21, TILE));
+}
+
+TEST(a_lack_of_descriptors_passes_and_costs_no_entry)
+{
+    for (int spare = 0; spare < 6; spare++) {
+        stop();
+        disk_files_remove(&files);
+        run_short_of_descriptors(spare, 16 * MB);
+        store(0, 1, TILE);
+        run_short_of_descriptors(spare, 16 * MB);
+        run_short_of_descriptors(spare, 2 * MB); /* This one makes a copy. */
+        assert_true(holds(0, TILE));
+    }
+}
+
+static int (*real_open)(const char *name, int flags, int mode);
+static atomic_int refusals_left;
+
+static int open_for_reading_only(const char *name, int flags, int mode)
+{
+    if ((flags & O_ACCMODE) != O_RDWR || refusals_left-- <= 0)
+        return real_open(name, flags, mode);
+    errno = EMFILE;
+    return -1;
+}
+
+/* As when another thread closes a descriptor between SQLite's first try and its second. */
+TEST(a_file_that_was_opened_for_reading_by_chance_is_kept)
+{
+    sqlite3_vfs *vfs = sqlite3_vfs_find(NULL);
+    start_with_ten_tiles();
+    stop();
+    real_open = (int (*)(const char *, int, int))vfs->xGetSystemCall(vfs, "open");
+    refusals_left = 1;
+    vfs->xSetSystemCall(vfs, "open", (sqlite3_syscall_ptr)open_for_reading_only);
     restart(2 * MB);
     assert_recovers_with_one_warning();
+    assert_true(holds(0, TILE));
+    stop();
+    vfs->xSetSystemCall(vfs, "open", NULL);
+}
+
+TEST(a_small_queue_drops_a_larger_blob_unless_it_is_patient)
+{
+    options.max_queued_bytes = 100 * KB;
+    restart(32 * MB);
+    assert_false(put(0, 101 * KB));
+    assert_true(put(1, 100 * KB));
+    options.patient = true;
+    restart(32 * MB);
+    for (uint32_t n = 2; n < 12; n++)
+        assert_true(put(n, MB));
+    for (uint32_t n = 2; n < 12; n++)
+        assert_true(holds(n, MB));
 }
 
 TEST(a_file_damaged_in_use_is_rebuilt)
@@ -455,14 +469,13 @@ TEST(a_rebuild_under_load_gives_no_wrong_bytes)
     assert_recovers_with_one_warning();
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(entries_of_every_size_survive_a_restart),
         CASE(the_latest_put_is_readable_at_once),
         CASE(the_least_recently_used_goes_first_even_after_a_restart),
+        CASE(warming_fills_the_cache_evicts_by_age_and_outlasts_a_scan),
         CASE(a_touched_entry_outlasts_many_turnovers),
         CASE(the_cap_holds_for_any_mix_of_sizes),
         CASE(an_entry_too_large_for_the_cap_is_dropped),
@@ -475,8 +488,14 @@ int main(void)
         CASE(a_reader_that_never_ends_cannot_break_the_cap),
         CASE(a_full_disk_drops_writes_and_keeps_its_entries),
         CASE(a_read_only_file_is_replaced),
-        CASE(a_file_that_is_no_database_is_replaced),
-        CASE(a_foreign_database_is_replaced),
+        CASE(a_cache_of_an_earlier_format_is_replaced),
+        CASE(a_file_that_is_no_database_is_left_alone),
+        CASE(a_foreign_database_is_left_alone_with_its_wal),
+        CASE(a_foreign_file_with_the_name_of_the_copy_is_left_alone),
+        CASE(a_foreign_file_that_arrives_in_use_is_left_alone_until_it_goes),
+        CASE(a_lack_of_descriptors_passes_and_costs_no_entry),
+        CASE(a_file_that_was_opened_for_reading_by_chance_is_kept),
+        CASE(a_small_queue_drops_a_larger_blob_unless_it_is_patient),
         CASE(a_file_damaged_in_use_is_rebuilt),
         CASE(a_wal_cut_short_in_use_is_rebuilt),
         CASE(a_deleted_file_comes_back_with_its_folder),

@@ -99,8 +99,10 @@ static void a_blob_outlives_its_entry(void **state)
     memory_cache *cache = memory_cache_create(ROOM_FOR_FOUR);
     put(cache, 0, TILE);
     blob *value = memory_cache_get(cache, key_of(0));
-    for (uint32_t n = 1; n <= 4; n++)
+    for (uint32_t n = 1; n <= 5; n++) {
         put(cache, n, TILE);
+        assert_true(holds(cache, n));
+    }
     assert_int_equal(value->references, 1);
     assert_int_equal(value->bytes[TILE - 1], 0);
     blob_release(value);

@@ -1,0 +1,24 @@
+/* cache/disk_budget.h: how the cache's room is split between the database and its WAL.
+ * Private to cache/. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+enum { DISK_TREE_PAGES = 8 }; /* What one change may add or dirty, besides its blob. */
+
+typedef struct {
+    int64_t page_bytes, database_pages, wal_pages;
+    int64_t cache_pages; /* The writer's, in memory. */
+} disk_budget;
+
+/* With less than this, there is no room for a database that was made for this cap. */
+uint64_t disk_budget_least_room(uint64_t cap_bytes);
+
+/* The cap sets the size of a page. The room is less than the cap while the disk is short. */
+disk_budget disk_budget_split(uint64_t cap_bytes, uint64_t room_bytes);
+
+/* The pages of blobs that an empty WAL can take, and the same as one blob's size. */
+int64_t disk_budget_blob_pages(disk_budget budget);
+size_t disk_budget_largest_blob(disk_budget budget);
+
+int64_t disk_budget_pages_of(disk_budget budget, size_t blob_bytes);
