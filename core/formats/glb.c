@@ -139,16 +139,19 @@ static size_t describe_views(buffer *out, const primitive_list *list)
 
 static size_t describe(buffer *out, const mesh *m, const primitive_list *list)
 {
-    buffer_text(out, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"terraind\"},\"scene\":0,");
+    buffer_printf(out,
+                  "{\"asset\":{\"version\":\"2.0\",\"generator\":\"terraind\"},\"scene\":0,"
+                  "\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"name\":\"terrain\",%s"
+                  "\"translation\":[%.17g,%.17g,%.17g]}]",
+                  list->count ? "\"mesh\":0," : "", m->origin[0], m->origin[1], m->origin[2]);
+
+    /* An empty mesh or buffer would be invalid, but Godot refuses a file that has no node. */
     if (list->count == 0) {
-        buffer_text(out, "\"scenes\":[{}]}"); /* An empty list or buffer would be invalid. */
+        buffer_text(out, "}");
         return 0;
     }
-    buffer_printf(out,
-                  "\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"name\":\"terrain\",\"mesh\":0,"
-                  "\"translation\":[%.17g,%.17g,%.17g]}],\"materials\":[{\"name\":\"ground\","
-                  "\"pbrMetallicRoughness\":{\"metallicFactor\":0}}],\"meshes\":[{\"primitives\":[",
-                  m->origin[0], m->origin[1], m->origin[2]);
+    buffer_text(out, ",\"materials\":[{\"name\":\"ground\",\"pbrMetallicRoughness\":"
+                     "{\"metallicFactor\":0}}],\"meshes\":[{\"primitives\":[");
     describe_primitives(out, list);
     buffer_text(out, "]}],\"accessors\":[");
     describe_accessors(out, list);

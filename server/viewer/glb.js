@@ -40,7 +40,7 @@ export class Glb {
     const gltf = JSON.parse(new TextDecoder().decode(new Uint8Array(file, JSON_START, jsonBytes)));
     const binaryStart = JSON_START + jsonBytes + CHUNK_HEADER_BYTES;
     /** @type {Vec3} */
-    this.origin = gltf.nodes?.[0].translation ?? [0, 0, 0];
+    this.origin = gltf.nodes[0].translation;
     /** @type {Primitive[]} */
     this.primitives = (gltf.meshes?.[0].primitives ?? [])
       .map((/** @type {any} */ primitive) => this.#upload(gltf, primitive, file, binaryStart));

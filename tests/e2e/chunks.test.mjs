@@ -69,7 +69,10 @@ test('full and empty chunks are valid, in every product', async (t) => {
     for (const product of ['mesh.glb', 'mesh.glb?shading=flat&tangents=1', 'collider.glb']) {
       const file = await read(product);
       await assertValidGlb(file);
-      assert.equal('meshes' in glbJson(file), hasSurface);
+      const json = glbJson(file);
+      assert.equal('meshes' in json, hasSurface);
+      assert.deepEqual(json.scenes, [{ nodes: [0] }]);
+      assert.deepEqual(json.nodes[0].translation, [32 * x, 32 * height, 32 * z]);
     }
     const plain = await read('mesh.bin');
     const [vertices, indices] = [32, 36].map((offset) => plain.readUInt32LE(offset));

@@ -16,7 +16,7 @@ import { assertProblem, get, getJson, request } from './support/http.mjs';
 import { assertNear, readTile, tilePath } from './support/tiles.mjs';
 
 const { readMeshBin } = await importExample('mesh-bin.mjs');
-const { loadTerrain, recentre } = await importExample('three-terrain.mjs');
+const { loadTerrain, loadTile, recentre } = await importExample('three-terrain.mjs');
 
 const FULL_GRID = 'mesh.glb?error=0';
 const TILE = [0, -3, 7];
@@ -222,4 +222,17 @@ test('a mesh with too many vertices is refused, with the way out', async (t) => 
   const daemon = await serve(t, { recipes });
   const path = tilePath('largest:1', TILE, 'mesh.glb?shading=flat&error=0');
   assertProblem(await request(daemon, path), 422, /vertices.*larger error/);
+});
+
+test('a tile that is all holes is a node with no mesh, which the example loads', async (t) => {
+  const caves = { spacing: 10, width: 20, entrances: 0 };
+  const hollow = { tile_size: 16, sea_level: -500, range: [-500, 50], caves };
+  const daemon = await serve(t, { recipes: { hollow } });
+  const { body } = await get(daemon, tilePath('hollow:1', [0, 2, 3], 'mesh.glb?holes=1'));
+  await assertValidGlb(body);
+
+  const url = `${daemon.url}/v1/worlds/hollow:1`;
+  const tile = await loadTile(url, [0, 2, 3], new Vector3(2, 0, 8), { holes: 1 });
+  assert.deepEqual([tile.isMesh, tile.children], [undefined, []]);
+  assert.deepEqual(tile.position.toArray(), [30, 0, 40]);
 });
