@@ -3,30 +3,41 @@
  * A scattered kind has a grid, and a hash gives each cell one candidate. Whether a candidate stands
  * is decided by its neighbours' hashes alone (Matérn 1960): it yields to a stronger one of its own
  * kind, and to a candidate of a wider kind that would stand there. Counted kinds are thrown like
- * darts, one lod-0 tile at a time, far enough inside it to touch nothing of another tile. */
+ * darts, one lod-0 tile at a time, far enough inside it to touch nothing of another tile.
+ *
+ * So that every recipe fits in scratch, one kind's woods and one lod-0 tile's darts are held at a
+ * time. The weakest kind therefore comes first, and each strikes out the objects that yield to it.
+ */
+#include "core/objects/footprints.h"
 #include "core/objects/site.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Tries for each counted object that is wanted. */
 #define ATTEMPTS_PER_OBJECT 12
 
+/* Samples of ground around a tile. A rival that lies further out gets a patch of its own. */
+#define MAX_MARGIN 32
+
 typedef struct {
     uint64_t hash;
-    double x, z;
-    float radius;
+    footprint at;
 } candidate;
 
 typedef struct {
     const world *world;
+    work *work;
     rect tile;
+    const surface *ground;
     double west, north, east, south; /* A tile owns its west and north edge. */
     site sites[MAX_OBJECT_KINDS];    /* Counted kinds first, and then the wider first. */
     int counted_kinds, kinds;
+    size_t most_darts; /* On one lod-0 tile. */
 
-    object *counted; /* Those of all the lod-0 tiles, thinned or not, tile by tile. */
-    size_t *counted_starts;
+    /* Counted objects fill the list from its start, and scattered ones from its end backwards. */
     object_list *out;
+    object *scattered, *end;
 } placement;
 
 static float widest_scattered(const recipe *r)
@@ -46,78 +57,118 @@ static float luck_of(uint64_t hash)
 static candidate candidate_in(const site *s, int64_t x, int64_t z)
 {
     uint64_t hash = hash_cell(s->seed, x, z);
-    return (candidate){hash, whole_millimetres(((double)x + hash_unit(hash, 0)) * s->kind->cell_m),
-                       whole_millimetres(((double)z + hash_unit(hash, 1)) * s->kind->cell_m),
-                       s->kind->radius * site_scale(s, hash)};
+    return (candidate){hash,
+                       {whole_millimetres(((double)x + hash_unit(hash, 0)) * s->kind->cell_m),
+                        whole_millimetres(((double)z + hash_unit(hash, 1)) * s->kind->cell_m),
+                        s->kind->radius * site_scale(s, hash)}};
 }
 
-/* The cells of a kind whose candidates could touch c. */
-static rect cells_near(const site *s, const candidate *c)
+static footprint footprint_of(const object *o)
 {
-    double reach = c->radius + s->kind->largest_radius + 2 * FOOTPRINT_GAP_M;
+    return (footprint){o->x, o->z, o->radius};
+}
+
+static bool suits(const site *s, const candidate *c, float *y)
+{
+    return site_suits(s, c->at.x, c->at.z, luck_of(c->hash), y);
+}
+
+/* The cells of a kind whose candidates could touch f. */
+static rect cells_near(const site *s, footprint f)
+{
+    double reach = f.radius + s->kind->largest_radius + 2 * FOOTPRINT_GAP_M;
     double per_m = 1 / s->kind->cell_m;
-    return rect_between(0, floor_int((c->x - reach) * per_m), floor_int((c->z - reach) * per_m),
-                        floor_int((c->x + reach) * per_m), floor_int((c->z + reach) * per_m));
-}
-
-static bool touches(const candidate *a, const candidate *b)
-{
-    return footprints_overlap(a->x - b->x, a->z - b->z, a->radius + b->radius);
+    return rect_between(0, floor_int((f.x - reach) * per_m), floor_int((f.z - reach) * per_m),
+                        floor_int((f.x + reach) * per_m), floor_int((f.z + reach) * per_m));
 }
 
 /* Strength is the luck, so that the lucky few at the edge of a wood lose to nothing absent. */
 static bool yields_to_own_kind(const site *s, const candidate *c)
 {
-    rect cells = cells_near(s, c);
+    rect cells = cells_near(s, c->at);
     for (int64_t z = cells.z; z < cells.z + cells.height; z++)
         for (int64_t x = cells.x; x < cells.x + cells.width; x++) {
             if (hash_cell(s->seed, x, z) <= c->hash)
                 continue;
             candidate rival = candidate_in(s, x, z);
-            if (touches(c, &rival))
+            if (footprints_overlap(c->at, rival.at))
                 return true;
         }
     return false;
 }
 
-static bool yields_to_kind(const site *wider, const candidate *c)
+/* Of the rivals, it knows only those on the site's ground. */
+static bool yields_to_kind(const site *wider, footprint f)
 {
-    rect cells = cells_near(wider, c);
+    rect cells = cells_near(wider, f);
     for (int64_t z = cells.z; z < cells.z + cells.height; z++)
         for (int64_t x = cells.x; x < cells.x + cells.width; x++) {
             candidate rival = candidate_in(wider, x, z);
             float y;
-            if (touches(c, &rival) &&
-                site_suits(wider, rival.x, rival.z, luck_of(rival.hash), &y) &&
-                !yields_to_own_kind(wider, &rival))
+            if (footprints_overlap(f, rival.at) && site_covers(wider, rival.at.x, rival.at.z) &&
+                suits(wider, &rival, &y) && !yields_to_own_kind(wider, &rival))
                 return true;
         }
     return false;
 }
 
-static bool touches_any(const object *first, const object *end, const candidate *c)
+/* The samples around a tile that the rivals of its objects may need, if none is wider than this. */
+static int margin_for(const world *wd, int lod, float radius)
 {
-    for (const object *o = first; o < end; o++)
-        if (footprints_overlap(o->x - c->x, o->z - c->z, o->radius + c->radius))
-            return true;
-    return false;
+    return (int)(2 * (radius + FOOTPRINT_GAP_M) / world_spacing(wd, lod)) + 2;
 }
 
-static bool yields(const placement *p, const site *s, const candidate *c)
+static status suits_own_patch(const placement *p, site s, const candidate *c, bool *suited)
 {
-    if (yields_to_own_kind(s, c))
-        return true;
-    for (const site *wider = p->sites + p->counted_kinds; wider < s; wider++)
-        if (yields_to_kind(wider, c))
-            return true;
-    if (p->counted_kinds == 0)
-        return false;
+    size_t mark = scratch_mark(p->work);
+    world unedited = world_unedited(p->world);
+    rect cell = {p->tile.lod, floor_int(c->at.x * s.samples_per_m),
+                 floor_int(c->at.z * s.samples_per_m), 2, 2};
+    surface patch;
+    float y;
+    TRY(surface_fill(&unedited, p->work, cell, SURFACE_TRAITS, &patch));
+    TRY(site_prepare(&s, p->world, p->work, &patch, cell));
+    *suited = suits(&s, c, &y);
+    scratch_release(p->work, mark);
+    return STATUS_OK;
+}
 
-    int across = 1 << p->tile.lod;
-    int i = MIN(across - 1, (int)((c->x - p->west) / (p->east - p->west) * across));
-    int j = MIN(across - 1, (int)((c->z - p->north) / (p->south - p->north) * across));
-    const size_t *starts = p->counted_starts + j * across + i;
-    return touches_any(p->counted + starts[0], p->counted + starts[1], c);
+/* The first standing object, from `o` on, that touches f; or the list's end. */
+static object *next_touching(const placement *p, object *o, footprint f)
+{
+    while (o < p->end && (o->variant == GONE || !footprints_overlap(footprint_of(o), f)))
+        o++;
+    return o;
+}
+
+/* Strikes out what yields to rivals beyond the ground, which only a very wide kind has. */
+static status strike_from_afar(const placement *p, const site *wider)
+{
+    double half_m = (p->east - p->west) / 2, widest = wider->kind->largest_radius;
+    footprint whole = {p->west + half_m, p->north + half_m, (float)(1.01 * (half_m + widest))};
+    rect cells = cells_near(wider, whole);
+
+    for (int k = 0; k < cells.width * cells.height; k++) {
+        candidate rival = candidate_in(wider, cells.x + k % cells.width, cells.z + k / cells.width);
+        if (site_covers(wider, rival.at.x, rival.at.z) || yields_to_own_kind(wider, &rival))
+            continue;
+        object *o = next_touching(p, p->scattered, rival.at);
+        bool stands = false;
+        if (o < p->end)
+            TRY(suits_own_patch(p, *wider, &rival, &stands));
+        for (; stands && o < p->end; o = next_touching(p, o, rival.at))
+            o->variant = GONE;
+    }
+    return STATUS_OK;
+}
+
+static status strike_narrower(const placement *p, const site *wider)
+{
+    for (object *o = p->scattered; o < p->end; o++)
+        if (o->variant != GONE && yields_to_kind(wider, footprint_of(o)))
+            o->variant = GONE;
+    bool reaches_afar = margin_for(p->world, p->tile.lod, wider->kind->largest_radius) > MAX_MARGIN;
+    return reaches_afar ? strike_from_afar(p, wider) : STATUS_OK;
 }
 
 /* A coarse tile shows one cell of each block of 2^lod by 2^lod. Every block picks one of its four
@@ -133,7 +184,7 @@ static void descend(uint64_t seed, int lod, int64_t *x, int64_t *z)
 
 static object object_from(const site *s, const candidate *c, object_id id, float y)
 {
-    object o = {id, .x = c->x, .z = c->z, .y = y};
+    object o = {id, .x = c->at.x, .z = c->at.z, .y = y};
     site_dress(s, c->hash, &o);
     return o;
 }
@@ -146,24 +197,29 @@ static rect blocks_of_tile(const placement *p, const site *s)
                         floor_int((p->south + 0.002) / block_m));
 }
 
-static void scatter(placement *p, const site *s)
+static status scatter(placement *p, site *s)
 {
+    size_t mark = scratch_mark(p->work);
     rect blocks = blocks_of_tile(p, s);
-    for (int j = 0; j < blocks.height; j++)
-        for (int i = 0; i < blocks.width; i++) {
+    TRY(site_prepare(s, p->world, p->work, p->ground, p->ground->area));
+    TRY(strike_narrower(p, s));
+
+    for (int j = blocks.height - 1; j >= 0; j--)
+        for (int i = blocks.width - 1; i >= 0; i--) {
             object_id id = {s->index, -1, blocks.x + i, blocks.z + j};
             descend(s->seed, blocks.lod, &id.x, &id.z);
             candidate c = candidate_in(s, id.x, id.z);
             float y;
-            if (c.x >= p->west && c.x < p->east && c.z >= p->north && c.z < p->south &&
-                site_suits(s, c.x, c.z, luck_of(c.hash), &y) && !yields(p, s, &c))
-                p->out->items[p->out->count++] = object_from(s, &c, id, y);
+            if (c.at.x >= p->west && c.at.x < p->east && c.at.z >= p->north && c.at.z < p->south &&
+                suits(s, &c, &y) && !yields_to_own_kind(s, &c))
+                *--p->scattered = object_from(s, &c, id, y);
         }
+    scratch_release(p->work, mark);
+    return STATUS_OK;
 }
 
-/* Adds one kind's objects to those of lod-0 tile (x, z), which start at `first`. */
-static object *throw_darts(placement *p, const site *s, int64_t x, int64_t z, object *first,
-                           object *end)
+/* Adds one kind to the darts of lod-0 tile (x, z), and those that this lod shows to the list. */
+static status throw_darts(placement *p, site *s, int64_t x, int64_t z, footprint_grid *darts)
 {
     const recipe *r = p->world->recipe;
     const int *limits = s->kind->per_tile;
@@ -171,39 +227,69 @@ static object *throw_darts(placement *p, const site *s, int64_t x, int64_t z, ob
     int wanted = limits[0] + (int)(seed % (uint64_t)(limits[1] - limits[0] + 1));
     int attempts = (wanted + 2) * ATTEMPTS_PER_OBJECT;
     double side_m = r->tile_size * r->spacing, clearance = widest_scattered(r) + FOOTPRINT_GAP_M;
+    size_t mark = scratch_mark(p->work);
+    TRY(work_spend(p->work, 10 * (size_t)attempts));
+    TRY(site_prepare(s, p->world, p->work, p->ground, world_tile(p->world, 0, x, z)));
 
     for (int attempt = 0; attempt < attempts && wanted > 0; attempt++) {
         candidate c = {.hash = hash_with(seed, (uint64_t)attempt)};
-        c.radius = s->kind->radius * site_scale(s, c.hash);
-        double margin = c.radius + clearance, room = side_m - 2 * margin;
-        c.x = whole_millimetres((double)x * side_m + margin + room * hash_unit(c.hash, 0));
-        c.z = whole_millimetres((double)z * side_m + margin + room * hash_unit(c.hash, 1));
+        c.at.radius = s->kind->radius * site_scale(s, c.hash);
+        double margin = c.at.radius + clearance, room = side_m - 2 * margin;
+        c.at.x = whole_millimetres((double)x * side_m + margin + room * hash_unit(c.hash, 0));
+        c.at.z = whole_millimetres((double)z * side_m + margin + room * hash_unit(c.hash, 1));
 
         float y;
-        if (!site_suits(s, c.x, c.z, luck_of(c.hash), &y) || touches_any(first, end, &c))
+        if (!suits(s, &c, &y) || footprints_touch(darts, c.at))
             continue;
-        *end = object_from(s, &c, (object_id){s->index, attempt, x, z}, y);
-        if (hash_with(c.hash, 0) >> 32 < (uint64_t)1 << (32 - 2 * p->tile.lod))
-            p->out->items[p->out->count++] = *end;
-        end++;
+        footprints_add(darts, c.at);
         wanted--;
+        if (hash_with(c.hash, 0) >> 32 >= (uint64_t)1 << (32 - 2 * p->tile.lod))
+            continue;
+        if (p->out->items + p->out->count == p->scattered)
+            return STATUS_TOO_COSTLY;
+        p->out->items[p->out->count++] =
+            object_from(s, &c, (object_id){s->index, attempt, x, z}, y);
     }
-    return end;
+    scratch_release(p->work, mark);
+    return STATUS_OK;
 }
 
-static void place_counted(placement *p)
+/* The lod-0 tile that each scattered object lies in, counted row by row. */
+static status locate_scattered(const placement *p, uint8_t **out)
+{
+    _Static_assert(1 << 2 * OBJECTS_MAX_LOD <= UINT8_MAX + 1, "a byte numbers the lod-0 tiles");
+    int across = 1 << p->tile.lod;
+    SCRATCH(p->work, *out, p->end - p->scattered);
+    for (const object *o = p->scattered; o < p->end; o++) {
+        int i = MIN(across - 1, (int)((o->x - p->west) / (p->east - p->west) * across));
+        int j = MIN(across - 1, (int)((o->z - p->north) / (p->south - p->north) * across));
+        (*out)[o - p->scattered] = (uint8_t)(j * across + i);
+    }
+    return STATUS_OK;
+}
+
+static status place_counted(placement *p)
 {
     int across = 1 << p->tile.lod, size = p->world->recipe->tile_size;
-    object *end = p->counted;
+    double side_m = size * p->world->recipe->spacing;
+    footprint_grid darts;
+    uint8_t *homes;
+    TRY(footprints_create(&darts, p->work, side_m, p->most_darts));
+    TRY(locate_scattered(p, &homes));
+    const uint8_t *end = homes + (p->end - p->scattered);
 
     for (int t = 0; t < across * across; t++) {
-        object *first = end;
+        int64_t x = p->tile.x / size * across + t % across;
+        int64_t z = p->tile.z / size * across + t / across;
+        footprints_reset(&darts, (double)x * side_m, (double)z * side_m);
         for (int k = 0; k < p->counted_kinds; k++)
-            end = throw_darts(p, &p->sites[k], p->tile.x / size * across + t % across,
-                              p->tile.z / size * across + t / across, first, end);
-        p->counted_starts[t] = (size_t)(first - p->counted);
-        p->counted_starts[t + 1] = (size_t)(end - p->counted);
+            TRY(throw_darts(p, &p->sites[k], x, z, &darts));
+
+        for (const uint8_t *h = homes; (h = memchr(h, t, (size_t)(end - h))); h++)
+            if (footprints_touch(&darts, footprint_of(&p->scattered[h - homes])))
+                p->scattered[h - homes].variant = GONE;
     }
+    return STATUS_OK;
 }
 
 static int by_precedence(const void *left, const void *right)
@@ -216,64 +302,84 @@ static int by_precedence(const void *left, const void *right)
     return a->index - b->index;
 }
 
-static status prepare(placement *p, work *w, const surface *ground)
+/* Sorts the kinds, and takes the list from scratch. */
+static status prepare(placement *p, const world *wd, work *w, rect tile, object_list *out)
 {
-    const recipe *r = p->world->recipe;
-    size_t fine_tiles = (size_t)1 << 2 * p->tile.lod, most_counted = 0, most_scattered = 0;
+    const recipe *r = wd->recipe;
+    double spacing_m = world_spacing(wd, tile.lod);
+    *p = (placement){wd,
+                     w,
+                     tile,
+                     .west = (double)tile.x * spacing_m,
+                     .north = (double)tile.z * spacing_m,
+                     .east = (double)(tile.x + tile.width - 1) * spacing_m,
+                     .south = (double)(tile.z + tile.height - 1) * spacing_m,
+                     .out = out};
+    *out = (object_list){
+        .origin_x = p->west, .origin_z = p->north, .fraction = 1.0f / (float)(1 << 2 * tile.lod)};
 
+    size_t most_scattered = 0;
     for (int k = 0; k < (int)r->objects.count; k++) {
         const object_kind *kind = &r->objects.items[k];
         if (kind->cell_m == 0 && kind->per_tile[1] == 0)
             continue;
         site *s = &p->sites[p->kinds++];
-        TRY(site_prepare(s, p->world, w, ground, k));
+        *s = (site){kind, k, .seed = site_seed(wd, k)};
         if (kind->cell_m > 0) {
             rect blocks = blocks_of_tile(p, s);
             most_scattered += (size_t)blocks.width * (size_t)blocks.height;
         } else {
-            most_counted += (size_t)kind->per_tile[1] * fine_tiles;
+            p->most_darts += (size_t)kind->per_tile[1];
             p->counted_kinds++;
         }
     }
     qsort(p->sites, (size_t)p->kinds, sizeof *p->sites, by_precedence);
-    SCRATCH(w, p->counted, most_counted);
-    SCRATCH(w, p->counted_starts, fine_tiles + 1);
-    SCRATCH(w, p->out->items, most_counted + most_scattered);
+
+    /* A coarse tile shows as many darts as one of lod 0, by chance. The odds of passing this bound
+     * are below e^-100. */
+    size_t most = 2 * p->most_darts + 256 + most_scattered;
+    SCRATCH(w, out->items, most);
+    p->scattered = p->end = out->items + most;
+    return STATUS_OK;
+}
+
+static status place(placement *p, const surface *ground)
+{
+    p->ground = ground;
+    for (int k = p->kinds - 1; k >= p->counted_kinds; k--)
+        TRY(scatter(p, &p->sites[k]));
+    if (p->counted_kinds)
+        TRY(place_counted(p));
+    for (const object *o = p->scattered; o < p->end; o++)
+        if (o->variant != GONE)
+            p->out->items[p->out->count++] = *o;
     return STATUS_OK;
 }
 
 rect objects_ground(const world *wd, rect tile)
 {
-    double reach_m = 2 * (widest_scattered(wd->recipe) + FOOTPRINT_GAP_M);
-    return rect_grown(tile, (int)(reach_m / world_spacing(wd, tile.lod)) + 2);
+    int margin = margin_for(wd, tile.lod, widest_scattered(wd->recipe));
+    return rect_grown(tile, MIN(margin, MAX_MARGIN));
 }
 
 status objects_place(const world *wd, work *w, rect tile, const surface *ground, object_list *out)
 {
-    double spacing_m = world_spacing(wd, tile.lod);
-    placement p = {wd,
-                   tile,
-                   .west = (double)tile.x * spacing_m,
-                   .north = (double)tile.z * spacing_m,
-                   .east = (double)(tile.x + tile.width - 1) * spacing_m,
-                   .south = (double)(tile.z + tile.height - 1) * spacing_m,
-                   .out = out};
-    *out = (object_list){
-        .origin_x = p.west, .origin_z = p.north, .fraction = 1.0f / (float)(1 << 2 * tile.lod)};
-
-    TRY(prepare(&p, w, ground));
-    place_counted(&p);
-    for (int k = p.counted_kinds; k < p.kinds; k++)
-        scatter(&p, &p.sites[k]);
-    return STATUS_OK;
+    placement p;
+    TRY(prepare(&p, wd, w, tile, out));
+    return place(&p, ground);
 }
 
 status objects_of_tile(const world *wd, work *w, rect tile, object_list *out)
 {
     world unedited = world_unedited(wd);
+    placement p;
     surface ground;
+    TRY(prepare(&p, wd, w, tile, out));
+    size_t mark = scratch_mark(w);
     TRY(surface_fill(&unedited, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
-    return objects_place(wd, w, tile, &ground, out);
+    TRY(place(&p, &ground));
+    scratch_release(w, mark);
+    return STATUS_OK;
 }
 
 rect object_tile(const world *wd, object_id id)
@@ -283,6 +389,6 @@ rect object_tile(const world *wd, object_id id)
         return world_tile(wd, 0, id.x, id.z);
     candidate c = candidate_in(&(site){&r->objects.items[id.kind], .seed = site_seed(wd, id.kind)},
                                id.x, id.z);
-    return world_tile(wd, 0, floor_int(c.x / (r->tile_size * r->spacing)),
-                      floor_int(c.z / (r->tile_size * r->spacing)));
+    return world_tile(wd, 0, floor_int(c.at.x / (r->tile_size * r->spacing)),
+                      floor_int(c.at.z / (r->tile_size * r->spacing)));
 }

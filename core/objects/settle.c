@@ -7,8 +7,6 @@
 #include "core/surface/ground.h"
 #include "core/volume/chunks.h"
 
-#define GONE (-1) /* In place of a variant. */
-
 rect object_sample(const world *wd, const object *o)
 {
     return (rect){0, floor_int(o->x / wd->recipe->spacing), floor_int(o->z / wd->recipe->spacing),

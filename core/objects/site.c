@@ -7,12 +7,12 @@
 /* Woods are drawn at one lod for all, so that coarse tiles hold the same trees as fine ones. */
 #define WOODS_LOD 3
 
-static status draw_woods(site *s, const world *wd, work *w)
+static status draw_woods(site *s, const world *wd, work *w, rect part)
 {
     const clumping *clumps = s->kind->clumps;
     noise pattern = noise_pattern(clumps->size, 4, 0.55f);
     float edge = noise_threshold(clumps->share), half = 2 * clumps->softness, *woods;
-    s->woods_area = rect_at_lod(s->ground->area, WOODS_LOD);
+    s->woods_area = rect_at_lod(part, WOODS_LOD);
     s->woods_per_m = 1 / world_spacing(wd, WOODS_LOD);
 
     /* Moved and scaled so that the wood's edge runs from 0 to 1. */
@@ -25,12 +25,19 @@ static status draw_woods(site *s, const world *wd, work *w)
     return STATUS_OK;
 }
 
-status site_prepare(site *s, const world *wd, work *w, const surface *ground, int kind)
+status site_prepare(site *s, const world *wd, work *w, const surface *ground, rect part)
 {
-    *s = (site){&wd->recipe->objects.items[kind], kind, .ground = ground};
-    s->seed = site_seed(wd, kind);
+    s->ground = ground;
     s->samples_per_m = 1 / world_spacing(wd, ground->area.lod);
-    return s->kind->clumps ? draw_woods(s, wd, w) : STATUS_OK;
+    return s->kind->clumps ? draw_woods(s, wd, w, part) : STATUS_OK;
+}
+
+bool site_covers(const site *s, double x, double z)
+{
+    rect area = s->ground->area;
+    int64_t i = floor_int(x * s->samples_per_m) - area.x;
+    int64_t j = floor_int(z * s->samples_per_m) - area.z;
+    return i >= 0 && i < area.width - 1 && j >= 0 && j < area.height - 1;
 }
 
 void site_dress(const site *s, uint64_t hash, object *o)

@@ -3,7 +3,9 @@
 #include "core/base/hash.h"
 #include "core/objects/objects.h"
 
-/* One kind, over the ground of one tile. */
+#define GONE (-1) /* In place of the variant of an object that is to be dropped. */
+
+/* One kind, over some ground. */
 typedef struct {
     const object_kind *kind;
     int index;
@@ -21,7 +23,12 @@ static inline uint64_t site_seed(const world *wd, int kind)
     return hash_text(hash_text(wd->seed, "objects"), wd->recipe->objects.items[kind].kind);
 }
 
-status site_prepare(site *s, const world *wd, work *w, const surface *ground, int kind);
+/* Readies it for places within `part` of the ground, which may be at any lod. Takes its woods from
+ * scratch. */
+status site_prepare(site *s, const world *wd, work *w, const surface *ground, rect part);
+
+/* Whether its ground has the four samples around a place. */
+bool site_covers(const site *s, double x, double z);
 
 /* Gives an object that has a place and a hash the rest of its looks. */
 void site_dress(const site *s, uint64_t hash, object *o);
@@ -37,14 +44,6 @@ bool water_suits(water_rule rule, const surface *ground, double i, double j);
 static inline double whole_millimetres(double metres)
 {
     return (double)floor_int(metres * 1000) / 1000;
-}
-
-/* Printed radii are rounded, and must not overlap either. */
-#define FOOTPRINT_GAP_M 0.004
-
-static inline bool footprints_overlap(double dx, double dz, float radii)
-{
-    return dx * dx + dz * dz < (radii + FOOTPRINT_GAP_M) * (radii + FOOTPRINT_GAP_M);
 }
 
 static inline float site_scale(const site *s, uint64_t hash)

@@ -6,6 +6,8 @@
 /* Layers can pass their bounds by a rounding error, for which this leaves room. */
 #define ROUNDING_M 1
 
+#define FEWEST_ROWS 32 /* In a thinner band, the margins would outweigh the rows. */
+
 static layer_stack all_layers(const world *wd)
 {
     return (layer_stack){wd, wd->recipe->layers.count};
@@ -25,11 +27,37 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
     return STATUS_OK;
 }
 
+static land rows_of(land whole, int first, int count)
+{
+    size_t skipped = (size_t)first * rect_stride(whole.area);
+    float **planes[] = {&whole.height, &whole.channel, &whole.water_table, &whole.gullies};
+    for (size_t k = 0; k < COUNT_OF(planes); k++)
+        if (*planes[k])
+            *planes[k] += skipped;
+    whole.area.z += first;
+    whole.area.height = count;
+    return whole;
+}
+
+/* A layer may hold planes while those below it run, so a deep stack can run out of scratch on a
+ * large area. It is then filled in halves, which changes no value. */
+static status fill_layers(const world *wd, work *w, land out)
+{
+    size_t mark = scratch_mark(w);
+    int rows = out.area.height, half = rows / 2;
+    status st = stack_fill(all_layers(wd), w, &out);
+    if (st != STATUS_TOO_COSTLY || w->budget < 0 || half < FEWEST_ROWS)
+        return st;
+    scratch_release(w, mark);
+    TRY(fill_layers(wd, w, rows_of(out, 0, half)));
+    return fill_layers(wd, w, rows_of(out, half, rows - half));
+}
+
 static status fill_unedited(const world *wd, work *w, rect area, bool moist, land *out,
                             float **water)
 {
     TRY(land_create(out, wd, w, area, moist));
-    TRY(stack_fill(all_layers(wd), w, out));
+    TRY(fill_layers(wd, w, *out));
     ease_into_range(wd->recipe, w, area, out->height);
     ease_into_range(wd->recipe, w, area, out->water_table);
     if (!water && !wd->recipe->has_rivers)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MAX_LISTED_CHUNKS 65536
+#define MAX_LISTED_CHUNKS (1 << 19) /* About as many as a budget can find. */
 
 /* The y of the lowest and the highest block that was seen. */
 typedef struct {
@@ -130,6 +130,17 @@ static status has_surface(const terrain_columns *c, work *w, box chunk, bool *ou
     return STATUS_OK;
 }
 
+/* Outside these, one column is solid rock or open air. Returns how many there are. */
+static int spans_with_surface(terrain_columns c, interval spans[MAX_CAVE_LEVELS + 1])
+{
+    int levels = c.cave_levels;
+    for (int k = 0; k < levels; k++)
+        spans[k] = columns_cave_span(&c, c.ground.area, k);
+    c.cave_levels = 0;
+    spans[levels] = columns_span(&c, c.ground.area);
+    return levels + 1;
+}
+
 static status list_column(const terrain_columns *whole, work *w, int64_t x, int64_t z,
                           chunk_list *out)
 {
@@ -146,9 +157,16 @@ static status list_column(const terrain_columns *whole, work *w, int64_t x, int6
     interval span = columns_span(&c, area);
     int64_t lowest = MIN(floor_int(span.min / chunk_m), edited.lowest >> 1) - 1;
     int64_t highest = MAX(floor_int(span.max / chunk_m), edited.highest >> 1);
+    interval spans[MAX_CAVE_LEVELS + 1];
+    int span_count = spans_with_surface(c, spans);
 
     for (int64_t y = lowest; y <= highest; y++) {
-        bool listed;
+        /* Deep caves have hundreds of solid chunks between their levels. */
+        bool listed, near = y >= (edited.lowest >> 1) - 1 && y <= edited.highest >> 1;
+        for (const interval *s = spans; s < spans + span_count; s++)
+            near |= s->max >= ((double)y - 0.5) * chunk_m && s->min <= ((double)y + 1.5) * chunk_m;
+        if (!near)
+            continue;
         TRY(work_spend(w, 5000));
         TRY(has_surface(&c, w, chunk_samples(lod, x, y, z), &listed));
         if (listed && out->count == MAX_LISTED_CHUNKS)

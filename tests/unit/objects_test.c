@@ -284,3 +284,22 @@ TEST(a_coarser_lod_keeps_a_quarter_of_the_objects_with_their_ids_and_places)
         }
     }
 }
+
+TEST(a_wide_rival_counts_the_same_whether_or_not_the_ground_reaches_it)
+{
+    const world *wd = world_of(
+        "{'layers': [{'type': 'noise', 'wavelength': 200}], 'objects': ["
+        "{'kind': 'keep', 'radius': 50, 'per_hectare': 9, 'clumps': {'size': 100}},"
+        "{'kind': 'hall', 'radius': 30, 'per_hectare': 9}, {'kind': 'bush', 'per_hectare': 300}]}");
+    for (int x = 0; x < 12; x++) {
+        rect tile = world_tile(wd, x % 2, x, -x);
+        object_list usual, expected;
+        work_reset(test_work());
+        assert_ok(objects_of_tile(wd, test_work(), tile, &usual));
+        surface ground = fill(wd, rect_grown(tile, 128), SURFACE_TRAITS);
+        assert_ok(objects_place(wd, test_work(), tile, &ground, &expected));
+        assert_int_equal(usual.count, expected.count);
+        for (size_t k = 0; k < usual.count; k++)
+            assert_near(usual.items[k].x, expected.items[k].x, 0);
+    }
+}

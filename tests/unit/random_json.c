@@ -7,6 +7,8 @@
 
 #define LONGEST_LIST 4
 
+static bool extreme;
+
 static double random_share(void)
 {
     return (double)random_between(0, 1000000) / 1e6;
@@ -16,7 +18,7 @@ static double random_share(void)
 static double random_number(const field *f)
 {
     double usual = f->fallback > 0 ? f->fallback : 30 * (2 * random_share() - 1);
-    switch (random_between(0, 9)) {
+    switch (random_between(0, extreme ? 3 : 9)) {
     case 0:
         return f->min;
     case 1:
@@ -51,7 +53,7 @@ static json_t *random_list(const field *item, int64_t count)
 
 static void add_member(const field *f, void *object)
 {
-    if (f->required || random_between(0, 1))
+    if (f->required || random_between(0, extreme ? 3 : 1))
         json_object_set_new(object, f->name, random_json(f));
 }
 
@@ -116,4 +118,12 @@ json_t *random_json(const field *f)
     default:
         return random_object(f->schema);
     }
+}
+
+json_t *random_extreme_json(const field *f)
+{
+    extreme = true;
+    json_t *json = random_json(f);
+    extreme = false;
+    return json;
 }
