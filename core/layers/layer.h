@@ -31,6 +31,11 @@ typedef struct {
     size_t count;
 } layer_stack;
 
+/* A square of the world, by its middle. */
+typedef struct {
+    double x_m, z_m, side_m;
+} layer_extent;
+
 typedef struct {
     schema schema; /* Comes first: a recipe's variant points here. */
 
@@ -46,6 +51,10 @@ typedef struct {
 
     /* Optional. Checks the layer against the rest of the recipe. */
     status (*check)(const void *params, const recipe *r, problem *p);
+
+    /* Optional, for a layer whose land lies in one place, which a search from the origin could
+     * miss. False if it goes on for ever. */
+    bool (*extent)(const void *params, layer_stack self, layer_extent *out);
 } layer_type;
 
 extern const schema *const layer_schemas[];

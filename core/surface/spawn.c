@@ -1,12 +1,13 @@
 /* core/surface/spawn.c: looks over a coarse map for the best view, then for a footing there. */
 #include "core/surface/spawn.h"
 
-#include "core/surface/surface.h"
+#include "core/surface/footing.h"
 
-#define MAP_REACH 96 /* Samples each way from the origin. */
+#define MAP_REACH 96 /* Samples each way from its middle. */
 #define SIGHT 40     /* Samples. */
 #define SHORTLIST 24
-#define GENTLE_NORMAL_Y 0.985f /* 10 degrees. */
+#define FOOTING_REACH 24  /* Samples of lod 0. */
+#define DISTRICT_REACH 19 /* The map is five districts wide. */
 
 typedef struct {
     float score;
@@ -21,11 +22,6 @@ static const int directions[][2] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
 static float length_of(int direction)
 {
     return direction % 2 ? 1.41421356f : 1;
-}
-
-static bool is_footing(const surface *s, size_t at)
-{
-    return isnan(s->water[at]) && s->normal[1][at] >= GENTLE_NORMAL_Y;
 }
 
 /* The highest ground in sight counts, and water adds to it. */
@@ -56,7 +52,7 @@ static void shortlist(const surface *map, float spacing_m, lookout best[SHORTLIS
     for (int j = -reach; j <= reach; j += 2)
         for (int i = -reach; i <= reach; i += 2) {
             lookout here = {0, middle_x + i, middle_z + j, 0};
-            if (!is_footing(map, rect_index(map->area, here.i, here.j)))
+            if (!is_gentle(map, rect_index(map->area, here.i, here.j)))
                 continue;
             for (int d = 0; d < (int)COUNT_OF(directions); d++) {
                 lookout view = view_along(map, spacing_m, here.i, here.j, d);
@@ -73,36 +69,21 @@ static void shortlist(const surface *map, float spacing_m, lookout best[SHORTLIS
         }
 }
 
-/* Moves out->position to the footing nearest to lod-0 sample (i, j), or else to that sample. */
-static status settle(const world *wd, work *w, int64_t i, int64_t j, spawn_point *out, bool *found)
+static void stand_on(const world *wd, footing f, spawn_point *out)
 {
-    size_t mark = scratch_mark(w);
-    surface near;
-    TRY(surface_fill(wd, w, rect_grown((rect){0, i, j, 1, 1}, 24), SURFACE_NORMALS, &near));
-
-    int64_t nearest = INT64_MAX, best_x = i, best_z = j;
-    for (int64_t z = near.area.z; z < near.area.z + near.area.height; z++)
-        for (int64_t x = near.area.x; x < near.area.x + near.area.width; x++) {
-            int64_t distance = (x - i) * (x - i) + (z - j) * (z - j);
-            if (distance < nearest && is_footing(&near, rect_index(near.area, x, z)))
-                nearest = distance, best_x = x, best_z = z;
-        }
-    *found = nearest != INT64_MAX;
-    out->position[0] = (double)best_x * wd->recipe->spacing;
-    out->position[1] = near.height[rect_index(near.area, best_x, best_z)];
-    out->position[2] = (double)best_z * wd->recipe->spacing;
-    scratch_release(w, mark);
-    return STATUS_OK;
+    out->position[0] = (double)f.i * wd->recipe->spacing;
+    out->position[1] = f.height;
+    out->position[2] = (double)f.j * wd->recipe->spacing;
 }
 
 /* The map is too coarse to show a bank or a crag that would fill the view. */
-static status check_foreground(const world *wd, work *w, int lod, const lookout *far,
-                               const spawn_point *at, bool *open)
+static status check_foreground(const world *wd, work *w, int lod, const lookout *far, footing at,
+                               bool *open)
 {
     size_t mark = scratch_mark(w);
     double spacing_m = world_spacing(wd, lod);
-    rect eye = {lod, floor_int(at->position[0] / spacing_m + 0.5),
-                floor_int(at->position[2] / spacing_m + 0.5), 1, 1};
+    rect eye = {lod, floor_int((double)at.i * wd->recipe->spacing / spacing_m + 0.5),
+                floor_int((double)at.j * wd->recipe->spacing / spacing_m + 0.5), 1, 1};
     surface near;
     TRY(surface_fill(wd, w, rect_grown(eye, SIGHT), SURFACE_WATER, &near));
     *open = view_along(&near, (float)spacing_m, eye.x, eye.z, far->direction).horizon <
@@ -121,57 +102,173 @@ static int map_lod(const world *wd)
     return lod;
 }
 
-/* A sample of `lod` on high ground near the origin. In a wide sea, the search widens. */
-static status find_high_ground(const world *wd, work *w, int lod, rect *found)
+/* Moves a sample to high ground nearby, if any is above the sea. In a wide sea, the search widens.
+ */
+static status find_high_ground(const world *wd, work *w, rect *sample, bool *found)
 {
+    rect from = *sample;
     float best = 0;
-    *found = (rect){lod, 0, 0, 1, 1};
 
-    for (int wider = 2; best == 0 && lod + wider <= MAX_LOD; wider += 2) {
+    for (int wider = 2; best == 0 && from.lod + wider <= MAX_LOD; wider += 2) {
         size_t mark = scratch_mark(w);
+        rect middle = {from.lod + wider, from.x >> wider, from.z >> wider, 1, 1};
         surface map;
-        TRY(surface_fill(wd, w, rect_grown((rect){lod + wider, 0, 0, 1, 1}, SIGHT), SURFACE_HEIGHT,
-                         &map));
+        TRY(surface_fill(wd, w, rect_grown(middle, SIGHT), SURFACE_HEIGHT, &map));
         for (int j = -SIGHT; j <= SIGHT; j++)
             for (int i = -SIGHT; i <= SIGHT; i++) {
-                float score = (map.height[rect_index(map.area, i, j)] - wd->recipe->sea_level) /
+                int64_t x = middle.x + i, z = middle.z + j;
+                float score = (map.height[rect_index(map.area, x, z)] - wd->recipe->sea_level) /
                               (1 + (float)(i * i + j * j) / (SIGHT * SIGHT));
                 if (score > best) {
                     best = score;
-                    *found =
-                        (rect){lod, (int64_t)i * (1 << wider), (int64_t)j * (1 << wider), 1, 1};
+                    *sample = (rect){from.lod, x * (1 << wider), z * (1 << wider), 1, 1};
                 }
             }
         scratch_release(w, mark);
     }
+    *found = best > 0;
     return STATUS_OK;
+}
+
+/* The best gentle footing with an open view; or else the best one; or else the map's middle. */
+static status find_view(const world *wd, work *w, const surface *map, footing *at, float facing[2])
+{
+    int lod = map->area.lod;
+    lookout best[SHORTLIST] = {0};
+    shortlist(map, (float)world_spacing(wd, lod), best);
+    facing[0] = 0, facing[1] = -1;
+    TRY(footing_find(wd, w, (map->area.x + MAP_REACH) * (1 << lod),
+                     (map->area.z + MAP_REACH) * (1 << lod), FOOTING_REACH, FOOTING_GENTLE, at));
+
+    bool open = false, has_footing = false;
+    for (const lookout *l = best; l < best + SHORTLIST && l->score > 0 && !open; l++) {
+        footing here;
+        TRY(footing_find(wd, w, l->i * (1 << lod), l->j * (1 << lod), FOOTING_REACH, FOOTING_GENTLE,
+                         &here));
+        if (here.found)
+            TRY(check_foreground(wd, w, MAX(0, lod - 3), l, here, &open));
+        if (open || (here.found && !has_footing)) {
+            *at = here;
+            for (int axis = 0; axis < 2; axis++)
+                facing[axis] = (float)directions[l->direction][axis] / length_of(l->direction);
+        }
+        has_footing |= here.found;
+    }
+    return STATUS_OK;
+}
+
+/* Follows the flattest dry ground around a sample down to lod 0, and looks for a footing there. */
+static status search_district(const world *wd, work *w, rect middle, footing *out)
+{
+    size_t mark = scratch_mark(w);
+    rect area = rect_grown(middle, DISTRICT_REACH);
+    surface map;
+    TRY(surface_fill(wd, w, area, SURFACE_NORMALS, &map));
+    float flattest = 0;
+    for (int64_t z = area.z; z < area.z + area.height; z++)
+        for (int64_t x = area.x; x < area.x + area.width; x++) {
+            size_t at = rect_index(area, x, z);
+            if (isnan(map.water[at]) && map.normal[1][at] > flattest)
+                flattest = map.normal[1][at], middle.x = x, middle.z = z;
+        }
+    scratch_release(w, mark);
+
+    if (flattest == 0)
+        return STATUS_OK;
+    if (middle.lod == 0)
+        return footing_find(wd, w, middle.x, middle.z, FOOTING_REACH, FOOTING_CLEAR, out);
+    int finer = MIN(middle.lod, 3);
+    return search_district(
+        wd, w, (rect){middle.lod - finer, middle.x * (1 << finer), middle.z * (1 << finer), 1, 1},
+        out);
+}
+
+/* The clear footing nearest to `at`; or else one in any district of the map, the inner ones first.
+ */
+static status find_clearing(const world *wd, work *w, rect middle, footing at, footing *out)
+{
+    TRY(footing_find(wd, w, at.i, at.j, 0, FOOTING_CLEAR,
+                     out)); /* It usually is, and this is quick. */
+    if (!out->found)
+        TRY(footing_find(wd, w, at.i, at.j, FOOTING_REACH, FOOTING_CLEAR, out));
+
+    static const int steps[] = {0, -1, 1, -2, 2};
+    for (size_t k = 0; k < COUNT_OF(steps) * COUNT_OF(steps) && !out->found; k++) {
+        rect district = middle;
+        district.x += (int64_t)steps[k % COUNT_OF(steps)] * 2 * DISTRICT_REACH;
+        district.z += (int64_t)steps[k / COUNT_OF(steps)] * 2 * DISTRICT_REACH;
+        TRY(search_district(wd, w, district, out));
+    }
+    return STATUS_OK;
+}
+
+typedef struct {
+    spawn_point point;
+    bool is_set, is_clear;
+    bool is_land; /* It is not merely a plain at the sea's level, as around an island. */
+} choice;
+
+static int merit_of(choice c)
+{
+    return c.is_set + c.is_land + 2 * c.is_clear;
+}
+
+/* Searches a map near a sample, and replaces *best with anything better. */
+static status search_from(const world *wd, work *w, rect middle, choice *best)
+{
+    size_t mark = scratch_mark(w);
+    choice here = {.is_set = true};
+    surface map;
+    footing view, clearing;
+    TRY(find_high_ground(wd, w, &middle, &here.is_land));
+    TRY(surface_fill(wd, w, rect_grown(middle, MAP_REACH), SURFACE_NORMALS, &map));
+    TRY(find_view(wd, w, &map, &view, here.point.facing));
+    scratch_release(w, mark);
+    stand_on(wd, view, &here.point);
+    if (merit_of(here) > merit_of(*best))
+        *best = here;
+
+    TRY(find_clearing(wd, w, middle, view, &clearing));
+    stand_on(wd, clearing, &here.point);
+    here.is_clear = clearing.found;
+    if (merit_of(here) > merit_of(*best))
+        *best = here;
+    return STATUS_OK;
+}
+
+/* The middle of the top layer's land, at a lod that shows it. False if it has none in the world. */
+static bool find_layer_land(layer_stack stack, rect *middle)
+{
+    const world *wd = stack.world;
+    const variant *layer = &wd->recipe->layers.items[stack.count - 1];
+    const layer_type *type = layer_type_of(layer);
+    layer_extent extent;
+    if (!type->extent || !type->extent(layer->value, stack, &extent) ||
+        MAX(fabs(extent.x_m), fabs(extent.z_m)) > (double)WORLD_REACH * wd->recipe->spacing)
+        return false;
+
+    int lod = map_lod(wd);
+    while (lod > 0 && world_spacing(wd, lod) * MAP_REACH > extent.side_m)
+        lod--;
+    *middle = (rect){lod, floor_int(extent.x_m / world_spacing(wd, lod)),
+                     floor_int(extent.z_m / world_spacing(wd, lod)), 1, 1};
+    return true;
 }
 
 status spawn_find(const world *wd, work *w, spawn_point *out)
 {
-    int lod = map_lod(wd);
-    lookout best[SHORTLIST] = {0};
-    rect middle;
-    surface map;
-    TRY(find_high_ground(wd, w, lod, &middle));
-    TRY(surface_fill(wd, w, rect_grown(middle, MAP_REACH), SURFACE_NORMALS, &map));
-    shortlist(&map, (float)world_spacing(wd, lod), best);
+    size_t mark = scratch_mark(w);
+    choice best = {0};
+    status st = search_from(wd, w, (rect){map_lod(wd), 0, 0, 1, 1}, &best);
 
-    /* The best footing with an open view; or else the best footing; or else the high ground. */
-    bool found, open = false, has_footing = false;
-    *out = (spawn_point){.facing = {0, -1}};
-    TRY(settle(wd, w, middle.x * (1 << lod), middle.z * (1 << lod), out, &found));
+    layer_stack stack = {wd, wd->recipe->layers.count};
+    for (rect middle; st == STATUS_OK && stack.count > 0 && !(best.is_clear && best.is_land);
+         stack = stack_below(stack))
+        if (find_layer_land(stack, &middle))
+            st = search_from(wd, w, middle, &best);
+    scratch_release(w, mark);
+    *out = best.point;
 
-    for (const lookout *l = best; l < best + SHORTLIST && l->score > 0 && !open; l++) {
-        const int *way = directions[l->direction];
-        spawn_point here = {.facing = {(float)way[0] / length_of(l->direction),
-                                       (float)way[1] / length_of(l->direction)}};
-        TRY(settle(wd, w, l->i * (1 << lod), l->j * (1 << lod), &here, &found));
-        if (found)
-            TRY(check_foreground(wd, w, MAX(0, lod - 3), l, &here, &open));
-        if (open || (found && !has_footing))
-            *out = here;
-        has_footing |= found;
-    }
-    return STATUS_OK;
+    /* A world that is too costly to search to the end still has a spawn. */
+    return st == STATUS_TOO_COSTLY && best.is_set ? STATUS_OK : st;
 }

@@ -7,5 +7,6 @@ typedef struct {
     float facing[2]; /* A unit vector, x and z, towards the best view. */
 } spawn_point;
 
-/* Dry and gentle ground near the origin, with a view, if the world has any. */
+/* Dry and gentle ground with a view and room to stand, clear of objects and cave mouths, if the
+ * world has any. It is near the origin, or else on a layer's land. Edits of every kind count. */
 status spawn_find(const world *wd, work *w, spawn_point *out);
