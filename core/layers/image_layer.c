@@ -187,9 +187,21 @@ static status fill_image(const void *params, layer_stack self, work *w, land *ou
     return STATUS_OK;
 }
 
+static bool image_extent(const void *params, layer_stack self, layer_extent *out)
+{
+    const image_params *p = params;
+    picture full = p->pyramid.levels[0];
+    *out = (layer_extent){
+        ((full.width - 1) / 2.0 - position_px(p, stack_seed(self), 0, 0)) * p->pixel_size,
+        ((full.height - 1) / 2.0 - position_px(p, stack_seed(self), 1, 0)) * p->pixel_size,
+        MAX(full.width, full.height) * p->pixel_size};
+    return p->edge != EDGE_REPEAT;
+}
+
 const layer_type image_layer = {
     {"image", "Adds a height map to the layers below", SCHEMA(image_params, image_fields),
      finish_image},
     .bounds = image_bounds,
     .fill = fill_image,
+    .extent = image_extent,
 };
