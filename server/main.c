@@ -97,5 +97,6 @@ int main(int argc, char **argv)
     if (st != STATUS_OK)
         log_failure("%s", failure_detail(st, &p));
     invocation_release(&inv);
+    log_flush();
     return code;
 }

@@ -14,6 +14,7 @@ static status serve(const invocation *inv, const void *options, problem *p)
 
     sigset_t stop_signals = block_stop_signals();
     signal(SIGPIPE, SIG_IGN);
+    TRY(log_start_writer(p));
 
     app *a;
     http_server *server = NULL;
