@@ -22,13 +22,32 @@ bool folders_are_same(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+bool folder_sync(const char *folder)
+{
+    int handle = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (handle < 0 && errno == EACCES) { /* A drop box may be written but not opened. */
+        sync();
+        return true;
+    }
+    if (handle < 0)
+        return false;
+
+    /* EINVAL is from a file system that has no such thing to do, as some on a network. */
+    bool synced = fsync(handle) == 0 || errno == EINVAL;
+    close(handle);
+    return synced;
+}
+
 static bool make_folders(const char *folder)
 {
     file_path path = folder_file(folder, "");
+    file_path parent = folder_file(folder[0] == '/' ? "" : ".", "");
     for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(path.text, 0777) != 0 && errno != EEXIST)
+        bool is_new = mkdir(path.text, 0777) == 0;
+        if (is_new ? !folder_sync(parent.text) : errno != EEXIST)
             return false;
+        parent = path;
         *slash = '/';
     }
     return true;

@@ -54,7 +54,7 @@ static status create_token(const char *folder, char token[TOKEN_SIZE], problem *
     bool written =
         file >= 0 && dprintf(file, "%s\n", token) == DIGEST_TEXT_SIZE && fsync(file) == 0;
     if ((file >= 0 && close(file) != 0) || !written ||
-        rename(unfinished.text, folder_file(folder, "token").text) != 0)
+        rename(unfinished.text, folder_file(folder, "token").text) != 0 || !folder_sync(folder))
         return refuse(p, STATUS_FAILED, "cannot be written: %s", strerror(errno));
     *p = (problem){0};
     return STATUS_OK;

@@ -1,31 +1,64 @@
 /* server/commands/backup.c: copies worlds.db as it is at one moment, beside a running server or
  * not. */
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "server/commands/command.h"
+#include "server/commands/unfinished_file.h"
 
-/* The copy holds the seeds, so it is its owner's alone. It gets its name only when it is whole. */
+#define STEPS_BETWEEN_CHECKS 100 /* Of SQLite's virtual machine; a row takes a few. */
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+    stop_signal = number;
+}
+
+static int should_stop(void *unused)
+{
+    (void)unused;
+    return stop_signal;
+}
+
+/* A signal that is ignored, as SIGHUP is under nohup, stays so. */
+static void catch_stop_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (signal(numbers[i], note_signal) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+}
+
+static status refuse_existing(const char *path, problem *p)
+{
+    return refuse(p, STATUS_CONFLICT, "%s exists, and a backup replaces nothing; choose a new name",
+                  path);
+}
+
+static status refuse_unwritable(const char *path, problem *p)
+{
+    return refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
 static status write_copy(database *db, const char *path, problem *p)
 {
-    char unfinished[PATH_MAX];
-    snprintf(unfinished, sizeof unfinished, "%s.XXXXXX", path);
-    int file = mkostemp(unfinished, O_CLOEXEC);
-    if (file < 0)
-        return refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
+    unfinished_file copy;
+    catch_stop_signals();
+    sqlite3_progress_handler(db->handle, STEPS_BETWEEN_CHECKS, should_stop, NULL);
+    if (!unfinished_file_create(&copy, path))
+        return refuse_unwritable(path, p);
 
-    status st = database_copy(db, unfinished, p);
-    if (st == STATUS_NO_SPACE)
+    status st = database_copy(db, copy.path.text, p);
+    if (stop_signal)
+        st = refuse(p, STATUS_FAILED, "interrupted, so %s was not written", path);
+    else if (st == STATUS_NO_SPACE)
         st = refuse(p, st, "cannot write %s: its disk is full", path);
-    if (st == STATUS_OK && (fsync(file) != 0 || rename(unfinished, path) != 0))
-        st = refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
-    close(file);
-    if (st != STATUS_OK)
-        unlink(unfinished);
+    else if (st == STATUS_OK && !unfinished_file_finish(&copy, path))
+        st = errno == EEXIST ? refuse_existing(path, p) : refuse_unwritable(path, p);
+    unfinished_file_release(&copy);
     return st;
 }
 
@@ -40,8 +73,7 @@ static status backup(const invocation *inv, const void *options, problem *p)
                       "%.500s cannot be read: %s; name the data folder with --data", source.text,
                       strerror(errno));
     if (access(path, F_OK) == 0)
-        return refuse(p, STATUS_CONFLICT,
-                      "%s exists, and a backup replaces nothing; choose a new name", path);
+        return refuse_existing(path, p);
 
     TRY(database_open(&db, source.text, false, p));
     status st = write_copy(db, path, p);
