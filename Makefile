@@ -35,7 +35,8 @@ HEADERS := $(sort $(shell find $(ROOMS) -name '*.h'))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 RECIPES := $(sort $(wildcard config/recipes/*.json))
 VIEWER := $(sort $(wildcard server/viewer/*))
-GENERATED := built_in_recipes viewer_files source_hash
+OPENAPI := server/routes/openapi.json
+GENERATED := built_in_recipes viewer_files openapi_files source_hash
 
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \
@@ -94,6 +95,9 @@ $(BUILD)/generated/built_in_recipes.c: config/embed.sh config/recipes $(RECIPES)
 
 $(BUILD)/generated/viewer_files.c: config/embed.sh server/viewer $(VIEWER) | packages
 	$(call step,embed,$@) sh $< viewer_files $(VIEWER) >$@
+
+$(BUILD)/generated/openapi_files.c: config/embed.sh $(OPENAPI) | packages
+	$(call step,embed,$@) sh $< openapi_files $(OPENAPI) >$@
 
 $(BUILD)/generated/source_hash.c: $(SOURCES) $(HEADERS) | packages
 	$(call step,hash,$@) echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@

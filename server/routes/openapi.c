@@ -1,8 +1,18 @@
-/* server/routes/openapi.c: the tables of routes and products as an OpenAPI 3.1 document. */
+/* server/routes/openapi.c: the tables of routes and products as an OpenAPI 3.1 document.
+ *
+ * What the tables do not say is in openapi.json, beside this file:
+ *
+ *   frame       The document without its paths. It holds the replies' schemas and headers.
+ *   parameters  Those that no table of fields reads, by name.
+ *   routes      Notes on a route, by its method and pattern. Each is optional: the `schema` of its
+ *               JSON reply, the reply's `headers`, more `parameters`, and its `successes` by
+ *               status if they are not just 200.
+ *   products    Notes on a product, by its name, which add to the route's. */
 #include <ctype.h>
 #include <string.h>
 
 #include "config/describe.h"
+#include "config/embedded.h"
 #include "config/json_schema.h"
 #include "server/routes/route.h"
 #include "server/version.h"
@@ -23,20 +33,26 @@ static const field path_fields[] = {
     {"file", .type = FIELD_TEXT, .fallback_text = "main.js", .help = "A file of the viewer"},
 };
 
-static const char frame[] =
-    "{\"openapi\": \"3.1.0\","
-    " \"info\": {\"title\": \"terraind\", \"version\": \"" TERRAIND_VERSION "\","
-    "  \"description\": \"Endless terrain, computed from a recipe and a seed.\"},"
-    " \"paths\": {},"
-    " \"components\": {"
-    "  \"securitySchemes\": {\"token\": {\"type\": \"http\", \"scheme\": \"bearer\"}},"
-    "  \"responses\": {\"Problem\": {\"description\": \"What went wrong, after RFC 9457\","
-    "   \"content\": {\"application/problem+json\":"
-    "    {\"schema\": {\"$ref\": \"#/components/schemas/Problem\"}}}}},"
-    "  \"schemas\": {\"Problem\": {\"type\": \"object\","
-    "   \"required\": [\"type\", \"title\", \"status\", \"detail\"],"
-    "   \"properties\": {\"type\": {\"type\": \"string\"}, \"title\": {\"type\": \"string\"},"
-    "    \"status\": {\"type\": \"integer\"}, \"detail\": {\"type\": \"string\"}}}}}}";
+extern const embedded_file openapi_files[];
+
+/* A route with one of its products, or with NULL if it has none. */
+typedef struct {
+    const char *path;
+    const route *route;
+    const product *product;
+    json_t *source;   /* All of openapi.json. */
+    json_t *notes[2]; /* On the route and on the product. Either may be NULL. */
+} operation;
+
+static json_t *look_up(const json_t *source, const char *section, const char *key)
+{
+    return json_object_get(json_object_get(source, section), key);
+}
+
+static json_t *reference_to(const char *section, const json_t *name)
+{
+    return json_pack("{s:s+++}", "$ref", "#/components/", section, "/", json_string_value(name));
+}
 
 static json_t *describe_parameter(const field *f, const char *place, bool required)
 {
@@ -66,18 +82,33 @@ static void add_query_parameter(const field *f, void *list)
     json_array_append_new(list, describe_parameter(f, "query", f->required));
 }
 
-static json_t *describe_parameters(const char *path, const route *r, const product *p)
+static void add_named_parameter(json_t *list, const operation *o, const char *name)
 {
-    json_t *list = json_array();
-    for (const char *brace = strchr(path, '{'); brace; brace = strchr(brace + 1, '{')) {
+    json_array_append(list, look_up(o->source, "parameters", name));
+}
+
+static json_t *describe_parameters(const operation *o, bool has_etag)
+{
+    json_t *list = json_array(), *noted;
+    size_t i;
+    for (const char *brace = strchr(o->path, '{'); brace; brace = strchr(brace + 1, '{')) {
         char name[NAME_SIZE];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(brace + 1, "}"), brace + 1);
         json_array_append_new(list, describe_path_parameter(name));
     }
-    if (r->query)
-        schema_each_field(r->query, add_query_parameter, list);
-    if (p && p->options)
-        schema_each_field(p->options, add_query_parameter, list);
+    if (o->route->query)
+        schema_each_field(o->route->query, add_query_parameter, list);
+    if (o->product && o->product->options)
+        schema_each_field(o->product->options, add_query_parameter, list);
+
+    if (strcmp(o->route->method, "GET") == 0) {
+        add_named_parameter(list, o, "v");
+        add_named_parameter(list, o, "_");
+    }
+    if (has_etag)
+        add_named_parameter(list, o, "If-None-Match");
+    json_array_foreach (json_object_get(o->notes[0], "parameters"), i, noted)
+        add_named_parameter(list, o, json_string_value(noted));
     return list;
 }
 
@@ -87,45 +118,97 @@ static json_t *describe_body(const schema *body)
                      json_schema_of(body));
 }
 
-static json_t *describe_responses(const route *r, const product *p)
+static json_t *describe_headers(const operation *o)
 {
-    const char *media_type = p ? p->media_type : r->media_type ? r->media_type : JSON_TYPE;
-    const char *success = strcmp(r->method, "GET") == 0 ? "200" : "2XX";
-    return json_pack("{s:{s:s, s:{s:{}}}, s:{s:s}}", success, "description",
-                     p ? p->help : r->summary, "content", media_type, "default", "$ref",
-                     "#/components/responses/Problem");
+    json_t *headers =
+        json_pack("{s:{s:s}}", "Cache-Control", "$ref", "#/components/headers/Cache-Control");
+    json_t *name;
+    size_t i;
+    for (size_t k = 0; k < COUNT_OF(o->notes); k++)
+        json_array_foreach (json_object_get(o->notes[k], "headers"), i, name)
+            json_object_set_new(headers, json_string_value(name), reference_to("headers", name));
+    return headers;
 }
 
-/* `p` is NULL for a route without a product. */
-static json_t *describe_operation(const char *path, const route *r, const product *p)
+static json_t *describe_content(const operation *o)
 {
+    const char *media_type = o->product ? o->product->media_type : o->route->media_type;
+    const json_t *name = json_object_get(o->notes[o->product != NULL], "schema");
+    return json_pack("{s:{s:o*}}", media_type ? media_type : JSON_TYPE, "schema",
+                     name ? reference_to("schemas", name) : NULL);
+}
+
+static void add_success(json_t *responses, const operation *o, const char *code, const char *help)
+{
+    json_t *content = strcmp(code, "204") == 0 ? NULL : describe_content(o);
+    json_object_set_new(responses, code,
+                        json_pack("{s:s, s:o, s:o*}", "description", help, "headers",
+                                  describe_headers(o), "content", content));
+}
+
+static bool offers_etag(const json_t *responses)
+{
+    return look_up(json_object_get(responses, "200"), "headers", "ETag");
+}
+
+static json_t *describe_responses(const operation *o)
+{
+    json_t *responses = json_object(), *successes = json_object_get(o->notes[0], "successes");
+    const char *code;
+    json_t *help;
+    json_object_foreach (successes, code, help)
+        add_success(responses, o, code, json_string_value(help));
+    if (!successes)
+        add_success(responses, o, "200", o->product ? o->product->help : o->route->summary);
+
+    if (offers_etag(responses))
+        json_object_set_new(responses, "304",
+                            json_pack("{s:s}", "$ref", "#/components/responses/NotModified"));
+    json_object_set_new(responses, "503",
+                        json_pack("{s:s}", "$ref", "#/components/responses/Unavailable"));
+    json_object_set_new(responses, "default",
+                        json_pack("{s:s}", "$ref", "#/components/responses/Problem"));
+    return responses;
+}
+
+static json_t *describe_operation(const operation *o)
+{
+    const route *r = o->route;
+    const product *p = o->product;
     json_t *summary = p ? json_sprintf("%s: %s", r->summary, p->name) : json_string(r->summary);
+    json_t *responses = describe_responses(o);
     return json_pack("{s:o, s:s*, s:o, s:o*, s:o, s:o*}", "summary", summary, "description",
-                     p ? p->help : NULL, "parameters", describe_parameters(path, r, p),
-                     "requestBody", r->body ? describe_body(r->body) : NULL, "responses",
-                     describe_responses(r, p), "security",
+                     p ? p->help : NULL, "parameters",
+                     describe_parameters(o, offers_etag(responses)), "requestBody",
+                     r->body ? describe_body(r->body) : NULL, "responses", responses, "security",
                      r->needs_token ? json_pack("[{s:[]}]", "token") : NULL);
 }
 
-static void add_operation(json_t *paths, const char *path, const route *r, const product *p,
+static void add_operation(json_t *source, const char *path, const route *r, const product *p,
                           buffer *out)
 {
-    char method[sizeof "options"] = "";
+    char key[TARGET_MAX_SIZE], method[sizeof "options"] = "";
+    snprintf(key, sizeof key, "%s %s", r->method, r->pattern);
     for (size_t i = 0; r->method[i]; i++)
         method[i] = (char)tolower((unsigned char)r->method[i]);
 
+    operation o = {path, r, p, source, {look_up(source, "routes", key)}};
+    if (p)
+        o.notes[1] = look_up(source, "products", p->name);
+
+    json_t *paths = look_up(source, "frame", "paths");
     if (!json_object_get(paths, path))
         json_object_set_new(paths, path, json_object());
-    json_t *operation = describe_operation(path, r, p);
-    out->failed |= json_object_set_new(json_object_get(paths, path), method, operation) != 0;
+    out->failed |=
+        json_object_set_new(json_object_get(paths, path), method, describe_operation(&o)) != 0;
 }
 
 /* Products differ in their parameters and media types, so each gets a path of its own. */
-static void add_route(json_t *paths, const route *r, buffer *out)
+static void add_route(json_t *source, const route *r, buffer *out)
 {
     const char *slot = strstr(r->pattern, PRODUCT_SLOT);
     if (!slot) {
-        add_operation(paths, r->pattern, r, NULL, out);
+        add_operation(source, r->pattern, r, NULL, out);
         return;
     }
     for (const product *const *p = products; *p; p++) {
@@ -134,7 +217,7 @@ static void add_route(json_t *paths, const route *r, buffer *out)
         char path[TARGET_MAX_SIZE];
         snprintf(path, sizeof path, "%.*s%s%s", (int)(slot - r->pattern), r->pattern, (*p)->name,
                  slot + strlen(PRODUCT_SLOT));
-        add_operation(paths, path, r, *p, out);
+        add_operation(source, path, r, *p, out);
     }
 }
 
@@ -156,12 +239,18 @@ static status plan_openapi(exchange *x)
 
 static status produce_openapi(exchange *x, work *w, buffer *out)
 {
-    json_t *document = json_loads(frame, 0, NULL);
-    json_t *schemas = json_object_get(json_object_get(document, "components"), "schemas");
+    json_t *source = json_loadb((const char *)openapi_files->start, embedded_size(openapi_files),
+                                JSON_REJECT_DUPLICATES, NULL);
+    json_t *document = json_incref(json_object_get(source, "frame"));
+    json_t *schemas = look_up(document, "components", "schemas");
     (void)w;
 
     for (const route *const *r = routes; *r; r++)
-        add_route(json_object_get(document, "paths"), *r, out);
+        add_route(source, *r, out);
+    json_decref(source);
+
+    out->failed |= json_object_set_new(json_object_get(document, "info"), "version",
+                                       json_string(TERRAIND_VERSION)) != 0;
     out->failed |= json_object_set_new(schemas, "Recipe", json_schema_of(&recipe_schema)) != 0;
     out->failed |= json_object_set_new(document, "servers",
                                        describe_servers(x->app->settings->public_url)) != 0;

@@ -6,8 +6,9 @@ import { test } from 'node:test';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import Ajv from 'ajv/dist/2020.js';
 import { ROOT, run } from './daemon.mjs';
-import { RUGGED, serve } from './support/fixtures.mjs';
+import { RUGGED, save, serve } from './support/fixtures.mjs';
 import { getJson, request } from './support/http.mjs';
+import { ask, jsonOf, makeEditedWorld, raise, serveSaved } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
 
 const fetchJson = (path, ...flags) => JSON.parse(run(['get', path, ...flags]).stdout);
@@ -79,8 +80,114 @@ test('the server answers every operation, with the media type that it declares',
     assert.equal(reply.status, security ? 401 : 200, `${method} ${target}: ${reply.body}`);
     if (security) continue;
 
-    const [declared] = Object.keys((responses[200] ?? responses['2XX']).content);
+    const [declared] = Object.keys(responses[200].content);
     assert.ok(declared === '*/*' || reply.headers['content-type'].startsWith(declared), target);
+  }
+});
+
+/** What an object with a $ref stands for. Any other stands for itself. */
+const resolve = (object) =>
+  object.$ref?.split('/').reduce((parent, key) => (key === '#' ? api : parent[key]), null) ??
+  object;
+
+/** The document lets replies gain members. Here they must have just those that it names. */
+function closed(schema) {
+  const text = JSON.stringify(schema).replaceAll('#/components/schemas/', 'replies#/$defs/');
+  return JSON.parse(text, (_, part) =>
+    part?.type === 'object' && part.properties ? { additionalProperties: false, ...part } : part,
+  );
+}
+ajv.addSchema({ $defs: closed(api.components.schemas) }, 'replies');
+
+function assertDescribed({ responses }, reply, label) {
+  const { headers, content = {} } = resolve(responses[reply.status] ?? responses.default);
+  assert.ok(reply.status >= 400 || responses[reply.status], `${label} gave ${reply.status}`);
+
+  const declared = new Map(Object.entries(headers).map(([key, h]) => [key.toLowerCase(), h]));
+  for (const [name, value] of Object.entries(reply.headers)) {
+    if (!/^(x-|etag|retry-after|www-authenticate|allow)/.test(name)) continue;
+    assert.ok(declared.has(name), `${label} has the header ${name}`);
+    const { schema } = resolve(declared.get(name));
+    assert.ok(compile(schema)(schema.type === 'integer' ? Number(value) : value), name);
+  }
+
+  const type = reply.headers['content-type'];
+  if (reply.status === 204) assert.deepEqual(content, {});
+  if (reply.status === 304 || !/json$/.test(type)) return;
+  const allows = compile(closed(content[type].schema));
+  assert.ok(allows(JSON.parse(reply.body)), `${label}: ${JSON.stringify(allows.errors)}`);
+}
+
+test('every JSON reply has a schema, which refuses what it does not describe', () => {
+  for (const { method, path, responses } of operations)
+    for (const { content = {} } of Object.values(responses).map(resolve))
+      for (const [type, { schema }] of Object.entries(content)) {
+        if (!type.endsWith('json')) continue;
+        assert.ok(schema, `${method} ${path} needs a schema in openapi.json`);
+        assert.ok(!compile(closed(schema))({ stray: 1 }), `${method} ${path}`);
+      }
+});
+
+test('every reply is as described, for a seed world and an edited one', async (t) => {
+  const daemon = await serveSaved(t);
+  await makeEditedWorld(daemon, 'home');
+  save(daemon.recipes, 'broken.json', { tile_sise: 64 });
+
+  for (const world of ['rugged:1', 'home'])
+    for (const operation of operations.filter(({ method }) => method === 'GET')) {
+      const path = operation.path.replace('{world}', world).replace(/{lod}\/{x}\/{z}/, '0/0/0');
+      const target = exampleTarget({ ...operation, path });
+      assertDescribed(operation, await request(daemon, target), target);
+      const reply = await ask(daemon, 'GET', target);
+      assertDescribed(operation, reply, target);
+      assert.equal(reply.status, path.endsWith(':1/export') ? 400 : 200, target);
+
+      if (!reply.headers.etag) continue;
+      const headers = { 'if-none-match': reply.headers.etag };
+      const again = await ask(daemon, 'GET', target, undefined, headers);
+      assert.equal(again.status, 304, target);
+      assertDescribed(operation, again, target);
+    }
+});
+
+test('so are replies to other methods, and those whose members come and go', async (t) => {
+  const daemon = await serveSaved(t);
+  async function described(method, world, rest, body) {
+    const pattern = `/v1/worlds/{world}${rest.replace(/(\/-?\d+){3}/, '/{lod}/{x}/{z}')}`;
+    const operation = api.paths[pattern.replace('color', '{layer}')][method.toLowerCase()];
+    const reply = await ask(daemon, method, `/v1/worlds/${world}${rest}`, body);
+    assertDescribed(operation, reply, `${method} ${pattern}`);
+    return reply;
+  }
+  const bodyOf = async (...args) => jsonOf(await described(...args));
+
+  for (const [recipe, status] of [
+    ['rugged', 201],
+    ['rugged', 200],
+    ['hills', 409],
+  ])
+    assert.equal((await described('PUT', 'home', '', { recipe })).status, status);
+  await bodyOf('POST', 'home', '/edits', { edits: [raise(0, 0, 0.125)] });
+  assert.equal((await described('DELETE', 'home', '')).status, 204);
+
+  const places = Array.from({ length: 100 }, (_, k) => [7 * k, 0]);
+  const { points } = await bodyOf('POST', 'rugged:1', '/points', { points: places });
+  assert.equal(new Set(points.map(({ water }) => water === null)).size, 2);
+
+  const rays = [1, -1].map((y) => ({ origin: [0, 500, 0], direction: [0, y, 0] }));
+  const { hits } = await bodyOf('POST', 'rugged:1', '/raycasts', { rays });
+  assert.deepEqual(hits.map(Boolean), [false, true]);
+
+  assert.ok((await bodyOf('GET', 'alpine:42', '/tiles/5/0/0/rivers.json')).rivers.length);
+  assert.ok((await bodyOf('GET', 'caverns:42', '/tiles/0/0/0/chunks.json')).chunks.length);
+  assert.equal((await bodyOf('GET', 'rugged:1', '/map/color.json')).encoding, undefined);
+});
+
+test('every GET takes v and _, and edits take an Idempotency-Key', () => {
+  for (const { method, path, parameters } of operations) {
+    const names = parameters.map(({ name }) => name);
+    assert.equal(names.includes('v') && names.includes('_'), method === 'GET', path);
+    assert.equal(names.includes('Idempotency-Key'), path.endsWith('/edits'), path);
   }
 });
 
@@ -98,8 +205,8 @@ test('every product has a path, with just the parameters that the server takes',
   for (const product of await allowedInPlaceOf('-')) {
     const { parameters } = api.paths[tilePath('{world}', ['{lod}', '{x}', '{z}'], product)].get;
     assert.deepEqual(
-      parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name),
-      await allowedInPlaceOf(`${product}?unknown=1`),
+      new Set(parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name)),
+      new Set([...(await allowedInPlaceOf(`${product}?unknown=1`)), 'v', '_']),
     );
   }
 });
