@@ -13,12 +13,16 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 # A step prints one short line, or with V=1 its commands. Usage: $(call step,VERB,NAME) COMMAND
 step = $(if $(V),,@printf '  %-6s %s\n' $(1) $(2);) mkdir -p $(@D);
 
-# A world is the same to the bit on every machine only if nothing fuses a multiply and an add, which
-# gcc's vectoriser does despite -ffp-contract=off. Kernels use explicit vectors in its place.
-EXACT := -ffp-contract=off -fno-tree-vectorize -fno-math-errno
+# A world is the same to the bit on every machine only if arithmetic is done as it is written. These
+# come after the user's flags and undo them; core/base/exact.h refuses those that they do not undo.
+# gcc's vectoriser fuses a multiply and an add despite -ffp-contract=off, so kernels use explicit
+# vectors in its place. Link-time optimisation would compile everything again, with other flags.
+EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto \
+	-fno-tree-vectorize -fno-tree-slp-vectorize \
+	$(if $(filter -ftree-loop-vectorize,$(CC) $(CPPFLAGS) $(CFLAGS)),-fno-tree-loop-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-psabi
-LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(WARNINGS)
+LANGUAGE := -std=c17 -D_GNU_SOURCE -DTERRAIND_UNFUSED -I. $(WARNINGS)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXACT) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 LDLIBS := -lmicrohttpd -ljansson -lsqlite3 -lpng -ltiff -ljpeg -lisal -lz -lm -pthread
@@ -37,6 +41,11 @@ RECIPES := $(sort $(wildcard config/recipes/*.json))
 VIEWER := $(sort $(wildcard server/viewer/*))
 OPENAPI := server/routes/openapi.json
 GENERATED := built_in_recipes viewer_files openapi_files source_hash
+
+# What generates and encodes replies. Its hash is in every cache key, so a change to other code
+# leaves the caches warm.
+HASHED := $(filter core/% config/% server/products/% server/routes/% server/exchange.c \
+	server/version.h,$(filter-out config/settings.%,$(SOURCES) $(HEADERS))) $(OPENAPI)
 
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \
@@ -99,10 +108,11 @@ $(BUILD)/generated/viewer_files.c: config/embed.sh server/viewer $(VIEWER) | pac
 $(BUILD)/generated/openapi_files.c: config/embed.sh $(OPENAPI) | packages
 	$(call step,embed,$@) sh $< openapi_files $(OPENAPI) >$@
 
-$(BUILD)/generated/source_hash.c: $(SOURCES) $(HEADERS) | packages
+$(BUILD)/generated/source_hash.c: $(HASHED) | packages
 	$(call step,hash,$@) echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@
 
 -include tests/tests.mk
+-include tests/make/make.mk
 -include tests/bench/bench.mk
 -include tests/docs/docs.mk
 -include $(shell find $(addprefix $(BUILD)/,$(ROOMS) generated tests lint) -name '*.d' 2>/dev/null)

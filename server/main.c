@@ -1,4 +1,5 @@
 /* server/main.c: picks the command, and is the only place that exits. */
+#include <fenv.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -82,6 +83,10 @@ int main(int argc, char **argv)
     }
     json_object_seed(0);      /* Before any thread can race to it. */
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
+
+    /* Linking with -Ofast, or loading a library that was, makes the processor round tiny numbers to
+     * zero. This undoes it, and threads inherit the mode. */
+    fesetenv(FE_DFL_ENV);
 
     const command *chosen = &serve_command;
     _Alignas(max_align_t) uint8_t options[256] = {0};

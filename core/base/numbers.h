@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/base/exact.h"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* Arguments are evaluated twice. */
