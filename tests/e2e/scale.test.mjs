@@ -1,7 +1,9 @@
 // Scaling out: docker/nginx.conf, with a real nginx and three daemons.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { Agent, createServer } from 'node:http';
 import { test } from 'node:test';
-import { PREFIX, startCluster } from './support/cluster.mjs';
+import { PREFIX, startCluster, startProxy } from './support/cluster.mjs';
 import { RUGGED, until } from './support/fixtures.mjs';
 import { assertProblem, get, getJson, postJson, request } from './support/http.mjs';
 import { readMetrics } from './support/metrics.mjs';
@@ -121,4 +123,45 @@ test('large bodies, streams and waits for a change pass through', async (t) => {
     const proxied = await get(proxy, PREFIX + path, { headers: OWNERS_TOKEN });
     assert.ok(direct.body.length > 4e6 && direct.body.equals(proxied.body), path);
   }
+});
+
+/** nginx before one stand-in for all the nodes, which tells what reached it and how. */
+async function proxyToEcho(t) {
+  const echo = createServer({ maxHeaderSize: 1 << 16 }, ({ headers, socket }, reply) => {
+    socket.uses = (socket.uses ?? 0) + 1;
+    reply.end(JSON.stringify({ headers, uses: socket.uses }));
+  });
+  await once(echo.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => echo.close().closeAllConnections());
+  const node = { url: `http://127.0.0.1:${echo.address().port}` };
+  return (await startProxy(t, () => [node, node, node])).proxy;
+}
+
+// Only nginx 1.29.7 and later would reuse them by default.
+test('no connection to the owner is used twice, while those to the nodes are', async (t) => {
+  const proxy = await proxyToEcho(t);
+  const agent = new Agent({ keepAlive: true }); // Each of nginx's workers has its own connections.
+  t.after(() => agent.destroy());
+  const uses = async (method, path) =>
+    JSON.parse((await get(proxy, path, { method, agent })).body).uses;
+
+  for (const [method, path] of [
+    ['DELETE', PREFIX + SEED_WORLD],
+    ['POST', `${HOME}/edits`],
+    ['GET', HOME],
+    ['POST', `${HOME}/edits`],
+  ])
+    assert.equal(await uses(method, path), 1, `${method} ${path}`);
+  await uses('GET', PREFIX + SEED_WORLD);
+  assert.equal(await uses('GET', PREFIX + SEED_WORLD), 2);
+});
+
+test('32 kB of headers pass through, as one cookie or as many', async (t) => {
+  const proxy = await proxyToEcho(t);
+  const many = Array.from({ length: 32 }, (_, k) => [`x-${k}`, 'x'.repeat(1024)]);
+  for (const headers of [{ cookie: `a=${'x'.repeat(32 << 10)}` }, Object.fromEntries(many)])
+    for (const path of [HOME, PREFIX + SEED_WORLD]) {
+      const arrived = JSON.parse((await get(proxy, path, { headers })).body).headers;
+      for (const [name, value] of Object.entries(headers)) assert.equal(arrived[name], value);
+    }
 });

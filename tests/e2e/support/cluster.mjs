@@ -29,19 +29,13 @@ function localConfiguration(folder, port, nodes) {
     );
 }
 
-/** Lasts until the test `t` ends. The first of its `nodes` is the owner; each has its own token. */
-export async function startCluster(t) {
+/** Runs nginx until the test `t` ends. `startNodes` gets its URL, and gives three of {url}. */
+export async function startProxy(t, startNodes) {
   const { port, release } = await reservePort();
   const proxy = { url: `http://127.0.0.1:${port}` };
+  const nodes = await startNodes(proxy.url);
   const folder = temporaryFolder();
   chmodSync(folder, 0o755); // Under root, nginx's workers are nobody.
-  save(folder, 'rugged.json', RUGGED);
-
-  const args = ['--recipes', folder, '--public-url', proxy.url + PREFIX];
-  const nodes = await Promise.all(
-    NODES.map((name) => startDaemon({ args, env: { TERRAIND_TOKEN: name } })),
-  );
-  t.after(() => Promise.all(nodes.map((node) => node.stop())));
 
   const configuration = save(folder, 'nginx.conf', localConfiguration(folder, port, nodes));
   await release();
@@ -57,3 +51,16 @@ export async function startCluster(t) {
   });
   return { proxy, nodes };
 }
+
+/** Lasts until the test `t` ends. The first of its `nodes` is the owner; each has its own token. */
+export const startCluster = (t) =>
+  startProxy(t, async (url) => {
+    const folder = temporaryFolder();
+    save(folder, 'rugged.json', RUGGED);
+    const args = ['--recipes', folder, '--public-url', url + PREFIX];
+    const nodes = await Promise.all(
+      NODES.map((name) => startDaemon({ args, env: { TERRAIND_TOKEN: name } })),
+    );
+    t.after(() => Promise.all(nodes.map((node) => node.stop())));
+    return nodes;
+  });
