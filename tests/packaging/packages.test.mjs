@@ -30,9 +30,19 @@ test('make deb', async (t) => {
   await t.test("its unit's command serves a tile", async (t) => {
     const root = temporaryFolder();
     output('dpkg-deb', '--extract', deb, root);
-    const unit = join(root, 'lib/systemd/system/terraind.service');
+    const unit = join(root, 'usr/lib/systemd/system/terraind.service');
     const [program, ...args] = findAll(unit, /^ExecStart=(.*)/gm)[0].split(' ');
     await assertServes(t, [join(root, program), ...args]);
+  });
+
+  await t.test('it has its scripts and a copyright file, and nothing outside /usr', () => {
+    const root = join(temporaryFolder(), 'root');
+    output('dpkg-deb', '--raw-extract', deb, root);
+    assert.deepEqual(readdirSync(root).sort(), ['DEBIAN', 'usr']);
+    for (const script of ['postinst', 'prerm', 'postrm'])
+      output('sh', '-n', join(root, 'DEBIAN', script));
+    const copyright = readFileSync(join(root, 'usr/share/doc/terraind/copyright'), 'utf8');
+    assert.match(copyright, /No licence is granted/);
   });
 
   await t.test('it depends on the libraries that the image installs', () => {

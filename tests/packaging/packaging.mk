@@ -3,7 +3,7 @@
 .PHONY: test-packages test-roots
 
 NEEDS_test-packages := build deb node
-NEEDS_test-roots := build node roots
+NEEDS_test-roots := build deb node roots
 
 # The tests run make for themselves, so it must not look for this one's jobs.
 packaging_test = env -u MAKEFLAGS -u MAKELEVEL -u BUILD ROOTS=$(abspath $(ROOTS)) \
@@ -19,5 +19,6 @@ $(ROOTS)/debian.made: | packages
 	@PATH="$$PATH:/usr/sbin" sh tests/packaging/bootstrap.sh $(basename $@)
 	@touch $@
 
-test-roots: $(BUILD)/terraind $(ROOTS)/debian.made
+test-roots: $(BUILD)/terraind $(ROOTS)/debian.made deb
+	$(call packaging_test,lifecycle)
 	$(call packaging_test,roots)
