@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import RAPIER from '@dimforge/rapier3d-compat';
 import { importExample } from './support/examples.mjs';
-import { RUGGED, serve } from './support/fixtures.mjs';
+import { RUGGED, plateau, serve } from './support/fixtures.mjs';
 import { postJson } from './support/http.mjs';
-import { FLAT, dig, edit, makeWorld, raise, serveSaved, worldPath } from './support/saved.mjs';
+import { FLAT, ask, dig, edit, makeWorld, raise, serveSaved, worldPath } from './support/saved.mjs';
 import { assertNear, readTile } from './support/tiles.mjs';
 
 const { Ground } = await importExample('game-server.mjs');
@@ -166,3 +166,78 @@ for (const tile_size of [16, 64])
     await ground.update([], []);
     assert.equal(physics.bodies.len(), 0);
   });
+
+/** A saved plateau, 10 m high, for crates of 1 m. */
+async function openYard(t) {
+  const daemon = await serveSaved(t);
+  await makeWorld(daemon, 'home', { ...FLAT, spacing: 1 });
+  const physics = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  t.after(() => physics.free());
+  const ground = await Ground.open(physics, daemon.url + worldPath('home'));
+  const crates = [];
+
+  function addCrate(place, description = RAPIER.RigidBodyDesc.dynamic()) {
+    crates.push(physics.createRigidBody(description.setTranslation(...place)));
+    physics.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 0.5, 0.5), crates.at(-1));
+  }
+  /** Gives the crates' heights, after long enough for them to land and fall asleep. */
+  async function settle() {
+    const positions = () => crates.map((crate) => crate.translation());
+    await ground.update([], positions());
+    for (let step = 0; step < 300; step++) physics.step();
+    return positions().map(({ y }) => y);
+  }
+  return { daemon, addCrate, settle };
+}
+
+test('bodies ride up and down with the ground, on seams and in stacks too', async (t) => {
+  const { daemon, addCrate, settle } = await openYard(t);
+  addCrate([16, 10.5, 16]); // Where four tiles meet.
+  addCrate([14.3, 10.5, 17.2]);
+  addCrate([14.3, 11.5, 17.2]);
+  addCrate([17.5, 10.5, 14.5], RAPIER.RigidBodyDesc.kinematicPositionBased());
+  addCrate([17.5, 40, 17.5], RAPIER.RigidBodyDesc.kinematicPositionBased()); // It hovers,
+  addCrate([14.5, 2, 14.5], RAPIER.RigidBodyDesc.kinematicPositionBased()); // and this is buried.
+  await settle();
+
+  let level = 10;
+  for (const rise of [0.25, 0.75, 1.25, 12]) {
+    await edit(daemon, 'home', { ...raise(16, 16, rise), radius: 8 });
+    level += rise;
+    assertNear(await settle(), [level + 0.5, level + 0.5, level + 1.5, level + 0.5, 40, 2], 0.1);
+  }
+  await edit(daemon, 'home', { ...raise(16, 16, -2), radius: 8 });
+  assertNear((await settle()).slice(0, 3), [level - 1.5, level - 1.5, level - 0.5], 0.1);
+});
+
+test('a crate stays in its cave under rising ground, and comes out when that is filled', async (t) => {
+  const { daemon, addCrate, settle } = await openYard(t);
+  await edit(daemon, 'home', dig([8, -16, 8], 5));
+  addCrate([8, -19, 8]);
+  const [inCave] = await settle();
+  assertNear([inCave], [-20], 1);
+
+  await edit(daemon, 'home', raise(8, 8, 3));
+  assertNear(await settle(), [inCave], 0.1);
+  const fill = { ...dig([8, -16, 8], 8), strength: 100 };
+  await edit(daemon, 'home', fill, fill);
+  assertNear(await settle(), [13.5], 0.1);
+});
+
+test('a world that is made anew is loaded again, even on another grid', async (t) => {
+  const { daemon, addCrate, settle } = await openYard(t);
+  addCrate([40.5, 10.5, 40.5]);
+  await settle();
+
+  for (const [height, tile_size] of [
+    [20, 16],
+    [30, 64],
+  ]) {
+    await ask(daemon, 'DELETE', worldPath('home'));
+    await assert.rejects(settle(), { status: 404 });
+    await makeWorld(daemon, 'home', { ...FLAT, ...plateau(height), tile_size, spacing: 1 });
+    assertNear(await settle(), [height + 0.5], 0.1);
+    await edit(daemon, 'home', raise(40, 40, 3));
+    assertNear(await settle(), [height + 3.5], 0.1);
+  }
+});
