@@ -13,6 +13,7 @@
  * @property {Vec3} spawn
  * @property {[number, number]} spawn_facing
  * @property {string} cursor
+ * @property {string} [version] Changes whenever a seed world's replies may.
  * @property {{caves?: object, overhangs?: object}} [recipe] A saved world does not show it.
  */
 /** @typedef {import('./math.js').Vec3} Vec3 */
@@ -98,24 +99,39 @@ const worldUrl = (name) => `v1/worlds/${encodeURIComponent(name).replaceAll('%3A
 /** @type {(signal: AbortSignal) => Promise<Recipe[]>} */
 export const getRecipes = async (signal) => (await getJson('v1/recipes', signal)).recipes;
 
-/** @type {(name: string, signal: AbortSignal) => Promise<World>} */
-export const getWorld = (name, signal) => getJson(worldUrl(name), signal);
-
-/** @type {(world: World, tile: TileAddress, product: string) => string} */
-export const tileUrl = (world, { lod, x, z }, product) =>
-  `${worldUrl(world.name)}/tiles/${lod}/${x}/${z}/${product}`;
-
-/** @type {(world: World, lod: number, chunk: Vec3) => string} */
-export const chunkUrl = (world, lod, chunk) =>
-  `${worldUrl(world.name)}/chunks/${lod}/${chunk.join('/')}/mesh.glb`;
-
-/** @type {(world: World, area: Record<string, number>, product: string) => string} */
-export const regionUrl = (world, area, product) =>
-  `${worldUrl(world.name)}/region/${product}?` +
-  Object.entries(area).map((field) => field.join('=')).join('&');
+/**
+ * Always revalidated, since its version decides what else may come from the browser's cache.
+ * @type {(name: string, signal: AbortSignal) => Promise<World>}
+ */
+export const getWorld = async (name, signal) =>
+  parseJson(await request(worldUrl(name), { signal, cache: 'no-cache' }));
 
 /** @param {World} world */
 export const isSaved = (world) => !world.name.includes(':');
+
+/**
+ * With its version in the URL, a seed world's reply may be cached for good.
+ * @param {World} world @param {string} path It may have a query.
+ */
+function contentUrl(world, path) {
+  const url = `${worldUrl(world.name)}/${path}`;
+  if (isSaved(world) || !world.version) return url;
+  return `${url}${path.includes('?') ? '&' : '?'}v=${encodeURIComponent(world.version)}`;
+}
+
+/** @type {(world: World, tile: TileAddress, product: string) => string} */
+export const tileUrl = (world, { lod, x, z }, product) =>
+  contentUrl(world, `tiles/${lod}/${x}/${z}/${product}`);
+
+/** @type {(world: World, lod: number, chunk: Vec3) => string} */
+export const chunkUrl = (world, lod, chunk) =>
+  contentUrl(world, `chunks/${lod}/${chunk.join('/')}/mesh.glb`);
+
+/** @type {(world: World, area: Record<string, number>, product: string) => string} */
+export function regionUrl(world, area, product) {
+  const query = Object.entries(area).map((field) => field.join('=')).join('&');
+  return contentUrl(world, `region/${product}?${query}`);
+}
 
 /** @type {(name: string, source: object, token: string) => Promise<void>} */
 export const putWorld = (name, source, token) => send('PUT', worldUrl(name), source, { token });
