@@ -4,16 +4,12 @@
 
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-bool is_data_uri(const char *text)
-{
-    return strncmp(text, "data:", 5) == 0;
-}
-
 status data_uri_decode(const char *uri, buffer *out, problem *p)
 {
     const char *comma = strchr(uri, ',');
     if (!comma || comma - uri < 12 || strncmp(comma - 7, ";base64", 7) != 0)
-        return refuse(p, STATUS_INVALID, "a data: URI must start with data:image/png;base64,");
+        return refuse(p, STATUS_INVALID,
+                      "a data: URI must be base64, and start as data:image/png;base64, does");
 
     uint8_t values[256] = {0}; /* One more than each digit's. */
     for (uint8_t i = 0; i < 64; i++)

@@ -2,6 +2,5 @@
 #pragma once
 #include "core/base/buffer.h"
 
-bool is_data_uri(const char *text);
 void data_uri_encode_png(const uint8_t *bytes, size_t size, buffer *out);
 status data_uri_decode(const char *uri, buffer *out, problem *p);

@@ -133,7 +133,8 @@ void suggestion_add(suggestion *s, const char *name)
         s->nearest = name;
         s->distance = distance;
     }
-    buffer_printf(&s->all, "%s%s", s->all.size ? ", " : "", name);
+    if (s->all.size < sizeof(problem)) /* No more would be shown. */
+        buffer_printf(&s->all, "%s%s", s->all.size ? ", " : "", name);
 }
 
 status suggestion_refuse(suggestion *s, problem *p, status st, const char *place, const char *noun)

@@ -4,20 +4,33 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "config/json_mistakes.h"
+
 #define MAX_DEPTH 32
 #define MAX_VALUES 400000
 #define READ_STEP ((size_t)1 << 16)
 
-static status refuse_unreadable(problem *p)
+status document_refuse_unreadable(problem *p)
 {
-    return refuse(p, errno == ENOENT ? STATUS_NOT_FOUND : STATUS_INVALID, "cannot be read: %s",
-                  strerror(errno));
+    switch (errno) {
+    case EMFILE:
+    case ENFILE:
+        return refuse(p, STATUS_BUSY, "the server has too many files open; try again shortly");
+    case ENOMEM:
+        return STATUS_NO_MEMORY;
+    case EIO:
+    case ESTALE:
+        return refuse(p, STATUS_FAILED, "a file cannot be read: %s", strerror(errno));
+    default:
+        return refuse(p, errno == ENOENT ? STATUS_NOT_FOUND : STATUS_INVALID, "cannot be read: %s",
+                      strerror(errno));
+    }
 }
 
 static status read_all(FILE *file, size_t max_size, buffer *out, struct stat *seen, problem *p)
 {
     if (fstat(fileno(file), seen) != 0)
-        return refuse_unreadable(p);
+        return document_refuse_unreadable(p);
 
     while ((size_t)seen->st_size <= max_size && out->size <= max_size) {
         uint8_t *end = buffer_reserve(out, READ_STEP);
@@ -25,7 +38,7 @@ static status read_all(FILE *file, size_t max_size, buffer *out, struct stat *se
             return STATUS_NO_MEMORY;
         out->size += fread(end, 1, READ_STEP, file);
         if (ferror(file))
-            return refuse_unreadable(p);
+            return document_refuse_unreadable(p);
         if (feof(file))
             return STATUS_OK;
     }
@@ -37,7 +50,7 @@ status document_read_file(const char *path, size_t max_size, buffer *out, struct
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return refuse_unreadable(p);
+        return document_refuse_unreadable(p);
     status st = read_all(file, max_size, out, seen ? seen : &(struct stat){0}, p);
     fclose(file);
     return st;
@@ -83,8 +96,17 @@ status document_parse(const uint8_t *bytes, size_t size, json_t **out, problem *
     if (json_error_code(&error) == json_error_invalid_utf8 || memchr(bytes, 0, size))
         return refuse(p, STATUS_INVALID, "line %d: is not UTF-8 text; save it as UTF-8",
                       error.line);
+    if (json_error_code(&error) == json_error_out_of_memory)
+        return STATUS_NO_MEMORY;
+    if (json_error_code(&error) == json_error_numeric_overflow)
+        return refuse(
+            p, STATUS_INVALID,
+            "line %d, column %d: the number is too large, as a whole one must lie between "
+            "-2^63 and 2^63; if it is a seed, put it in quotes to make it a string",
+            error.line, error.column);
+    const char *mistake = json_mistake((const char *)bytes, size, &error);
     return refuse(p, STATUS_INVALID, "line %d, column %d: is not JSON: %s", error.line,
-                  error.column, error.text);
+                  error.column, mistake ? mistake : error.text);
 }
 
 status document_load(const char *path, size_t max_size, json_t **out, struct stat *seen, problem *p)

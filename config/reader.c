@@ -79,12 +79,18 @@ static void suggest_field(const field *f, void *context)
     suggestion_add(context, f->name);
 }
 
+/* "$schema" at the top of a config file is there for editors, and is no setting. */
+static bool is_for_editors(const reader *r, const char *key)
+{
+    return r->labels && !r->place[0] && strcmp(key, "$schema") == 0;
+}
+
 static status check_keys(reader *r, const schema *s, const json_t *json, const char *tag)
 {
     const char *key;
     const json_t *value;
     json_object_foreach ((json_t *)json, key, value) {
-        if (has_key(s, key) || (tag && strcmp(key, tag) == 0))
+        if (has_key(s, key) || (tag && strcmp(key, tag) == 0) || is_for_editors(r, key))
             continue;
         suggestion guess = {.wrong = key};
         schema_each_field(s, suggest_field, &guess);
@@ -107,6 +113,8 @@ static status read_members(reader *r, const schema *s, const json_t *json, uint8
         const json_t *given = member(json, f->name);
         size_t outer = given || f->required ? enter_key(r, f->name) : strlen(r->place);
         TRY(read_field(r, f, given, value));
+        if (f->given_at)
+            *(bool *)(value + f->given_at) = given != NULL;
         leave(r, outer);
     }
     status st = s->finish ? s->finish(value, &r->builder) : STATUS_OK;

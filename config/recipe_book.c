@@ -2,36 +2,46 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "config/describe.h"
 #include "config/embedded.h"
+#include "config/images/formats.h"
+#include "config/recipe_file.h"
+#include "config/recipe_folder.h"
+#include "config/recipe_notes.h"
 #include "config/recipe_shelf.h"
 #include "config/scalar.h"
 
-#define MAX_BUILT_IN 16
+/* That a thread is loading the recipe of this name. It lies on that thread's stack. */
+typedef struct claim {
+    struct claim *next;
+    const char *name;
+} claim;
 
 struct recipe_book {
     const char *folder;
     recipe_shelf files;
-    pthread_mutex_t reading; /* Held while a file is read, so that a large one is read once. */
+    recipe_notes notes;
+
+    pthread_mutex_t lock; /* Guards the claims, and is never held while a file is read. */
+    pthread_cond_t claim_ended;
+    claim *claims;
 
     size_t built_in_count;
-    struct shelved built_in[MAX_BUILT_IN];
+    struct shelved built_in[]; /* In the order of their names. */
 };
 
-/* Whether a file is NAME.json. */
-static bool recipe_name_of(const char *file, char name[NAME_SIZE])
+static void name_of(const char *file, char *name, size_t size)
 {
-    size_t length = strlen(file);
-    if (length <= 5 || length - 5 >= NAME_SIZE || strcmp(file + length - 5, ".json") != 0)
-        return false;
-    snprintf(name, NAME_SIZE, "%.*s", (int)(length - 5), file);
-    return is_name(name);
+    snprintf(name, size, "%.*s", (int)(strlen(file) - RECIPE_EXTENSION_LENGTH), file);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const struct shelved *)a)->key, ((const struct shelved *)b)->key);
 }
 
 status recipe_book_create(recipe_book **out, const char *folder, size_t max_bytes, problem *p)
@@ -43,19 +53,25 @@ status recipe_book_create(recipe_book **out, const char *folder, size_t max_byte
     if (listing)
         closedir(listing);
 
-    recipe_book *book = *out = calloc(1, sizeof *book);
+    size_t count = 0;
+    while (built_in_recipes[count].name)
+        count++;
+    recipe_book *book = *out = calloc(1, sizeof *book + count * sizeof *book->built_in);
     if (!book)
         return STATUS_NO_MEMORY;
     book->folder = folder;
     recipe_shelf_init(&book->files, max_bytes);
-    pthread_mutex_init(&book->reading, NULL);
+    recipe_notes_init(&book->notes);
+    pthread_mutex_init(&book->lock, NULL);
+    pthread_cond_init(&book->claim_ended, NULL);
 
     for (const embedded_file *file = built_in_recipes; file->name; file++) {
         struct shelved *entry = &book->built_in[book->built_in_count++];
-        recipe_name_of(file->name, entry->key);
+        name_of(file->name, entry->key, sizeof entry->key);
         TRY(recipe_from_text(file->start, embedded_size(file), &entry->recipe, p));
         entry->recipe->built_in = true;
     }
+    qsort(book->built_in, count, sizeof *book->built_in, compare_keys);
     return STATUS_OK;
 }
 
@@ -66,54 +82,151 @@ void recipe_book_destroy(recipe_book *book)
     for (size_t i = 0; i < book->built_in_count; i++)
         recipe_release(book->built_in[i].recipe);
     recipe_shelf_release(&book->files);
-    pthread_mutex_destroy(&book->reading);
+    recipe_notes_release(&book->notes);
+    pthread_mutex_destroy(&book->lock);
+    pthread_cond_destroy(&book->claim_ended);
     free(book);
 }
 
-static loaded_recipe *current_file(recipe_book *book, const char *name)
+/* What points at the claim on this name, or at NULL if there is none. */
+static claim **claim_on(recipe_book *book, const char *name)
 {
-    loaded_recipe *r = recipe_shelf_get(&book->files, name);
-    if (r && recipe_is_current(r))
-        return r;
-    recipe_release(r);
-    return NULL;
+    claim **link = &book->claims;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
+static void begin_claim(recipe_book *book, claim *own)
+{
+    pthread_mutex_lock(&book->lock);
+    while (*claim_on(book, own->name))
+        pthread_cond_wait(&book->claim_ended, &book->lock);
+    *claim_on(book, own->name) = own;
+    pthread_mutex_unlock(&book->lock);
+}
+
+static void end_claim(recipe_book *book, claim *own)
+{
+    pthread_mutex_lock(&book->lock);
+    *claim_on(book, own->name) = own->next;
+    pthread_cond_broadcast(&book->claim_ended);
+    pthread_mutex_unlock(&book->lock);
+}
+
+/* What came of loading this file before, or STATUS_WOULD_BLOCK if that no longer holds. */
+static status recall(recipe_book *book, const char *name, const char *path, loaded_recipe **out,
+                     problem *p)
+{
+    *out = recipe_shelf_get(&book->files, name);
+    if (*out && strcmp((*out)->path, path) == 0 && recipe_is_current(*out))
+        return STATUS_OK;
+    recipe_release(*out);
+    *out = NULL;
+
+    recipe_note *note = recipe_notes_get(&book->notes, basename(path));
+    status st = note && note->kind == NOTE_BROKEN ? refuse(p, STATUS_BROKEN, "%s", note->text)
+                                                  : STATUS_WOULD_BLOCK;
+    recipe_note_release(note);
+    return st;
+}
+
+static status load(recipe_book *book, const char *name, const char *path, loaded_recipe **out,
+                   problem *p)
+{
+    file_stamps *tried = NULL;
+    status st = recipe_file_read(path, image_decode, out, &tried, p);
+    if (st == STATUS_OK)
+        recipe_shelf_put(&book->files, name, *out);
+    if (st != STATUS_INVALID) {
+        file_stamps_release(tried);
+        return st;
+    }
+    problem_locate(p, basename(path));
+    recipe_note_release(
+        recipe_notes_put(&book->notes, basename(path), NOTE_BROKEN, p->detail, tried));
+    return STATUS_BROKEN;
 }
 
 static status find_file(recipe_book *book, const char *name, bool may_wait, loaded_recipe **out,
                         problem *p)
 {
-    if ((*out = current_file(book, name)))
-        return STATUS_OK;
-
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s.json", book->folder, name);
-    if (access(path, F_OK) != 0 && errno == ENOENT)
+    if (!recipe_folder_find(book->folder, name, path))
         return STATUS_NOT_FOUND;
-    if (!may_wait)
-        return STATUS_WOULD_BLOCK;
-
-    status st = STATUS_OK;
-    pthread_mutex_lock(&book->reading);
-    if (!(*out = current_file(book, name)) && (st = recipe_from_file(path, out, p)) == STATUS_OK)
-        recipe_shelf_put(&book->files, name, *out);
-    pthread_mutex_unlock(&book->reading);
-
-    if (st != STATUS_INVALID)
+    status st = recall(book, name, path, out, p);
+    if (st != STATUS_WOULD_BLOCK || !may_wait)
         return st;
-    problem_locate(p, strrchr(path, '/') + 1);
-    return STATUS_BROKEN;
+
+    claim own = {.name = name};
+    begin_claim(book, &own);
+    if ((st = recall(book, name, path, out, p)) == STATUS_WOULD_BLOCK)
+        st = load(book, name, path, out, p);
+    end_claim(book, &own);
+    return st;
+}
+
+/* Files and built-in recipes, merged in the order of their names. */
+typedef struct {
+    const recipe_book *book;
+    recipe_files files;
+    size_t files_done, built_ins_done;
+
+    char name[NAME_MAX + 1];
+    const loaded_recipe *built_in; /* NULL for a file, which has the next two. */
+    char path[PATH_MAX];
+    problem misnamed; /* Empty if it can be served. */
+} walk;
+
+static bool walk_next(walk *w)
+{
+    const struct shelved *built_in = &w->book->built_in[w->built_ins_done];
+    bool has_built_in = w->built_ins_done < w->book->built_in_count;
+    const char *file =
+        w->files_done < w->files.count ? recipe_files_at(&w->files, w->files_done) : NULL;
+    if (file)
+        name_of(file, w->name, sizeof w->name);
+    int order = !file ? 1 : !has_built_in ? -1 : strcmp(w->name, built_in->key);
+
+    w->misnamed.detail[0] = '\0';
+    w->built_in = order > 0 && has_built_in ? built_in->recipe : NULL;
+    if (w->built_in) {
+        snprintf(w->name, sizeof w->name, "%s", built_in->key);
+        w->built_ins_done++;
+    } else if (file) {
+        snprintf(w->path, sizeof w->path, "%s/%s", w->book->folder, file);
+        w->files_done++;
+        if (recipe_folder_check_name(w->path, &w->misnamed) == STATUS_OK) {
+            w->built_ins_done += order == 0;
+            return true;
+        }
+        problem_locate(&w->misnamed, file);
+        if (is_name(w->name)) /* That may be another recipe's. */
+            snprintf(w->name, sizeof w->name, "%s", file);
+    }
+    return w->built_in || file;
 }
 
 static status refuse_unknown(const recipe_book *book, const char *name, problem *p)
 {
-    json_t *names = recipe_book_names(book), *known;
+    walk w = {book};
     suggestion guess = {.wrong = name};
-    size_t i;
-    json_array_foreach (names, i, known)
-        suggestion_add(&guess, json_string_value(known));
-    status st = suggestion_refuse(&guess, p, STATUS_NOT_FOUND, name, "recipe");
-    json_decref(names);
-    return st;
+    char nearest[sizeof w.name];
+    TRY(recipe_files_list(&w.files, book->folder, p));
+    problem misnamed = {0};
+    while (walk_next(&w)) {
+        if (!w.misnamed.detail[0])
+            suggestion_add(&guess, w.name);
+        else if (strcmp(w.name, name) == 0)
+            misnamed = w.misnamed;
+        if (guess.nearest == w.name) /* The next step would write over it. */
+            guess.nearest = memcpy(nearest, w.name, sizeof nearest);
+    }
+    recipe_files_release(&w.files);
+    suggestion_refuse(&guess, p, STATUS_NOT_FOUND, name, "recipe");
+    if (misnamed.detail[0])
+        *p = misnamed;
+    return STATUS_NOT_FOUND;
 }
 
 status recipe_book_find(recipe_book *book, const char *name, bool may_wait, loaded_recipe **out,
@@ -132,29 +245,62 @@ status recipe_book_find(recipe_book *book, const char *name, bool may_wait, load
     return book->folder && !may_wait ? STATUS_WOULD_BLOCK : refuse_unknown(book, name, p);
 }
 
-static void insert_in_order(json_t *names, const char *name)
+/* Reads a recipe without its images, unless there is a note on it already. */
+static status note_on(recipe_book *book, const char *path, recipe_note **out, problem *p)
 {
-    size_t i = json_array_size(names);
-    int order = 1;
-    while (i > 0 && (order = strcmp(name, json_string_value(json_array_get(names, i - 1)))) < 0)
-        i--;
-    if (order != 0)
-        json_array_insert_new(names, i, json_string(name));
+    const char *file = basename(path);
+    if ((*out = recipe_notes_get(&book->notes, file)))
+        return STATUS_OK;
+
+    loaded_recipe *r;
+    file_stamps *tried;
+    problem fault = {0};
+    status st = recipe_file_read(path, NULL, &r, &tried, &fault);
+    if (st == STATUS_OK) {
+        *out = recipe_notes_put(&book->notes, file, NOTE_SOUND, r->recipe.description, r->sources);
+        r->sources = NULL;
+        recipe_release(r);
+    } else if (st == STATUS_INVALID || st == STATUS_NOT_FOUND) {
+        problem_locate(&fault, file);
+        *out = recipe_notes_put(&book->notes, file, NOTE_FAULTY, fault.detail, tried);
+    } else {
+        file_stamps_release(tried);
+        *p = fault;
+        return st;
+    }
+    return *out ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-json_t *recipe_book_names(const recipe_book *book)
+static status summarise(recipe_book *book, walk *w, recipe_visitor *visit, void *context,
+                        problem *p)
 {
-    json_t *names = json_array();
-    for (size_t i = 0; i < book->built_in_count; i++)
-        insert_in_order(names, book->built_in[i].key);
+    if (w->built_in)
+        return visit(&(recipe_summary){w->name, true, w->built_in->recipe.description}, context);
+    if (w->misnamed.detail[0])
+        return visit(&(recipe_summary){w->name, .error = w->misnamed.detail}, context);
 
-    DIR *listing = book->folder ? opendir(book->folder) : NULL;
-    if (!listing)
-        return names;
-    char name[NAME_SIZE];
-    for (struct dirent *entry; (entry = readdir(listing));)
-        if (recipe_name_of(entry->d_name, name))
-            insert_in_order(names, name);
-    closedir(listing);
-    return names;
+    recipe_note *note;
+    recipe_summary summary = {w->name};
+    TRY(note_on(book, w->path, &note, p));
+    *(note->kind == NOTE_SOUND ? &summary.description : &summary.error) = note->text;
+    status st = visit(&summary, context);
+    recipe_note_release(note);
+    return st;
+}
+
+static bool is_listed(const char *file, const void *files)
+{
+    return recipe_files_include(files, file);
+}
+
+status recipe_book_list(recipe_book *book, recipe_visitor *visit, void *context, problem *p)
+{
+    walk w = {book};
+    TRY(recipe_files_list(&w.files, book->folder, p));
+    recipe_notes_prune(&book->notes, is_listed, &w.files);
+    status st = STATUS_OK;
+    while (st == STATUS_OK && walk_next(&w))
+        st = summarise(book, &w, visit, context, p);
+    recipe_files_release(&w.files);
+    return st;
 }

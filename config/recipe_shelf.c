@@ -45,6 +45,26 @@ loaded_recipe *recipe_shelf_get(recipe_shelf *shelf, const char *key)
     return found;
 }
 
+/* Whether a recipe in an earlier slot, or an earlier share of this slot's, holds the same item. */
+static bool is_counted(const recipe_shelf *shelf, size_t slot, const recipe_share *share)
+{
+    for (size_t i = 0; i <= slot; i++)
+        for (const recipe_share *s = shelf->slots[i].recipe->shares; s && s != share; s = s->next)
+            if (s->item == share->item)
+                return true;
+    return false;
+}
+
+/* The memory that a slot adds to those before it. */
+static size_t bytes_added(const recipe_shelf *shelf, size_t slot)
+{
+    const loaded_recipe *r = shelf->slots[slot].recipe;
+    size_t bytes = r->bytes;
+    for (const recipe_share *share = r->shares; share; share = share->next)
+        bytes += is_counted(shelf, slot, share) ? 0 : shared_bytes(share->item);
+    return bytes;
+}
+
 void recipe_shelf_put(recipe_shelf *shelf, const char *key, loaded_recipe *r)
 {
     pthread_mutex_lock(&shelf->lock);
@@ -57,8 +77,9 @@ void recipe_shelf_put(recipe_shelf *shelf, const char *key, loaded_recipe *r)
     shelf->slots[slot].recipe = recipe_retain(r);
     move_to_front(shelf, slot);
 
-    size_t kept = 1, bytes = r->bytes;
-    while (kept < shelf->count && (bytes += shelf->slots[kept].recipe->bytes) <= shelf->max_bytes)
+    size_t kept = 1, bytes = bytes_added(shelf, 0);
+    size_t allowed = MAX(shelf->max_bytes, bytes + shelf->max_bytes / 8);
+    while (kept < shelf->count && (bytes += bytes_added(shelf, kept)) <= allowed)
         kept++;
     while (shelf->count > kept)
         recipe_release(shelf->slots[--shelf->count].recipe);

@@ -15,7 +15,9 @@ typedef struct {
     } slots[SHELF_SLOTS]; /* The most recently used first. */
 } recipe_shelf;
 
-/* The most recent recipe stays, whatever its size. */
+/* An image that recipes share counts once. The most recent recipe stays, whatever its size, and an
+ * eighth of the budget is always left for others: those that share its image cost next to nothing.
+ */
 void recipe_shelf_init(recipe_shelf *shelf, size_t max_bytes);
 void recipe_shelf_release(recipe_shelf *shelf);
 

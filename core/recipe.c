@@ -7,6 +7,8 @@ static const field layer = {ITEM(variant, VARIANT), .tag = "type", .variants = l
 static const field kind = {ITEM(object_kind, OBJECT), .schema = &object_kind_schema};
 
 static const field recipe_fields[] = {
+    {FIELD_AT("$schema", recipe, schema_url, TEXT), .cosmetic = true,
+     .help = "Where an editor finds the JSON Schema of recipes; terraind does not read it"},
     {FIELD(recipe, description, TEXT), .cosmetic = true, .help = "A line for people to read"},
     {FIELD(recipe, tile_size, INTEGER), .fallback = 256, .min = 16, .max = MAX_TILE_SIZE,
      .help = "Cells along a tile's side; a power of two"},

@@ -9,7 +9,7 @@
 #define MAX_TILE_SIZE 512
 
 struct recipe {
-    const char *description;
+    const char *schema_url, *description;
     int tile_size;
     double spacing;
     float sea_level;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "core/base/digest.h"
 #include "core/base/numbers.h"
 #include "core/base/pool.h"
 #include "core/base/status.h"
@@ -53,8 +54,9 @@ struct field {
     const char *fallback_text; /* The default of a text, or as JSON of anything else. */
     double min, max;
     bool required;
-    bool raw;      /* An optional object is not read: the member points at its JSON. */
-    bool cosmetic; /* Left out of fingerprints: it changes nothing that is generated. */
+    bool raw;        /* An optional object is not read: the member points at its JSON. */
+    bool cosmetic;   /* Left out of fingerprints: it changes nothing that is generated. */
+    size_t given_at; /* If not 0, the offset of a bool that is set when the key is given. */
     const char *help;
 
     const char *const *choices; /* Ends with NULL. */
@@ -89,17 +91,15 @@ struct schema {
 #define SCHEMA(owner, table) \
     .size = sizeof(owner), .fields = (table), .field_count = COUNT_OF(table)
 
-/* One channel of an image, from 0 to 65535, the north row first. */
-typedef struct {
-    int width, height;
-    uint16_t *pixels;
-} picture;
-
-typedef enum { CHANNEL_GREY, CHANNEL_RED, CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA } channel;
+struct image_request;
+struct image;
 
 /* What `finish` may use. */
 struct builder {
     pool *pool; /* Lives as long as the value. */
     problem *problem;
-    status (*read_picture)(builder *b, const char *source, channel channel, picture *out);
+
+    /* These two are a recipe's alone. What read_image gives lives as long as the value. */
+    status (*read_image)(builder *b, const struct image_request *request, struct image *out);
+    digest *fingerprint; /* For `finish` to add what no key shows, such as an image's pixels. */
 };

@@ -24,6 +24,17 @@ static taps bump_taps(int i, int from_size, int to_size, float radius, float *we
     return t;
 }
 
+static void add_row(float *sums, float weight, picture from, int j)
+{
+    size_t start = (size_t)j * (size_t)from.width;
+    if (from.greys)
+        for (int i = 0; i < from.width; i++)
+            sums[i] += weight * (float)from.greys[start + (size_t)i];
+    else
+        for (int i = 0; i < from.width; i++)
+            sums[i] += weight * from.numbers[start + (size_t)i];
+}
+
 /* Filters columns into one row of floats, and then along that row. */
 static status filter(const pyramid *p, picture from, picture to, float radius)
 {
@@ -43,21 +54,21 @@ static status filter(const pyramid *p, picture from, picture to, float radius)
     for (int j = 0; j < to.height; j++) {
         taps down = bump_taps(j, from.height, to.height, radius, weights);
         memset(padded, 0, padded_width * sizeof *padded);
-        for (int k = 0; k < down.count; k++) {
-            size_t source = (size_t)pyramid_pixel(p, down.first + k, from.height);
-            const uint16_t *pixels = from.pixels + source * (size_t)from.width;
-            for (int i = 0; i < from.width; i++)
-                row[i] += down.weights[k] * (float)pixels[i];
-        }
+        for (int k = 0; k < down.count; k++)
+            add_row(row, down.weights[k], from, pyramid_pixel(p, down.first + k, from.height));
         for (int i = 1; i <= (int)reach; i++) {
             row[-i] = row[pyramid_pixel(p, -i, from.width)];
             row[from.width - 1 + i] = row[pyramid_pixel(p, from.width - 1 + i, from.width)];
         }
         for (int i = 0; i < to.width; i++) {
-            float sum = 0.5f;
+            float sum = to.greys ? 0.5f : 0; /* So that a grey is rounded. */
             for (int k = 0; k < across[i].count; k++)
                 sum += across[i].weights[k] * row[across[i].first + k];
-            to.pixels[(size_t)j * (size_t)to.width + (size_t)i] = (uint16_t)MIN(sum, 65535);
+            size_t at = (size_t)j * (size_t)to.width + (size_t)i;
+            if (to.greys)
+                to.greys[at] = (uint16_t)MIN(sum, WHITE);
+            else
+                to.numbers[at] = sum;
         }
     }
     free(padded);
@@ -65,36 +76,20 @@ static status filter(const pyramid *p, picture from, picture to, float radius)
     return STATUS_OK;
 }
 
-static size_t picture_bytes(picture image)
+status pyramid_build(pyramid *p, picture sharp, float blur_px, bool repeats, pool *memory)
 {
-    return (size_t)image.width * (size_t)image.height * sizeof *image.pixels;
-}
-
-static status blur(pyramid *p, float blur_px)
-{
-    picture sharp = p->levels[0];
-    sharp.pixels = malloc(picture_bytes(sharp));
-    if (!sharp.pixels)
-        return STATUS_NO_MEMORY;
-    memcpy(sharp.pixels, p->levels[0].pixels, picture_bytes(sharp));
-    status st = filter(p, sharp, p->levels[0], 1 + blur_px);
-    free(sharp.pixels);
-    return st;
-}
-
-status pyramid_build(pyramid *p, float blur_px, pool *memory)
-{
-    if (blur_px > 0)
-        TRY(blur(p, blur_px));
-
+    *p = (pyramid){{sharp}, .repeats = repeats};
+    bool of_numbers = sharp.numbers;
+    if (blur_px > 0) {
+        TRY(picture_create(&p->levels[0], sharp.width, sharp.height, of_numbers, memory));
+        TRY(filter(p, sharp, p->levels[0], 1 + blur_px));
+    }
     for (p->count = 1; p->count < PYRAMID_MAX_LEVELS; p->count++) {
         picture fine = p->levels[p->count - 1], *coarse = &p->levels[p->count];
         if (fine.width == 1 && fine.height == 1)
             break;
-        *coarse = (picture){(fine.width + 1) / 2, (fine.height + 1) / 2, NULL};
-        coarse->pixels = pool_alloc(memory, picture_bytes(*coarse));
-        if (!coarse->pixels)
-            return STATUS_NO_MEMORY;
+        TRY(picture_create(coarse, (fine.width + 1) / 2, (fine.height + 1) / 2, of_numbers,
+                           memory));
         TRY(filter(p, fine, *coarse, 2));
     }
     return STATUS_OK;

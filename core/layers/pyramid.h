@@ -1,6 +1,6 @@
 /* core/layers/pyramid.h: a picture and filtered copies of it at half, a quarter ... of its size. */
 #pragma once
-#include "core/base/field.h"
+#include "core/layers/picture.h"
 
 #define PYRAMID_MAX_LEVELS 17
 
@@ -17,5 +17,5 @@ static inline int pyramid_pixel(const pyramid *p, int64_t i, int size)
     return (int)(p->repeats ? floor_mod(i, size) : MAX(0, MIN(i, size - 1)));
 }
 
-/* Given levels[0] and `repeats`, blurs that level by blur_px and makes the others. */
-status pyramid_build(pyramid *p, float blur_px, pool *memory);
+/* Unless it is blurred, the first level borrows the pixels of `sharp`. */
+status pyramid_build(pyramid *p, picture sharp, float blur_px, bool repeats, pool *memory);

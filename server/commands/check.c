@@ -1,15 +1,51 @@
 /* server/commands/check.c: validates recipe files. */
 #include <stdio.h>
+#include <string.h>
 
+#include "config/recipe_compile.h"
+#include "config/recipe_folder.h"
 #include "server/commands/command.h"
 #include "server/failure.h"
 #include "server/log.h"
+
+/* Everest, in metres. As a grey, it is under a seventh of white. */
+#define HIGHEST_GROUND 8849
+
+/* A dark picture with no keys is valid, but is more likely to hold metres than to be meant so flat.
+ */
+static void warn_of_dark_pictures(const char *path, const loaded_recipe *r)
+{
+    for (const recipe_image *used = r->images; used; used = used->next) {
+        const json_t *layer = recipe_image_layer(r->json, used->layer);
+        float highest = used->map->highest;
+        if (used->map->picture.greys && highest > 0 && highest <= HIGHEST_GROUND &&
+            !json_object_get(layer, "encoding") && !json_object_get(layer, "max"))
+            log_warning("%s: layers[%zu]: the brightest pixel is %g of 65535, so the ground is at "
+                        "most %.2f m high; if the pixels are metres, add \"encoding\": \"metres\"",
+                        path, used->layer, highest, highest * 100 / WHITE);
+    }
+}
+
+/* Standard input, or a shell's <(command), has no name of its own to be served under. */
+static bool is_stream(const char *path)
+{
+    return strcmp(path, "/dev/stdin") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+}
+
+static status load(const char *path, loaded_recipe **out, problem *p)
+{
+    TRY(recipe_from_file(path, out, p));
+    status st = is_stream(path) ? STATUS_OK : recipe_folder_check_name(path, p);
+    if (st != STATUS_OK)
+        recipe_release(*out);
+    return st;
+}
 
 static bool check_file(const char *path)
 {
     loaded_recipe *r;
     problem p = {0};
-    status st = recipe_from_file(path, &r, &p);
+    status st = load(path, &r, &p);
     if (st != STATUS_OK) {
         log_failure("%s: %s", path, failure_detail(st, &p));
         return false;
@@ -18,6 +54,7 @@ static bool check_file(const char *path)
     digest_print(r->recipe.fingerprint, fingerprint);
     printf("%s: ok, range %g to %g m, fingerprint %s\n", path, r->recipe.range.min,
            r->recipe.range.max, fingerprint);
+    warn_of_dark_pictures(path, r);
     recipe_release(r);
     return true;
 }

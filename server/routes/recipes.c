@@ -2,31 +2,31 @@
 #include "server/failure.h"
 #include "server/routes/route.h"
 
-/* A file with a mistake is listed with it, so that it does not hide the others. */
-static json_t *describe_recipe(app *a, const char *name)
+/* A file's name, and so a message about it, may be in any encoding. */
+static json_t *any_text(const char *text)
 {
-    loaded_recipe *r;
-    problem p = {0};
-    status st = recipe_book_find(a->recipes, name, true, &r, &p);
-    if (st != STATUS_OK)
-        return json_pack("{s:s, s:b, s:o}", "name", name, "built_in", false, "error",
-                         failure_json(st, &p));
+    problem p;
+    return failure_json(refuse(&p, STATUS_INVALID, "%s", text), &p);
+}
 
-    json_t *entry = json_pack("{s:s, s:b, s:s*}", "name", name, "built_in", r->built_in,
-                              "description", r->recipe.description);
-    recipe_release(r);
-    return entry;
+/* A file with a mistake is listed with it, so that it does not hide the others. */
+static status add_to_list(const recipe_summary *r, void *list)
+{
+    json_t *entry =
+        json_pack("{s:o, s:b, s:s*, s:o*}", "name", any_text(r->name), "built_in", r->built_in,
+                  "description", r->description, "error", r->error ? any_text(r->error) : NULL);
+    return json_array_append_new(list, entry) == 0 ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 static status produce_list(exchange *x, work *w, buffer *out)
 {
-    json_t *names = recipe_book_names(x->app->recipes), *list = json_array(), *name;
-    size_t i;
+    json_t *list = json_array();
     (void)w;
-    json_array_foreach (names, i, name)
-        json_array_append_new(list, describe_recipe(x->app, json_string_value(name)));
-    json_decref(names);
-    return write_json(out, json_pack("{s:o}", "recipes", list));
+    status st = recipe_book_list(x->app->recipes, add_to_list, list, &x->problem);
+    if (st == STATUS_OK)
+        st = write_json(out, json_pack("{s:O}", "recipes", list));
+    json_decref(list);
+    return st;
 }
 
 static status produce_recipe(exchange *x, work *w, buffer *out)

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { run, temporaryFolder } from './daemon.mjs';
 import { RUGGED, plateau, save } from './support/fixtures.mjs';
+import { encodeGreyPng } from './support/png.mjs';
 
 const check = (content) => run(['check', save(temporaryFolder(), 'own.json', content)]);
 const fingerprintOf = (content) => /fingerprint (\w+)/.exec(check(content).stdout)[1];
@@ -103,4 +104,30 @@ test('a recipe reads the same however it was saved', () => {
     { ...RUGGED, sea_level: 0, range: null },
   ])
     assert.equal(fingerprintOf(variant), fingerprintOf(text));
+});
+
+test('check refuses a file that could not be served under its name', () => {
+  const cwd = temporaryFolder();
+  const verdict = (name) => run(['check', save(cwd, name, {})]);
+  for (const name of ['my world.json', 'a.b.json', 'own.Json', 'own', `${'a'.repeat(65)}.json`]) {
+    assert.equal(verdict(name).status, 1);
+    assert.match(verdict(name).stderr, /cannot be served under this name: rename it/);
+  }
+  assert.equal(verdict('Meadow.JSON').status, 0);
+  assert.equal(verdict('Meadow.json').status, 0);
+  assert.match(verdict('Meadow.JSON').stderr, /Meadow.json has its name/);
+});
+
+test('check warns of a picture that is so dark that it may be in metres', () => {
+  const image = `data:image/png;base64,${encodeGreyPng(4, 4, () => 603).toString('base64')}`;
+  const verdict = (keys) => check({ layers: [{ type: 'image', image, ...keys }] });
+  assert.equal(verdict({}).status, 0);
+  assert.match(verdict({}).stderr, /at most 0.92 m high.*"encoding": "metres"/);
+  for (const keys of [{ encoding: 'metres' }, { max: 65535 }]) assert.equal(verdict(keys).stderr, '');
+});
+
+test('a config file may name its schema', () => {
+  const config = save(temporaryFolder(), 'settings.json', { $schema: 'settings.schema.json' });
+  const { status, stderr } = run(['get', '/v1/recipes', '--config', config]);
+  assert.equal(status, 0, stderr);
 });

@@ -1,6 +1,6 @@
 // A designer's recipes, as they are saved and saved again under a running server.
 import assert from 'node:assert/strict';
-import { renameSync, rmSync, utimesSync } from 'node:fs';
+import { renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { plateau, save, serve, until } from './support/fixtures.mjs';
@@ -122,4 +122,52 @@ test('a mistake is reported even if quoting it cuts a character in two', async (
 test('an empty recipe is a flat plane', async (t) => {
   const { values } = await heightsOf(await serve(t, { recipes: { own: {} } }), 'own');
   assert.deepEqual(values, new Float32Array(257 ** 2));
+});
+
+test('every file that looks like a recipe is served, or listed with what to do', async (t) => {
+  const daemon = await serve(t, { recipes: { 'my world': {}, twin: plateau(1), 'twin-b': {} } });
+  for (const file of ['Meadow.JSON', 'twin.JSON', 'hills.Json', '._twin.json'])
+    save(daemon.recipes, file, plateau(2));
+  writeFileSync(Buffer.from(join(daemon.recipes, 'h\xf6he.json'), 'latin1'), '{}');
+
+  const { recipes } = await getJson(daemon, '/v1/recipes');
+  assert.deepEqual(
+    recipes.filter((r) => !r.built_in).map((r) => [r.name, /rename/.test(r.error)]),
+    [
+      ['Meadow', false],
+      ['hills.Json', true],
+      ['h?he', true],
+      ['my world', true],
+      ['twin', false],
+      ['twin.JSON', true],
+      ['twin-b', false],
+    ],
+  );
+  assert.ok(recipes.find((r) => r.name === 'hills').built_in);
+  assert.equal(await levelOf(daemon, 'Meadow'), 2);
+  assert.equal(await levelOf(daemon, 'twin'), 1);
+  assertProblem(await request(daemon, '/v1/worlds/Medow:1'), 404, /did you mean "Meadow"/);
+
+  save(daemon.recipes, 'Meadow.json', plateau(3));
+  assert.equal(await levelOf(daemon, 'Meadow'), 3);
+});
+
+test('the list decodes no image, but shows what a request has found', async (t) => {
+  const recipes = { own: { ...imageRecipe('map.png'), description: 'Mine' } };
+  const daemon = await serve(t, { recipes });
+  const listed = async () =>
+    (await getJson(daemon, '/v1/recipes')).recipes.find((r) => r.name === 'own');
+  assert.match((await listed()).error, /map.png: there is no such file/);
+
+  const png = encodeGreyPng(4, 4, () => 1000);
+  save(daemon.recipes, 'map.png', png.subarray(0, 50));
+  assert.equal((await listed()).description, 'Mine');
+  await until(async () => {
+    assertProblem(await request(daemon, '/v1/worlds/own:1'), 422, /cut short/);
+    return /cut short/.test((await listed()).error);
+  });
+
+  save(daemon.recipes, 'map.png', png);
+  assert.equal((await listed()).description, 'Mine');
+  assertNear(await levelOf(daemon, 'own'), 10, 0.001);
 });

@@ -12,8 +12,13 @@ PROBE := $(BUILD)/tests/exact/probe
 PROBE_RECIPES := $(sort $(wildcard tests/exact/recipes/*.json))
 PROBE_LIBS := -Wl,--gc-sections -ljansson -lpng -lz -lm # Drops the encoders: ISA-L is not static.
 CORE_OBJECTS := $(filter $(BUILD)/core/%,$(OBJECTS))
+IMAGE_OBJECTS := $(filter $(BUILD)/config/images/%,$(OBJECTS))
+
+# What needs libtiff or libjpeg, or calls what does.
+NOT_IN_PROBE := $(filter-out %/raw.o %/earth.o,$(IMAGE_OBJECTS)) %/recipe_loading.o %/recipe_book.o
 PROBE_OBJECTS := $(PROBE).o $(BUILD)/tests/exact/volume.o $(CORE_OBJECTS) \
-	$(filter $(BUILD)/config/%,$(OBJECTS)) $(BUILD)/generated/built_in_recipes.o
+	$(filter-out $(NOT_IN_PROBE),$(filter $(BUILD)/config/%,$(OBJECTS))) \
+	$(BUILD)/generated/built_in_recipes.o
 
 # The 16-lane kernels without AVX-512's instructions, so that any x86-64 processor can run them.
 ISA_FLAGS_lowered := -DKERNEL_AVX512
@@ -27,9 +32,12 @@ $(PROBE) $(PROBE)-lowered:
 INEXACT := $(BUILD)/tests/exact/inexact.o
 $(INEXACT): EXACT := -O2 -ffp-contract=fast $(if $(X86),-mfma)
 
+# The code that makes values. A cross build has only what the probe needs.
+EXACT_OBJECTS := $(CORE_OBJECTS) $(filter $(if $(CROSS),$(PROBE_OBJECTS),%),$(IMAGE_OBJECTS))
+
 # Checks this build. Another architecture's needs EMULATOR, and the prefix of its binutils in CROSS.
-exact: $(PROBE) $(if $(X86),$(PROBE)-lowered) $(INEXACT)
-	@CROSS=$(CROSS) sh tests/exact/check_code.sh $(INEXACT) $(CORE_OBJECTS)
+exact: $(PROBE) $(if $(X86),$(PROBE)-lowered) $(INEXACT) $(EXACT_OBJECTS)
+	@CROSS=$(CROSS) sh tests/exact/check_code.sh $(INEXACT) $(EXACT_OBJECTS)
 	@EMULATOR=$(EMULATOR) sh tests/exact/check_hashes.sh $(PROBE) $(PROBE_RECIPES)
 
 exact-clang: | packages

@@ -5,8 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "config/document.h"
 #include "config/embedded.h"
+#include "config/images/raw.h"
 #include "config/loaded_recipe.h"
+#include "config/recipe_file.h"
+#include "core/formats/png_read.h"
 #include "core/water/river_lines.h"
 #include "tests/exact/probe.h"
 
@@ -112,6 +116,12 @@ static status print_recipe(const char *name, loaded_recipe *r, work *w, problem 
     return st;
 }
 
+/* The formats that need neither libtiff nor libjpeg, which the static builds do not have. */
+static status decode(const image_file *file, image_scan *scan)
+{
+    return (is_raw_name(file->name) ? raw_decode : png_decode)(file, scan);
+}
+
 static status print_recipes(char **paths, work *w, problem *p)
 {
     loaded_recipe *r;
@@ -119,11 +129,15 @@ static status print_recipes(char **paths, work *w, problem *p)
            "recipe");
     printf("%-24s state  density  chunks   objects  heights  weights  blocks\n", "recipe");
     for (const embedded_file *file = built_in_recipes; file->name; file++) {
-        TRY(recipe_from_text(file->start, embedded_size(file), &r, p));
+        json_t *json;
+        TRY(document_parse(file->start, embedded_size(file), &json, p));
+        status st = recipe_compile(json, &(image_source){decode}, &r, p);
+        json_decref(json);
+        TRY(st);
         TRY(print_recipe(file->name, r, w, p));
     }
     for (; *paths; paths++) {
-        TRY(recipe_from_file(*paths, &r, p));
+        TRY(recipe_file_read(*paths, decode, &r, NULL, p));
         TRY(print_recipe(basename(*paths), r, w, p));
     }
     return STATUS_OK;

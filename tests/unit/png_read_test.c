@@ -14,10 +14,14 @@ static void release_pool(void *memory)
     pool_release(memory);
 }
 
-static status decode(const uint8_t *bytes, size_t size, channel which, picture *out, problem *p)
+static status decode(const uint8_t *bytes, size_t size, int which, picture *out, problem *p)
 {
-    builder b = {until_test_ends(test_memory(1, sizeof(pool)), release_pool), p};
-    return png_read_channel(bytes, size, which, &b, out);
+    height_map map = {0};
+    status st = height_map_read(&map, png_decode, &(image_file){bytes, size, ""},
+                                (image_options){which, ENCODING_RANGE, VOIDS_KEEP},
+                                until_test_ends(test_memory(1, sizeof(pool)), release_pool), p);
+    *out = map.picture;
+    return st;
 }
 
 static bool has_alpha(png_plan plan)
@@ -35,7 +39,7 @@ static double stored(png_plan plan, int i, int j, int rgba)
     return speckles(i, j, index) % levels * 65535.0 / (levels - 1);
 }
 
-static void assert_channel_reads(png_plan plan, const buffer *file, channel which)
+static void assert_channel_reads(png_plan plan, const buffer *file, int which)
 {
     picture image;
     problem p = {0};
@@ -51,11 +55,11 @@ static void assert_channel_reads(png_plan plan, const buffer *file, channel whic
     for (int n = 0; n < plan.width * plan.height; n++) {
         int i = n % plan.width, j = n / plan.width;
         if (which != CHANNEL_GREY)
-            assert_near(image.pixels[n], stored(plan, i, j, (int)which - CHANNEL_RED), 0);
+            assert_near(image.greys[n], stored(plan, i, j, which - CHANNEL_RED), 0);
         else if (!(plan.color_type & PNG_COLOR_MASK_COLOR))
-            assert_near(image.pixels[n], stored(plan, i, j, 0), 0);
+            assert_near(image.greys[n], stored(plan, i, j, 0), 0);
         else
-            assert_near(image.pixels[n],
+            assert_near(image.greys[n],
                         0.2126 * stored(plan, i, j, 0) + 0.7152 * stored(plan, i, j, 1) +
                             0.0722 * stored(plan, i, j, 2),
                         2);
@@ -78,7 +82,7 @@ static void assert_every_format_reads(png_plan plan)
             plan.color_type = formats[f].color_type;
             plan.bit_depth = depth;
             const buffer *file = png_file(plan);
-            for (channel which = CHANNEL_GREY; which <= CHANNEL_ALPHA; which++)
+            for (int which = CHANNEL_GREY; which <= CHANNEL_ALPHA; which++)
                 assert_channel_reads(plan, file, which);
         }
 }

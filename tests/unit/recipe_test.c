@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "config/document.h"
 #include "tests/unit/pngs.h"
 
 #define NOISE(keys) "{'layers': [{'type': 'noise', " keys "}]}"
@@ -69,6 +70,44 @@ TEST(text_that_is_not_a_recipe_is_refused_with_its_line)
     assert_refused("\xef\xbb\xbf", "is empty");
 }
 
+TEST(the_usual_mistakes_in_json_are_named_with_their_cure)
+{
+    static const char *const cases[][2] = {
+        {"{\"a\": 1 // why\n}", "no comments"},
+        {"/* why */ {}", "no comments"},
+        {"{\"a\": \"//\",\n# why\n}", "no comments"},
+        {"{} // why", "no comments"},
+        {"{\"a\": [1, 2, ]}", "no trailing comma"},
+        {"{\"a\": \"\\\"\",\r\n}", "no trailing comma"},
+        {"{'a': 1}", "no single quotes"},
+        {"{\"a\": \u201cb\u201d}", "curly quote"},
+        {"{\"a\":\u00a01}", "non-breaking"},
+        {"{\"a\": \u22121}", "write a minus as -"},
+        {"{\"a\": NaN}", "no NaN"},
+        {"{\"a\": -Infinity}", "no NaN or Infinity"},
+        {"{\"a\": True}", "lower case"},
+        {"{\"a\": None}", "null"},
+        {"{a: 1}", "needs \"double quotes\""},
+        {"{\"a\": .5}", "write a number like"},
+        {"{\"a\": 007}", "leading zero"},
+        {"{\"a\": 30m}", "no unit"},
+        {"{\"a\": 1 \"b\": 2}", "comma is missing"},
+        {"{\"a\" 1}", "colon is missing"},
+        {"{\"a\": \"C:\\maps\"}", "backslash"},
+        {"{\"a\": \"b\n}", "closing quote"},
+        {"{\"a\": [1", "ends too soon"},
+        {"{\"seed\": 18446744073709551615}", "if it is a seed, put it in quotes"},
+        {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *text = cases[i][0];
+        problem p = {0};
+        assert_int_equal(document_parse((const uint8_t *)text, strlen(text), &(json_t *){0}, &p),
+                         STATUS_INVALID);
+        assert_that(strstr(p.detail, cases[i][1]), "%s gave: %s", text, p.detail);
+    }
+}
+
 TEST(a_recipe_that_is_not_a_file_can_name_no_file)
 {
     assert_refused("{'layers': [{'type': 'image', 'image': 'tests/exact/recipes/grey16.png'}]}",
@@ -87,6 +126,7 @@ TEST(the_way_a_recipe_is_saved_leaves_its_fingerprint_alone)
 TEST(defaults_and_descriptions_leave_a_fingerprint_alone)
 {
     assert_same("{}", "{'tile_size': 256, 'sea_level': -0.0, 'layers': [], 'climate': {}}");
+    assert_same("{}", "{'$schema': 'recipe.schema.json'}");
     assert_same("{}", "{'description': 'A plain', 'range': null}");
 }
 

@@ -1,0 +1,74 @@
+#include "config/file_stamps.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+/* File times tick coarsely, so a file this young could change again and look the same. */
+#define SETTLING_SECONDS 0.03
+
+typedef struct {
+    int error;
+    ino_t inode;
+    off_t size;
+    struct timespec changed;
+} file_state;
+
+struct file_stamp {
+    struct file_stamp *next;
+    file_state seen;
+    bool settled;
+    char path[];
+};
+
+static file_state state_of(const char *path)
+{
+    struct stat s;
+    return stat(path, &s) == 0 ? (file_state){0, s.st_ino, s.st_size, s.st_ctim}
+                               : (file_state){errno};
+}
+
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+status file_stamps_add(file_stamps **list, const char *path)
+{
+    size_t path_size = strlen(path) + 1;
+    struct file_stamp *stamp = malloc(sizeof *stamp + path_size);
+    if (!stamp)
+        return STATUS_NO_MEMORY;
+
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    stamp->next = *list;
+    stamp->seen = state_of(path);
+    stamp->settled = fabs(seconds_of(now) - seconds_of(stamp->seen.changed)) > SETTLING_SECONDS;
+    memcpy(stamp->path, path, path_size);
+    *list = stamp;
+    return STATUS_OK;
+}
+
+bool file_stamps_are_current(const file_stamps *list)
+{
+    for (const struct file_stamp *s = list; s; s = s->next) {
+        file_state now = state_of(s->path);
+        if (!s->settled || now.error != s->seen.error || now.inode != s->seen.inode ||
+            now.size != s->seen.size || now.changed.tv_sec != s->seen.changed.tv_sec ||
+            now.changed.tv_nsec != s->seen.changed.tv_nsec)
+            return false;
+    }
+    return true;
+}
+
+void file_stamps_release(file_stamps *list)
+{
+    for (struct file_stamp *next; list; list = next) {
+        next = list->next;
+        free(list);
+    }
+}
