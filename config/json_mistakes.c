@@ -59,7 +59,8 @@ static const char *mistaken_word(token t)
         const char *words, *mistake;
     } known[] = {
         {"/ # ", "JSON has no comments; remove this one"},
-        {"' ` ", "JSON has no single quotes; use \"double quotes\""},
+        {"' ", "JSON has no single quotes; use \"double quotes\""},
+        {"` ", "JSON has no backticks; remove a Markdown fence, or use \"double quotes\""},
         {"\u201c \u201d \u201e \u2018 \u2019 ",
          "this is a curly quote, as word processors write; use straight \"double quotes\""},
         {"\u00a0 \u202f \u200b \ufeff \u3000 ",
@@ -112,6 +113,8 @@ const char *json_mistake(const char *text, size_t size, const json_error_t *erro
         return "this is a Git LFS pointer, and not the file itself; run `git lfs pull`";
     if (json_error_code(error) == json_error_premature_end_of_input)
         return "it ends too soon; it is cut short, or lacks a closing bracket or quote";
+    if (json_error_code(error) == json_error_null_character)
+        return "a string may not hold \\u0000; remove it";
     if (json_error_code(error) == json_error_duplicate_key)
         return NULL;
 

@@ -22,6 +22,7 @@ typedef struct {
     image_decoder *decode;
     image_file file;
     const height_map *map;
+    digest map_name;
 } image_job;
 
 json_t *recipe_json_copy(json_t *json)
@@ -109,23 +110,28 @@ static status make_pyramid(const void *context, shared_item *out, problem *p)
                          job->request->repeats, &out->memory);
 }
 
-static status share_image(compiling *c, image_job *job, image *out, problem *p)
+static status share_map(compiling *c, image_job *job, problem *p)
 {
-    const image_request *request = job->request;
     const shared_item *item;
     digest name = digest_text(digest_text((digest){0}, "map"), job->file.name);
-    name = digest_bytes(name, &request->options, sizeof request->options);
-    name = digest_bytes(name, job->file.bytes, job->file.size);
-    TRY(share(c->loaded, name, make_map, job, &item, p));
-    out->map = job->map = item->value;
+    name = digest_bytes(name, &job->request->options, sizeof job->request->options);
+    job->map_name = digest_bytes(name, job->file.bytes, job->file.size);
+    TRY(share(c->loaded, job->map_name, make_map, job, &item, p));
+    job->map = item->value;
 
     if ((c->pixels += picture_size(job->map->picture)) > PICTURE_MAX_PIXELS)
         return refuse(p, STATUS_INVALID,
                       "a recipe's images may have 8193 by 8193 pixels between them, but have more");
-    name = digest_text(name, request->repeats ? "repeating pyramid" : "pyramid");
-    name = digest_bytes(name, &request->blur_px, sizeof request->blur_px);
+    return STATUS_OK;
+}
+
+static status share_pyramid(compiling *c, const image_job *job, image *out, problem *p)
+{
+    const shared_item *item;
+    digest name = digest_text(job->map_name, job->request->repeats ? "repeats" : "ends");
+    name = digest_bytes(name, &job->request->blur_px, sizeof job->request->blur_px);
     TRY(share(c->loaded, name, make_pyramid, job, &item, p));
-    out->pyramid = item->value;
+    *out = (image){job->map, item->value};
     return STATUS_OK;
 }
 
@@ -169,11 +175,11 @@ static status read_image(builder *b, const image_request *request, image *out)
     job.file.bytes = bytes.bytes;
     job.file.size = bytes.size;
     if (st == STATUS_OK)
-        st = share_image(c, &job, out, b->problem);
+        st = share_map(c, &job, b->problem);
     if (st == STATUS_OK)
         st = list_image(c->loaded, &job);
     buffer_release(&bytes);
-    return st;
+    return st == STATUS_OK ? share_pyramid(c, &job, out, b->problem) : st;
 }
 
 /* Puts one black pixel in the image's place, which no key of a layer can be wrong for. */

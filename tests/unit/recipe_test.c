@@ -80,6 +80,8 @@ TEST(the_usual_mistakes_in_json_are_named_with_their_cure)
         {"{\"a\": [1, 2, ]}", "no trailing comma"},
         {"{\"a\": \"\\\"\",\r\n}", "no trailing comma"},
         {"{'a': 1}", "no single quotes"},
+        {"```json\n{}\n```", "Markdown fence"},
+        {"{\"a\": \"\\u0000\"}", "may not hold"},
         {"{\"a\": \u201cb\u201d}", "curly quote"},
         {"{\"a\":\u00a01}", "non-breaking"},
         {"{\"a\": \u22121}", "write a minus as -"},
