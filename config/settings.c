@@ -1,15 +1,14 @@
 #include "config/settings.h"
 
 #include <ctype.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "config/describe.h"
 #include "config/document.h"
 #include "config/reader.h"
+#include "config/resources.h"
 #include "core/vector/isa.h"
 
 #define CONFIG_MAX_BYTES ((size_t)1 << 20)
@@ -23,14 +22,18 @@ static const field settings_fields[] = {
     {FIELD(settings, recipes, TEXT), .help = "A folder of your own recipes, each NAME.json"},
     {FIELD(settings, cache_size, BYTES), .fallback_text = "\"1GB\"",
      .help = "The most that cache.db and its WAL may take; 0 turns it off"},
-    {FIELD(settings, memory_cache, BYTES), .fallback_text = "\"256MB\"",
-     .help = "The most that tiles may take in memory; 0 turns that cache off"},
+    {FIELD(settings, memory_cache, BYTES), .fallback = -1,
+     .help = "The most that tiles may take in memory; 0 turns that cache off. By default 256MB, or "
+             "an eighth of the memory"},
     {FIELD(settings, threads, INTEGER), .min = 1, .max = MAX_THREADS,
-     .help = "Workers that generate; by default one for each processor"},
-    {FIELD(settings, max_connections, INTEGER), .fallback = 4096, .min = 16, .max = 1000000,
-     .help = "The most that are open at once; more wait until there is room"},
+     .help = "Workers that generate; by default one for each processor, if each has 128MB"},
+    {FIELD(settings, max_connections, INTEGER), .min = 16, .max = 1000000,
+     .help = "The most that are open at once; more wait until there is room. By default 4096, or "
+             "what an eighth of the memory holds"},
     {FIELD(settings, client_timeout, NUMBER), .fallback = 30, .min = 0.1, .max = 3600,
      .help = "Seconds that a client may be idle, or take over a small request or reply"},
+    {FIELD(settings, queue_timeout, NUMBER), .fallback = 10, .min = 0.1, .max = 3600,
+     .help = "Seconds that a request without the token may wait for its turn, before it gets 503"},
     {FIELD(settings, simd, CHOICE), .choices = isa_names, .fallback = -1,
      .help = "The instruction set; by default the best that the processor has"},
     {FIELD(settings, public_url, TEXT),
@@ -41,10 +44,24 @@ static const field settings_fields[] = {
     {FIELD(settings, config, TEXT), .help = "A JSON file of these settings, with _ for -"},
 };
 
-static int processor_count(void)
+#define MIB ((size_t)1 << 20)
+#define BYTES_PER_THREAD 128000000
+#define BYTES_PER_CONNECTION 48000
+
+/* The workers' half of the memory is for their worst case, and the rest is shared out in eighths.
+ */
+static void fit_to_machine(settings *s, resources r)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    size_t eighth = r.memory_bytes / 8;
+    if (!s->threads)
+        s->threads = (int)MAX(
+            1, MIN((size_t)MIN(MAX_THREADS, r.processors), r.memory_bytes / BYTES_PER_THREAD));
+    if (s->memory_cache < 0)
+        s->memory_cache = (int64_t)MIN(256000000, eighth);
+    if (!s->max_connections)
+        s->max_connections = (int)MAX(16, MIN(4096, eighth / BYTES_PER_CONNECTION));
+    s->memory = (memory_shares){MIN(32 * MIB * (size_t)MAX(8, s->threads), eighth),
+                                MIN(256 * MIB, eighth), MIN(36 * MIB, eighth / 4)};
 }
 
 static bool is_plain_url(const char *url)
@@ -71,8 +88,7 @@ static status finish_settings(void *value, builder *b)
     settings *s = value;
     if (!s->cache_dir)
         s->cache_dir = s->data;
-    if (!s->threads)
-        s->threads = MIN(MAX_THREADS, processor_count());
+    fit_to_machine(s, resources_find(""));
     if (s->simd < 0)
         s->simd = isa_best();
     if (!isa_supported(s->simd))

@@ -8,13 +8,19 @@
 #define MAX_OPERANDS 256
 #define MAX_THREADS 256
 
+/* What may be kept in memory beside the memory cache. It follows from the memory that there is. */
+typedef struct {
+    size_t in_flight, recipes, disk_queue;
+} memory_shares;
+
 typedef struct {
     const char *listen, *data, *cache_dir, *recipes, *public_url, *token_file, *config;
     int64_t cache_size, memory_cache;
     int threads, max_connections;
-    double client_timeout;
+    double client_timeout, queue_timeout;
     int simd; /* isa */
     bool access_log;
+    memory_shares memory;
 } settings;
 
 extern const schema settings_schema;

@@ -6,6 +6,7 @@
 
 #include "server/folders.h"
 #include "server/log.h"
+#include "server/store/deleting.h"
 #include "server/token.h"
 #include "server/version.h"
 
@@ -25,9 +26,9 @@ static status open_disk_cache(app *a, app_role role, problem *p)
     if (!folders_are_same(s->data, s->cache_dir))
         TRY(folder_claim(s->cache_dir, "cache", &a->folder_locks[1], p));
 
-    a->disk = disk_cache_create(&(disk_cache_options){folder_file(s->cache_dir, "cache.db").text,
-                                                      (uint64_t)s->cache_size, s->threads, checksum,
-                                                      warn, .patient = role == APP_WARMER});
+    a->disk = disk_cache_create(&(disk_cache_options){
+        folder_file(s->cache_dir, "cache.db").text, (uint64_t)s->cache_size, s->threads, checksum,
+        warn, .patient = role == APP_WARMER, .max_queued_bytes = s->memory.disk_queue});
     return a->disk ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -39,6 +40,20 @@ static status learn_token(app *a, problem *p)
     return STATUS_OK;
 }
 
+static void shrink_disk_cache(void *context)
+{
+    disk_cache_give_way(((app *)context)->disk);
+}
+
+static status start_threads(app *a, app_role role)
+{
+    const int counts[THREAD_KINDS] = {a->settings->threads, LOADER_THREADS, WRITER_THREADS};
+    for (int kind = 0; kind < (role == APP_OWNER ? THREAD_KINDS : 1); kind++)
+        if (!(a->threads[kind] = workers_create(counts[kind], a->settings->simd, &a->has_given_up)))
+            return STATUS_NO_MEMORY;
+    return STATUS_OK;
+}
+
 status app_create(app **out, const settings *s, app_role role, problem *p)
 {
     app *a = *out = calloc(1, sizeof *a);
@@ -47,14 +62,16 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     a->settings = s;
     a->build = digest_text((digest){0}, source_hash);
     a->folder_locks[0] = a->folder_locks[1] = -1;
-    flights_init(&a->flights);
+    coalescer_init(&a->coalescer);
+    budget_init(&a->budget, s->memory.in_flight);
+    long_polls_init(&a->polls);
 
-    TRY(recipe_book_create(&a->recipes, s->recipes, (size_t)256 << 20, p));
+    TRY(recipe_book_create(&a->recipes, s->recipes, s->memory.recipes, p));
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
         return STATUS_NO_MEMORY;
     if (role != APP_VISITOR)
         TRY(folder_claim(s->data, "data", &a->folder_locks[0], p));
-    TRY(store_create(&a->store, s->data, role != APP_VISITOR, p));
+    TRY(store_create(&a->store, s->data, role != APP_VISITOR, s->memory.recipes, p));
     a->trusts_all = role != APP_OWNER;
     if (role == APP_VISITOR || role == APP_IMPORTER)
         return STATUS_OK;
@@ -63,28 +80,51 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
         TRY(learn_token(a, p));
     if (s->cache_size)
         TRY(open_disk_cache(a, role, p));
-    a->workers = workers_create(s->threads, s->simd);
-    a->waiters = a->workers ? waiters_create(a->workers) : NULL;
-    return a->waiters ? STATUS_OK : STATUS_NO_MEMORY;
+    a->store->writer.make_room = shrink_disk_cache;
+    a->store->writer.context = a;
+    store_purge(a->store, &a->is_stopping);
+    return start_threads(a, role);
+}
+
+static void end_overdue_waits(app *a, int64_t now_ns)
+{
+    long_polls_sweep(&a->polls, now_ns);
+    budget_sweep(&a->budget, now_ns);
+    for (int kind = 0; kind < THREAD_KINDS; kind++)
+        workers_sweep(a->threads[kind], now_ns);
+}
+
+void app_tick(app *a)
+{
+    end_overdue_waits(a, a->has_given_up ? NO_DEADLINE : monotonic_ns());
+    writer_maintain(&a->store->writer);
 }
 
 void app_begin_stopping(app *a)
 {
-    a->stopping = true;
-    waiters_close(a->waiters);
+    a->is_stopping = true;
+    long_polls_sweep(&a->polls, NO_DEADLINE);
+}
+
+void app_give_up(app *a)
+{
+    a->has_given_up = true;
+    end_overdue_waits(a, NO_DEADLINE);
 }
 
 void app_destroy(app *a)
 {
     if (!a)
         return;
-    workers_destroy(a->workers);
-    waiters_destroy(a->waiters);
+    for (int kind = 0; kind < THREAD_KINDS; kind++)
+        workers_destroy(a->threads[kind]);
     store_destroy(a->store);
     disk_cache_destroy(a->disk);
     memory_cache_destroy(a->memory);
     recipe_book_destroy(a->recipes);
-    flights_release(&a->flights);
+    long_polls_release(&a->polls);
+    budget_release(&a->budget);
+    coalescer_release(&a->coalescer);
     for (size_t i = 0; i < COUNT_OF(a->folder_locks); i++)
         if (a->folder_locks[i] >= 0)
             close(a->folder_locks[i]);

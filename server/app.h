@@ -4,11 +4,19 @@
 #include "cache/memory_cache.h"
 #include "config/recipe_book.h"
 #include "config/settings.h"
-#include "server/flights.h"
-#include "server/in_flight.h"
+#include "server/jobs/budget.h"
+#include "server/jobs/coalescer.h"
+#include "server/jobs/long_polls.h"
+#include "server/jobs/workers.h"
 #include "server/metrics.h"
 #include "server/store/store.h"
-#include "server/waiters.h"
+
+/* Loading a recipe and writing a batch can take seconds and cannot pause, so they have threads of
+ * their own, and the kernel shares the processors out. */
+typedef enum { GENERATORS, LOADERS, WRITERS, THREAD_KINDS } thread_kind;
+
+#define LOADER_THREADS 4
+#define WRITER_THREADS 4
 
 typedef enum {
     APP_VISITOR,  /* Writes nothing and starts no thread, so it can run beside a daemon. */
@@ -22,16 +30,17 @@ typedef struct {
     digest build;
     recipe_book *recipes;
     memory_cache *memory;
-    disk_cache *disk; /* NULL when it is off. */
-    workers *workers; /* NULL for a visitor. */
-    waiters *waiters; /* Likewise. */
+    disk_cache *disk;               /* NULL when it is off. */
+    workers *threads[THREAD_KINDS]; /* NULL where the role needs none. */
     store *store;
     digest token;
     bool trusts_all; /* Whoever runs a command can read the files anyway. */
-    flights flights;
-    in_flight in_flight;
+    coalescer coalescer;
+    budget budget;
+    long_polls polls;
     metrics metrics;
-    atomic_bool stopping;
+    atomic_bool is_stopping;  /* No new request may wait, but those that have begun go on. */
+    atomic_bool has_given_up; /* All work fails at once. */
     int folder_locks[2];
 } app;
 
@@ -39,5 +48,9 @@ typedef struct {
 status app_create(app **out, const settings *s, app_role role, problem *p);
 void app_destroy(app *a);
 
-/* Ends what waits, and cuts short what would take long. */
+/* Call it several times a second. It ends the waits that are overdue, and looks after the store. */
+void app_tick(app *a);
+
+/* The two stages of stopping. The first answers the long polls, and the second refuses all else. */
 void app_begin_stopping(app *a);
+void app_give_up(app *a);

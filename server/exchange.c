@@ -1,8 +1,8 @@
 #include "server/exchange.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,13 +10,25 @@
 #include "config/reader.h"
 #include "server/routes/route.h"
 
+/* How long a job may hold a worker, if it can stop there. */
+#define TURN_NS ((int64_t)5e6)
+
+void exchange_drop_work(exchange *x)
+{
+    buffer_release(&x->request.body);
+    buffer_release(&x->output);
+    json_decref(x->body_json);
+    x->body_json = NULL;
+    pool_release(&x->work_pool);
+    block_copy_release(&x->world.copy);
+}
+
 void exchange_release(exchange *x)
 {
-    if (x->app)
-        in_flight_give_back(&x->app->in_flight, &x->share);
-    buffer_release(&x->request.body);
+    exchange_drop_work(x);
     blob_release(x->reply.body);
-    json_decref(x->body_json);
+    if (x->app)
+        budget_hold(&x->app->budget, &x->claim, 0, NULL);
     target_release(&x->target);
     world_close(&x->world);
     pool_release(&x->pool);
@@ -68,8 +80,11 @@ status exchange_parse_body(exchange *x)
 status exchange_body(exchange *x, const schema *s, void *value)
 {
     TRY(exchange_parse_body(x));
-    reader r = {{&x->pool, .problem = &x->problem}, .no_fingerprint = true};
-    return reader_read(&r, s, x->body_json, value);
+    reader r = {{&x->work_pool, .problem = &x->problem}, .no_fingerprint = true};
+    status st = reader_read(&r, s, x->body_json, value);
+    json_decref(x->body_json);
+    x->body_json = NULL;
+    return st;
 }
 
 void exchange_key(exchange *x, const void *identity, size_t size)
@@ -77,25 +92,46 @@ void exchange_key(exchange *x, const void *identity, size_t size)
     digest context[] = {x->world.fingerprint,
                         x->query_fingerprint,
                         {(uint64_t)route_number(x->route), x->reply.gzip}};
-    digest key = digest_bytes(digest_bytes(x->app->build, context, sizeof context), identity, size);
-    x->reply.key = (cache_key){key.high, key.low};
-    x->reply.has_key = true;
-    x->reply.cache_control = x->world.loaded ? world_cache_control(&x->world) : "no-cache";
+    x->reply.unedited_key =
+        digest_bytes(digest_bytes(x->app->build, context, sizeof context), identity, size);
+    x->reply.is_cacheable = true;
 }
 
 status exchange_stamp(exchange *x)
 {
     const snapshot *saved = &x->world.saved;
-    if (!world_is_saved(&x->world)) {
-        reply_header(x, "X-Revision", "0");
-        return STATUS_OK;
+    digest key = x->reply.unedited_key;
+    if (world_is_saved(&x->world)) {
+        batch_stamp stamp;
+        TRY(snapshot_stamp(saved, x->app->store, &x->reach, &stamp));
+        key = digest_bytes(key, &stamp, sizeof stamp);
     }
-    batch_stamp stamp;
-    TRY(snapshot_stamp(saved, x->app->store, &x->reach, &stamp));
-    digest key = digest_bytes((digest){x->reply.key.high, x->reply.key.low}, &stamp, sizeof stamp);
     x->reply.key = (cache_key){key.high, key.low};
-    reply_header(x, "X-Revision", "%" PRId64, saved->world.head.revision);
+    x->reply.has_key = true;
+    x->reply.revision = x->world.loaded ? saved->world.head.revision : NO_REVISION;
     return STATUS_OK;
+}
+
+bool exchange_claim(exchange *x, budget_account account, size_t bytes)
+{
+    budget *b = &x->app->budget;
+    claim *c = &x->claim;
+    if (c->held < bytes)
+        budget_hold(b, c, 0, NULL);
+    c->account = account;
+    c->wanted = bytes;
+    if (!c->held && x->credential != CREDENTIAL_VALID)
+        return budget_try(b, c);
+    budget_hold(b, c, bytes, NULL);
+    return true;
+}
+
+bool exchange_yields(exchange *x)
+{
+    if (monotonic_ns() - x->step_started_ns < TURN_NS)
+        return false;
+    x->phase = PHASE_CONTINUING;
+    return true;
 }
 
 /* Whether an Accept-Encoding header gives gzip, or else "*", a weight above zero. */
@@ -115,20 +151,20 @@ void reply_type(exchange *x, const char *media_type, bool compresses)
     x->reply.gzip = compresses && accepts_gzip(x->request.accept_encoding);
 }
 
-void reply_header(exchange *x, const char *name, const char *format, ...)
+status reply_header(exchange *x, const char *name, const char *format, ...)
 {
-    reply *r = &x->reply;
-    int i = 0;
-    while (i < r->header_count && strcmp(r->headers[i].name, name) != 0)
-        i++;
-    assert(i < (int)COUNT_OF(r->headers));
-    r->header_count = MAX(r->header_count, i + 1);
-    r->headers[i].name = name;
+    header **link = &x->reply.headers;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    if (!*link && !(*link = pool_alloc(&x->pool, sizeof **link)))
+        return STATUS_NO_MEMORY;
+    (*link)->name = name;
 
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(r->headers[i].value, sizeof r->headers[i].value, format, arguments);
+    vsnprintf((*link)->value, sizeof(*link)->value, format, arguments);
     va_end(arguments);
+    return STATUS_OK;
 }
 
 status reply_body(exchange *x, buffer *bytes, uint32_t tag)
@@ -151,10 +187,30 @@ static int append_to_buffer(const char *text, size_t size, void *out)
     return 0;
 }
 
+/* The fewest digits, from `digits` up, with which every real in json reads back as itself. jansson
+ * has one precision for a document, and its default writes 0.1 as 0.10000000000000001. */
+static int digits_for(json_t *json, int digits)
+{
+    const char *key;
+    json_t *item;
+    size_t index;
+    json_object_foreach (json, key, item)
+        digits = digits_for(item, digits);
+    json_array_foreach (json, index, item)
+        digits = digits_for(item, digits);
+
+    for (char text[32]; json_is_real(json) && digits < 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, json_real_value(json));
+        if (strtod(text, NULL) == json_real_value(json))
+            break;
+    }
+    return digits;
+}
+
 status write_json(buffer *out, json_t *json)
 {
     if (!json || json_dump_callback(json, append_to_buffer, out,
-                                    JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0)
+                                    JSON_COMPACT | JSON_REAL_PRECISION(digits_for(json, 15))) != 0)
         out->failed = true;
     json_decref(json);
     buffer_text(out, "\n");

@@ -1,9 +1,11 @@
 /* server/exchange.h: one request on its way to a reply. It knows nothing of sockets.
  *
- * An exchange belongs to one thread at a time: pipeline.h says when it changes hands. */
+ * An exchange belongs to one thread at a time, which its phase tells. */
 #pragma once
 #include "server/open_world.h"
+#include "server/request/phase.h"
 #include "server/target.h"
+#include "server/token.h"
 
 #define PLAN_SIZE 320
 
@@ -14,61 +16,77 @@ typedef struct {
     const char *method;
     const char *target; /* Not yet decoded. */
     const char *host, *accept_encoding, *if_none_match, *authorization, *idempotency_key;
-    size_t body_size; /* As announced, if it was. */
+    bool needs_length; /* The client speaks HTTP/1.0, in which a cut reply would look whole. */
+    size_t body_size;  /* As announced, if it was. */
     buffer body;
 } request;
 
 enum { BODY_PLAIN, BODY_GZIP }; /* The tag of a reply's blob. */
 
+#define HEADER_VALUE_SIZE 128
+#define NO_REVISION (-1)
+#define UNKNOWN_SIZE (-1)
+
+typedef struct header {
+    struct header *next;
+    const char *name;
+    char value[HEADER_VALUE_SIZE];
+} header;
+
 typedef struct {
     int code;
     const char *media_type;
-    const char *cache_control;
-    blob *body; /* NULL for none. */
+    const char *cache_control; /* If a route's plan leaves it NULL, caching.h chooses. */
+    int64_t revision;
+    header *headers; /* Further ones. */
+    blob *body;      /* NULL for none. */
 
     bool compresses; /* gzip pays for this kind of body, */
     bool gzip;       /* and the client takes it. */
-    bool has_key;
+
+    bool is_cacheable; /* The plan has set `unedited_key`, */
+    bool has_key;      /* and the edits within reach are known. */
+    digest unedited_key;
     cache_key key;
     reply_source source;
 
     /* A stream's body is one part of it, and `produce` is called again while it has more. */
     bool is_stream, has_more;
-    int64_t stream_size; /* -1 if it is not known. */
-
-    int header_count;
-    struct {
-        const char *name;
-        char value[48];
-    } headers[3];
+    int64_t stream_size;
 } reply;
 
 typedef struct exchange {
     app *app;
+    client *client; /* NULL for a command. */
     request request;
     reply reply;
     problem problem;
 
     target target;
     const route *route;
+    credential credential;
+    version_text asked_version;
     open_world world;
-    bool is_authorized;
     edit_reach reach; /* What edits can change a reply that has a key; by default, any. */
     digest query_fingerprint;
     json_t *body_json;
-    pool pool;
-    int64_t budget;                                /* Of work, for all of its jobs. */
+    pool pool;                                     /* Lasts as long as the exchange. */
+    pool work_pool;                                /* Lasts until the reply is made. */
+    int64_t work_left;                             /* For all of its steps. */
     _Alignas(max_align_t) uint8_t plan[PLAN_SIZE]; /* What a route's `plan` leaves for `produce`. */
 
-    /* The pipeline's own. */
-    int64_t started_ns;
-    bool planned, leads, concluded;
-    in_flight_share share;
+    /* A plan may set the job's lane, and the claim's account and wanted. */
     job job;
-    passenger passenger;
-    waiter
-        waiter; /* `produce` sets its deadline and returns STATUS_WOULD_BLOCK, to be run again. */
-    void (*wake)(struct exchange *x);
+    claim claim;
+
+    /* The pipeline's own. */
+    phase phase;
+    int64_t started_ns, step_started_ns;
+    bool is_counted; /* In the metrics. */
+    buffer output;
+    member member;
+    long_poll poll;
+    void (*wake)(struct exchange *x); /* NULL unless it was deferred. */
 } exchange;
 
 /* The exchange's plan as the route's own type. */
@@ -77,6 +95,9 @@ typedef struct exchange {
 /* Frees what a zeroed or used exchange holds. */
 void exchange_release(exchange *x);
 
+/* Frees what only the making of the reply needed. */
+void exchange_drop_work(exchange *x);
+
 /* The part of the path that stands where the route has {name}. */
 const char *exchange_segment(const exchange *x, const char *name);
 status exchange_integer(exchange *x, const char *name, int64_t min, int64_t max, int64_t *out);
@@ -84,7 +105,8 @@ status exchange_integer(exchange *x, const char *name, int64_t min, int64_t max,
 /* Reads the query into a zeroed struct of that schema. NULL allows no parameter. */
 status exchange_query(exchange *x, const schema *s, void *value);
 
-/* These two read the request's body, which may be large, so call them on a worker. */
+/* These two read the request's body, which may be large, so call them on a worker. The second takes
+ * a schema that has no text. */
 status exchange_parse_body(exchange *x);
 status exchange_body(exchange *x, const schema *s, void *value);
 
@@ -95,14 +117,24 @@ void exchange_key(exchange *x, const void *identity, size_t size);
 /* Ties the key to the edits within reach. STATUS_WOULD_BLOCK if that needs the disk. */
 status exchange_stamp(exchange *x);
 
+/* Takes memory from the budget, unless it has that much. If false, the request holds none, and must
+ * wait for it in PHASE_AWAITING_ROOM. With the token it is never false. */
+bool exchange_claim(exchange *x, budget_account account, size_t bytes);
+
+/* For `produce`. True if it has had its turn: it then returns STATUS_OK, and is called again. */
+bool exchange_yields(exchange *x);
+
 void reply_type(exchange *x, const char *media_type, bool compresses);
-__attribute__((format(printf, 3, 4))) void reply_header(exchange *x, const char *name,
-                                                        const char *format, ...);
+
+/* Adds a header, or replaces its value. The name is borrowed. */
+__attribute__((format(printf, 3, 4))) status reply_header(exchange *x, const char *name,
+                                                          const char *format, ...);
 
 /* Takes over the bytes as the reply's body. */
 status reply_body(exchange *x, buffer *bytes, uint32_t tag);
 
-/* Appends json, and drops the reference to it. NULL counts as out of memory. */
+/* Appends json, with every number exact, and drops the reference to it. NULL counts as out of
+ * memory. */
 status write_json(buffer *out, json_t *json);
 
 /* The shortest number that reads back as this float. */

@@ -50,17 +50,23 @@ json_t *failure_json(status st, const problem *p)
     return json_string(copy);
 }
 
+bool is_failure_code(int code)
+{
+    for (size_t st = 0; st < COUNT_OF(failures); st++)
+        if (code && failures[st].code == code)
+            return true;
+    return false;
+}
+
 void reply_failure(exchange *x, status st)
 {
     if (st != STATUS_BUSY && failures[st].code >= 500)
         log_warning("%s %.200s: %s", x->request.method, x->request.target,
                     failure_detail(st, &x->problem));
 
-    reply before = x->reply;
-    blob_release(before.body);
-    x->reply = (reply){failures[st].code, "application/problem+json", .cache_control = "no-store"};
-    if (st == STATUS_WRONG_METHOD)
-        reply_header(x, "Allow", "%s", before.headers[0].value);
+    blob_release(x->reply.body);
+    x->reply = (reply){failures[st].code, "application/problem+json", "no-store", NO_REVISION,
+                       st == STATUS_WRONG_METHOD ? x->reply.headers : NULL};
     if (st == STATUS_UNAUTHORIZED)
         reply_header(x, "WWW-Authenticate", "Bearer");
     if (failures[st].code == 503)

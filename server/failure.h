@@ -8,5 +8,8 @@ const char *failure_detail(status st, const problem *p);
 /* The same as a new JSON string. */
 json_t *failure_json(status st, const problem *p);
 
+/* Whether some status becomes this HTTP code. */
+bool is_failure_code(int code);
+
 /* Replaces the reply with a problem document (RFC 9457). */
 void reply_failure(exchange *x, status st);

@@ -1,5 +1,6 @@
 /* server/main.c: picks the command, and is the only place that exits. */
 #include <fenv.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +10,8 @@
 #include "server/failure.h"
 #include "server/log.h"
 #include "server/version.h"
+
+#define KEPT_BLOCK_BYTES (6 << 20)
 
 enum { EXIT_OK, EXIT_FAILED, EXIT_USAGE };
 
@@ -87,6 +90,11 @@ int main(int argc, char **argv)
     /* Linking with -Ofast, or loading a library that was, makes the processor round tiny numbers to
      * zero. This undoes it, and threads inherit the mode. */
     fesetenv(FE_DFL_ENV);
+
+    /* By default the allocator learns to keep ever larger blocks for reuse, in each thread, until
+     * it holds far more than is in use. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_BLOCK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BLOCK_BYTES);
 
     const command *chosen = &serve_command;
     _Alignas(max_align_t) uint8_t options[256] = {0};

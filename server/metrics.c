@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 #include "core/base/numbers.h"
 
@@ -10,13 +9,6 @@ const char *const source_names[SOURCE_COUNT] = {"none", "miss", "memory", "disk"
 
 static const double bucket_seconds[LATENCY_BUCKETS - 1] = {
     0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 1, 10};
-
-int64_t monotonic_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
-}
 
 void metrics_count(metrics *m, int code, reply_source source, int64_t elapsed_ns)
 {
@@ -56,11 +48,12 @@ static void write_latencies(buffer *out, metrics *m, reply_source source)
                   cache, (double)m->latency_ns[source] / 1e9, name, cache, count);
 }
 
-void metrics_write(buffer *out, metrics *m)
+/* A counter that appears only with its first count hides that count from rate(). */
+void metrics_write(buffer *out, metrics *m, bool (*is_expected)(int code))
 {
     write_heading(out, "requests_total", "counter", "Replies, by status code.");
     for (size_t code = 0; code < COUNT_OF(m->by_code); code++)
-        if (m->by_code[code] || code == 200)
+        if (m->by_code[code] || is_expected((int)code))
             buffer_printf(out, "terraind_requests_total{code=\"%zu\"} %" PRIu64 "\n", code,
                           (uint64_t)m->by_code[code]);
 

@@ -18,10 +18,8 @@ typedef struct {
     atomic_uint_fast64_t generated, connections, slow_clients;
 } metrics;
 
-int64_t monotonic_ns(void);
-
 void metrics_count(metrics *m, int code, reply_source source, int64_t elapsed_ns);
 
 /* These two append Prometheus's text format. */
-void metrics_write(buffer *out, metrics *m);
+void metrics_write(buffer *out, metrics *m, bool (*is_expected)(int code));
 void metrics_write_one(buffer *out, const char *name, const char *help, uint64_t value);

@@ -1,5 +1,7 @@
 #include "server/open_world.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "config/scalar.h"
@@ -19,9 +21,11 @@ static status open_seed_world(open_world *out, app *a, const char *name, bool ma
 
 static status open_saved_world(open_world *out, app *a, const char *name, bool may_wait, problem *p)
 {
+    snapshot opened;
+    TRY(snapshot_open(&opened, a->store, name, may_wait, p));
     out->store = a->store;
-    TRY(snapshot_open(&out->saved, a->store, name, may_wait, p));
-    out->loaded = out->saved.recipe;
+    out->saved = opened;
+    out->loaded = opened.recipe;
     memcpy(out->seed, out->saved.world.seed, sizeof out->seed);
     return STATUS_OK;
 }
@@ -30,30 +34,55 @@ status world_open(open_world *out, app *a, const char *name, bool may_wait, prob
 {
     TRY((strchr(name, ':') ? open_seed_world : open_saved_world)(out, a, name, may_wait, p));
     out->view = recipe_world(out->loaded, out->seed);
-    if (out->saved.db) {
-        out->saved.db->blocks.state = (uint64_t)out->saved.world.head.id;
-        out->view.edits = &out->saved.db->blocks;
-    }
     out->fingerprint = digest_text(out->loaded->recipe.fingerprint, out->seed);
     return STATUS_OK;
 }
 
-void world_detach(open_world *o, status st, problem *p)
-{
-    snapshot_detach(&o->saved, o->store, st, p);
-    o->view.edits = NULL;
-}
-
 void world_close(open_world *o)
 {
-    if (!o->store && !o->loaded)
-        return;
     world_detach(o, STATUS_OK, &(problem){0});
+    block_copy_release(&o->copy);
     recipe_release(o->loaded);
-    *o = (open_world){0};
+    o->loaded = NULL;
 }
 
-const char *world_cache_control(const open_world *o)
+static bool is_pinned(const open_world *o)
 {
-    return o->loaded->built_in ? "public, max-age=86400" : "no-cache";
+    return o->view.edits == &o->copy.source;
+}
+
+status world_attach(open_world *o, problem *p)
+{
+    if (!world_is_saved(o) || is_pinned(o))
+        return STATUS_OK;
+    TRY(snapshot_attach(&o->saved, o->store, p));
+    o->view.edits = &o->saved.db->blocks;
+    return STATUS_OK;
+}
+
+status world_detach(open_world *o, status st, problem *p)
+{
+    return snapshot_detach(&o->saved, o->store, st, p);
+}
+
+void world_pause(open_world *o)
+{
+    snapshot_pause(&o->saved, o->store);
+}
+
+status world_pin(open_world *o, block_range blocks, const char *folder, problem *p)
+{
+    TRY(block_copy_create(&o->copy, o->view.edits, blocks, folder, p));
+    o->view.edits = &o->copy.source;
+    return world_detach(o, STATUS_OK, p);
+}
+
+/* A saved world's history is mixed in, so that its version says nothing of its seed. */
+version_text world_version(const open_world *o, const app *a)
+{
+    digest parts[] = {o->fingerprint, {(uint64_t)o->saved.world.history}};
+    version_text version;
+    snprintf(version.text, sizeof version.text, "%016" PRIx64,
+             digest_bytes(a->build, parts, sizeof parts).high);
+    return version;
 }

@@ -47,6 +47,13 @@ static status parse_query(target *t, char *query, problem *p)
     return STATUS_OK;
 }
 
+/* A client that takes us for a proxy sends the whole URL (RFC 9112, 3.2.2). */
+static const char *skip_origin(const char *raw)
+{
+    size_t scheme = !strncasecmp(raw, "http://", 7) ? 7 : !strncasecmp(raw, "https://", 8) ? 8 : 0;
+    return scheme ? raw + scheme + strcspn(raw + scheme, "/?") : raw;
+}
+
 status target_parse(target *t, const char *raw, problem *p)
 {
     size_t length = strlen(raw);
@@ -55,10 +62,12 @@ status target_parse(target *t, const char *raw, problem *p)
     if (length >= sizeof t->text)
         return refuse(p, STATUS_INVALID, "the URL has %zu bytes, but at most %d are allowed",
                       length, TARGET_MAX_SIZE - 1);
-    if (raw[0] != '/')
+    const char *rest = skip_origin(raw);
+    if (rest == raw && raw[0] != '/')
         return refuse(p, STATUS_INVALID, "the path must start with /");
 
-    char *query = memcpy(t->text, raw + 1, length), *path = strsep(&query, "?");
+    rest += *rest == '/';
+    char *query = memcpy(t->text, rest, strlen(rest) + 1), *path = strsep(&query, "?");
     for (char *segment; (segment = strsep(&path, "/"));) {
         if (t->segment_count == TARGET_MAX_SEGMENTS)
             return refuse(p, STATUS_NOT_FOUND, "no path has that many parts");

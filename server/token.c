@@ -86,10 +86,11 @@ digest token_digest(const char *token)
     return digest_text((digest){0}, token);
 }
 
-bool token_matches(digest expected, const char *authorization)
+credential token_check(digest expected, const char *authorization)
 {
     if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0)
-        return false;
+        return CREDENTIAL_NONE;
     digest given = token_digest(authorization + 7 + strspn(authorization + 7, " "));
-    return ((given.high ^ expected.high) | (given.low ^ expected.low)) == 0;
+    return ((given.high ^ expected.high) | (given.low ^ expected.low)) == 0 ? CREDENTIAL_VALID
+                                                                            : CREDENTIAL_WRONG;
 }

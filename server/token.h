@@ -11,5 +11,11 @@ status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], pr
 /* Only this is kept, so comparing takes the same time however much of a guess is right. */
 digest token_digest(const char *token);
 
-/* Whether an Authorization header, which may be NULL, holds the token. */
-bool token_matches(digest expected, const char *authorization);
+typedef enum {
+    CREDENTIAL_NONE, /* Or one of another scheme, such as the Basic that a proxy forwards. */
+    CREDENTIAL_WRONG,
+    CREDENTIAL_VALID,
+} credential;
+
+/* What an Authorization header, which may be NULL, holds. */
+credential token_check(digest expected, const char *authorization);

@@ -5,14 +5,14 @@
 
 NEEDS_test-unit := build unit
 NEEDS_test-unit-sanitized := build unit
-NEEDS_test-e2e := build node gis
-NEEDS_test-e2e-sanitized := build unit node gis
+NEEDS_test-e2e := build node gis trace
+NEEDS_test-e2e-sanitized := build unit node gis trace
 NEEDS_test-browser := build node browser
 NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-e2e) $(NEEDS_test-exact) $(NEEDS_test-browser) \
-	$(NEEDS_test-fuzz) $(NEEDS_test-packages)
+	$(NEEDS_test-fuzz) $(NEEDS_test-packages) $(NEEDS_test-make)
 
 # Daemons and browsers have time-outs, so they do not compete with the compilers.
-test: test-unit test-unit-sanitized test-exact $(BUILD)/terraind
+test: test-unit test-unit-sanitized test-exact test-make $(BUILD)/terraind
 	+@$(SUBMAKE) --output-sync test-e2e test-e2e-sanitized test-packages
 	+@LOAD_SECONDS=5 $(SUBMAKE) test-load-threads
 	+@$(SUBMAKE) test-browser

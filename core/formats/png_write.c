@@ -42,6 +42,24 @@ static void write_header(const png_writer *png, buffer *out)
     close_chunk(out, start);
 }
 
+/* A stored block holds at most 65,535 bytes, which no row exceeds. */
+static void store_rows(buffer *out, const uint8_t *rows, size_t row_size, int count, bool last)
+{
+    for (int j = 0; j < count; j++) {
+        uint16_t sizes[] = {(uint16_t)row_size, (uint16_t)~row_size};
+        buffer_append(out, &(uint8_t){last && j == count - 1}, 1);
+        buffer_append(out, sizes, sizeof sizes);
+        buffer_append(out, rows + (size_t)j * row_size, row_size);
+    }
+}
+
+int64_t png_stored_size(const png_writer *png, int bands)
+{
+    enum { SIGNATURE = 8, IHDR = 13, AROUND_CHUNK = 12, AROUND_ZLIB = 6, BEFORE_ROW = 6 };
+    return SIGNATURE + IHDR + AROUND_CHUNK * (bands + 2) + AROUND_ZLIB +
+           (int64_t)png->height * (BEFORE_ROW + png->width * (int)png->kind);
+}
+
 status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
 {
     bool first = png->rows_written == 0, last = (png->rows_written += band.rows) == png->height;
@@ -56,7 +74,10 @@ status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
     size_t start = open_chunk(out, "IDAT");
     if (first)
         buffer_append(out, "\x78\x01", 2); /* zlib's header. */
-    TRY(deflate_residuals(out, w, filtered, size, png->is_grainy ? in_grain : in_slopes, last));
+    if (png->is_stored)
+        store_rows(out, filtered, row_size + 1, band.rows, last);
+    else
+        TRY(deflate_residuals(out, w, filtered, size, png->is_grainy ? in_grain : in_slopes, last));
     if (last)
         append_big_endian(out, png->adler);
     close_chunk(out, start);

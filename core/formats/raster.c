@@ -36,12 +36,14 @@ void *raster_plane(raster_format format, const surface *s, int k)
     return format == RASTER_WATER_F32 ? s->water : s->height;
 }
 
-int64_t raster_size(raster_format format, int width, int height)
+int64_t raster_size(const raster_writer *writer, int bands)
 {
-    int64_t samples = (int64_t)width * height;
-    return format == RASTER_HEIGHT_R16                                 ? 2 * samples
-           : format == RASTER_HEIGHT_F32 || format == RASTER_WATER_F32 ? 4 * samples
-                                                                       : -1;
+    int64_t samples = (int64_t)writer->png.width * writer->png.height;
+    if (writer->format == RASTER_HEIGHT_R16)
+        return 2 * samples;
+    if (writer->format == RASTER_HEIGHT_F32 || writer->format == RASTER_WATER_F32)
+        return 4 * samples;
+    return writer->png.is_stored ? png_stored_size(&writer->png, bands) : -1;
 }
 
 static status write_raw(rect area, const void *plane, size_t value_size, buffer *out)

@@ -28,7 +28,7 @@ surface_stage raster_stage(raster_format format);
 void *raster_plane(raster_format format, const surface *s, int k);
 
 /* In bytes, or -1 if that depends on the content. */
-int64_t raster_size(raster_format format, int width, int height);
+int64_t raster_size(const raster_writer *writer, int bands);
 
 /* Bands come north first, each as wide as the raster. */
 status raster_write_band(raster_writer *writer, work *w, const surface *band, buffer *out);

@@ -5,9 +5,14 @@
 #define BAND_SAMPLES (1 << 19)
 #define PIECE_SIDE 256 /* A band is filled in pieces, which need far less scratch. */
 
+int region_band_rows(rect area)
+{
+    return MIN(area.height, MIN(PIECE_SIDE, MAX(64, BAND_SAMPLES / area.width / 64 * 64)));
+}
+
 static rect take_band(region_cursor *r)
 {
-    int rows = MIN(PIECE_SIDE, MAX(64, BAND_SAMPLES / r->area.width / 64 * 64));
+    int rows = region_band_rows(r->area);
     rect band = {r->area.lod, r->area.x, r->area.z + r->rows_done, r->area.width,
                  MIN(rows, r->area.height - r->rows_done)};
     r->rows_done += band.height;

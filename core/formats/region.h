@@ -14,6 +14,9 @@ static inline bool region_is_done(const region_cursor *r)
     return r->rows_done == r->area.height;
 }
 
+/* Of every band but the last. */
+int region_band_rows(rect area);
+
 /* Widens `found` to the lowest and highest sample of the next band. */
 status region_measure_band(region_cursor *r, const world *wd, work *w, interval *found);
 

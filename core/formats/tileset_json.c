@@ -12,6 +12,7 @@
 typedef struct {
     const world *wd;
     const char *to_folder; /* The way from this file to 3d/. */
+    const char *query;
     buffer *out;
 } writer;
 
@@ -54,8 +55,8 @@ static void write_reference(const writer *t, node n)
     write_bounds(t, n, 1);
     buffer_printf(t->out,
                   ",\"geometricError\":%.15g,\"content\":{\"uri\":\"%s%d/%" PRId64 "/%" PRId64
-                  ".json\"}",
-                  error_m(t->wd, n.lod + 1), t->to_folder, n.lod, n.x, n.z);
+                  ".json%s\"}",
+                  error_m(t->wd, n.lod + 1), t->to_folder, n.lod, n.x, n.z, t->query);
 }
 
 static void write_children(const writer *t, node first, int levels)
@@ -77,8 +78,8 @@ static void write_tile(const writer *t, node n, int levels)
     write_bounds(t, n, 1);
     buffer_printf(t->out,
                   ",\"geometricError\":%.15g,\"content\":{\"uri\":\"%s../tiles/%d/%" PRId64
-                  "/%" PRId64 "/mesh.glb\"}",
-                  n.lod > 0 ? error_m(t->wd, n.lod) : 0, t->to_folder, n.lod, n.x, n.z);
+                  "/%" PRId64 "/mesh.glb%s\"}",
+                  n.lod > 0 ? error_m(t->wd, n.lod) : 0, t->to_folder, n.lod, n.x, n.z, t->query);
     if (n.lod > 0)
         write_children(t, (node){n.lod - 1, 2 * n.x, 2 * n.z}, levels - 1);
 }
@@ -98,9 +99,9 @@ static status close_tileset(const writer *t)
     return buffer_status(t->out);
 }
 
-status tileset_json_write_root(const world *wd, buffer *out)
+status tileset_json_write_root(const world *wd, const char *query, buffer *out)
 {
-    writer t = {wd, "", out};
+    writer t = {wd, "", query, out};
     node first = {__builtin_ctz(ROOT_REACH / wd->recipe->tile_size), -1, -1};
     double whole_m = 2 * side_m(wd, first.lod);
 
@@ -111,9 +112,9 @@ status tileset_json_write_root(const world *wd, buffer *out)
     return close_tileset(&t);
 }
 
-status tileset_json_write_branch(const world *wd, rect tile, buffer *out)
+status tileset_json_write_branch(const world *wd, rect tile, const char *query, buffer *out)
 {
-    writer t = {wd, "../../", out};
+    writer t = {wd, "../../", query, out};
     int size = wd->recipe->tile_size;
 
     open_tileset(&t, error_m(wd, tile.lod + 1));

@@ -7,14 +7,9 @@
 
 #define GROUP_LOG2 6 /* Places in one square of this many samples are answered by one fill. */
 
-typedef struct {
-    int64_t i, j; /* The cell. */
-    size_t number;
-} located;
-
 static int compare_groups(const void *left, const void *right)
 {
-    const located *a = left, *b = right;
+    const located_place *a = left, *b = right;
     int64_t rows = (a->j >> GROUP_LOG2) - (b->j >> GROUP_LOG2),
             columns = (a->i >> GROUP_LOG2) - (b->i >> GROUP_LOG2);
     return rows ? (rows > 0) - (rows < 0) : (columns > 0) - (columns < 0);
@@ -33,11 +28,11 @@ static ground_point point_at(const surface *s, double x, double z)
     return p;
 }
 
-static status answer_group(const world *wd, work *w, const place_m *places, const located *first,
-                           const located *end, ground_point *out)
+static status answer_group(const world *wd, work *w, const place_m *places,
+                           const located_place *first, const located_place *end, ground_point *out)
 {
     int64_t west = first->i, east = first->i, north = first->j, south = first->j;
-    for (const located *l = first; l < end; l++) {
+    for (const located_place *l = first; l < end; l++) {
         west = MIN(west, l->i), east = MAX(east, l->i);
         north = MIN(north, l->j), south = MAX(south, l->j);
     }
@@ -47,27 +42,38 @@ static status answer_group(const world *wd, work *w, const place_m *places, cons
                      &s));
 
     double per_m = 1 / wd->recipe->spacing;
-    for (const located *l = first; l < end; l++)
+    for (const located_place *l = first; l < end; l++)
         out[l->number] = point_at(&s, from_first_sample(places[l->number].x, per_m, west),
                                   from_first_sample(places[l->number].z, per_m, north));
     scratch_release(w, mark);
     return STATUS_OK;
 }
 
+void points_begin(point_batch *batch, const world *wd)
+{
+    double per_m = 1 / wd->recipe->spacing;
+    for (size_t k = 0; k < batch->count; k++)
+        batch->sorted[k] = (located_place){floor_int(batch->places[k].x * per_m),
+                                           floor_int(batch->places[k].z * per_m), k};
+    qsort(batch->sorted, batch->count, sizeof *batch->sorted, compare_groups);
+}
+
+status points_answer_some(point_batch *batch, const world *wd, work *w)
+{
+    const located_place *first = batch->sorted + batch->done, *end = first;
+    while (end < batch->sorted + batch->count && compare_groups(first, end) == 0)
+        end++;
+    batch->done += (size_t)(end - first);
+    return answer_group(wd, w, batch->places, first, end, batch->answers);
+}
+
 status points_query(const world *wd, work *w, const place_m *places, size_t count,
                     ground_point *out)
 {
-    double per_m = 1 / wd->recipe->spacing;
-    located *sorted;
-    SCRATCH(w, sorted, count);
-    for (size_t k = 0; k < count; k++)
-        sorted[k] = (located){floor_int(places[k].x * per_m), floor_int(places[k].z * per_m), k};
-    qsort(sorted, count, sizeof *sorted, compare_groups);
-
-    for (const located *first = sorted, *end = first; first < sorted + count; first = end) {
-        while (end < sorted + count && compare_groups(first, end) == 0)
-            end++;
-        TRY(answer_group(wd, w, places, first, end, out));
-    }
+    point_batch batch = {places, count, out};
+    SCRATCH(w, batch.sorted, count);
+    points_begin(&batch, wd);
+    while (batch.done < count)
+        TRY(points_answer_some(&batch, wd, w));
     return STATUS_OK;
 }

@@ -16,3 +16,22 @@ typedef struct {
 /* Places must lie inside the world. Near ones share their work, whatever their order. */
 status points_query(const world *wd, work *w, const place_m *places, size_t count,
                     ground_point *out);
+
+typedef struct {
+    int64_t i, j; /* The cell. */
+    size_t number;
+} located_place;
+
+/* The same query, for a caller that wants to pause. It provides `count` of each array. */
+typedef struct {
+    const place_m *places;
+    size_t count;
+    ground_point *answers;
+    located_place *sorted;
+    size_t done;
+} point_batch;
+
+void points_begin(point_batch *batch, const world *wd);
+
+/* Answers one group of near places. Call it while done < count. */
+status points_answer_some(point_batch *batch, const world *wd, work *w);

@@ -5,14 +5,7 @@
 
 #define CELL_COST 30 /* Of the work budget, for each cell that a ray may cross. */
 #define TRIANGLE_COST 10
-
-/* Steps from square to square of a grid (Amanatides and Woo 1987). */
-typedef struct {
-    const ray *ray;
-    double side_m, end;
-    int64_t x, z;
-    double enter, leave; /* Distances along the ray. */
-} walk;
+#define COLUMNS_PER_STEP 16
 
 static double distance_to_edge(double origin, double direction, int64_t square, double side_m)
 {
@@ -20,22 +13,23 @@ static double distance_to_edge(double origin, double direction, int64_t square, 
                           : ((double)(square + (direction > 0)) * side_m - origin) / direction;
 }
 
-static void find_exit(walk *k)
+static void find_exit(grid_walk *k)
 {
     double across = distance_to_edge(k->ray->origin.x, k->ray->direction.x, k->x, k->side_m);
     double down = distance_to_edge(k->ray->origin.z, k->ray->direction.z, k->z, k->side_m);
     k->leave = fmax(k->enter, fmin(k->end, fmin(across, down)));
 }
 
-static walk walk_begin(const ray *r, double side_m, double start, double end)
+static grid_walk walk_begin(const ray *r, double side_m, double start, double end)
 {
     vec3 at = vec3_along(r->origin, r->direction, start);
-    walk k = {r, side_m, end, floor_int(at.x / side_m), floor_int(at.z / side_m), .enter = start};
+    grid_walk k = {
+        r, side_m, end, floor_int(at.x / side_m), floor_int(at.z / side_m), .enter = start};
     find_exit(&k);
     return k;
 }
 
-static bool walk_on(walk *k)
+static bool walk_on(grid_walk *k)
 {
     if (k->leave >= k->end)
         return false;
@@ -60,7 +54,7 @@ static bool meet_plane(const ray *r, vec3 corner, vec3 normal, double from, doub
     return true;
 }
 
-static bool meet_cell(const walk *cell, const ray_column *ground, ray_hit *out)
+static bool meet_cell(const grid_walk *cell, const ray_column *ground, ray_hit *out)
 {
     const ray *r = cell->ray;
     const float *north = ground->heights + rect_index(ground->area, cell->x, cell->z);
@@ -87,14 +81,14 @@ static double height_at(const ray *r, double distance)
     return r->origin.y + r->direction.y * distance;
 }
 
-static status meet_height_field(const world *wd, work *w, const walk *column,
+static status meet_height_field(const world *wd, work *w, const grid_walk *column,
                                 const ray_column *ground, ray_hit *out)
 {
     if (fmin(height_at(column->ray, column->enter), height_at(column->ray, column->leave)) >
         ground->top + 1)
         return work_spend(w, CELL_COST);
 
-    walk cell = walk_begin(column->ray, wd->recipe->spacing, column->enter, column->leave);
+    grid_walk cell = walk_begin(column->ray, wd->recipe->spacing, column->enter, column->leave);
     while (!meet_cell(&cell, ground, out) && walk_on(&cell))
         ;
     return work_spend(w, CELL_COST * CHUNK_CELLS);
@@ -118,7 +112,7 @@ static void meet_triangle(const ray *r, const float corners[3][3], ray_hit *hit)
         *hit = (ray_hit){true, distance, vec3_unit(vec3_cross(ab, ac))};
 }
 
-static status meet_chunks(const world *wd, work *w, const walk *column, ray_hit *out)
+static status meet_chunks(const world *wd, work *w, const grid_walk *column, ray_hit *out)
 {
     const ray *r = column->ray;
     int64_t y = floor_int(height_at(r, column->enter) / column->side_m);
@@ -139,25 +133,38 @@ static status meet_chunks(const world *wd, work *w, const walk *column, ray_hit 
     return STATUS_OK;
 }
 
-status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out)
+ray_trace ray_trace_begin(const world *wd, const ray *r)
 {
     /* Only the part inside the world's range of heights can meet anything. */
     double to_bottom = (wd->recipe->range.min - 1 - r->origin.y) / r->direction.y;
     double to_top = (wd->recipe->range.max + 1 - r->origin.y) / r->direction.y;
     double start = fmax(0, fmin(to_bottom, to_top)),
            end = fmin(r->max_distance, fmax(to_bottom, to_top));
-    *out = (ray_hit){0};
     if (start >= end)
-        return STATUS_OK;
+        return (ray_trace){0};
+    return (ray_trace){true,
+                       .column = walk_begin(r, CHUNK_CELLS * wd->recipe->spacing, start, end)};
+}
 
-    walk column = walk_begin(r, CHUNK_CELLS * wd->recipe->spacing, start, end);
-    do {
+status ray_trace_step(ray_trace *t, const world *wd, work *w)
+{
+    for (int k = 0; k < COLUMNS_PER_STEP && t->is_under_way; k++) {
         size_t mark = scratch_mark(w);
         const ray_column *ground;
-        TRY(ray_column_at(wd, w, column.x, column.z, &ground));
-        TRY(ground->is_hole ? meet_chunks(wd, w, &column, out)
-                            : meet_height_field(wd, w, &column, ground, out));
+        TRY(ray_column_at(wd, w, t->column.x, t->column.z, &ground));
+        TRY(ground->is_hole ? meet_chunks(wd, w, &t->column, &t->hit)
+                            : meet_height_field(wd, w, &t->column, ground, &t->hit));
         scratch_release(w, mark);
-    } while (!out->found && walk_on(&column));
+        t->is_under_way = !t->hit.found && walk_on(&t->column);
+    }
+    return STATUS_OK;
+}
+
+status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out)
+{
+    ray_trace t = ray_trace_begin(wd, r);
+    while (t.is_under_way)
+        TRY(ray_trace_step(&t, wd, w));
+    *out = t.hit;
     return STATUS_OK;
 }

@@ -17,3 +17,22 @@ typedef struct {
 } ray_hit;
 
 status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out);
+
+/* Steps from square to square of a grid (Amanatides and Woo 1987). */
+typedef struct {
+    const ray *ray;
+    double side_m, end;
+    int64_t x, z;
+    double enter, leave; /* Distances along the ray. */
+} grid_walk;
+
+/* The same cast, for a caller that wants to pause. It steps while the ray is under way. */
+typedef struct {
+    bool is_under_way;
+    ray_hit hit;
+    grid_walk column;
+} ray_trace;
+
+/* Borrows the ray. */
+ray_trace ray_trace_begin(const world *wd, const ray *r);
+status ray_trace_step(ray_trace *t, const world *wd, work *w);

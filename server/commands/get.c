@@ -2,9 +2,10 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "server/commands/command.h"
-#include "server/pipeline.h"
+#include "server/request/pipeline.h"
 
 typedef struct {
     const char *output;
@@ -28,18 +29,22 @@ static status save(exchange *x, work *w, const char *path)
             break;
         st = pipeline_run_more(x, w);
     }
+    struct stat made;
+    bool is_own_file = path && file && lstat(path, &made) == 0 && S_ISREG(made.st_mode);
     if ((file && fclose(file) != 0) || !written)
-        return refuse(&x->problem, STATUS_FAILED, "cannot write %s: %s", path ? path : "the output",
-                      strerror(errno));
+        st = refuse(&x->problem, STATUS_FAILED, "cannot write %s: %s", path ? path : "the output",
+                    strerror(errno));
+    if (st != STATUS_OK && is_own_file)
+        unlink(path); /* A raw raster that is cut short could pass for a smaller one. */
     return st;
 }
 
 /* Without headers, a range that was found or defaulted would be lost. */
 static void report_range(const reply *r)
 {
-    for (int i = 0; i < r->header_count && r->is_stream; i++)
-        if (strcmp(r->headers[i].name, "X-Height-Range") == 0)
-            fprintf(stderr, "%s: %s\n", r->headers[i].name, r->headers[i].value);
+    for (const header *h = r->headers; h && r->is_stream; h = h->next)
+        if (strcmp(h->name, "X-Height-Range") == 0)
+            fprintf(stderr, "%s: %s\n", h->name, h->value);
 }
 
 static status get(const invocation *inv, const void *options, problem *p)

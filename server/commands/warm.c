@@ -13,7 +13,7 @@
 #include "server/commands/signals.h"
 #include "server/commands/warm_options.h"
 #include "server/failure.h"
-#include "server/pipeline.h"
+#include "server/request/pipeline.h"
 
 #define DEFAULT_RADIUS_TILES 4
 #define WATCH_INTERVAL_NS 100000000
@@ -64,7 +64,7 @@ static status ask(const errand *e, work *w, nearby_tile t, const char *product, 
     char path[TARGET_MAX_SIZE + 1]; /* One too long, so that a cut path is refused. */
     snprintf(path, sizeof path, "/v1/worlds/%s/tiles/%d/%d/%d/%s", e->world, t.lod, t.x, t.z,
              product);
-    exchange x = {e->app, headers};
+    exchange x = {e->app, .request = headers};
     x.request.method = "GET";
     x.request.target = path;
 
@@ -170,7 +170,7 @@ static status warm_tile(pass *s, work *w, nearby_tile t, problem *p)
     return STATUS_OK;
 }
 
-static void work_shift(job *j, work *w)
+static status work_shift(job *j, work *w)
 {
     pass *s = ((shift *)j)->pass;
     problem p = {0};
@@ -179,7 +179,13 @@ static void work_shift(job *j, work *w)
         if (warm_tile(s, w, t, &p) != STATUS_OK && end_pass(s, TILE_FAILED))
             s->problem = p;
     }
-    s->busy_workers--;
+    return STATUS_OK;
+}
+
+static void end_shift(job *j, status st)
+{
+    (void)st;
+    ((shift *)j)->pass->busy_workers--;
 }
 
 /* The cache evicts all that is older before any reply of this pass. So it has lost one just if it
@@ -202,9 +208,9 @@ static void run_pass(pass *s, const char *noun)
     progress bar = progress_begin(s->count, noun);
     shift shifts[MAX_THREADS];
     for (int i = 0; i < e->app->settings->threads; i++) {
-        shifts[i] = (shift){{work_shift}, s};
+        shifts[i] = (shift){{work_shift, end_shift}, s};
         s->busy_workers++;
-        workers_submit(e->app->workers, &shifts[i].job, QUEUE_ONGOING);
+        workers_submit(e->app->threads[GENERATORS], &shifts[i].job);
     }
     for (bool busy = true; busy;) {
         if (sigtimedwait(&e->stop_signals, NULL, &(struct timespec){0, WATCH_INTERVAL_NS}) > 0)

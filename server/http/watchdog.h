@@ -1,15 +1,17 @@
-/* server/http/watchdog.h: closes connections whose clients are too slow. Thread-safe.
+/* server/http/watchdog.h: notices clients that are too slow or have left, and gives the app its
+ * ticks. Thread-safe.
  *
- * The library's own time-out counts only silence, so a byte now and then would defeat it. */
+ * The library's own time-out counts only silence, so a byte now and then would defeat it. And it
+ * does not look at a suspended connection at all. */
 #pragma once
 #include "server/app.h"
 
 typedef enum {
-    PHASE_IDLE,      /* Between requests. */
-    PHASE_RECEIVING, /* The client is sending a request. */
-    PHASE_WORKING,   /* The server is the one who is late. */
-    PHASE_SENDING,   /* The client is taking a reply, or one part of it. */
-} connection_phase;
+    CONNECTION_IDLE,      /* Between requests. */
+    CONNECTION_RECEIVING, /* The client is sending a request. */
+    CONNECTION_WORKING,   /* The server is the one who is late. */
+    CONNECTION_SENDING,   /* The client is taking a reply, or one part of it. */
+} connection_state;
 
 typedef struct watchdog watchdog;
 typedef struct watched watched;
@@ -22,5 +24,9 @@ void watchdog_destroy(watchdog *dog);
 watched *watchdog_add(watchdog *dog, int socket);
 void watchdog_remove(watchdog *dog, watched *w);
 
-/* `bytes` is what must be moved in the phase, which earns it more time. Accepts NULL. */
-void watched_enter(watched *w, connection_phase phase, size_t bytes);
+/* `bytes` is what must be moved in that state, which earns it more time. `holding`, which may be
+ * NULL, is what it keeps of the budget meanwhile. */
+void watched_enter(watched *w, connection_state state, size_t bytes, const claim *holding);
+
+client *watched_client(watched *w);
+int watched_socket(const watched *w);

@@ -8,6 +8,8 @@
 
 #define GLB_TYPE "model/gltf-binary"
 #define MAX_VERTICES 420000 /* Only flat shading can need more: the full grid of a 512 tile. */
+#define BYTES_PER_VERTEX 64 /* With its share of the indices. */
+#define LARGE_MESH_BYTES ((size_t)2 << 20)
 
 typedef struct {
     float error;
@@ -72,11 +74,27 @@ static status make_chunk_mesh(const order *o, const world *wd, work *w, box chun
     return write_mesh(o, w, &m, out);
 }
 
+/* Options can make a mesh twenty times its usual size. Such a one is a kind of work of its own. */
+static void weigh_tile_mesh(exchange *x, const mesh_options *asked, int lod)
+{
+    const world *wd = &x->world.view;
+    size_t cells = (size_t)wd->recipe->tile_size * (size_t)wd->recipe->tile_size;
+    bool is_flat = asked->style.shading != 0, is_fine = asked->error < world_spacing(wd, lod) / 4;
+    size_t vertices = is_flat ? MIN(6 * cells, MAX_VERTICES) : is_fine ? cells : cells / 4;
+
+    if (vertices * BYTES_PER_VERTEX > LARGE_MESH_BYTES) {
+        x->job.lane = LANE_LARGE_MESH;
+        x->claim = (claim){ACCOUNT_LARGE_MESHES, vertices * BYTES_PER_VERTEX};
+    }
+}
+
 static status prepare_mesh(exchange *x, order *o, int lod)
 {
     const mesh_options *asked = (const mesh_options *)o->options;
-    (void)lod;
-    if (exchange_segment(x, "y") && (asked->holes || !isnan(asked->error)))
+    bool is_chunk = exchange_segment(x, "y");
+    if (!is_chunk)
+        weigh_tile_mesh(x, asked, lod);
+    if (is_chunk && (asked->holes || !isnan(asked->error)))
         return refuse(&x->problem, STATUS_INVALID,
                       "%s is for tiles; a chunk's mesh is always whole",
                       asked->holes ? "holes" : "error");
@@ -84,8 +102,8 @@ static status prepare_mesh(exchange *x, order *o, int lod)
     return STATUS_OK;
 }
 
-#define MESH_PRODUCT                                                      \
-    .compresses = true, .reads = READS(SURFACE), .prepare = prepare_mesh, \
+#define MESH_PRODUCT                                                                         \
+    .compresses = true, .lane = LANE_MESH, .reads = READS(SURFACE), .prepare = prepare_mesh, \
     .make_tile = make_tile_mesh, .make_chunk = make_chunk_mesh
 
 const product mesh_glb = {"mesh.glb", GLB_TYPE, "The surface as glTF, with skirts",

@@ -22,6 +22,7 @@ typedef struct {
 struct product {
     const char *name, *media_type, *help;
     bool compresses;
+    job_lane lane;
     unsigned reads;        /* The edits that can change a tile of it: a sum of READS. */
     const schema *options; /* Optional. */
 

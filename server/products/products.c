@@ -57,6 +57,8 @@ status product_order(exchange *x, order *out, void *query)
     const product *p = out->product;
     assert(!p->options || p->options->size <= sizeof out->options);
     out->reads = p->reads;
+    if (x->job.lane == LANE_OTHER)
+        x->job.lane = p->lane;
     reply_type(x, p->media_type, p->compresses);
 
     field parts[2];

@@ -33,8 +33,7 @@ static status announce_range(exchange *x, interval range)
     if (range.max - range.min < LEAST_SPAN_M)
         return refuse(&x->problem, STATUS_INVALID, "max is %g, but must be above min, which is %g",
                       range.max, range.min);
-    reply_header(x, "X-Height-Range", "%.9g, %.9g", range.min, range.max);
-    return STATUS_OK;
+    return reply_header(x, "X-Height-Range", "%.9g, %.9g", range.min, range.max);
 }
 
 bool has_auto_range(const order *o)
@@ -84,8 +83,9 @@ bool is_raster(const product *p)
     return p->make_tile == make_raster_tile;
 }
 
-#define RASTER(format) \
-    .reads = READS(SURFACE), .make_tile = make_raster_tile, .raster = RASTER_##format
+#define RASTER(format)                                                           \
+    .lane = LANE_RASTER, .reads = READS(SURFACE), .make_tile = make_raster_tile, \
+    .raster = RASTER_##format
 
 const product height_png = {"height.png",
                             PNG_TYPE,

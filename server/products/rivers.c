@@ -10,5 +10,9 @@ static status make_rivers(const order *o, const world *wd, work *w, rect tile, b
     return rivers_json_write(out, &lines);
 }
 
-const product rivers_json = {"rivers.json", JSON_TYPE, "Rivers as lines that run downstream",
-                             .compresses = true, .make_tile = make_rivers};
+const product rivers_json = {"rivers.json",
+                             JSON_TYPE,
+                             "Rivers as lines that run downstream",
+                             .compresses = true,
+                             .lane = LANE_OBJECTS,
+                             .make_tile = make_rivers};

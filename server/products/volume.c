@@ -36,8 +36,9 @@ const product chunks_json = {"chunks.json",
                              JSON_TYPE,
                              "The chunks that stand in where the volume differs from the heights",
                              .compresses = true,
+                             .lane = LANE_OBJECTS,
                              .reads = READS(SURFACE) | READS(VOLUME),
                              .make_tile = make_chunk_list};
 const product density_f32 = {"density.f32", RAW_TYPE,
-                             "The density in metres, positive in the ground",
+                             "The density in metres, positive in the ground", .lane = LANE_MESH,
                              .make_chunk = make_density};

@@ -23,6 +23,7 @@ static status plan_changes(exchange *x)
 {
     changes_plan *plan = PLAN_OF(x, changes_plan);
     reply_type(x, JSON_TYPE, true);
+    x->reply.cache_control = "no-store";
     TRY(exchange_query(x, &changes_schema, plan));
     plan->since.id = x->world.saved.world.history;
     return plan->cursor ? cursor_parse(plan->cursor, &plan->since, &x->problem) : STATUS_OK;
@@ -34,13 +35,15 @@ static status produce_changes(exchange *x, work *w, buffer *out)
     const snapshot *snap = &x->world.saved;
     int64_t deadline_ns = x->started_ns + (int64_t)(plan->wait * 1e9);
     (void)w;
-    TRY(history_changes(snap, plan->since, out, &x->problem));
 
-    if (plan->since.id != snap->world.head.id || monotonic_ns() >= deadline_ns ||
-        x->app->stopping || !x->app->waiters)
+    if (plan->since.id == snap->world.head.id &&
+        plan->since.revision == snap->world.head.revision && monotonic_ns() < deadline_ns &&
+        x->client && !x->app->is_stopping) {
+        x->job.deadline_ns = deadline_ns;
+        x->phase = PHASE_AWAITING_CHANGE;
         return STATUS_OK;
-    x->waiter.deadline_ns = deadline_ns;
-    return STATUS_WOULD_BLOCK;
+    }
+    return history_changes(snap, plan->since, out, &x->problem);
 }
 
 static status plan_export(exchange *x)
@@ -51,27 +54,31 @@ static status plan_export(exchange *x)
                       "a seed world has nothing to export: its recipe and seed are all of it");
     reply_type(x, JSON_LINES_TYPE, false);
     x->reply.is_stream = true;
-    x->reply.stream_size = -1;
     return STATUS_OK;
 }
 
 static status produce_export(exchange *x, work *w, buffer *out)
 {
-    int64_t *next_revision = PLAN_OF(x, int64_t);
+    export_cursor *cursor = PLAN_OF(x, export_cursor);
     (void)w;
-    TRY(history_export(&x->world.saved, next_revision, out));
-    x->reply.has_more = *next_revision <= x->world.saved.world.head.revision;
+    TRY(history_export(&x->world.saved, cursor, out));
+    x->reply.stream_size = cursor->bytes;
+    x->reply.has_more = cursor->next_revision <= cursor->last_revision;
     return STATUS_OK;
 }
 
-const route changes_route = {
-    "GET",           "/v1/worlds/{world}/changes", "What has changed since a cursor", plan_changes,
-    produce_changes, .query = &changes_schema};
+const route changes_route = {"GET",
+                             "/v1/worlds/{world}/changes",
+                             "What has changed since a cursor",
+                             plan_changes,
+                             produce_changes,
+                             .query = &changes_schema,
+                             .lane = LANE_CHANGES};
 const route export_route = {"GET",
                             "/v1/worlds/{world}/export",
                             "A saved world as JSON Lines, for terraind import",
                             plan_export,
                             produce_export,
                             .media_type = JSON_LINES_TYPE,
-                            .lane = LANE_BULK,
+                            .lane = LANE_REGION,
                             .needs_token = true};

@@ -74,11 +74,12 @@ static bool is_host(const char *text)
     return digits >= 1 && digits <= 5 && rest[digits] == '\0';
 }
 
-/* The reply may repeat the client's Host, so it gets no key, and nobody may store it. */
+/* A reply that repeats the client's Host gets no key, and nobody may store it. */
 static status plan_tilejson(exchange *x)
 {
     const char *host = x->request.host ? x->request.host : "";
     TRY(plan_json(x));
+    x->reply.cache_control = x->app->settings->public_url ? NULL : "no-store";
     TRY(find_layer(x, &PLAN_OF(x, map_plan)->layer));
     if (!x->app->settings->public_url && !is_host(host))
         return refuse(&x->problem, STATUS_INVALID,
@@ -95,9 +96,9 @@ static status produce_tilejson(exchange *x, work *w, buffer *out)
     map_layer layer = PLAN_OF(x, map_plan)->layer;
     (void)w;
 
-    json_t *tiles =
-        json_sprintf("%s%s/v1/worlds/%s/map/%s/{z}/{x}/{y}.png", public_url ? "" : "http://",
-                     public_url ? public_url : x->request.host, name, layer_names[layer]);
+    json_t *tiles = json_sprintf(
+        "%s%s/v1/worlds/%s/map/%s/{z}/{x}/{y}.png%s", public_url ? "" : "http://",
+        public_url ? public_url : x->request.host, name, layer_names[layer], version_query(x).text);
 
     /* The schema asks even a raster for vector_layers. The last two members are MapLibre's. */
     return write_json(out, json_pack("{s:s, s:s, s:[o], s:i, s:i, s:[], s:i, s:s*}", "tilejson",
@@ -115,4 +116,5 @@ const route map_tile_route = {"GET",
                               "One web map tile",
                               plan_map_tile,
                               produce_map_tile,
-                              .media_type = "image/png"};
+                              .media_type = "image/png",
+                              .lane = LANE_RASTER};

@@ -1,10 +1,13 @@
 /* server/routes/monitoring.c: health and metrics, which answer however busy the workers are. */
+#include "server/failure.h"
+#include "server/log.h"
 #include "server/routes/route.h"
 
 static status plan_health(exchange *x)
 {
     buffer text = {0};
     TRY(plan_json(x));
+    TRY(writer_check(&x->app->store->writer, &x->problem));
     buffer_text(&text, "{\"status\":\"ok\"}\n");
     return reply_body(x, &text, BODY_PLAIN);
 }
@@ -13,18 +16,22 @@ static void write_gauges(buffer *out, app *a)
 {
     memory_cache_stats memory = memory_cache_measure(a->memory);
     disk_cache_stats disk = a->disk ? disk_cache_measure(a->disk) : (disk_cache_stats){0};
+    budget_stats in_flight = budget_measure(&a->budget);
+    size_t queued = in_flight.waiting;
+    for (int kind = 0; kind < THREAD_KINDS; kind++)
+        queued += a->threads[kind] ? workers_queued(a->threads[kind]) : 0;
+
     const struct {
         const char *name, *help;
         uint64_t value;
     } rows[] = {
-        {"queued_jobs", "Jobs that wait for a worker.",
-         a->workers ? workers_queued(a->workers) : 0},
-        {"waiting_requests", "Requests that wait for a change.",
-         a->waiters ? waiters_count(a->waiters) : 0},
+        {"queued_jobs", "Jobs that wait for a thread or for memory.", queued},
+        {"waiting_requests", "Requests that wait for a change.", long_polls_count(&a->polls)},
         {"connections", "Connections that are open.", a->metrics.connections},
         {"slow_clients_total", "Connections that were closed for being too slow.",
          a->metrics.slow_clients},
-        {"in_flight_bytes", "Bodies and replies on their way.", (uint64_t)a->in_flight.bytes},
+        {"in_flight_bytes", "Bodies and replies on their way.", in_flight.bytes},
+        {"dropped_log_lines_total", "Lines that the log had no room for.", log_dropped_lines()},
         {"saved_worlds", "Worlds in worlds.db.", catalog_count(a->store->catalog)},
         {"memory_cache_entries", "Replies in the memory cache.", memory.entries},
         {"memory_cache_bytes", "The size of the memory cache.", memory.bytes},
@@ -39,13 +46,18 @@ static void write_gauges(buffer *out, app *a)
         metrics_write_one(out, rows[i].name, rows[i].help, rows[i].value);
 }
 
+static bool is_expected(int code)
+{
+    return code == 200 || code == 201 || code == 204 || code == 304 || is_failure_code(code);
+}
+
 static status plan_metrics(exchange *x)
 {
     TRY(exchange_query(x, NULL, x->plan));
     reply_type(x, x->route->media_type, false);
 
     buffer text = {0};
-    metrics_write(&text, &x->app->metrics);
+    metrics_write(&text, &x->app->metrics, is_expected);
     write_gauges(&text, x->app);
     status st = reply_body(x, &text, BODY_PLAIN);
     buffer_release(&text);

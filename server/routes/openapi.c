@@ -229,14 +229,6 @@ static json_t *describe_servers(const char *public_url)
     return json_pack("[{s:s%}]", "url", url, length - (url[length - 1] == '/'));
 }
 
-static status plan_openapi(exchange *x)
-{
-    const char *public_url = x->app->settings->public_url ? x->app->settings->public_url : "";
-    TRY(plan_json(x));
-    exchange_key(x, public_url, strlen(public_url));
-    return STATUS_OK;
-}
-
 static status produce_openapi(exchange *x, work *w, buffer *out)
 {
     json_t *source = json_loadb((const char *)openapi_files->start, embedded_size(openapi_files),
@@ -257,5 +249,5 @@ static status produce_openapi(exchange *x, work *w, buffer *out)
     return write_json(out, document);
 }
 
-const route openapi_route = {"GET", "/openapi.json", "This API as OpenAPI 3.1", plan_openapi,
+const route openapi_route = {"GET", "/openapi.json", "This API as OpenAPI 3.1", plan_json,
                              produce_openapi};

@@ -83,20 +83,61 @@ static status check_item(exchange *x, const char *list, size_t index, double eas
     return STATUS_INVALID;
 }
 
-static status produce_points(exchange *x, work *w, buffer *out)
+/* A query is answered over several turns. */
+typedef struct {
+    bool is_read;
+    int64_t batch_id; /* Of the revision that the answers so far are of. */
+    point_batch points;
+    rays_body rays;
+    size_t rays_done;
+    ray_trace trace; /* Of the next ray. */
+} query_plan;
+
+/* Between turns the snapshot may have had to go, and all the answers must be of one revision. */
+static bool world_has_moved_on(exchange *x)
+{
+    query_plan *plan = PLAN_OF(x, query_plan);
+    int64_t earlier = plan->batch_id;
+    plan->batch_id = x->world.saved.world.head.id;
+    return plan->batch_id != earlier;
+}
+
+static status read_points(exchange *x, point_batch *batch)
 {
     points_body body = {0};
     TRY(exchange_body(x, &points_schema, &body));
-    for (size_t k = 0; k < body.points.count; k++)
+    size_t count = body.points.count;
+    for (size_t k = 0; k < count; k++)
         TRY(check_item(x, "points", k, body.points.items[k].x, body.points.items[k].z));
 
-    ground_point *points;
-    SCRATCH(w, points, body.points.count);
-    TRY(points_query(&x->world.view, w, body.points.items, body.points.count, points));
+    *batch = (point_batch){body.points.items, count,
+                           pool_alloc(&x->work_pool, count * sizeof *batch->answers),
+                           pool_alloc(&x->work_pool, count * sizeof *batch->sorted)};
+    if (!batch->answers || !batch->sorted)
+        return STATUS_NO_MEMORY;
+    points_begin(batch, &x->world.view);
+    return STATUS_OK;
+}
+
+static status produce_points(exchange *x, work *w, buffer *out)
+{
+    query_plan *plan = PLAN_OF(x, query_plan);
+    point_batch *batch = &plan->points;
+    if (!plan->is_read)
+        TRY(read_points(x, batch));
+    plan->is_read = true;
+    if (world_has_moved_on(x))
+        batch->done = 0;
+
+    while (batch->done < batch->count) {
+        TRY(points_answer_some(batch, &x->world.view, w));
+        if (batch->done < batch->count && exchange_yields(x))
+            return STATUS_OK;
+    }
     buffer_text(out, "{\"points\":[");
-    for (size_t k = 0; k < body.points.count; k++) {
+    for (size_t k = 0; k < batch->count; k++) {
         buffer_text(out, k ? "," : "");
-        point_json_write(out, &points[k]);
+        point_json_write(out, &batch->answers[k]);
     }
     buffer_text(out, "]}\n");
     return buffer_status(out);
@@ -104,20 +145,44 @@ static status produce_points(exchange *x, work *w, buffer *out)
 
 static status produce_hits(exchange *x, work *w, buffer *out)
 {
-    rays_body body = {0};
-    TRY(exchange_body(x, &rays_schema, &body));
+    query_plan *plan = PLAN_OF(x, query_plan);
+    if (!plan->is_read)
+        TRY(exchange_body(x, &rays_schema, &plan->rays));
+    plan->is_read = true;
+    if (world_has_moved_on(x) || out->size == 0) {
+        plan->rays_done = out->size = 0;
+        plan->trace.is_under_way = false;
+        buffer_text(out, "{\"hits\":[");
+    }
 
-    buffer_text(out, "{\"hits\":[");
-    for (size_t k = 0; k < body.rays.count; k++) {
-        const ray *r = &body.rays.items[k];
-        ray_hit hit;
-        TRY(check_item(x, "rays", k, r->origin.x, r->origin.z));
-        TRY(ray_cast(&x->world.view, w, r, &hit));
-        buffer_text(out, k ? "," : "");
-        hit_json_write(out, r, &hit);
+    for (size_t count = plan->rays.rays.count; plan->rays_done < count;) {
+        size_t k = plan->rays_done;
+        const ray *r = &plan->rays.rays.items[k];
+        if (!plan->trace.is_under_way) {
+            TRY(check_item(x, "rays", k, r->origin.x, r->origin.z));
+            plan->trace = ray_trace_begin(&x->world.view, r);
+        }
+        TRY(ray_trace_step(&plan->trace, &x->world.view, w));
+        if (!plan->trace.is_under_way) {
+            buffer_text(out, plan->rays_done++ ? "," : "");
+            hit_json_write(out, r, &plan->trace.hit);
+        }
+        if (plan->rays_done < count && exchange_yields(x))
+            return STATUS_OK;
     }
     buffer_text(out, "]}\n");
     return buffer_status(out);
+}
+
+/* A place takes at least 6 bytes of the body, and about 200 while it is answered. */
+static size_t claim_for_points(size_t body_bytes)
+{
+    return body_bytes + 200 * MIN(body_bytes / 6, MAX_POINTS);
+}
+
+static size_t claim_for_rays(size_t body_bytes)
+{
+    return body_bytes + 200 * MIN(body_bytes / 36, MAX_RAYS);
 }
 
 const route point_route = {
@@ -129,11 +194,13 @@ const route points_route = {"POST",
                             plan_json,
                             produce_points,
                             .body = &points_schema,
-                            .lane = LANE_BULK};
+                            .claim_for_body = claim_for_points,
+                            .lane = LANE_QUERY};
 const route raycasts_route = {"POST",
                               "/v1/worlds/{world}/raycasts",
                               "Where rays meet the ground",
                               plan_json,
                               produce_hits,
                               .body = &rays_schema,
-                              .lane = LANE_BULK};
+                              .claim_for_body = claim_for_rays,
+                              .lane = LANE_QUERY};

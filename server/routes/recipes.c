@@ -34,10 +34,12 @@ static status produce_recipe(exchange *x, work *w, buffer *out)
     loaded_recipe *r;
     (void)w;
     TRY(recipe_book_find(x->app->recipes, exchange_segment(x, "name"), true, &r, &x->problem));
-    status st = write_json(out, json_deep_copy(r->json));
+    status st = write_json(out, json_incref(r->json));
     recipe_release(r);
     return st;
 }
 
-const route recipe_list_route = {"GET", "/v1/recipes", "List the recipes", plan_json, produce_list};
-const route recipe_route = {"GET", "/v1/recipes/{name}", "One recipe", plan_json, produce_recipe};
+const route recipe_list_route = {"GET",     "/v1/recipes", "List the recipes",
+                                 plan_json, produce_list,  .threads = LOADERS};
+const route recipe_route = {"GET",     "/v1/recipes/{name}", "One recipe",
+                            plan_json, produce_recipe,       .threads = LOADERS};

@@ -8,11 +8,15 @@
 /* A region is many jobs, with others served between them, so it may use more in all. */
 #define REGION_BUDGET (16 * WORK_BUDGET)
 
+#define SMALL_REGION_BYTES ((size_t)512 << 10)
+
 typedef struct {
     order order;
     region_cursor measuring, writing;
     interval found;
     raster_writer writer;
+    size_t band_bytes;
+    bool needs_pin; /* It takes several steps, and edits may come between them. */
 } region_plan;
 
 static const field region_fields[] = {
@@ -54,26 +58,59 @@ static status plan_region(exchange *x)
     plan->writer =
         raster_begin(plan->order.product->raster, area->width, area->height, options->range);
 
+    int rows = region_band_rows(*area), bands = (area->height + rows - 1) / rows;
+    plan->writer.png.is_stored = x->request.needs_length && bands > 1;
+    plan->band_bytes = sizeof(float) * (size_t)area->width * (size_t)rows;
+    plan->needs_pin = world_is_saved(&x->world) && (bands > 1 || has_auto_range(&plan->order));
+    if (bands > 1 || plan->band_bytes > SMALL_REGION_BYTES)
+        x->claim = (claim){ACCOUNT_STREAMS, plan->band_bytes};
+
     reply_type(x, plan->order.product->media_type, false);
     exchange_key(x, &(int){product_number(plan->order.product)}, sizeof(int));
     x->reach = reach_of_area(x->world.view.recipe, *area);
     x->reply.is_stream = true;
-    x->reply.stream_size = raster_size(plan->writer.format, area->width, area->height);
-    x->budget = REGION_BUDGET;
+    x->reply.stream_size = raster_size(&plan->writer, bands);
+    x->work_left = REGION_BUDGET;
     return STATUS_OK;
+}
+
+/* Copies the edits that the region shows, once there is room for them. */
+static status pin_edits(exchange *x, region_plan *plan)
+{
+    bool shows_paint = raster_stage(plan->writer.format) >= SURFACE_WEIGHTS;
+    block_range blocks =
+        blocks_over(TARGET_SURFACE, SHAPE_CHANNEL, 1 + shows_paint * PAINT_CHANNELS,
+                    box_of(rect_grown(plan->writing.area, 1)));
+    size_t bytes;
+    TRY(block_copy_measure(x->world.view.edits, blocks, &bytes));
+    if (x->claim.wanted && !exchange_claim(x, ACCOUNT_STREAMS, plan->band_bytes + bytes)) {
+        x->phase = PHASE_AWAITING_ROOM;
+        return STATUS_OK;
+    }
+    plan->needs_pin = false;
+    return world_pin(&x->world, blocks, x->app->settings->data, &x->problem);
 }
 
 static status produce_region(exchange *x, work *w, buffer *out)
 {
     region_plan *plan = PLAN_OF(x, region_plan);
-    if (region_is_done(&plan->measuring)) {
-        TRY(region_write_band(&plan->writing, &plan->writer, &x->world.view, w, out));
-    } else {
+    if (plan->needs_pin)
+        TRY(pin_edits(x, plan));
+    if (plan->needs_pin)
+        return STATUS_OK;
+
+    if (!region_is_done(&plan->measuring)) {
+        x->phase = PHASE_CONTINUING;
         TRY(region_measure_band(&plan->measuring, &x->world.view, w, &plan->found));
-        if (region_is_done(&plan->measuring))
-            TRY(settle_auto_range(x, &plan->order, plan->found, &plan->writer.range));
+        return region_is_done(&plan->measuring)
+                   ? settle_auto_range(x, &plan->order, plan->found, &plan->writer.range)
+                   : STATUS_OK;
     }
+    bool is_first = plan->writing.rows_done == 0;
+    TRY(region_write_band(&plan->writing, &plan->writer, &x->world.view, w, out));
     x->reply.has_more = !region_is_done(&plan->writing);
+    if (is_first && !x->reply.has_more)
+        x->reply.stream_size = (int64_t)out->size;
     return STATUS_OK;
 }
 
@@ -84,4 +121,4 @@ const route region_route = {"GET",
                             produce_region,
                             .query = &region_schema,
                             .serves = is_raster,
-                            .lane = LANE_BULK};
+                            .lane = LANE_REGION};

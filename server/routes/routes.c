@@ -1,5 +1,6 @@
 #include "server/routes/route.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* clang-format off */
@@ -39,10 +40,9 @@ const route *const routes[] = {EACH_ROUTE(ADDRESS) NULL};
 static status plan_preflight(exchange *x)
 {
     x->reply.code = 204;
-    reply_header(x, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, DELETE");
-    reply_header(x, "Access-Control-Allow-Headers", "Authorization, *");
-    reply_header(x, "Access-Control-Max-Age", "86400");
-    return STATUS_OK;
+    TRY(reply_header(x, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, DELETE"));
+    TRY(reply_header(x, "Access-Control-Allow-Headers", "Authorization, *"));
+    return reply_header(x, "Access-Control-Max-Age", "86400");
 }
 
 static const route preflight_route = {"OPTIONS", "/", .plan = plan_preflight};
@@ -89,7 +89,7 @@ static void trim_suffixes(const char *pattern, target *t)
 
 static status refuse_method(exchange *x)
 {
-    char allowed[sizeof x->reply.headers[0].value] = "", *end = allowed;
+    char allowed[HEADER_VALUE_SIZE] = "", *end = allowed;
     for (const route *const *r = routes; *r; r++)
         if (matches((*r)->pattern, &x->target))
             end = stpcpy(end, strcmp((*r)->method, "GET") ? (*r)->method : "GET, HEAD"),
@@ -100,7 +100,7 @@ static status refuse_method(exchange *x)
                       "/v1/worlds/{world}/tiles/{lod}/{x}/{z}/{product}",
                       x->request.target);
 
-    reply_header(x, "Allow", "%sOPTIONS", allowed);
+    TRY(reply_header(x, "Allow", "%sOPTIONS", allowed));
     return refuse(&x->problem, STATUS_WRONG_METHOD,
                   "the method is %.20s, but must be one of %sOPTIONS", x->request.method, allowed);
 }
@@ -127,6 +127,14 @@ int route_number(const route *r)
     while (routes[number] != r)
         number++;
     return number;
+}
+
+query_text version_query(const exchange *x)
+{
+    query_text query = {""};
+    if (!world_is_saved(&x->world))
+        snprintf(query.text, sizeof query.text, "?v=%s", world_version(&x->world, x->app).text);
+    return query;
 }
 
 status plan_json(exchange *x)

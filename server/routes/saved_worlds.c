@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "server/routes/route.h"
+#include "server/store/deleting.h"
 #include "server/store/writing.h"
 
 #define MAX_IDEMPOTENCY_KEY 200
@@ -15,13 +16,12 @@ static status produce_list(exchange *x, work *w, buffer *out)
 static status produce_put(exchange *x, work *w, buffer *out)
 {
     const char *name = exchange_segment(x, "world");
-    saved_world made = {0};
+    saved_world made;
     bool created;
     (void)w;
     TRY(exchange_parse_body(x));
-    TRY(store_put(x->app->store, x->app->recipes, name, x->body_json, &created, &x->problem));
-
-    catalog_find(x->app->store->catalog, name, &made);
+    TRY(store_put(x->app->store, x->app->recipes, name, x->body_json, &made, &created,
+                  &x->problem));
     x->reply.code = created ? 201 : 200;
     return write_json(out, json_pack("{s:s, s:s, s:I}", "name", name, "seed", made.seed, "revision",
                                      (json_int_t)made.head.revision));
@@ -47,27 +47,26 @@ static status produce_edits(exchange *x, work *w, buffer *out)
     const char *name = exchange_segment(x, "world");
     saved_world edited;
     TRY(exchange_parse_body(x));
-    TRY(store_edit(x->app->store, w, name, x->body_json, x->request.idempotency_key, out,
+    TRY(store_edit(x->app->store, w, name, x->body_json, x->request.idempotency_key, &edited, out,
                    &x->problem));
-    if (catalog_find(x->app->store->catalog, name, &edited))
-        waiters_wake(x->app->waiters, edited.history);
+    long_polls_wake(&x->app->polls, edited.history);
     return STATUS_OK;
 }
 
 static status produce_delete(exchange *x, work *w, buffer *out)
 {
     const char *name = exchange_segment(x, "world");
-    saved_world deleted = {0};
+    saved_world deleted;
     (void)w, (void)out;
-    catalog_find(x->app->store->catalog, name, &deleted);
-    TRY(store_delete(x->app->store, name, &x->problem));
-    waiters_wake(x->app->waiters, deleted.history);
+    TRY(store_delete(x->app->store, name, &deleted, &x->problem));
+    long_polls_wake(&x->app->polls, deleted.history);
+    store_purge(x->app->store, &x->app->is_stopping);
     x->reply.code = 204;
     x->reply.media_type = NULL;
     return STATUS_OK;
 }
 
-#define WRITES .lane = LANE_WRITE, .needs_token = true, .writes_world = true
+#define WRITES .threads = WRITERS, .needs_token = true
 
 const route world_list_route = {"GET",     "/v1/worlds", "List the saved worlds",
                                 plan_json, produce_list, .needs_token = true};

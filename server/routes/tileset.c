@@ -13,7 +13,7 @@ static status plan_root(exchange *x)
 static status produce_root(exchange *x, work *w, buffer *out)
 {
     (void)w;
-    return tileset_json_write_root(&x->world.view, out);
+    return tileset_json_write_root(&x->world.view, version_query(x).text, out);
 }
 
 static status plan_branch(exchange *x)
@@ -31,7 +31,7 @@ static status plan_branch(exchange *x)
 static status produce_branch(exchange *x, work *w, buffer *out)
 {
     (void)w;
-    return tileset_json_write_branch(&x->world.view, *PLAN_OF(x, rect), out);
+    return tileset_json_write_branch(&x->world.view, *PLAN_OF(x, rect), version_query(x).text, out);
 }
 
 const route tileset_route = {"GET", "/v1/worlds/{world}/3d/tileset.json",

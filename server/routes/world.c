@@ -11,9 +11,9 @@ static status plan_world(exchange *x)
     digest identity = digest_text(x->world.loaded->spelling, exchange_segment(x, "world"));
     identity = digest_text(identity, public_url ? public_url : "");
     TRY(plan_json(x));
-    if (!world_is_saved(&x->world) || (!x->request.authorization && !x->is_authorized))
+    if (!world_is_saved(&x->world) || x->credential == CREDENTIAL_NONE)
         exchange_key(x, &identity, sizeof identity);
-    else if (!x->is_authorized)
+    else if (x->credential == CREDENTIAL_WRONG)
         return STATUS_UNAUTHORIZED;
     return STATUS_OK;
 }
@@ -66,7 +66,7 @@ static status produce_world(exchange *x, work *w, buffer *out)
 {
     const open_world *o = &x->world;
     const recipe *r = o->view.recipe;
-    bool is_open = !world_is_saved(o) || x->is_authorized;
+    bool is_open = !world_is_saved(o) || x->credential == CREDENTIAL_VALID;
     char fingerprint[DIGEST_TEXT_SIZE], cursor[CURSOR_SIZE];
     cursor_print(o->saved.world.head, cursor);
     spawn_point spawn;
@@ -78,6 +78,7 @@ static status produce_world(exchange *x, work *w, buffer *out)
         json_t *value;
     } members[] = {
         {"name", json_string(exchange_segment(x, "world"))},
+        {"version", json_string(world_version(o, x->app).text)},
         {"tile_size", json_integer(r->tile_size)},
         {"spacing", json_real(r->spacing)},
         {"max_lod", json_integer(MAX_LOD)},
@@ -102,7 +103,7 @@ static status produce_world(exchange *x, work *w, buffer *out)
         out->failed |=
             json_object_update_new(description, json_pack("{s:s, s:s, s:o}", "seed", o->seed,
                                                           "fingerprint", fingerprint, "recipe",
-                                                          json_deep_copy(o->loaded->json))) != 0;
+                                                          json_incref(o->loaded->json))) != 0;
     return write_json(out, description);
 }
 

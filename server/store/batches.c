@@ -27,9 +27,12 @@ static void write_bounds(buffer *out, bounds b)
                   b.min[0], b.min[1], b.min[2], b.max[0], b.max[1], b.max[2]);
 }
 
-/* `changes` gets the entries of the route of that name, without the brackets. */
-static void describe(const recipe *r, int64_t revision, batch_result *result, buffer *changes)
+static void describe(staged_batch *result)
 {
+    const recipe *r = result->recipe;
+    int64_t revision = result->world.head.revision;
+    buffer *changes = &result->entries;
+
     bounds all = bounds_of(r, &result->changes[0]);
     for (const change *c = result->changes; c < result->changes + result->count; c++) {
         bounds b = bounds_of(r, c);
@@ -52,7 +55,8 @@ static void describe(const recipe *r, int64_t revision, batch_result *result, bu
 
 /* Strokes that are near each other make the same marks, above all at coarse lods. */
 typedef struct {
-    const snapshot *snap;
+    database *db;
+    const saved_world *world;
     struct {
         bool is_used;
         edit_mark mark;
@@ -61,85 +65,88 @@ typedef struct {
 
 static void write_mark(void *context, edit_mark m)
 {
-    mark_writer *writer = context;
-    const saved_world *w = &writer->snap->world;
-    size_t slot = mark_hash(w->id, m) % COUNT_OF(writer->recent);
-    if (writer->recent[slot].is_used && memcmp(&writer->recent[slot].mark, &m, sizeof m) == 0)
+    mark_writer *marks = context;
+    const saved_world *w = marks->world;
+    size_t slot = mark_hash(w->id, m) % COUNT_OF(marks->recent);
+    if (marks->recent[slot].is_used && memcmp(&marks->recent[slot].mark, &m, sizeof m) == 0)
         return;
-    writer->recent[slot].is_used = true;
-    writer->recent[slot].mark = m;
-    database_row(writer->snap->db, "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    marks->recent[slot].is_used = true;
+    marks->recent[slot].mark = m;
+    database_row(marks->db, "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                  "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
 }
 
-static status write_batch(snapshot *snap, const draft *d, const char *text, const char *key,
-                          batch_result *result)
-{
-    const recipe *r = &snap->recipe->recipe;
-    saved_world *w = &snap->world;
-    w->head = (batch_stamp){w->head.revision + 1, random_id()};
-
-    for (const draft_block *b = d->first; b; b = b->next)
-        database_row(snap->db,
-                     "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-                     "cells = excluded.cells",
-                     "liilllib", w->id, b->key.target, b->key.lod, b->key.z, b->key.x, b->key.y,
-                     b->key.channel, b->cells, block_bytes(b->key.target));
-    mark_writer marks = {snap};
-    for (size_t k = 0; k < result->count; k++)
-        marks_of_change(r, &result->changes[k], write_mark, &marks);
-
-    buffer changes = {0};
-    describe(r, w->head.revision, result, &changes);
-    status st = changes.failed ? STATUS_NO_MEMORY : buffer_status(&result->reply);
-    if (st == STATUS_OK)
-        database_row(snap->db, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", "llltttt", w->id,
-                     w->head.revision, w->head.id, key, result->reply.bytes, changes.bytes, text);
-    buffer_release(&changes);
-    return st;
-}
-
-static status apply(snapshot *snap, work *w, const json_t *body, const char *text, const char *key,
-                    batch_result *out, problem *p)
+static status apply(staged_batch *b, const snapshot *snap, work *w, const json_t *body, problem *p)
 {
     edit_batch batch = {0};
-    TRY(reader_read(&(reader){{&out->pool, .problem = p}, .no_fingerprint = true},
-                    &edit_batch_schema, body, &batch));
-    out->count = batch.edits.count;
-    if (!(out->changes = pool_alloc(&out->pool, out->count * sizeof *out->changes)))
+    TRY(reader_read(&(reader){{&b->pool, .problem = p}, .no_fingerprint = true}, &edit_batch_schema,
+                    body, &batch));
+    b->count = batch.edits.count;
+    if (!(b->changes = pool_alloc(&b->pool, b->count * sizeof *b->changes)))
         return STATUS_NO_MEMORY;
 
     world wd = recipe_world(snap->recipe, snap->world.seed);
     wd.edits = &snap->db->blocks;
-    draft d;
-    status st = batch_apply(&batch, &wd, w, &d, out->changes, p);
-    if (st == STATUS_OK)
-        st = write_batch(snap, &d, text, key, out);
-    draft_release(&d);
-    return st;
+    TRY(batch_apply(&batch, &wd, w, &b->draft, b->changes, p));
+
+    b->world.head = (batch_stamp){snap->world.head.revision + 1, random_id()};
+    describe(b);
+    return b->entries.failed ? STATUS_NO_MEMORY : buffer_status(&b->reply);
 }
 
-status batch_record(snapshot *snap, work *w, const json_t *body, const char *idempotency_key,
-                    batch_result *out, problem *p)
+status batch_stage(staged_batch *out, const snapshot *snap, work *w, const json_t *body,
+                   const char *idempotency_key, problem *p)
 {
+    *out = (staged_batch){snap->world, &snap->recipe->recipe, idempotency_key};
+
     /* Seventeen digits, which is the default, give every number back to the bit. */
-    char *text = json_dumps(body, JSON_COMPACT | JSON_SORT_KEYS);
-    if (!text)
+    if (!(out->body = json_dumps(body, JSON_COMPACT | JSON_SORT_KEYS)))
         return STATUS_NO_MEMORY;
 
     sqlite3_stmt *earlier = database_row(
         snap->db, "SELECT reply, body FROM batches WHERE world = ? AND idempotency_key = ?", "lt",
         snap->world.id, idempotency_key);
-    status st;
-    if (!earlier) {
-        st = apply(snap, w, body, text, idempotency_key, out, p);
-    } else if (strcmp(column_text(earlier, 1), text) == 0) {
-        buffer_text(&out->reply, column_text(earlier, 0));
-        st = buffer_status(&out->reply);
-    } else {
-        st = refuse(p, STATUS_CONFLICT,
-                    "this Idempotency-Key was used for other edits; a new batch needs a new key");
+    if (!earlier)
+        return apply(out, snap, w, body, p);
+    if (strcmp(column_text(earlier, 1), out->body) != 0)
+        return refuse(p, STATUS_CONFLICT,
+                      "this Idempotency-Key was used for other edits; a new batch needs a new key");
+    out->is_repeat = true;
+    buffer_text(&out->reply, column_text(earlier, 0));
+    return buffer_status(&out->reply);
+}
+
+size_t batch_bytes(const staged_batch *b)
+{
+    size_t rows = b->draft.pool.bytes + strlen(b->body) + b->entries.size;
+    return rows + rows / 4; /* For the indexes, and pages that are not full. */
+}
+
+void batch_write(const staged_batch *b, database *db)
+{
+    const saved_world *w = &b->world;
+    for (const draft_block *block = b->draft.first; block; block = block->next) {
+        block_key key = block->key;
+        database_row(db,
+                     "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+                     "cells = excluded.cells",
+                     "liilllib", w->id, key.target, key.lod, key.z, key.x, key.y, key.channel,
+                     block->cells, block_bytes(key.target));
     }
-    free(text);
-    return st;
+    mark_writer marks = {db, w};
+    for (size_t k = 0; k < b->count; k++)
+        marks_of_change(b->recipe, &b->changes[k], write_mark, &marks);
+
+    database_row(db, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", "llltttt", w->id,
+                 w->head.revision, w->head.id, b->idempotency_key, b->reply.bytes, b->entries.bytes,
+                 b->body);
+}
+
+void batch_release(staged_batch *b)
+{
+    draft_release(&b->draft);
+    pool_release(&b->pool);
+    buffer_release(&b->reply);
+    buffer_release(&b->entries);
+    free(b->body);
 }

@@ -1,47 +1,40 @@
 #include "server/store/database.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define APPLICATION_ID 0x54524e44 /* "TRND" */
-#define FORMAT_VERSION 1
 #define BUSY_WAIT_MS 5000
+#define CHECKPOINT_WAIT_MS 20 /* For readers to leave the WAL. Edits wait meanwhile. */
 
-#define QUOTE(text) #text
-#define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
-#define STAMP_FORMAT SET(application_id, APPLICATION_ID) SET(user_version, FORMAT_VERSION)
+typedef struct {
+    const char *sql;
+    sqlite3_stmt *prepared;
+} statement;
 
-/* A batch's id is random, because its revision can recur once a backup is restored. A mark names
- * the last batch that reached a tile or a chunk. A block's key and cells are as in
- * core/edits/edits.h. */
-static const char create_tables[] =
-    "BEGIN;"
-    "CREATE TABLE worlds (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,"
-    "  history INTEGER NOT NULL, seed TEXT NOT NULL, recipe TEXT NOT NULL);"
-    "CREATE TABLE batches (world INTEGER NOT NULL, revision INTEGER NOT NULL, id INTEGER NOT NULL,"
-    "  idempotency_key TEXT, reply TEXT NOT NULL, changes TEXT NOT NULL, body TEXT NOT NULL,"
-    "  UNIQUE (world, revision));"
-    "CREATE UNIQUE INDEX batches_by_key ON batches (world, idempotency_key)"
-    "  WHERE idempotency_key IS NOT NULL;"
-    "CREATE TABLE blocks (world INTEGER NOT NULL, target INTEGER NOT NULL, lod INTEGER NOT NULL,"
-    "  z INTEGER NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL, channel INTEGER NOT NULL,"
-    "  cells BLOB NOT NULL, UNIQUE (world, target, lod, z, x, y, channel));"
-    "CREATE TABLE marks (world INTEGER, scope INTEGER, lod INTEGER, z INTEGER, x INTEGER,"
-    "  y INTEGER, revision INTEGER NOT NULL, batch INTEGER NOT NULL,"
-    "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;" STAMP_FORMAT "COMMIT";
+#define FOR_EACH_STATEMENT(s, db)                            \
+    for (statement *s = (statement *)(db)->statements.bytes; \
+         s && (uint8_t *)s < (db)->statements.bytes + (db)->statements.size; s++)
+
+status refuse_full_disk(problem *p)
+{
+    return refuse(p, STATUS_NO_SPACE,
+                  "the disk that holds worlds.db is full, and nothing was changed");
+}
 
 static void note_failure(database *db)
 {
     if (db->failure != STATUS_OK)
         return;
-    int code = sqlite3_errcode(db->handle), cause = code == SQLITE_IOERR ? errno : 0;
+    int code = sqlite3_errcode(db->handle);
+    int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? errno : 0;
     if (code == SQLITE_FULL || cause == ENOSPC || cause == EFBIG || cause == EDQUOT)
-        db->failure = refuse(&db->why, STATUS_NO_SPACE,
-                             "the disk that holds worlds.db is full, and nothing was changed");
+        db->failure = refuse_full_disk(&db->why);
+    else if (cause == EMFILE || cause == ENFILE || code == SQLITE_NOMEM || code == SQLITE_BUSY)
+        db->failure = refuse(&db->why, STATUS_BUSY, "worlds.db cannot be used just now: %s",
+                             cause ? strerror(cause) : sqlite3_errmsg(db->handle));
     else if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         db->failure = refuse(&db->why, STATUS_FAILED,
                              "worlds.db is damaged (%s), and is left as it is; restore a backup",
@@ -51,7 +44,7 @@ static void note_failure(database *db)
                              sqlite3_errmsg(db->handle));
 }
 
-static void run_script(database *db, const char *sql)
+void database_script(database *db, const char *sql)
 {
     if (db->failure == STATUS_OK && sqlite3_exec(db->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
         note_failure(db);
@@ -59,17 +52,22 @@ static void run_script(database *db, const char *sql)
 
 static sqlite3_stmt *statement_for(database *db, const char *sql)
 {
-    size_t i = 0;
-    while (db->statements[i].sql && db->statements[i].sql != sql)
-        i++;
-    assert(i + 1 < DATABASE_STATEMENTS);
-    if (!db->statements[i].prepared &&
-        sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT,
-                           &db->statements[i].prepared, NULL) != SQLITE_OK)
+    FOR_EACH_STATEMENT (known, db)
+        if (known->sql == sql) {
+            sqlite3_reset(known->prepared);
+            return known->prepared;
+        }
+
+    statement made = {sql};
+    db->statements.failed = false;
+    if (!buffer_reserve(&db->statements, sizeof made))
+        db->failure = refuse(&db->why, STATUS_NO_MEMORY, "out of memory");
+    else if (sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &made.prepared,
+                                NULL) != SQLITE_OK)
         note_failure(db);
-    db->statements[i].sql = sql;
-    sqlite3_reset(db->statements[i].prepared);
-    return db->statements[i].prepared;
+    else
+        buffer_append(&db->statements, &made, sizeof made);
+    return made.prepared;
 }
 
 static int bind_argument(sqlite3_stmt *s, int number, char type, va_list *arguments)
@@ -119,8 +117,8 @@ status database_check(const database *db, status st, problem *p)
 status database_end(database *db, status st, problem *p)
 {
     /* A statement that is left in the middle would keep the WAL from ever being reused. */
-    for (size_t i = 0; db->statements[i].sql; i++)
-        sqlite3_reset(db->statements[i].prepared);
+    FOR_EACH_STATEMENT (s, db)
+        sqlite3_reset(s->prepared);
     if (st == STATUS_OK && !sqlite3_get_autocommit(db->handle))
         database_row(db, "COMMIT", "");
 
@@ -191,22 +189,23 @@ static status check_format(database *db, bool writes, problem *p)
                      "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
                      " FROM pragma_application_id, pragma_user_version",
                      "");
-    int application = sqlite3_column_int(row, 0), version = sqlite3_column_int(row, 1);
-    db->is_new = application == 0 && sqlite3_column_int(row, 2) == 0;
+    int application = sqlite3_column_int(row, 0);
+    bool is_new = application == 0 && sqlite3_column_int(row, 2) == 0;
+    db->format = is_new ? 0 : sqlite3_column_int(row, 1);
     TRY(database_end(db, STATUS_OK, p));
 
-    if (db->is_new && !writes)
+    if (is_new && !writes)
         return STATUS_NOT_FOUND;
-    if (!db->is_new && application != APPLICATION_ID)
+    if (!is_new && application != APPLICATION_ID)
         return refuse(p, STATUS_FAILED,
                       "worlds.db is some other program's database, and is left as it is");
-    if (version > FORMAT_VERSION)
+    if (db->format > FORMAT_VERSION)
         return refuse(p, STATUS_FAILED,
                       "worlds.db has format %d, but this terraind reads up to %d; it is left as it "
                       "is, for a newer one",
-                      version, FORMAT_VERSION);
+                      db->format, FORMAT_VERSION);
 
-    run_script(db, "PRAGMA cache_size = -1024");
+    database_script(db, "PRAGMA cache_size = -1024");
     return database_end(db, STATUS_OK, p);
 }
 
@@ -220,7 +219,7 @@ status database_open(database **out, const char *path, bool writes, problem *p)
     if (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         note_failure(db);
     sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS);
-    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    database_fold_on_close(db, false);
 
     status st = check_format(db, writes, p);
     if (st != STATUS_OK) {
@@ -230,23 +229,49 @@ status database_open(database **out, const char *path, bool writes, problem *p)
     return st;
 }
 
+/* Being the WAL hook, this also replaces SQLite's own checkpoints. */
+static int note_wal_pages(void *db, sqlite3 *handle, const char *name, int pages)
+{
+    (void)handle, (void)name;
+    ((database *)db)->wal_pages = pages;
+    return SQLITE_OK;
+}
+
 status database_start_writing(database *db, problem *p)
 {
-    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                   "PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 16777216;"
-                   "PRAGMA cache_size = -8192");
-    if (db->is_new)
-        run_script(db, create_tables);
+    database_fold_on_close(db, true);
+    sqlite3_wal_hook(db->handle, note_wal_pages, db);
+
+    /* auto_vacuum counts only if it comes first in a new file, or before a VACUUM. */
+    if (db->format == 0)
+        database_script(db, "PRAGMA auto_vacuum = INCREMENTAL");
+    database_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                        "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192");
     return database_end(db, STATUS_OK, p);
+}
+
+bool database_checkpoint(database *db, int mode)
+{
+    sqlite3_busy_timeout(db->handle, CHECKPOINT_WAIT_MS);
+    bool done = sqlite3_wal_checkpoint_v2(db->handle, NULL, mode, NULL, NULL) == SQLITE_OK;
+    sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS);
+    if (done && mode != SQLITE_CHECKPOINT_PASSIVE)
+        db->wal_pages = 0;
+    return done;
+}
+
+void database_fold_on_close(database *db, bool folds)
+{
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !folds, NULL);
 }
 
 void database_close(database *db)
 {
     if (!db)
         return;
-    for (size_t i = 0; db->statements[i].sql; i++)
-        sqlite3_finalize(db->statements[i].prepared);
+    FOR_EACH_STATEMENT (s, db)
+        sqlite3_finalize(s->prepared);
+    buffer_release(&db->statements);
     sqlite3_close(db->handle);
     free(db);
 }

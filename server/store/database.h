@@ -6,22 +6,22 @@
 #include <sqlite3.h>
 #include <stdbool.h>
 
+#include "core/base/buffer.h"
 #include "core/edits/edits.h"
 
-#define DATABASE_STATEMENTS 24
+#define APPLICATION_ID 0x54524e44 /* "TRND" */
+#define FORMAT_VERSION 2          /* Of worlds.db, and of exports. See format.c. */
 
 typedef struct database {
     edit_source blocks; /* Comes first. Those of world_id, as this connection sees them. */
     int64_t world_id;
 
     sqlite3 *handle;
-    bool is_new; /* It had no tables when it was opened. */
+    int format;    /* 0 if it has no tables. */
+    int wal_pages; /* As of this connection's last commit. */
     status failure;
     problem why;
-    struct {
-        const char *sql;
-        sqlite3_stmt *prepared;
-    } statements[DATABASE_STATEMENTS];
+    buffer statements;
     struct database *next_idle;
 } database;
 
@@ -29,14 +29,22 @@ typedef struct database {
 status database_open(database **out, const char *path, bool writes, problem *p);
 void database_close(database *db);
 
-/* For a writer, once the file has proved sound. It makes the tables of a new one. */
+/* For a writer, once the file has proved sound. From now on, checkpoints are the caller's job. */
 status database_start_writing(database *db, problem *p);
+
+/* Folds the WAL into the file, in one of SQLite's modes. False if a reader or the disk is in the
+ * way, which loses nothing. */
+bool database_checkpoint(database *db, int mode);
+void database_fold_on_close(database *db, bool folds);
 
 /* Runs a statement, which must be a literal, and gives its first row or NULL. `types` has a letter
  * for each argument: i for int, l for int64_t, t for text or NULL, b for bytes and their size_t
  * size. */
 sqlite3_stmt *database_row(database *db, const char *sql, const char *types, ...);
 sqlite3_stmt *database_next(database *db, sqlite3_stmt *row);
+
+/* Runs statements that take no argument and give no row. */
+void database_script(database *db, const char *sql);
 
 void database_begin(database *db, bool writes);
 
@@ -48,6 +56,8 @@ status database_check(const database *db, status st, problem *p);
 
 /* Writes a whole and compact copy to a file that does not exist. */
 status database_copy(database *db, const char *path, problem *p);
+
+status refuse_full_disk(problem *p);
 
 static inline const char *column_text(sqlite3_stmt *row, int column)
 {

@@ -61,22 +61,36 @@ status history_changes(const snapshot *snap, batch_stamp since, buffer *out, pro
     return buffer_status(out);
 }
 
-status history_export(const snapshot *snap, int64_t *next_revision, buffer *out)
+/* It counts the batches, so that a file which was cut between two lines is not taken for whole. */
+static status begin_export(const snapshot *snap, export_cursor *cursor, buffer *out)
 {
-    if (*next_revision == 0) {
-        sqlite3_stmt *row =
-            database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", snap->world.id);
-        buffer_printf(out, "{\"seed\":\"%s\",\"recipe\":%s}\n", snap->world.seed,
-                      column_text(row, 0));
-        sqlite3_reset(row);
-        ++*next_revision;
-    }
-    for (sqlite3_stmt *row = database_row(snap->db,
-                                          "SELECT revision, body FROM batches WHERE world = ? AND "
-                                          "revision >= ? ORDER BY revision",
-                                          "ll", snap->world.id, *next_revision);
+    const saved_world *w = &snap->world;
+    sqlite3_stmt *row =
+        database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
+    buffer_printf(
+        out, "{\"export\":{\"format\":%d,\"batches\":%" PRId64 "},\"seed\":\"%s\",\"recipe\":%s}\n",
+        snap->db->format, w->head.revision, w->seed, column_text(row, 0));
+    sqlite3_reset(row);
+
+    row = database_row(snap->db,
+                       "SELECT sum(length(CAST(body AS BLOB)) + 1) FROM batches WHERE world = ?",
+                       "l", w->id);
+    *cursor =
+        (export_cursor){1, w->head.revision, (int64_t)out->size + sqlite3_column_int64(row, 0)};
+    return snap->db->failure;
+}
+
+status history_export(const snapshot *snap, export_cursor *cursor, buffer *out)
+{
+    if (cursor->next_revision == 0)
+        TRY(begin_export(snap, cursor, out));
+    for (sqlite3_stmt *row =
+             database_row(snap->db,
+                          "SELECT revision, body FROM batches WHERE world = ?"
+                          " AND revision BETWEEN ? AND ? ORDER BY revision",
+                          "lll", snap->world.id, cursor->next_revision, cursor->last_revision);
          row && out->size < PAGE_BYTES; row = database_next(snap->db, row)) {
-        *next_revision = sqlite3_column_int64(row, 0) + 1;
+        cursor->next_revision = sqlite3_column_int64(row, 0) + 1;
         buffer_text(out, column_text(row, 1));
         buffer_text(out, "\n");
     }

@@ -14,5 +14,11 @@ status cursor_parse(const char *text, batch_stamp *out, problem *p);
  * snapshot is zeroed. STATUS_GONE for another history's cursor. */
 status history_changes(const snapshot *snap, batch_stamp since, buffer *out, problem *p);
 
-/* Appends some lines of an export, and moves `next_revision` on from 0 to one past the last. */
-status history_export(const snapshot *snap, int64_t *next_revision, buffer *out);
+/* Zeroed, it is at the start. The first part sets the last two members. */
+typedef struct {
+    int64_t next_revision, last_revision;
+    int64_t bytes; /* Of the whole export. */
+} export_cursor;
+
+/* Appends some lines of an export. Batches never change, so each part may have a new snapshot. */
+status history_export(const snapshot *snap, export_cursor *cursor, buffer *out);

@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/document.h"
+#include "server/store/format.h"
+
 #define SELECT_WORLDS                                                                              \
     "SELECT w.id, name, history, seed, ifnull(b.revision, 0), ifnull(b.id, history) FROM worlds w" \
     " LEFT JOIN batches b ON b.world = w.id"                                                       \
@@ -31,6 +34,16 @@ static saved_world world_in(sqlite3_stmt *row)
     return w;
 }
 
+/* By now the name may be another file's. */
+static status open_reader(store *s, database **out, problem *p)
+{
+    status st = database_open(out, s->writer.files.paths[FILE_DATABASE].text, false, p);
+    if (writer_check(&s->writer, p) == STATUS_OK)
+        return st;
+    database_close(*out);
+    return STATUS_BUSY;
+}
+
 static status take_reader(store *s, database **out, problem *p)
 {
     pthread_mutex_lock(&s->idle_lock);
@@ -38,7 +51,7 @@ static status take_reader(store *s, database **out, problem *p)
         s->idle_readers = (*out)->next_idle;
     pthread_mutex_unlock(&s->idle_lock);
     if (!*out)
-        TRY(database_open(out, s->path.text, false, p));
+        TRY(open_reader(s, out, p));
     database_begin(*out, false);
     return STATUS_OK;
 }
@@ -64,30 +77,40 @@ static status fill_catalog(store *s, database *db)
     return STATUS_OK;
 }
 
-status store_create(store **out, const char *folder, bool writes, problem *p)
+static status open_for_writing(store *s, const char *folder, problem *p)
+{
+    /* It holds the seeds, so it is its owner's alone. SQLite gives the WAL the same mode. */
+    const char *path = s->writer.files.paths[FILE_DATABASE].text;
+    if (mknod(path, S_IFREG | 0600, 0) == 0)
+        folder_sync(folder);
+    files_spend_reserve(&s->writer.files); /* Even opening takes some room. */
+
+    database *db;
+    TRY(database_open(&db, path, true, p));
+    status st = db->format ? database_end(db, fill_catalog(s, db), p) : STATUS_OK;
+    if (st == STATUS_OK)
+        return writer_start(&s->writer, db, p);
+    database_close(db);
+    return st;
+}
+
+status store_create(store **out, const char *folder, bool writes, size_t recipe_bytes, problem *p)
 {
     store *s = *out = calloc(1, sizeof *s);
     if (!s)
         return STATUS_NO_MEMORY;
-    s->path = folder_file(folder, "worlds.db");
-    recipe_shelf_init(&s->recipes, (size_t)256 << 20);
-    pthread_mutex_init(&s->compiling, NULL);
-    pthread_mutex_init(&s->write_lock, NULL);
+    recipe_shelf_init(&s->recipes, recipe_bytes);
+    writer_init(&s->writer, folder);
     pthread_mutex_init(&s->idle_lock, NULL);
     if (!(s->catalog = catalog_create()))
         return STATUS_NO_MEMORY;
+    if (writes)
+        return open_for_writing(s, folder, p);
 
-    if (writes) {
-        /* It holds the seeds, so it is its owner's alone. SQLite gives the WAL the same mode. */
-        mknod(s->path.text, S_IFREG | 0600, 0);
-        TRY(database_open(&s->writer, s->path.text, true, p));
-        if (!s->writer->is_new)
-            TRY(database_end(s->writer, fill_catalog(s, s->writer), p));
-        return database_start_writing(s->writer, p);
-    }
     database *db;
-    status st = access(s->path.text, F_OK) != 0 && errno == ENOENT ? STATUS_NOT_FOUND
-                                                                   : take_reader(s, &db, p);
+    bool is_missing =
+        access(s->writer.files.paths[FILE_DATABASE].text, F_OK) != 0 && errno == ENOENT;
+    status st = is_missing ? STATUS_NOT_FOUND : take_reader(s, &db, p);
     if (st != STATUS_OK)
         return st == STATUS_NOT_FOUND ? STATUS_OK : st;
     return return_reader(s, db, fill_catalog(s, db), p);
@@ -101,11 +124,9 @@ void store_destroy(store *s)
         next = db->next_idle;
         database_close(db);
     }
-    database_close(s->writer); /* Last, so that it folds the WAL into the file. */
+    writer_release(&s->writer); /* Last, so that it folds the WAL into the file. */
     catalog_destroy(s->catalog);
     recipe_shelf_release(&s->recipes);
-    pthread_mutex_destroy(&s->compiling);
-    pthread_mutex_destroy(&s->write_lock);
     pthread_mutex_destroy(&s->idle_lock);
     free(s);
 }
@@ -126,18 +147,21 @@ void store_keep_recipe(store *s, const saved_world *w, loaded_recipe *r)
     recipe_shelf_put(&s->recipes, key_of(w).text, r);
 }
 
-static status compile_recipe(store *s, database *db, snapshot *snap, problem *p)
+/* The file is of an older format only if this store cannot write. */
+static status compile_recipe(snapshot *snap, problem *p)
 {
-    if ((snap->recipe = recipe_shelf_get(&s->recipes, key_of(&snap->world).text)))
-        return STATUS_OK;
     sqlite3_stmt *row =
-        database_row(db, "SELECT recipe FROM worlds WHERE id = ?", "l", snap->world.id);
+        database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", snap->world.id);
     const uint8_t *text = sqlite3_column_text(row, 0);
-    status st = recipe_from_text(text, (size_t)sqlite3_column_bytes(row, 0), &snap->recipe, p);
+    json_t *stored = NULL;
+    status st = document_parse(text, (size_t)sqlite3_column_bytes(row, 0), &stored, p);
     sqlite3_reset(row);
 
     if (st == STATUS_OK)
-        store_keep_recipe(s, &snap->world, snap->recipe);
+        st = format_upgrade_recipe(snap->db->format, stored, &(bool){0}, p);
+    if (st == STATUS_OK)
+        st = recipe_from_json(stored, &snap->recipe, p);
+    json_decref(stored);
     if (st == STATUS_INVALID)
         problem_locate(p, "worlds.db is damaged, or from a newer terraind: a recipe in it");
     return st == STATUS_INVALID ? STATUS_FAILED : st;
@@ -150,46 +174,71 @@ status refuse_unknown_world(const char *name, problem *p)
         "there is no saved world \"%.64s\"; a seed world is RECIPE:SEED, such as alpine:42", name);
 }
 
-status store_load(store *s, database *db, const char *name, snapshot *out, problem *p)
-{
-    sqlite3_stmt *row = database_row(db, SELECT_WORLDS " WHERE name = ?", "t", name);
-    if (!row)
-        return refuse_unknown_world(name, p);
-    *out = (snapshot){world_in(row), .db = db};
-    db->world_id = out->world.id;
-    if ((out->recipe = recipe_shelf_get(&s->recipes, key_of(&out->world).text)))
-        return STATUS_OK;
-
-    pthread_mutex_lock(&s->compiling);
-    status st = compile_recipe(s, db, out, p);
-    pthread_mutex_unlock(&s->compiling);
-    return st;
-}
-
 status snapshot_open(snapshot *out, store *s, const char *name, bool may_wait, problem *p)
 {
     *out = (snapshot){0};
+    TRY(writer_status(&s->writer, p));
     if (!catalog_find(s->catalog, name, &out->world))
         return refuse_unknown_world(name, p);
-    if (!may_wait)
-        return (out->recipe = recipe_shelf_get(&s->recipes, key_of(&out->world).text))
-                   ? STATUS_OK
-                   : STATUS_WOULD_BLOCK;
-
-    database *db;
-    TRY(take_reader(s, &db, p));
-    status st = store_load(s, db, name, out, p);
-    if (st == STATUS_OK)
+    if ((out->recipe = recipe_shelf_get(&s->recipes, key_of(&out->world).text)))
         return STATUS_OK;
-    *out = (snapshot){0};
-    return return_reader(s, db, st, p);
+    if (!may_wait)
+        return STATUS_WOULD_BLOCK;
+
+    TRY(snapshot_attach(out, s, p));
+    status st = compile_recipe(out, p);
+    if (st == STATUS_OK)
+        store_keep_recipe(s, &out->world, out->recipe);
+    return snapshot_detach(out, s, st, p);
 }
 
-void snapshot_detach(snapshot *snap, store *s, status st, problem *p)
+/* `found` is what the file has of a world, and is zeroed if that is nothing. */
+static bool is_ahead_of_catalog(store *s, const saved_world *asked, const saved_world *found)
+{
+    saved_world known;
+    return catalog_find(s->catalog, asked->name, &known) && known.id == asked->id &&
+           (!found->id || found->head.revision > known.head.revision);
+}
+
+status snapshot_attach(snapshot *snap, store *s, problem *p)
 {
     if (snap->db)
-        return_reader(s, snap->db, st, p);
+        return STATUS_OK;
+    database *db;
+    TRY(take_reader(s, &db, p));
+    sqlite3_stmt *row = database_row(db, SELECT_WORLDS " WHERE w.id = ?", "l", snap->world.id);
+    saved_world found = row ? world_in(row) : (saved_world){0};
+    if (is_ahead_of_catalog(s, &snap->world, &found))
+        writer_await_catalog(&s->writer);
+    if (!row)
+        return return_reader(s, db, refuse_unknown_world(snap->world.name, p), p);
+
+    snap->world = found;
+    snap->db = db;
+    db->world_id = found.id;
+    db->blocks.state = (uint64_t)found.head.id;
+    return STATUS_OK;
+}
+
+status snapshot_detach(snapshot *snap, store *s, status st, problem *p)
+{
+    if (snap->db)
+        st = return_reader(s, snap->db, st, p);
+    if (snap->is_kept)
+        s->kept_readers--;
     snap->db = NULL;
+    snap->is_kept = false;
+    return st;
+}
+
+void snapshot_pause(snapshot *snap, store *s)
+{
+    if (!snap->db)
+        return;
+    bool is_one_too_many = !snap->is_kept && ++s->kept_readers > MAX_KEPT_READERS;
+    snap->is_kept = true;
+    if (is_one_too_many || s->writer.wal_is_long)
+        snapshot_detach(snap, s, STATUS_OK, &(problem){0});
 }
 
 static status stamp_of_mark(const snapshot *snap, store *s, edit_mark m, batch_stamp *out)

@@ -1,51 +1,58 @@
-/* server/store/store.h: the saved worlds of worlds.db. Thread-safe.
+/* server/store/store.h: the saved worlds of worlds.db, and how they are read. Thread-safe.
  *
- * One connection does all the writing, under one lock, which gives edits their order. The catalog
- * learns of a change after it is on the disk and before it is acknowledged. */
+ * A revision can be learnt from the catalog or from the file. The catalog learns of a commit
+ * second, so a reader who finds the file ahead of it waits for it. Once any reply has shown a
+ * revision, no later one can then be older. */
 #pragma once
 #include "config/recipe_shelf.h"
-#include "server/folders.h"
 #include "server/store/catalog.h"
-#include "server/store/database.h"
+#include "server/store/writer.h"
 
 #define MAX_SAVED_WORLDS 100000
 
+/* Readers that may be kept between two steps of a job, beside the one that each thread uses. */
+#define MAX_KEPT_READERS 8
+
 typedef struct {
-    file_path path;
     catalog *catalog;
     recipe_shelf recipes;
-    pthread_mutex_t compiling; /* So that a large recipe is compiled once. */
-
-    pthread_mutex_t write_lock;
-    database *writer; /* NULL if the store only reads. */
+    store_writer writer;
 
     pthread_mutex_t idle_lock;
     database *idle_readers;
+    atomic_int kept_readers;
 } store;
 
 /* A store that only reads may have no file. Destroy *out whatever the result. */
-status store_create(store **out, const char *folder, bool writes, problem *p);
+status store_create(store **out, const char *folder, bool writes, size_t recipe_bytes, problem *p);
 void store_destroy(store *s);
 
-/* A world as it was at one moment. `db` is NULL if it was opened from memory alone. */
+/* A world as it was at one moment. Only while it is attached does it have a `db`, whose read
+ * transaction keeps the WAL from starting over. So never stay attached while a client is awaited.
+ */
 typedef struct {
     saved_world world;
     loaded_recipe *recipe;
     database *db;
+    bool is_kept;
 } snapshot;
 
-/* Zeroed, or closed, on failure. Unless may_wait it uses no disk, or is STATUS_WOULD_BLOCK. */
+/* Gives one that is not attached, with a new reference to its recipe. Unless may_wait it uses no
+ * disk, or is STATUS_WOULD_BLOCK. */
 status snapshot_open(snapshot *out, store *s, const char *name, bool may_wait, problem *p);
 
-/* Gives up the disk. If st is a failure that the database caused, p is told the cause. */
-void snapshot_detach(snapshot *snap, store *s, status st, problem *p);
-
-/* The last batch that reached a reply. STATUS_WOULD_BLOCK if that needs the disk, and it has none.
+/* Unless it is attached, moves it on to the present revision. STATUS_NOT_FOUND if it was deleted.
  */
-status snapshot_stamp(const snapshot *snap, store *s, const edit_reach *r, batch_stamp *out);
+status snapshot_attach(snapshot *snap, store *s, problem *p);
 
-/* For the store's own files: reads a world through a connection, in its transaction. */
-status store_load(store *s, database *db, const char *name, snapshot *out, problem *p);
+/* Returns st or, if the database caused that failure, its cause. */
+status snapshot_detach(snapshot *snap, store *s, status st, problem *p);
+
+/* For a job that will soon go on. It stays attached if the store can afford that. */
+void snapshot_pause(snapshot *snap, store *s);
+
+/* The last batch that reached a reply. STATUS_WOULD_BLOCK if that needs it to be attached. */
+status snapshot_stamp(const snapshot *snap, store *s, const edit_reach *r, batch_stamp *out);
 
 void store_keep_recipe(store *s, const saved_world *w, loaded_recipe *r);
 

@@ -8,6 +8,15 @@
 #include "config/reader.h"
 #include "config/scalar.h"
 #include "server/store/batches.h"
+#include "server/store/format.h"
+
+static const field export_fields[] = {
+    {FIELD(export_header, format, INTEGER), .fallback = FORMAT_VERSION, .min = 1,
+     .max = FORMAT_VERSION, .help = "The format in which the world was stored"},
+    {FIELD(export_header, batches, INTEGER), .max = 1e15, .help = "How many lines of edits follow"},
+};
+
+static const schema export_schema = {SCHEMA(export_header, export_fields)};
 
 static const field recipe_forms[] = {
     {FIELD(world_request, recipe, OPTIONAL), .schema = &recipe_schema, .raw = true},
@@ -21,40 +30,43 @@ static const field request_fields[] = {
      .required = true,
      .help = "A recipe, or the name of one. The world keeps its own copy"},
     {FIELD(world_request, seed, NAME), .help = "Random if it is left out"},
+    {FIELD(world_request, export, OBJECT), .schema = &export_schema,
+     .help = "What the first line of an export says of it"},
 };
 
 const schema world_request_schema = {SCHEMA(world_request, request_fields)};
 
 /* A world that is about to be made. */
 typedef struct {
+    store *store;
     saved_world world;
     loaded_recipe *recipe;
+    char *recipe_text;
     bool seed_is_given;
+    int64_t announced_batches;
 } proposal;
 
-static status load_own_copy(recipe_book *book, const world_request *asked, loaded_recipe **out,
-                            problem *p)
+static status load_recipe(recipe_book *book, const world_request *asked, int format,
+                          loaded_recipe **out, problem *p)
 {
-    if (asked->recipe) {
-        status st = recipe_from_json((json_t *)asked->recipe, out, p);
-        if (st == STATUS_INVALID)
-            problem_locate(p, "recipe");
-        return st;
-    }
-    loaded_recipe *named;
-    status st = recipe_book_find(book, asked->recipe_name, true, &named, p);
-    if (st != STATUS_OK)
+    if (!asked->recipe) {
+        status st = recipe_book_find(book, asked->recipe_name, true, out, p);
         return st == STATUS_NOT_FOUND ? STATUS_INVALID : st;
-    st = recipe_with_images_inside(named, out, p);
-    recipe_release(named);
+    }
+    status st = format_upgrade_recipe(format, (json_t *)asked->recipe, &(bool){0}, p);
+    if (st == STATUS_OK)
+        st = recipe_from_json((json_t *)asked->recipe, out, p);
+    if (st == STATUS_INVALID)
+        problem_locate(p, "recipe");
     return st;
 }
 
-static status propose(recipe_book *book, const char *name, const json_t *body, proposal *out,
-                      problem *p)
+/* `format` is that of a body which does not say. Release the proposal whatever the result. */
+static status propose(proposal *out, store *s, recipe_book *book, const char *name,
+                      const json_t *body, int format, problem *p)
 {
     world_request asked = {0};
-    *out = (proposal){{.history = random_id()}};
+    *out = (proposal){s, {.history = random_id()}};
     if (!is_name(name))
         return refuse(
             p, STATUS_INVALID,
@@ -68,150 +80,180 @@ static status propose(recipe_book *book, const char *name, const json_t *body, p
         memcpy(w->seed, asked.seed, sizeof w->seed);
     else
         snprintf(w->seed, sizeof w->seed, "%016" PRIx64, (uint64_t)random_id());
-    return load_own_copy(book, &asked, &out->recipe, p);
+    out->announced_batches = asked.export.batches;
+
+    loaded_recipe *given;
+    TRY(load_recipe(book, &asked, json_object_get(body, "export") ? asked.export.format : format,
+                    &given, p));
+    status st = recipe_with_images_inside(given, &out->recipe, p);
+    recipe_release(given);
+    TRY(st);
+    out->recipe_text = json_dumps(out->recipe->json, JSON_COMPACT);
+    return out->recipe_text ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-static status insert_world(store *s, proposal *made, problem *p)
+static void proposal_release(proposal *made)
 {
+    recipe_release(made->recipe);
+    free(made->recipe_text);
+}
+
+static status insert_world(void *context, database *db, problem *p)
+{
+    proposal *made = context;
     saved_world *w = &made->world;
-    if (catalog_count(s->catalog) >= MAX_SAVED_WORLDS)
+    catalog *known = made->store->catalog;
+    if (catalog_find(known, w->name, &(saved_world){0}))
+        return refuse(p, STATUS_CONFLICT,
+                      "the world \"%s\" exists; delete it, or choose another name", w->name);
+    if (catalog_count(known) >= MAX_SAVED_WORLDS)
         return refuse(p, STATUS_CONFLICT, "there are %d saved worlds, which is the most allowed",
                       MAX_SAVED_WORLDS);
-    TRY(catalog_reserve(s->catalog));
-    char *text = json_dumps(made->recipe->json, JSON_COMPACT);
-    if (!text)
-        return STATUS_NO_MEMORY;
+    TRY(catalog_reserve(known));
 
-    database_row(s->writer, "INSERT INTO worlds (name, history, seed, recipe) VALUES (?, ?, ?, ?)",
-                 "tltt", w->name, w->history, w->seed, text);
-    s->writer->world_id = w->id = sqlite3_last_insert_rowid(s->writer->handle);
-    free(text);
+    database_row(db, "INSERT INTO worlds (name, history, seed, recipe) VALUES (?, ?, ?, ?)", "tltt",
+                 w->name, w->history, w->seed, made->recipe_text);
+    db->world_id = w->id = sqlite3_last_insert_rowid(db->handle);
     return STATUS_OK;
 }
 
-static status check_same(store *s, const proposal *made, problem *p)
+static void publish_world(void *context)
 {
-    snapshot held = {0};
-    TRY(store_load(s, s->writer, made->world.name, &held, p));
-    bool same_recipe = memcmp(&held.recipe->recipe.fingerprint, &made->recipe->recipe.fingerprint,
+    proposal *made = context;
+    store_keep_recipe(made->store, &made->world, made->recipe);
+    catalog_add(made->store->catalog, &made->world);
+}
+
+static status check_same(const snapshot *held, const proposal *made, problem *p)
+{
+    bool same_recipe = memcmp(&held->recipe->recipe.fingerprint, &made->recipe->recipe.fingerprint,
                               sizeof(digest)) == 0;
-    recipe_release(held.recipe);
-    if (same_recipe && (!made->seed_is_given || strcmp(held.world.seed, made->world.seed) == 0))
+    if (same_recipe && (!made->seed_is_given || strcmp(held->world.seed, made->world.seed) == 0))
         return STATUS_OK;
     return refuse(p, STATUS_CONFLICT, "the world \"%s\" exists with another %s", made->world.name,
                   same_recipe ? "seed" : "recipe");
 }
 
-static void begin_writing(store *s)
-{
-    pthread_mutex_lock(&s->write_lock);
-    database_begin(s->writer, true);
-}
-
-static bool exists(store *s, const char *name)
-{
-    return catalog_find(s->catalog, name, &(saved_world){0});
-}
-
-status store_put(store *s, recipe_book *book, const char *name, const json_t *body, bool *created,
-                 problem *p)
+status store_put(store *s, recipe_book *book, const char *name, const json_t *body,
+                 saved_world *out, bool *created, problem *p)
 {
     proposal made;
-    TRY(propose(book, name, body, &made, p));
+    snapshot held = {0};
+    status st = propose(&made, s, book, name, body, FORMAT_VERSION, p);
+    if (st == STATUS_OK)
+        st = snapshot_open(&held, s, name, true, p);
 
-    begin_writing(s);
-    *created = !exists(s, name);
-    status st =
-        database_end(s->writer, *created ? insert_world(s, &made, p) : check_same(s, &made, p), p);
-    if (st == STATUS_OK && *created) {
-        store_keep_recipe(s, &made.world, made.recipe);
-        catalog_add(s->catalog, &made.world);
+    if ((*created = st == STATUS_NOT_FOUND)) {
+        *p = (problem){0};
+        st = writer_run(
+            &s->writer,
+            &(transaction){insert_world, publish_world, &made, strlen(made.recipe_text)}, p);
+    } else if (st == STATUS_OK) {
+        st = check_same(&held, &made, p);
     }
-    pthread_mutex_unlock(&s->write_lock);
-    recipe_release(made.recipe);
+    *out = *created ? made.world : held.world;
+    recipe_release(held.recipe);
+    proposal_release(&made);
     return st;
 }
 
-status store_edit(store *s, work *w, const char *name, const json_t *body,
-                  const char *idempotency_key, buffer *reply, problem *p)
+typedef struct {
+    catalog *catalog;
+    staged_batch batch;
+} edit;
+
+/* The unique index on revisions would catch a batch that was staged on an older one. */
+static status write_edit(void *context, database *db, problem *p)
 {
-    snapshot snap = {0};
-    batch_result result = {.reply = *reply};
+    (void)p;
+    batch_write(&((edit *)context)->batch, db);
+    return STATUS_OK;
+}
 
-    begin_writing(s);
-    status st = store_load(s, s->writer, name, &snap, p);
+static void publish_edit(void *context)
+{
+    const edit *e = context;
+    catalog_advance(e->catalog, &e->batch.world, e->batch.recipe, e->batch.changes, e->batch.count);
+}
+
+/* The brushes run on a reader, so other worlds wait only while the result is written. */
+status store_edit(store *s, work *w, const char *name, const json_t *body,
+                  const char *idempotency_key, saved_world *out, buffer *reply, problem *p)
+{
+    snapshot snap;
+    edit e = {s->catalog};
+    status st = snapshot_open(&snap, s, name, true, p);
     if (st == STATUS_OK)
-        st = batch_record(&snap, w, body, idempotency_key, &result, p);
-    if ((st = database_end(s->writer, st, p)) == STATUS_OK)
-        catalog_advance(s->catalog, &snap.world, &snap.recipe->recipe, result.changes,
-                        result.count);
-    pthread_mutex_unlock(&s->write_lock);
+        st = snapshot_attach(&snap, s, p);
+    if (st == STATUS_OK)
+        st = batch_stage(&e.batch, &snap, w, body, idempotency_key, p);
+    st = snapshot_detach(&snap, s, st, p);
 
-    *reply = result.reply;
-    pool_release(&result.pool);
+    if (st == STATUS_OK && !e.batch.is_repeat)
+        st = writer_run(&s->writer,
+                        &(transaction){write_edit, publish_edit, &e, batch_bytes(&e.batch)}, p);
+    *out = e.batch.world;
+    buffer_append(reply, e.batch.reply.bytes, e.batch.reply.size);
+    batch_release(&e.batch);
     recipe_release(snap.recipe);
     return st;
 }
 
-status store_delete(store *s, const char *name, problem *p)
-{
-    static const char *const deletions[] = {
-        "DELETE FROM marks WHERE world = ?", "DELETE FROM blocks WHERE world = ?",
-        "DELETE FROM batches WHERE world = ?", "DELETE FROM worlds WHERE id = ?"};
-    saved_world w;
-    begin_writing(s);
-    bool found = catalog_find(s->catalog, name, &w);
-    for (size_t k = 0; found && k < COUNT_OF(deletions); k++)
-        database_row(s->writer, deletions[k], "l", w.id);
+typedef struct {
+    proposal made; /* Comes first, so that this can stand for it. */
+    work *work;
+    body_source *next;
+    void *source;
+} import;
 
-    status st = database_end(s->writer, found ? STATUS_OK : refuse_unknown_world(name, p), p);
+static status replay_batch(snapshot *snap, work *w, const json_t *body, problem *p)
+{
+    /* The batch was accepted once, perhaps with a warmer memo. */
+    work_reset(w);
+    w->budget = INT64_MAX;
+
+    staged_batch batch;
+    status st = batch_stage(&batch, snap, w, body, NULL, p);
     if (st == STATUS_OK)
-        catalog_remove(s->catalog, name);
-    pthread_mutex_unlock(&s->write_lock);
-    return st;
+        batch_write(&batch, snap->db);
+    snap->world = batch.world;
+    batch_release(&batch);
+    return database_check(snap->db, st, p);
 }
 
-static status replay(store *s, work *w, proposal *made, body_source *next, void *context,
-                     problem *p)
+static status replay(void *context, database *db, problem *p)
 {
-    if (exists(s, made->world.name))
-        return refuse(p, STATUS_CONFLICT,
-                      "the world \"%s\" exists; delete it, or choose another name",
-                      made->world.name);
-    TRY(insert_world(s, made, p));
+    import *job = context;
+    proposal *made = &job->made;
+    TRY(insert_world(made, db, p));
 
-    snapshot snap = {made->world, made->recipe, s->writer};
-    for (;;) {
-        const json_t *body;
-        TRY(next(context, &body, p));
+    snapshot snap = {made->world, made->recipe, db};
+    for (const json_t *body;;) {
+        TRY(job->next(job->source, &body, p));
         if (!body)
-            return STATUS_OK;
-
-        /* The batch was accepted once, perhaps with a warmer memo. */
-        batch_result result = {0};
-        work_reset(w);
-        w->budget = INT64_MAX;
-        status st = database_check(s->writer, batch_record(&snap, w, body, NULL, &result, p), p);
-        pool_release(&result.pool);
-        buffer_release(&result.reply);
-        TRY(st);
-        made->world = snap.world;
+            break;
+        TRY(replay_batch(&snap, job->work, body, p));
     }
+    made->world = snap.world;
+    if (snap.world.head.revision >= made->announced_batches)
+        return STATUS_OK;
+    return refuse(p, STATUS_INVALID,
+                  "the file is cut short: it ends after %" PRId64 " of the %" PRId64
+                  " batches that its first line counts. If you removed some, lower that count",
+                  snap.world.head.revision, made->announced_batches);
 }
 
 status store_import(store *s, recipe_book *book, work *w, const char *name, body_source *next,
                     void *context, problem *p)
 {
-    proposal made;
+import job = {.work = w, next, context };
     const json_t *body;
     TRY(next(context, &body, p));
-    TRY(propose(book, name, body, &made, p));
 
-    begin_writing(s);
-    status st = database_end(s->writer, replay(s, w, &made, next, context, p), p);
+    /* Exports of the first format did not say which they were. */
+    status st = propose(&job.made, s, book, name, body, 1, p);
     if (st == STATUS_OK)
-        catalog_add(s->catalog, &made.world);
-    pthread_mutex_unlock(&s->write_lock);
-    recipe_release(made.recipe);
+        st = writer_run(&s->writer, &(transaction){replay, publish_world, &job}, p);
+    proposal_release(&job.made);
     return st;
 }

@@ -1,28 +1,33 @@
-/* server/store/writing.h: making, editing and deleting saved worlds. STATUS_OK means on the disk.
- */
+/* server/store/writing.h: making and editing saved worlds. STATUS_OK means on the disk.
+ *
+ * Different worlds may be changed at once, but one name by only one thread at a time. */
 #pragma once
 #include "config/recipe_book.h"
 #include "core/base/buffer.h"
 #include "server/store/store.h"
+
+typedef struct {
+    int format;
+    int64_t batches;
+} export_header;
 
 /* The body of a PUT, and the first line of an export. */
 typedef struct {
     const json_t *recipe;
     const char *recipe_name;
     char seed[NAME_SIZE];
+    export_header export;
 } world_request;
 
 extern const schema world_request_schema;
 
 /* STATUS_CONFLICT if the name is another world's. `created` is false if it exists just so. */
-status store_put(store *s, recipe_book *book, const char *name, const json_t *body, bool *created,
-                 problem *p);
+status store_put(store *s, recipe_book *book, const char *name, const json_t *body,
+                 saved_world *out, bool *created, problem *p);
 
 /* Appends {"revision", "bounds"}. A batch whose key was used before gets that reply again. */
 status store_edit(store *s, work *w, const char *name, const json_t *body,
-                  const char *idempotency_key, buffer *reply, problem *p);
-
-status store_delete(store *s, const char *name, problem *p);
+                  const char *idempotency_key, saved_world *out, buffer *reply, problem *p);
 
 /* Gives the bodies of an export in turn, and then NULL. Each is borrowed until the next. */
 typedef status body_source(void *context, const json_t **body, problem *p);

@@ -61,13 +61,13 @@ describe('the viewer', () => {
     await pictureFinished(page);
     const whole = await pixelsOf(page);
 
-    await page.route('**/objects.json', (route) =>
+    await page.route('**/objects.json*', (route) =>
       route.fulfill({ json: { origin: [0, 0, 0], fraction: 1, objects: [] } }));
     await goTo(page, fragment);
     const treeless = await pixelsOf(page);
     assert.ok(shareChanged(whole, treeless) > 0.01, 'the trees show');
 
-    await page.route('**/water.f32', async (route) => {
+    await page.route('**/water.f32*', async (route) => {
       const { length } = await (await route.fetch()).body();
       await route.fulfill({ body: Buffer.from(new Float32Array(length / 4).fill(NaN).buffer) });
     });

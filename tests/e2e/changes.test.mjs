@@ -1,5 +1,6 @@
 // Following a world through `changes`.
 import assert from 'node:assert/strict';
+import { Agent } from 'node:http';
 import { test } from 'node:test';
 import { until } from './support/fixtures.mjs';
 import { assertProblem, getJson, request } from './support/http.mjs';
@@ -119,4 +120,25 @@ test('a cursor of another history gets 410, and what is no cursor 400', async (t
       assertProblem(await changes(daemon, name, `cursor=${cursor}`), 410, /another history/);
   for (const query of ['cursor=1', 'cursor=x-y', 'wait=61'])
     assertProblem(await changes(daemon, 'w', query), 400, /cursor|wait/);
+});
+
+test('400 followers are all woken by an edit, and leave room for tiles', async (t) => {
+  const daemon = await serveSaved(t, { args: ['--threads', '1'] });
+  await makeWorld(daemon, 'w', FLAT);
+  const followers = Array.from({ length: 400 }, () => changes(daemon, 'w', 'wait=60'));
+  await untilWaiting(daemon, followers.length);
+
+  await edit(daemon, 'w', raise(0, 0, 1));
+  const tiles = followers.map((_, x) => request(daemon, worldPath('w', `/tiles/0/${x}/0/height.png`)));
+  for (const reply of await Promise.all([...followers, ...tiles])) assert.equal(reply.status, 200);
+});
+
+test('a follower that has gone stops waiting', async (t) => {
+  const daemon = await serveSaved(t);
+  const agent = new Agent();
+  const gone = assert.rejects(request(daemon, worldPath('hills:1', '/changes?wait=60'), { agent }));
+  await untilWaiting(daemon, 1);
+  agent.destroy();
+  await gone;
+  await until(async () => (await readMetrics(daemon)).connections === 1, 30_000);
 });

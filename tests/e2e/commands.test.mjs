@@ -131,3 +131,10 @@ test('a config file may name its schema', () => {
   const { status, stderr } = run(['get', '/v1/recipes', '--config', config]);
   assert.equal(status, 0, stderr);
 });
+
+test('check refuses a valid recipe whose world could not be served', () => {
+  const layers = [{ type: 'noise' }, ...Array(15).fill({ type: 'erosion', largest: 2000 })];
+  const { status, stderr } = run(['check', save(temporaryFolder(), 'deep.json', { layers })]);
+  assert.equal(status, 1);
+  assert.match(stderr, /description needs more work .* fewer erosion layers/);
+});

@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run, temporaryFolder } from './daemon.mjs';
 import { save } from './support/fixtures.mjs';
+import { serveGated, stopAt } from './support/gates.mjs';
 import { assertProblem, postJson, request } from './support/http.mjs';
 import {
   FLAT,
@@ -65,20 +66,19 @@ test('a full disk refuses writes with 507, harms nothing, and recovers', async (
   await makeWorld(daemon, 'w', FLAT);
   await edit(daemon, 'w', raise(0, 0, 1));
   const before = await likeness(daemon, 'w');
-  const logged = statSync(join(daemon.data, 'worlds.db-wal')).size;
   const small = [raise(0, 0, 1)];
   const large = [0, 600, 1200].flatMap((x) =>
     [0, 600, 1200].map((z) => ({ ...raise(x, z, 1), radius: 256 })),
   );
 
-  for (const [room, write] of [
+  for (const [size, write] of [
     [0, () => ask(daemon, 'PUT', worldPath('new'), { recipe: FLAT })],
     [0, () => ask(daemon, 'DELETE', worldPath('w'))],
     [0, () => tryEdits(daemon, 'w', small, 'retried')],
     [10_000, () => tryEdits(daemon, 'w', small, 'retried')],
     [500_000, () => tryEdits(daemon, 'w', large)], // Fails before its commit.
   ]) {
-    limitFiles(logged + room);
+    limitFiles(size);
     assertProblem(await write(), 507, /disk.*is full, and nothing was changed/);
     assert.equal(await revisionOf(daemon, 'w'), 1);
     assert.deepEqual(await likeness(daemon, 'w'), before);
@@ -92,7 +92,26 @@ test('a full disk refuses writes with 507, harms nothing, and recovers', async (
   assert.equal(jsonOf(await ask(again, 'GET', '/v1/worlds')).worlds.length, 1);
 });
 
+test('a deletion that a crash cut short is finished at the next start', async (t) => {
+  const daemon = await serveGated(t, { args });
+  await makeWorld(daemon, 'w', FLAT);
+  for (const x of [0, 600, 1200]) await edit(daemon, 'w', { ...raise(x, 0, 1), radius: 256 });
+  const remove = () => ask(daemon, 'DELETE', worldPath('w'));
+  const release = await stopAt(daemon, 'before DELETE FROM blocks', remove);
+
+  // The files as they are now are what a crash would leave.
+  const data = temporaryFolder();
+  for (const name of ['worlds.db', 'worlds.db-wal'])
+    save(data, name, readFileSync(join(daemon.data, name)));
+  await release();
+  const size = () => statSync(join(data, 'worlds.db')).size;
+  assert.ok(size() > 3e6);
+  assert.deepEqual(jsonOf(await ask(await serveSaved(t, { data }), 'GET', '/v1/worlds')).worlds, []);
+  assert.ok(size() < 1e5);
+});
+
 const PAGE_SIZE = 4096;
+const WORLDS_PAGE = 3;
 
 /** The bytes of a worlds.db with one edited world. */
 async function soundFile(t) {
@@ -131,8 +150,8 @@ test('a damaged, foreign or newer worlds.db is refused, and left as it was', asy
   // Offsets are those of SQLite's header.
   for (const [file, message] of [
     [Buffer.from('not a database, but somebody may want it\n'), /is damaged/],
-    [sound.subarray(0, 3 * PAGE_SIZE), /is damaged/],
-    [withoutPage(sound, 2), /is damaged/],
+    [sound.subarray(0, 4 * PAGE_SIZE), /is damaged/],
+    [withoutPage(sound, WORLDS_PAGE), /is damaged/],
     [overwritten(sound, 68, [1, 2, 3, 4]), /some other program's/],
     [overwritten(sound, 60, [0, 0, 0, 99]), /format 99, but this terraind reads up to/],
   ])
@@ -140,7 +159,7 @@ test('a damaged, foreign or newer worlds.db is refused, and left as it was', asy
 });
 
 test('damage among the edits fails the requests that meet it, and says so', async (t) => {
-  const BLOCKS_INDEX_PAGE = 9;
+  const BLOCKS_INDEX_PAGE = 10;
   const data = temporaryFolder();
   const damaged = withoutPage(await soundFile(t), BLOCKS_INDEX_PAGE);
   const file = save(data, 'worlds.db', damaged);
@@ -170,7 +189,7 @@ async function backupAndLaterLog(t) {
 
 test('a damaged backup is left as it was too, though it is not in WAL mode yet', async (t) => {
   const [backup] = await backupAndLaterLog(t);
-  assertRefused({ 'worlds.db': withoutPage(backup, 2) }, /is damaged/);
+  assertRefused({ 'worlds.db': withoutPage(backup, WORLDS_PAGE) }, /is damaged/);
 });
 
 test('a backup is not mixed with the log that a crash left behind', async (t) => {

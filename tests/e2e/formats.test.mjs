@@ -1,9 +1,10 @@
 // A worlds.db of each format still opens, and means what it meant when it was written.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { temporaryFolder } from './daemon.mjs';
+import { run, temporaryFolder } from './daemon.mjs';
 import { save } from './support/fixtures.mjs';
 import { getJson } from './support/http.mjs';
 import {
@@ -23,13 +24,16 @@ import { readTile } from './support/tiles.mjs';
 
 const fixture = (name) => readFileSync(new URL(`formats/${name}`, import.meta.url));
 
+/** An export as 0.1.0 wrote it, which said nothing of itself. */
+const asFirstRelease = (exported) => `${exported}`.replace(/"export":{.*?},/, '');
+
 /** Decoded values around the origin, where the world `kept` has a stroke of every brush. */
 async function valuesOf(daemon) {
   const values = {
     worlds: jsonOf(await ask(daemon, 'GET', '/v1/worlds')).worlds,
     point: await getJson(daemon, worldPath('kept', '/point?x=0&z=0')),
     cursor: (await getJson(daemon, worldPath('kept', '/changes'))).cursor,
-    export: hashOf(await exportOf(daemon, 'kept')),
+    export: hashOf(Buffer.from(asFirstRelease(await exportOf(daemon, 'kept')))),
   };
   for (const lod of [0, 2])
     for (const at of [-1, 0]) {
@@ -56,4 +60,33 @@ test('format 1 gives its pinned values, remembers its keys, and can be edited', 
   assert.equal(jsonOf(retry).revision, 1);
   assert.equal((await edit(daemon, 'untouched', raise(0, 0, 1))).revision, 1);
   assert.equal(await heightAt(daemon, 'untouched', 0, 0), 11);
+});
+
+test('a file of format 1 gives back the space of a world that is deleted', async (t) => {
+  const data = temporaryFolder();
+  save(data, 'worlds.db', gunzipSync(fixture('1.db.gz')));
+  const daemon = await serveSaved(t, { data });
+  const size = () => statSync(join(data, 'worlds.db')).size;
+  const before = size();
+  await ask(daemon, 'DELETE', worldPath('kept'));
+  assert.ok(size() < before / 4, `${size()} of ${before} bytes are left`);
+});
+
+test("0.1.0's worlds and exports of an ambiguous picture keep their ground", async (t) => {
+  const tile = worldPath('painted', '/tiles/0/0/0/height.f32');
+  const [stored, imported] = [temporaryFolder(), temporaryFolder()];
+  save(stored, 'worlds.db', gunzipSync(fixture('1-picture.db.gz')));
+  const input = fixture('1-picture.jsonl');
+  assert.equal(run(['import', 'painted', '-', '--data', imported], { input }).status, 0);
+
+  // The two hashes are what 0.1.0 gave. `get` reads the file as it is, and a server migrates it.
+  const HEIGHTS = '7db2775bed29a38d';
+  assert.equal(hashOf(run(['get', tile, '--data', stored]).stdout), HEIGHTS);
+  for (const data of [stored, imported]) {
+    const daemon = await serveSaved(t, { data });
+    const { fingerprint, recipe, seed } = jsonOf(await ask(daemon, 'GET', worldPath('painted')));
+    assert.equal(fingerprint, '335de77d19aefb8bbc633a87ce3890d4');
+    assert.equal(hashOf((await ask(daemon, 'GET', tile)).body), HEIGHTS);
+    assert.equal((await ask(daemon, 'PUT', worldPath('painted'), { recipe, seed })).status, 200);
+  }
 });

@@ -3,9 +3,12 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { test } from 'node:test';
-import { holdWorker, serve, until } from './support/fixtures.mjs';
+import { BINARY } from './daemon.mjs';
+import { serve, until } from './support/fixtures.mjs';
 import { assertProblem, get, post, request, send } from './support/http.mjs';
 import { readMetrics } from './support/metrics.mjs';
+import { inContainer, skip } from './support/mounts.mjs';
+import { FLAT, edit, exportOf, makeWorld, raise, serveSaved } from './support/saved.mjs';
 
 const WORLD = '/v1/worlds/hills:42';
 const TILE = `${WORLD}/tiles/0/0/0/height.png`;
@@ -58,51 +61,80 @@ test('a crowd of idle clients cannot keep another out', async (t) => {
   assert.ok((await metric(daemon, 'slow_clients_total')) < crowd.length);
 });
 
-test('replies that nobody reads share a budget, and lose it to those who do', async (t) => {
-  const daemon = await serve(t, { args: ['--memory-cache', '0', '--cache-size', '0'] });
-  const large = (x) => `${WORLD}/tiles/0/${x}/0/mesh.glb?error=0&shading=flat&tangents=1`;
-  const sockets = await Promise.all(times(16, (x) => dial(t, daemon, head(large(x)))));
+const PATIENT = ['--client-timeout', '600', '--queue-timeout', '600'];
+const largeMesh = (x) => `${WORLD}/tiles/0/${x}/0/mesh.glb?error=0&shading=flat&tangents=1`;
 
-  let most = 0;
+/** Waits until some of the greedy requests have taken their share, and the rest wait for it. */
+async function assertOthersAreServed(daemon) {
   await until(async () => {
     const now = await readMetrics(daemon);
-    most = Math.max(most, now.in_flight_bytes);
-    return now.generated_total === sockets.length && now.slow_clients_total > 0;
+    return now.queued_jobs > 0 && now.in_flight_bytes > 40e6;
   });
-  assert.ok(most > 190e6 && most < 300e6, `${most} bytes were in flight`);
-  await until(async () => (await request(daemon, large(99))).status === 200);
+  for (const source of ['miss', 'memory']) assert.equal((await get(daemon, TILE)).headers['x-cache'], source);
+  assert.equal((await post(daemon, `${WORLD}/points`, { points: [[0, 0]] })).status, 200);
+  await get(daemon, `${WORLD}/region/height.f32?width=9&height=9`);
+  await makeWorld(daemon, 'w', FLAT);
+  await exportOf(daemon, 'w');
+  assert.ok((await metric(daemon, 'in_flight_bytes')) < 100e6);
+}
 
-  for (const socket of sockets) socket.destroy();
-  await until(async () => (await metric(daemon, 'in_flight_bytes')) === 0);
+for (const [what, count, text] of [
+  ['meshes that nobody reads', 16, (k) => head(largeMesh(k))],
+  ['regions that nobody reads', 80, () => head(`${WORLD}/region/height.f32?width=8193&height=8193`)],
+  [
+    'bodies that never end',
+    110,
+    () => `POST ${WORLD}/points HTTP/1.1\r\nHost: test\r\nContent-Length: 8000000\r\n\r\n${' '.repeat(99_999)}`,
+  ],
+])
+  test(`${what} hold up only their like`, async (t) => {
+    const daemon = await serveSaved(t, { args: ['--threads', '2', ...PATIENT] });
+    const sockets = await Promise.all(times(count, (k) => dial(t, daemon, text(k))));
+    await assertOthersAreServed(daemon);
+    for (const socket of sockets) socket.resetAndDestroy();
+    await until(async () => (await metric(daemon, 'in_flight_bytes')) === 0);
+  });
+
+test('a client that does not read loses its share to one that waits for it', async (t) => {
+  const daemon = await serve(t, { args: ['--client-timeout', '3', '--queue-timeout', '600'] });
+  await Promise.all(times(2, (x) => dial(t, daemon, head(largeMesh(x)))));
+  await until(async () => (await metric(daemon, 'generated_total')) === 2);
+  await get(daemon, largeMesh(99));
+  assert.ok((await metric(daemon, 'slow_clients_total')) > 0);
 });
 
-test('only so many regions stream at once, and they leave a worker to the tiles', async (t) => {
-  const daemon = await serve(t, { args: ['--threads', '2', '--client-timeout', '600'] });
-  const region = `${WORLD}/region/height.f32?width=8193&height=8193`;
-  const readers = await Promise.all(times(64, () => dial(t, daemon, head(region))));
-
-  await get(daemon, TILE);
-  assertProblem(await request(daemon, region, { method: 'GET' }), 503, /busy/);
-  for (const socket of readers) socket.destroy();
-  const small = `${WORLD}/region/height.f32?width=9&height=9`;
-  await until(async () => (await request(daemon, small)).status === 200);
+test('more large queries than there is room for are all answered, in chunks too', async (t) => {
+  const daemon = await serve(t, { args: ['--threads', '2', ...PATIENT] });
+  const body = JSON.stringify({ points: times(2000, (k) => [k / 99, 0]) }).padEnd(7e6);
+  const chunked = (k) => (k % 2 ? { 'transfer-encoding': 'chunked' } : {});
+  const ask = (k) => get(daemon, `${WORLD}/points`, { method: 'POST', body, headers: chunked(k) });
+  for (const reply of await Promise.all(times(12, ask)))
+    assert.equal(JSON.parse(reply.body).points.length, 2000);
 });
 
-test('a tile goes ahead of the queries that wait before it', async (t) => {
-  const daemon = await serve(t, { args: ['--threads', '1'] });
-  const release = await holdWorker(daemon);
-  const body = JSON.stringify({ points: times(400, (i) => [i * 100, 0]) });
-  const order = [];
+test('with 256 descriptors, requests wait and none fails', async (t) => {
+  const command = ['prlimit', '--nofile=256:256', BINARY];
+  const daemon = await serveSaved(t, { command, args: ['--threads', '8', ...PATIENT] });
+  await makeWorld(daemon, 'w', 'rugged');
+  await edit(daemon, 'w', raise(0, 0, 1));
+  const paths = (k) => [
+    '/v1/worlds/w/region/height.f32?width=300&height=600',
+    `/v1/worlds/w/tiles/0/${k}/0/color.png`,
+    `/v1/worlds/rugged:${k}`,
+  ];
+  await Promise.all(times(200, paths).flat().map((path) => get(daemon, path)));
+});
 
-  const queries = times(30, () => post(daemon, `${WORLD}/points`, body));
-  queries.forEach((reply) => reply.then(() => order.push('points')));
-  await until(async () => (await metric(daemon, 'queued_jobs')) === queries.length);
-  const tile = get(daemon, TILE).then(() => order.push('tile'));
-  await until(async () => (await metric(daemon, 'queued_jobs')) > queries.length);
+test("a container's limits size the workers and the memory cache", { skip }, async (t) => {
+  for (const [processors, bytes] of [
+    [0.5, 8e9],
+    [64, 128e6],
+  ])
+    assert.match((await serve(t, { command: inContainer(processors, bytes) })).log(), / 1 workers/);
 
-  await release();
-  await Promise.all([tile, ...queries]);
-  assert.ok(order.indexOf('tile') < queries.length / 2, order.join());
+  const daemon = await serve(t, { command: inContainer(1, 64e6) });
+  for (let x = 0; x < 40; x++) await get(daemon, `${WORLD}/tiles/0/${x}/0/height.f32`);
+  assert.ok((await metric(daemon, 'memory_cache_bytes')) <= 8e6);
 });
 
 test('bodies past the limits are refused, and name them', async (t) => {
@@ -124,11 +156,11 @@ test('SIGTERM refuses what would take long, and exits with 0', async (t) => {
   const daemon = await serve(t, { args: ['--threads', '1'] });
   const ray = { origin: [0, 250, 0], direction: [1, 0, 0.3], max_distance: 1e5 };
   const options = { method: 'POST', body: JSON.stringify({ rays: times(10_000, () => ray) }) };
-  const calls = times(4, () => send(daemon, `${WORLD}/raycasts`, options));
-  await until(async () => (await metric(daemon, 'queued_jobs')) === calls.length - 1);
+  const calls = times(12, () => send(daemon, `${WORLD}/raycasts`, options));
+  await until(async () => (await metric(daemon, 'queued_jobs')) >= calls.length - 1);
 
   const exit = daemon.stop();
   const statuses = (await Promise.all(calls.map((call) => call.reply))).map((r) => r.status);
   assert.equal(await exit, 0);
-  assert.ok(statuses.filter((status) => status === 503).length >= 3, statuses.join());
+  assert.ok(statuses.includes(503), statuses.join());
 });

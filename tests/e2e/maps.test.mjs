@@ -119,10 +119,11 @@ test('a TileJSON gives the zooms that suit the spacing, and its URL serves them'
   for (const [spacing, [minzoom, maxzoom]] of Object.entries(zooms)) {
     const daemon = await serve(t, { recipes: { flat: { spacing: Number(spacing) } } });
     const layer = '/v1/worlds/flat:1/map/terrarium';
+    const { version } = await getJson(daemon, '/v1/worlds/flat:1');
     assert.deepEqual(await getJson(daemon, `${layer}.json`), {
       tilejson: '3.0.0',
       name: 'flat:1',
-      tiles: [`${daemon.url}${layer}/{z}/{x}/{y}.png`],
+      tiles: [`${daemon.url}${layer}/{z}/{x}/{y}.png?v=${version}`],
       minzoom,
       maxzoom,
       vector_layers: [],
@@ -138,10 +139,13 @@ test('a TileJSON gives the zooms that suit the spacing, and its URL serves them'
 test('a TileJSON repeats only a well-formed Host, and is never stored', async (t) => {
   const daemon = await serve(t);
   const ask = (host) => request(daemon, `${MAP}/color.json`, { headers: { host } });
+  const { version } = await getJson(daemon, '/v1/worlds/rugged:1');
 
   for (const host of ['maps.invalid', 'my_maps.invalid:81', '[::1]:8080']) {
     const { body, headers } = await ask(host);
-    assert.deepEqual(JSON.parse(body).tiles, [`http://${host}${MAP}/color/{z}/{x}/{y}.png`]);
+    assert.deepEqual(JSON.parse(body).tiles, [
+      `http://${host}${MAP}/color/{z}/{x}/{y}.png?v=${version}`,
+    ]);
     assert.deepEqual([headers['cache-control'], headers.etag], ['no-store', undefined]);
   }
   const malformed = ['a/b', 'a@b', 'a"b', '{z}', 'a:', ':80', 'a:80/', 'a:123456', '[::1', '[]'];
@@ -152,8 +156,9 @@ test('a TileJSON repeats only a well-formed Host, and is never stored', async (t
 test('--public-url takes the place of the Host', async (t) => {
   const daemon = await serve(t, { args: ['--public-url', 'https://maps.invalid/terrain/'] });
   const { body } = await get(daemon, `${MAP}/color.json`, { headers: { host: 'a/b' } });
+  const { version } = await getJson(daemon, '/v1/worlds/rugged:1');
   assert.deepEqual(JSON.parse(body).tiles, [
-    `https://maps.invalid/terrain${MAP}/color/{z}/{x}/{y}.png`,
+    `https://maps.invalid/terrain${MAP}/color/{z}/{x}/{y}.png?v=${version}`,
   ]);
 });
 

@@ -2,9 +2,11 @@
 import assert from 'node:assert/strict';
 import { Agent } from 'node:http';
 import { test } from 'node:test';
-import { holdWorker, serve, until } from './support/fixtures.mjs';
-import { assertProblem, get, request, send, sourceOf } from './support/http.mjs';
+import { serve, until } from './support/fixtures.mjs';
+import { holdWorker, serveGated } from './support/gates.mjs';
+import { assertProblem, get, post, request, send, sourceOf } from './support/http.mjs';
 import { readMetrics } from './support/metrics.mjs';
+import { AUTHORIZED } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
 
 const ONE_WORKER = ['--threads', '1'];
@@ -15,7 +17,7 @@ const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const queued = async (daemon) => (await readMetrics(daemon)).queued_jobs;
 
 test('50 equal requests share one generation, with no cache to help', async (t) => {
-  const daemon = await serve(t, { args: [...ONE_WORKER, ...NO_CACHES] });
+  const daemon = await serveGated(t, { args: [...ONE_WORKER, ...NO_CACHES] });
   const agent = new Agent({ keepAlive: true });
   await Promise.all(times(50, () => get(daemon, '/healthz', { agent })));
   const release = await holdWorker(daemon);
@@ -35,26 +37,85 @@ test('50 equal requests share one generation, with no cache to help', async (t) 
   for (const reply of replies) assert.ok(reply.body.equals(body));
 });
 
-test('a full queue refuses new work, while health and memory hits go on', async (t) => {
-  const daemon = await serve(t, { args: ONE_WORKER });
-  await get(daemon, tile(-1));
+test('a burst waits for its turn, however large it is', async (t) => {
+  const daemon = await serveGated(t, { args: [...ONE_WORKER, '--queue-timeout', '600'] });
   const release = await holdWorker(daemon);
+  const replies = times(600, (x) => get(daemon, tilePath('rugged:1', [0, x, 0], 'height.png')));
+  await until(async () => (await queued(daemon)) === replies.length);
+  await release();
+  await Promise.all(replies);
+});
 
-  const replies = times(300, (x) => request(daemon, tile(x)));
-  const refusal = await Promise.race(replies);
-  const source = await sourceOf(daemon, tile(-1));
+test('a wait that is too long ends in 503, but not for hits, health or the token', async (t) => {
+  const daemon = await serveGated(t, { args: [...ONE_WORKER, '--queue-timeout', '0.3'] });
+  await get(daemon, tile(-1), { headers: AUTHORIZED });
+  const release = await holdWorker(daemon, AUTHORIZED);
+  const patient = get(daemon, tile(0), { headers: AUTHORIZED });
+
+  for (const refusal of await Promise.all([0, 0, 0, 1].map((x) => request(daemon, tile(x))))) {
+    assertProblem(refusal, 503, /busy/);
+    assert.equal(refusal.headers['retry-after'], '1');
+  }
+  assert.equal(await sourceOf(daemon, tile(-1)), 'memory');
   await get(daemon, '/healthz');
   await release();
+  await patient;
+});
 
-  assertProblem(refusal, 503, /busy/);
-  assert.equal(refusal.headers['retry-after'], '1');
-  assert.equal(source, 'memory');
-  assert.deepEqual(new Set((await Promise.all(replies)).map((r) => r.status)), new Set([200, 503]));
+/** Queues the requests in order behind a busy worker, and gives their labels as they are answered. */
+async function orderOf(daemon, requests) {
+  const release = await holdWorker(daemon);
+  const order = [];
+  const replies = [];
+  for (const [label, ask] of requests) {
+    replies.push(ask().then(({ status }) => order.push(status === 200 ? label : status)));
+    await until(async () => (await queued(daemon)) === replies.length);
+  }
+  await release();
+  await Promise.all(replies);
+  return order;
+}
+
+test('requests with the token go first', async (t) => {
+  const daemon = await serveGated(t, { args: ONE_WORKER });
+  const order = await orderOf(daemon, [
+    ...times(20, (x) => ['without', () => request(daemon, tile(x))]),
+    ...times(3, (x) => ['with', () => request(daemon, tile(19 - x), { headers: AUTHORIZED })]),
+  ]);
+  assert.ok(order.lastIndexOf('with') < 8, order.join());
+});
+
+test('a tile goes ahead of other kinds of work, and a short query ahead of long ones', async (t) => {
+  const daemon = await serveGated(t, { args: ONE_WORKER });
+  const ray = { origin: [0, 250, 0], direction: [1, 0, 0.3], max_distance: 3000 };
+  const mesh = (x) => tilePath('hills:42', [0, x, 0], 'mesh.glb?error=0');
+  const order = await orderOf(daemon, [
+    ...times(3, (seed) => ['long', () => post(daemon, `/v1/worlds/alpine:${seed}/raycasts`, { rays: times(60, (k) => ({ ...ray, origin: [0, 2500, k * 500] })) })]),
+    ...times(12, (x) => ['mesh', () => request(daemon, mesh(x))]),
+    ['short', () => post(daemon, '/v1/worlds/hills:42/points', { points: [[0, 0]] })],
+    ['tile', () => request(daemon, tile(0))],
+  ]);
+  assert.ok(order.indexOf('tile') < 6 && order.indexOf('short') < order.indexOf('long'), order.join());
+});
+
+test('the work of a client that has gone is dropped', async (t) => {
+  const daemon = await serveGated(t, { args: [...ONE_WORKER, '--queue-timeout', '600'] });
+  const release = await holdWorker(daemon);
+  const agent = new Agent();
+  const paths = [tile(0), '/v1/worlds/hills:42/region/height.png?width=9&height=9'];
+  const gone = paths.map((path) => assert.rejects(request(daemon, path, { agent })));
+  await until(async () => (await queued(daemon)) === paths.length);
+
+  agent.destroy();
+  await Promise.all(gone);
+  await until(async () => (await queued(daemon)) === 0);
+  await release();
+  assert.equal((await readMetrics(daemon)).generated_total, 0);
 });
 
 for (const signal of ['SIGTERM', 'SIGINT'])
   test(`${signal} lets accepted requests finish, and keeps their tiles`, async (t) => {
-    const daemon = await serve(t, { args: ONE_WORKER });
+    const daemon = await serveGated(t, { args: ONE_WORKER });
     const release = await holdWorker(daemon);
     const waiting = times(5, (x) => get(daemon, tile(x)));
     await until(async () => (await queued(daemon)) === 5);
@@ -68,7 +129,7 @@ for (const signal of ['SIGTERM', 'SIGINT'])
   });
 
 test('a client that leaves does not take the others with it', async (t) => {
-  const daemon = await serve(t, { args: [...ONE_WORKER, ...NO_CACHES] });
+  const daemon = await serveGated(t, { args: [...ONE_WORKER, ...NO_CACHES] });
   const release = await holdWorker(daemon);
   const agent = new Agent();
   const leaver = request(daemon, tile(0), { agent });
@@ -77,6 +138,7 @@ test('a client that leaves does not take the others with it', async (t) => {
   const follower = get(daemon, tile(0));
   agent.destroy();
   await assert.rejects(leaver);
+  await until(async () => (await readMetrics(daemon)).connections === 3);
   await release();
   assert.ok((await follower).body.equals((await get(daemon, tile(0))).body));
 });

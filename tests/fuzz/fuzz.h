@@ -1,7 +1,7 @@
 /* tests/fuzz/fuzz.h: what the fuzzers share. A check that fails aborts, and libFuzzer saves the
  * input. */
 #pragma once
-#include "server/pipeline.h"
+#include "server/request/pipeline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -5,10 +5,10 @@ static void post(const char *path, const uint8_t *bytes, size_t size)
 {
     exchange x = {.app = fuzz_app(), .request = {"POST", path}};
     work *w = fuzz_work();
-    require(pipeline_admit(&x), "the route exists");
-    require(pipeline_receive(&x, (const char *)bytes, size), "the body fits");
-    x.budget = w->budget;
-    require(!pipeline_start(&x), "the body is left to a worker");
+    require(pipeline_admit(&x) == PHASE_RECEIVING, "the route exists");
+    require(pipeline_receive(&x, (const char *)bytes, size) == PHASE_RECEIVING, "the body fits");
+    x.work_left = w->budget;
+    require(pipeline_start(&x) == PHASE_STARTING, "the body is left to a worker");
 
     status st = pipeline_run_more(&x, w);
     require_verdict(st, &x.problem);

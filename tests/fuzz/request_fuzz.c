@@ -24,11 +24,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         *parts[i] = strsep(&rest, " \n");
 
-    bool is_ready = r->target && (!pipeline_admit(&x) || pipeline_start(&x));
+    bool is_ready =
+        r->target && (pipeline_admit(&x) == PHASE_SENDING || pipeline_start(&x) == PHASE_SENDING);
     if (is_ready && x.reply.code >= 400)
         check_refusal(&x.reply);
-    for (int i = 0; i < x.reply.header_count; i++)
-        require(!strpbrk(x.reply.headers[i].value, "\r\n"), "a header is one line");
+    for (const header *h = x.reply.headers; h; h = h->next)
+        require(!strpbrk(h->value, "\r\n"), "a header is one line");
 
     exchange_release(&x);
     free(text);

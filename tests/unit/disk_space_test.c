@@ -64,11 +64,14 @@ static void take_from_disk(uint64_t bytes)
     assert_int_equal(posix_fallocate(hog, lseek(hog, 0, SEEK_END), (off_t)bytes), 0);
 }
 
-/* Asks nothing of the cache. */
+/* Asks nothing of the cache until it has acted. */
 static void wait_for_reserve(void)
 {
-    for (int polls = 0; free_bytes() < RESERVE && polls < 3000; polls++)
+    for (int polls = 0; free_bytes() < RESERVE; polls++) {
+        assert_in_range(polls, 0, 3000);
         usleep(10000);
+    }
+    disk_cache_flush(cache); /* It may still be in the middle of shrinking. */
     assert_in_range(free_bytes(), RESERVE, DISK);
 }
 

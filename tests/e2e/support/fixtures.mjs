@@ -1,12 +1,9 @@
 // Daemons and recipes that last for one test.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDaemon, temporaryFolder } from '../daemon.mjs';
-import { request } from './http.mjs';
 
 /** Small tiles that hold some of everything: water, cliffs, snow, and both sorts of object. */
 export const RUGGED = {
@@ -57,24 +54,7 @@ export async function serve(t, { recipes = { rugged: RUGGED }, args = [], ...opt
 }
 
 /** Waits until a condition holds. The deadline is only there to turn a hang into a failure. */
-export async function until(condition) {
-  for (const deadline = Date.now() + 60_000; !(await condition()); await sleep(5))
+export async function until(condition, limitMs = 60_000) {
+  for (const deadline = Date.now() + limitMs; !(await condition()); await sleep(5))
     assert.ok(Date.now() < deadline, `never came true: ${condition}`);
-}
-
-/**
- * Keeps one worker busy, by having it read a recipe from a pipe. Resolves to a function that lets
- * the worker go, and gives the reply to the request that held it.
- */
-export async function holdWorker(daemon) {
-  const path = join(daemon.recipes, 'held.json');
-  execFileSync('mkfifo', [path]);
-  const reply = request(daemon, '/v1/recipes/held');
-  const pipe = await open(path, 'w');
-
-  return async () => {
-    await pipe.writeFile('{}');
-    await pipe.close();
-    return reply;
-  };
 }

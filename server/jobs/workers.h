@@ -1,0 +1,20 @@
+/* server/jobs/workers.h: threads that run jobs in a fair order. Thread-safe. */
+#pragma once
+#include "server/jobs/job.h"
+
+typedef struct workers workers;
+
+/* While *is_cancelled, all generating fails with STATUS_BUSY. NULL when memory or threads run out.
+ */
+workers *workers_create(int count, isa which, const atomic_bool *is_cancelled);
+
+/* Runs what is queued first. */
+void workers_destroy(workers *pool);
+
+/* A worker calls the job's `run`, and then its `done` with the result. */
+void workers_submit(workers *pool, job *j);
+
+/* Gives back the overdue jobs that have not begun, with STATUS_BUSY. */
+void workers_sweep(workers *pool, int64_t now_ns);
+
+size_t workers_queued(workers *pool);

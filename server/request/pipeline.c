@@ -1,0 +1,256 @@
+#include "server/request/pipeline.h"
+
+#include <string.h>
+
+#include "server/failure.h"
+#include "server/request/steps.h"
+#include "server/routes/route.h"
+
+/* A smaller body or reply is part of what a connection costs. */
+#define UNCOUNTED_BYTES ((size_t)8 << 10)
+
+#define EXCHANGE_OF(pointer, member) ((exchange *)((char *)(pointer)-offsetof(exchange, member)))
+
+static void dispatch(exchange *x);
+
+/* From here on the budget holds the reply in place of what was claimed for making it. A stream
+ * keeps its claim for the parts to come. */
+static void count_reply(exchange *x)
+{
+    const reply *r = &x->reply;
+    size_t size = r->body && r->body->size > UNCOUNTED_BYTES ? r->body->size : 0;
+    if (r->has_more)
+        budget_hold(&x->app->budget, &x->claim, MAX(size, x->claim.wanted), NULL);
+    else if (size && r->source != SOURCE_NONE)
+        budget_hold(&x->app->budget, &x->claim, 0, r->body);
+    else
+        budget_hold(&x->app->budget, &x->claim, size, NULL);
+}
+
+static phase conclude(exchange *x, status st)
+{
+    st = world_detach(&x->world, st, &x->problem);
+    if (st != STATUS_OK)
+        reply_failure(x, st);
+    if (!x->reply.has_more)
+        exchange_drop_work(x);
+    count_reply(x);
+    if (!x->is_counted && !(x->client && x->client->has_left))
+        metrics_count(&x->app->metrics, x->reply.code, x->reply.source,
+                      monotonic_ns() - x->started_ns);
+    x->is_counted = true;
+    return x->phase = PHASE_SENDING;
+}
+
+/* Ends a step that was taken on the network thread. */
+static phase settle(exchange *x, status st)
+{
+    return st != STATUS_OK || x->phase == PHASE_SENDING ? conclude(x, st) : x->phase;
+}
+
+/* The leader may have moved on to a later snapshot, whose key and revision then count. */
+static void share_reply(exchange *follower, const exchange *leader)
+{
+    reply *r = &follower->reply;
+    r->body = blob_retain(leader->reply.body);
+    r->key = leader->reply.key;
+    r->revision = MAX(r->revision, leader->reply.revision);
+    r->source = SOURCE_MEMORY;
+}
+
+/* Gives the exchange back to its connection, and settles those that followed it. That a leader ran
+ * out of time, or lost its client, says nothing of them, so they go on without it. */
+static void finish(exchange *x, status st)
+{
+    for (member *m = coalescer_disband(&x->app->coalescer, &x->member), *next; m; m = next) {
+        exchange *follower = EXCHANGE_OF(m, member);
+        bool gets_nothing = st == STATUS_OK ? !x->reply.body : st == STATUS_BUSY;
+        next = m->next;
+        if (gets_nothing && !job_is_overdue(&follower->job, monotonic_ns())) {
+            dispatch(follower);
+            continue;
+        }
+        if (st == STATUS_OK && !gets_nothing)
+            share_reply(follower, x);
+        follower->problem = x->problem;
+        conclude(follower, gets_nothing ? STATUS_BUSY : st);
+        follower->wake(follower);
+    }
+    conclude(x, st);
+    x->wake(x);
+}
+
+static status run_job(job *j, work *w)
+{
+    exchange *x = EXCHANGE_OF(j, job);
+    if (j->client && j->client->has_left)
+        return STATUS_BUSY;
+    return x->phase == PHASE_LOADING ? step_plan(x, true) : step_produce(x, w);
+}
+
+static void after_job(job *j, status st)
+{
+    exchange *x = EXCHANGE_OF(j, job);
+    if (st != STATUS_OK || x->phase == PHASE_SENDING)
+        finish(x, st);
+    else
+        dispatch(x);
+}
+
+static void after_wait(job *j, status st)
+{
+    exchange *x = EXCHANGE_OF(j, job);
+    if (st != STATUS_OK) {
+        finish(x, st);
+    } else if (x->phase == PHASE_AWAITING_BODY_ROOM) {
+        x->phase = PHASE_RECEIVING;
+        x->wake(x);
+    } else {
+        if (x->phase == PHASE_AWAITING_CHANGE)
+            j->deadline_ns = NO_DEADLINE;
+        x->phase = PHASE_STARTING;
+        dispatch(x);
+    }
+}
+
+/* Jobs that would only wait for each other, while holding a thread each, take turns instead: loads
+ * of one recipe, and writes to one world. */
+static uint64_t exclusive_name(const exchange *x)
+{
+    const char *name = exchange_segment(x, "world");
+    if (!name && !(name = exchange_segment(x, "name")))
+        name = "";
+    return digest_bytes((digest){0}, name, strcspn(name, ":")).low | 1;
+}
+
+static void submit(exchange *x, thread_kind threads)
+{
+    x->job.done = after_job;
+    x->job.exclusive = threads == GENERATORS ? 0 : exclusive_name(x);
+    workers_submit(x->app->threads[threads], &x->job);
+}
+
+static void await_change(exchange *x)
+{
+    app *a = x->app;
+    saved_world seen = x->world.saved.world, now;
+    x->poll = (long_poll){&x->job, seen.history};
+    if (!long_polls_add(&a->polls, &x->poll)) {
+        finish(x, refuse(&x->problem, STATUS_BUSY, "too many requests wait for changes"));
+        return;
+    }
+    /* A change, or the order to stop, may have come since the snapshot and found nobody to wake. */
+    if (a->is_stopping || (seen.id && (!catalog_find(a->store->catalog, seen.name, &now) ||
+                                       now.head.id != seen.head.id)))
+        long_polls_wake(&a->polls, seen.history);
+}
+
+/* Passes the exchange to the owner of its phase. */
+static void dispatch(exchange *x)
+{
+    x->job.done = after_wait;
+    switch (x->phase) {
+    case PHASE_LOADING:
+        submit(x, LOADERS);
+        break;
+    case PHASE_STARTING:
+    case PHASE_FOLLOWING:
+        x->phase = PHASE_FOLLOWING;
+        if (step_is_shareable(x) &&
+            !coalescer_lead_or_follow(&x->app->coalescer, &x->member, step_sharing_key(x)))
+            break;
+        x->phase = PHASE_STARTING;
+        submit(x, x->route->threads);
+        break;
+    case PHASE_CONTINUING:
+        x->job.deadline_ns = NO_DEADLINE; /* Work that has begun is finished. */
+        submit(x, x->route->threads);
+        break;
+    case PHASE_AWAITING_BODY_ROOM:
+    case PHASE_AWAITING_ROOM:
+        budget_await(&x->app->budget, &x->claim, &x->job);
+        break;
+    case PHASE_AWAITING_CHANGE:
+        await_change(x);
+        break;
+    case PHASE_RECEIVING:
+    case PHASE_SENDING:
+        x->wake(x);
+        break;
+    }
+}
+
+void pipeline_defer(exchange *x, void (*wake)(exchange *x))
+{
+    job *j = &x->job;
+    x->wake = wake;
+    j->run = run_job;
+    j->has_priority = x->credential == CREDENTIAL_VALID;
+    j->deadline_ns = j->has_priority
+                         ? NO_DEADLINE
+                         : monotonic_ns() + (int64_t)(x->app->settings->queue_timeout * 1e9);
+
+    /* A write keeps its place in line, and is done even if its client leaves. */
+    j->client = x->route->threads == WRITERS ? NULL : x->client;
+    dispatch(x);
+}
+
+phase pipeline_admit(exchange *x)
+{
+    return settle(x, step_admit(x));
+}
+
+phase pipeline_receive(exchange *x, const char *bytes, size_t size)
+{
+    buffer *body = &x->request.body;
+    if (body->size + size > step_body_limit(x))
+        return conclude(x, step_refuse_large_body(x));
+
+    if (x->route->claim_for_body && body->size + size > UNCOUNTED_BYTES) {
+        size_t whole = x->request.body_size ? x->request.body_size : step_body_limit(x);
+        if (!exchange_claim(x, ACCOUNT_QUERIES, x->route->claim_for_body(whole)))
+            return x->phase = PHASE_AWAITING_BODY_ROOM;
+    }
+    buffer_append(body, bytes, size);
+    return settle(x, buffer_status(body));
+}
+
+phase pipeline_start(exchange *x)
+{
+    return settle(x, step_plan(x, false));
+}
+
+phase pipeline_continue(exchange *x)
+{
+    blob_release(x->reply.body);
+    x->reply.body = NULL;
+    return x->phase = PHASE_CONTINUING;
+}
+
+void pipeline_refuse(exchange *x, status st)
+{
+    conclude(x, st);
+}
+
+size_t pipeline_body_limit(const exchange *x)
+{
+    return step_body_limit(x);
+}
+
+status pipeline_run(exchange *x, work *w)
+{
+    TRY(step_admit(x));
+    TRY(step_plan(x, true));
+    return x->phase == PHASE_SENDING ? STATUS_OK : pipeline_run_more(x, w);
+}
+
+status pipeline_run_more(exchange *x, work *w)
+{
+    if (x->phase == PHASE_SENDING)
+        pipeline_continue(x);
+    do {
+        work_reset(w);
+        TRY(step_produce(x, w));
+    } while (x->phase != PHASE_SENDING);
+    return STATUS_OK;
+}

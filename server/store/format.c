@@ -1,0 +1,98 @@
+#include "server/store/format.h"
+
+#include <stdlib.h>
+
+#include "config/document.h"
+#include "config/recipe_migrate.h"
+
+#define QUOTE(text) #text
+#define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
+
+/* A batch's id is random, because its revision can recur once a backup is restored. A mark names
+ * the last batch that reached a tile or a chunk. A block's key and cells are as in
+ * core/edits/edits.h. */
+static const char format_1[] =
+    "CREATE TABLE worlds (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,"
+    "  history INTEGER NOT NULL, seed TEXT NOT NULL, recipe TEXT NOT NULL);"
+    "CREATE TABLE batches (world INTEGER NOT NULL, revision INTEGER NOT NULL, id INTEGER NOT NULL,"
+    "  idempotency_key TEXT, reply TEXT NOT NULL, changes TEXT NOT NULL, body TEXT NOT NULL,"
+    "  UNIQUE (world, revision));"
+    "CREATE UNIQUE INDEX batches_by_key ON batches (world, idempotency_key)"
+    "  WHERE idempotency_key IS NOT NULL;"
+    "CREATE TABLE blocks (world INTEGER NOT NULL, target INTEGER NOT NULL, lod INTEGER NOT NULL,"
+    "  z INTEGER NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL, channel INTEGER NOT NULL,"
+    "  cells BLOB NOT NULL, UNIQUE (world, target, lod, z, x, y, channel));"
+    "CREATE TABLE marks (world INTEGER, scope INTEGER, lod INTEGER, z INTEGER, x INTEGER,"
+    "  y INTEGER, revision INTEGER NOT NULL, batch INTEGER NOT NULL,"
+    "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;" SET(application_id,
+                                                                     APPLICATION_ID);
+
+/* A deleted world is listed until the last of its rows is gone. And from this format on, a recipe
+ * says how to read a picture that is ambiguous. */
+static const char format_2[] = "CREATE TABLE deleted_worlds (id INTEGER PRIMARY KEY);";
+
+status format_upgrade_recipe(int format, json_t *stored, bool *changed, problem *p)
+{
+    *changed = false;
+    return format < 2 ? recipe_migrate(stored, changed, p) : STATUS_OK;
+}
+
+/* One that is damaged stays as it is, and fails only the requests for its own world. */
+static status upgrade_stored_recipe(database *db, sqlite3_stmt *row)
+{
+    int64_t id = sqlite3_column_int64(row, 0);
+    const uint8_t *text = sqlite3_column_text(row, 1);
+    json_t *stored = NULL;
+    bool changed = false;
+    problem ignored;
+
+    status st = document_parse(text, (size_t)sqlite3_column_bytes(row, 1), &stored, &ignored);
+    if (st == STATUS_OK)
+        st = format_upgrade_recipe(db->format, stored, &changed, &ignored);
+    if (st == STATUS_OK && changed) {
+        char *amended = json_dumps(stored, JSON_COMPACT);
+        if (amended)
+            database_row(db, "UPDATE worlds SET recipe = ? WHERE id = ?", "tl", amended, id);
+        st = amended ? STATUS_OK : STATUS_NO_MEMORY;
+        free(amended);
+    }
+    json_decref(stored);
+    return st == STATUS_INVALID ? STATUS_OK : st;
+}
+
+static status upgrade_tables(database *db)
+{
+    if (db->format < 1)
+        database_script(db, format_1);
+    if (db->format < 2)
+        database_script(db, format_2);
+    database_script(db, SET(user_version, FORMAT_VERSION));
+
+    for (sqlite3_stmt *row = database_row(db, "SELECT id, recipe FROM worlds ORDER BY id", ""); row;
+         row = database_next(db, row))
+        TRY(upgrade_stored_recipe(db, row));
+    return STATUS_OK;
+}
+
+/* A file of format 1 cannot shrink until it is rewritten. That needs room for two copies, and all
+ * else works without it, so a failure only means another try at the next start. */
+static void allow_shrinking(database *db)
+{
+    bool shrinks = sqlite3_column_int(database_row(db, "PRAGMA auto_vacuum", ""), 0);
+    if (database_end(db, STATUS_OK, &(problem){0}) != STATUS_OK || shrinks)
+        return;
+    database_script(db, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
+    database_end(db, STATUS_OK, &(problem){0});
+    database_checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
+}
+
+status format_upgrade(database *db, problem *p)
+{
+    if (db->format < FORMAT_VERSION) {
+        database_begin(db, true);
+        TRY(database_end(db, upgrade_tables(db), p));
+        db->format = FORMAT_VERSION;
+    }
+    allow_shrinking(db);
+    return STATUS_OK;
+}
