@@ -134,25 +134,29 @@ static status check_same(const snapshot *held, const proposal *made, problem *p)
                   same_recipe ? "seed" : "recipe");
 }
 
+static status put(proposal *made, saved_world *out, bool *created, problem *p)
+{
+    snapshot held;
+    status st = snapshot_open(&held, made->store, made->world.name, true, p);
+    if ((*created = st == STATUS_NOT_FOUND)) {
+        *p = (problem){0};
+        transaction t = {insert_world, publish_world, made, strlen(made->recipe_text)};
+        st = writer_run(&made->store->writer, &t, p);
+    } else if (st == STATUS_OK) {
+        st = check_same(&held, made, p);
+    }
+    *out = *created ? made->world : held.world;
+    recipe_release(held.recipe);
+    return st;
+}
+
 status store_put(store *s, recipe_book *book, const char *name, const json_t *body,
                  saved_world *out, bool *created, problem *p)
 {
     proposal made;
-    snapshot held = {0};
     status st = propose(&made, s, book, name, body, FORMAT_VERSION, p);
     if (st == STATUS_OK)
-        st = snapshot_open(&held, s, name, true, p);
-
-    if ((*created = st == STATUS_NOT_FOUND)) {
-        *p = (problem){0};
-        st = writer_run(
-            &s->writer,
-            &(transaction){insert_world, publish_world, &made, strlen(made.recipe_text)}, p);
-    } else if (st == STATUS_OK) {
-        st = check_same(&held, &made, p);
-    }
-    *out = *created ? made.world : held.world;
-    recipe_release(held.recipe);
+        st = put(&made, out, created, p);
     proposal_release(&made);
     return st;
 }

@@ -81,7 +81,7 @@ describe('the viewer', () => {
     await pictureFinished(page);
     assert.ok(shareOfSky(await pixelsOf(page)) > 0.9, 'the test can see sky');
 
-    const chunk = page.waitForResponse(/\/chunks\/0\/.*mesh\.glb$/);
+    const chunk = page.waitForResponse(/\/chunks\/0\/.*mesh\.glb\?v=/);
     for (const view of ['clipmap&camera=300,~42,-170,200,-45', 'smooth&camera=5,~25,9,40,-48']) {
       await goTo(page, `world=rough:1&distance=1&ground=${view}`);
       assert.equal(shareOfSky(await pixelsOf(page)), 0, view);
@@ -230,7 +230,7 @@ describe('the viewer', () => {
   test('loads new tiles in flight, and keeps the camera in the URL', async (t) => {
     const { page, errors } = await open(t, `world=${WORLD}&distance=5&camera=0,~1500,0,90,0`);
     await pictureFinished(page);
-    const eastern = page.waitForResponse(/\/tiles\/\d+\/[1-9]\d*\/-?\d+\/height\.f32$/);
+    const eastern = page.waitForResponse(/\/tiles\/\d+\/[1-9]\d*\/-?\d+\/height\.f32\?v=/);
     await page.keyboard.down('Shift');
     await page.keyboard.down('KeyW');
     assert.equal((await eastern).status(), 200);

@@ -5,11 +5,11 @@
 
 #define FUZZ_BUDGET (WORK_BUDGET / 50000)
 
-void require(bool condition, const char *claim)
+void require(bool condition, const char *statement)
 {
     if (condition)
         return;
-    fprintf(stderr, "It is not true that %s.\n", claim);
+    fprintf(stderr, "It is not true that %s.\n", statement);
     abort();
 }
 

@@ -5,7 +5,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-void require(bool condition, const char *claim);
+void require(bool condition, const char *statement);
 
 /* Ready for a job, with a budget so small that no input holds up the search. */
 work *fuzz_work(void);

@@ -21,7 +21,10 @@ const GREEDY = fileURLToPath(new URL('greedy.mjs', import.meta.url));
 const STEP_M = 1 / 64;
 
 test('beside a greedy client, no tile is stale and no hit fails', async (t) => {
-  const daemon = await serveSaved(t, MEMORY_MB ? { command: inContainer(2, MEMORY_MB * 1e6) } : {});
+  const daemon = await serveSaved(t, {
+    args: ['--queue-timeout', '30'], // A sanitizer makes it ten times slower.
+    command: MEMORY_MB ? inContainer(2, MEMORY_MB * 1e6) : undefined,
+  });
   await makeWorld(daemon, 'saved', { ...plateau(0), tile_size: 128, range: [-100, 2000] });
   const cached = tilePath('hills:1', [0, 0, 0], 'height.png');
   await get(daemon, cached);
