@@ -44,8 +44,8 @@ GENERATED := built_in_recipes viewer_files openapi_files source_hash
 
 # What generates and encodes replies. Its hash is in every cache key, so a change to other code
 # leaves the caches warm.
-HASHED := $(filter core/% config/% server/products/% server/routes/% server/exchange.c \
-	server/version.h,$(filter-out config/settings.%,$(SOURCES) $(HEADERS))) $(OPENAPI)
+HASHED := $(filter core/% config/% server/routes/% server/request/exchange.c \
+	core/version.h,$(filter-out config/settings.%,$(SOURCES) $(HEADERS))) $(OPENAPI)
 
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \
@@ -64,12 +64,12 @@ install: $(BUILD)/terraind
 	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/terraind"
 
 deb: $(BUILD)/terraind
-	@sh config/debian/build.sh $< $(BUILD)/deb
+	@sh tools/debian/build.sh $< $(BUILD)/deb
 
 clean:
 	rm -rf $(BUILD)
 
-# NEEDS_goal lists the purposes in config/packages.txt that a goal installs. A goal without such a
+# NEEDS_goal lists the purposes in tools/packages.txt that a goal installs. A goal without such a
 # list installs nothing, and only names what the build lacks.
 NEEDS_run := build
 NEEDS_deb := build deb
@@ -77,13 +77,13 @@ NEEDS = $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
 
 packages:
 ifndef HAVE_PACKAGES
-	@sh config/setup.sh $(if $(NEEDS),install $(NEEDS),check build)
+	@sh tools/setup.sh $(if $(NEEDS),install $(NEEDS),check build)
 endif
 
-$(BUILD)/terraind: $(BUILD)/server/main.o $(BUILD)/libterraind.a
+$(BUILD)/terraind: $(BUILD)/server/main.o $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) $^ $(LDLIBS) -o $@
 
-$(BUILD)/libterraind.a: $(OBJECTS)
+$(BUILD)/internal.a: $(OBJECTS)
 	$(call step,pack,$@) rm -f $@; $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | packages
@@ -99,13 +99,13 @@ $(BUILD)/generated/%.o: $(BUILD)/generated/%.c | packages
 	$(call step,cc,$@) $(COMPILE) -c $< -o $@
 
 # A folder is a prerequisite too, so that removing a file from it counts.
-$(BUILD)/generated/built_in_recipes.c: config/embed.sh config/recipes $(RECIPES) | packages
+$(BUILD)/generated/built_in_recipes.c: tools/embed.sh config/recipes $(RECIPES) | packages
 	$(call step,embed,$@) sh $< built_in_recipes $(RECIPES) >$@
 
-$(BUILD)/generated/viewer_files.c: config/embed.sh server/viewer $(VIEWER) | packages
+$(BUILD)/generated/viewer_files.c: tools/embed.sh server/viewer $(VIEWER) | packages
 	$(call step,embed,$@) sh $< viewer_files $(VIEWER) >$@
 
-$(BUILD)/generated/openapi_files.c: config/embed.sh $(OPENAPI) | packages
+$(BUILD)/generated/openapi_files.c: tools/embed.sh $(OPENAPI) | packages
 	$(call step,embed,$@) sh $< openapi_files $(OPENAPI) >$@
 
 $(BUILD)/generated/source_hash.c: $(HASHED) | packages

@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/describe.h"
-#include "config/embedded.h"
 #include "config/images/formats.h"
 #include "config/recipe_file.h"
 #include "config/recipe_folder.h"
 #include "config/recipe_notes.h"
 #include "config/recipe_shelf.h"
-#include "config/scalar.h"
+#include "core/base/embedded.h"
+#include "core/schema/describe.h"
+#include "core/schema/scalar.h"
 
 /* That a thread is loading the recipe of this name. It lies on that thread's stack. */
 typedef struct claim {

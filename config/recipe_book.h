@@ -3,7 +3,7 @@
  * Thread-safe. A file is read again when it, or an image that it names, has changed, and not
  * otherwise, even if it has a mistake. A thread waits only for the recipe that it asks for. */
 #pragma once
-#include "config/loaded_recipe.h"
+#include "config/recipe_loading.h"
 
 typedef struct recipe_book recipe_book;
 

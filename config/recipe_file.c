@@ -6,8 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "config/document.h"
+#include "config/files.h"
 #include "config/images/raw.h"
+#include "config/shared.h"
 
 typedef struct {
     image_source source; /* Comes first: it is what read_file gets. */
@@ -32,7 +33,7 @@ status recipe_file_read_image(const char *recipe_path, const char *name, buffer 
 {
     char path[PATH_MAX];
     resolve(recipe_path, name, path);
-    status st = document_read_file(path, RECIPE_MAX_BYTES, out, NULL, p);
+    status st = file_read(path, RECIPE_MAX_BYTES, out, NULL, p);
     return st == STATUS_NOT_FOUND ? refuse_absent(p) : st;
 }
 
@@ -55,7 +56,7 @@ static status read_recipe(reading *r, loaded_recipe **out, problem *p)
 {
     json_t *json;
     TRY(file_stamps_add(&r->stamps, r->path));
-    TRY(document_load(r->path, RECIPE_MAX_BYTES, &json, NULL, p));
+    TRY(file_read_json(r->path, RECIPE_MAX_BYTES, &json, NULL, p));
     status st = recipe_compile(json, &r->source, out, p);
     json_decref(json);
     if (st != STATUS_OK || ((*out)->path = strdup(r->path)))
@@ -67,10 +68,11 @@ static status read_recipe(reading *r, loaded_recipe **out, problem *p)
 status recipe_file_read(const char *path, image_decoder *decode, loaded_recipe **out,
                         file_stamps **tried, problem *p)
 {
-    reading r = {{decode, read_file}, path};
+    reading r = {{decode, read_file, shared_get}, path};
     status st = read_recipe(&r, out, p);
     if (st == STATUS_OK) {
         (*out)->sources = r.stamps;
+        (*out)->release_sources = file_stamps_release;
         return STATUS_OK;
     }
     *out = NULL;

@@ -1,6 +1,7 @@
 /* config/recipe_file.h: a recipe on disk, and the image files that it names. */
 #pragma once
-#include "config/recipe_compile.h"
+#include "config/file_stamps.h"
+#include "core/recipe/recipe_compile.h"
 
 /* With a NULL decoder it leaves the images unread, as recipe_compile does. On success the recipe
  * holds the stamps of its files. On failure they go to `tried`, if that is given. */

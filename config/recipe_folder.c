@@ -8,8 +8,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "config/document.h"
-#include "config/scalar.h"
+#include "config/files.h"
+#include "core/schema/scalar.h"
 
 /* Each costs a system call in every request for a built-in recipe, so there are no more. */
 static const char *const extensions[] = {RECIPE_EXTENSION, ".JSON"};
@@ -96,7 +96,7 @@ status recipe_files_list(recipe_files *out, const char *folder, problem *p)
         out->count = (size_t)count;
         return STATUS_OK;
     }
-    status st = document_refuse_unreadable(p);
+    status st = file_refuse_unreadable(p);
     if (st == STATUS_NOT_FOUND) /* It was removed, and the built-in recipes remain. */
         return STATUS_OK;
     if (st != STATUS_INVALID)

@@ -4,7 +4,7 @@
 #pragma once
 #include <limits.h>
 
-#include "core/base/field.h"
+#include "core/schema/field.h"
 
 #define RECIPE_EXTENSION ".json"
 #define RECIPE_EXTENSION_LENGTH (sizeof RECIPE_EXTENSION - 1)

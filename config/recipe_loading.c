@@ -1,15 +1,17 @@
-/* config/recipe_loading.c: the daemon's ways to load a recipe, which read every format of image. */
-#include "config/data_uri.h"
-#include "config/document.h"
+#include "config/recipe_loading.h"
+
 #include "config/images/formats.h"
 #include "config/images/png_copy.h"
 #include "config/recipe_file.h"
-#include "core/formats/png_read.h"
+#include "config/shared.h"
 #include "core/layers/image.h"
+#include "core/recipe/data_uri.h"
+#include "core/recipe/png_read.h"
+#include "core/schema/document.h"
 
 status recipe_from_json(json_t *json, loaded_recipe **out, problem *p)
 {
-    return recipe_compile(json, &(image_source){image_decode}, out, p);
+    return recipe_compile(json, &(image_source){image_decode, .get_shared = shared_get}, out, p);
 }
 
 status recipe_from_text(const uint8_t *text, size_t size, loaded_recipe **out, problem *p)
@@ -67,7 +69,12 @@ status recipe_with_images_inside(const loaded_recipe *r, loaded_recipe **out, pr
         if (!is_inside(r, used))
             st = put_inside(copy, r, used, p);
     if (st == STATUS_OK)
-        st = recipe_compile(copy, &(image_source){png_decode}, out, p);
+        st = recipe_compile(copy, &(image_source){png_decode, .get_shared = shared_get}, out, p);
     json_decref(copy);
     return st;
+}
+
+bool recipe_is_current(const loaded_recipe *r)
+{
+    return file_stamps_are_current(r->sources);
 }

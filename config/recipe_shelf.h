@@ -2,7 +2,7 @@
 #pragma once
 #include <pthread.h>
 
-#include "config/loaded_recipe.h"
+#include "config/recipe_loading.h"
 
 #define SHELF_SLOTS 256
 

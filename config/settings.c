@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/describe.h"
-#include "config/document.h"
-#include "config/reader.h"
+#include "config/files.h"
 #include "config/resources.h"
+#include "core/schema/describe.h"
+#include "core/schema/reader.h"
 #include "core/vector/isa.h"
 
 #define CONFIG_MAX_BYTES ((size_t)1 << 20)
@@ -212,7 +212,7 @@ static void gather_variables(gathered *g)
 static status gather_file(gathered *g, const char *path, problem *p)
 {
     json_t *file = NULL, *value;
-    status st = document_load(path, CONFIG_MAX_BYTES, &file, NULL, p);
+    status st = file_read_json(path, CONFIG_MAX_BYTES, &file, NULL, p);
     if (st == STATUS_OK && !json_is_object(file))
         st = refuse(p, STATUS_INVALID, "must be a JSON object");
 

@@ -3,7 +3,7 @@
 #include <jansson.h>
 
 #include "core/base/buffer.h"
-#include "core/base/field.h"
+#include "core/schema/field.h"
 
 #define MAX_OPERANDS 256
 #define MAX_THREADS 256

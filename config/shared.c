@@ -31,6 +31,22 @@ static entry **link_to(digest name)
     return link;
 }
 
+static void shared_release(shared_item *item)
+{
+    entry *e = (entry *)item;
+    pthread_mutex_lock(&lock);
+    bool was_last = --e->references == 0;
+    if (was_last)
+        *link_to(e->name) = e->next;
+    pthread_mutex_unlock(&lock);
+
+    if (was_last) {
+        json_decref(item->text);
+        pool_release(&item->memory);
+        free(e);
+    }
+}
+
 /* A new reference, or NULL. Unless the entry is made, it is new, and the caller must make it. */
 static entry *join(digest name)
 {
@@ -41,7 +57,7 @@ static entry *join(digest name)
         while (!e->is_made)
             pthread_cond_wait(&one_was_made, &lock);
     } else if ((e = *link = malloc(sizeof *e))) {
-        *e = (entry){.name = name, .references = 1};
+        *e = (entry){{.release = shared_release}, .name = name, .references = 1};
     }
     pthread_mutex_unlock(&lock);
     return e;
@@ -69,20 +85,4 @@ status shared_get(digest name, shared_maker *make, const void *context, shared_i
         shared_release(&e->item);
     }
     return st;
-}
-
-void shared_release(shared_item *item)
-{
-    entry *e = (entry *)item;
-    pthread_mutex_lock(&lock);
-    bool was_last = --e->references == 0;
-    if (was_last)
-        *link_to(e->name) = e->next;
-    pthread_mutex_unlock(&lock);
-
-    if (was_last) {
-        json_decref(item->text);
-        pool_release(&item->memory);
-        free(e);
-    }
 }

@@ -5,13 +5,13 @@ ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS build
 WORKDIR /src
-COPY config/setup.sh config/packages.txt config/
-RUN sh config/setup.sh install build
+COPY tools/setup.sh tools/packages.txt tools/
+RUN sh tools/setup.sh install build
 COPY . .
 RUN make install CFLAGS=-O2 LDFLAGS=-s
 
 FROM ${BASE}
-COPY config/setup.sh config/packages.txt /tmp/setup/
+COPY tools/setup.sh tools/packages.txt /tmp/setup/
 # Anyone may write to /data, so that the container runs under whatever user it is given.
 RUN sh /tmp/setup/setup.sh install runtime \
     && apt-get clean \

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/folders.h"
-#include "server/log.h"
+#include "config/folders.h"
+#include "config/token.h"
+#include "core/version.h"
+#include "server/monitoring/log.h"
+#include "server/routes/routes.h"
 #include "server/store/deleting.h"
-#include "server/token.h"
-#include "server/version.h"
 
 static uint32_t checksum(const uint8_t *bytes, size_t size)
 {
@@ -66,6 +67,8 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     budget_init(&a->budget, s->memory.in_flight);
     long_polls_init(&a->polls);
 
+    if (!(a->routes = routes_create(&a->pool)))
+        return STATUS_NO_MEMORY;
     TRY(recipe_book_create(&a->recipes, s->recipes, s->memory.recipes, p));
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
         return STATUS_NO_MEMORY;
@@ -125,6 +128,7 @@ void app_destroy(app *a)
     long_polls_release(&a->polls);
     budget_release(&a->budget);
     coalescer_release(&a->coalescer);
+    pool_release(&a->pool);
     for (size_t i = 0; i < COUNT_OF(a->folder_locks); i++)
         if (a->folder_locks[i] >= 0)
             close(a->folder_locks[i]);

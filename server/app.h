@@ -8,7 +8,7 @@
 #include "server/jobs/coalescer.h"
 #include "server/jobs/long_polls.h"
 #include "server/jobs/workers.h"
-#include "server/metrics.h"
+#include "server/monitoring/metrics.h"
 #include "server/store/store.h"
 
 /* Loading a recipe and writing a batch can take seconds and cannot pause, so they have threads of
@@ -28,6 +28,8 @@ typedef enum {
 typedef struct {
     const settings *settings;
     digest build;
+    const struct route *routes; /* Ends with a zeroed one. */
+    pool pool;
     recipe_book *recipes;
     memory_cache *memory;
     disk_cache *disk;               /* NULL when it is off. */

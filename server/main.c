@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "config/describe.h"
+#include "core/schema/describe.h"
+#include "core/version.h"
 #include "server/commands/command.h"
-#include "server/failure.h"
-#include "server/log.h"
-#include "server/version.h"
+#include "server/monitoring/log.h"
+#include "server/request/failure.h"
 
 #define KEPT_BLOCK_BYTES (6 << 20)
 

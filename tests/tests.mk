@@ -25,7 +25,7 @@ SUBMAKE = $(MAKE) HAVE_PACKAGES=1
 UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
 UNIT_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 
-$(UNIT_TESTS:%=$(BUILD)/%): %: %.o $(UNIT_HELPERS) $(BUILD)/libterraind.a
+$(UNIT_TESTS:%=$(BUILD)/%): %: %.o $(UNIT_HELPERS) $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) $^ -lcmocka $(LDLIBS) -o $@
 
 SANITIZED := $(BUILD)/sanitized

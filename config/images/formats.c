@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "config/images/raw.h"
-#include "core/formats/png_read.h"
+#include "core/recipe/png_read.h"
 
 #define MAGIC(text) (text), sizeof(text) - 1
 #define CONVERT "convert it with `gdal_translate FILE heights.tif`"

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "core/formats/png_read.h"
+#include "core/recipe/png_read.h"
 
 static void append(png_structp png, png_bytep bytes, size_t size)
 {

@@ -73,7 +73,7 @@ status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const voi
     if (missing.width == 0)
         return STATUS_OK;
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     uint8_t *bytes;
     SCRATCH(w, bytes, bytes_for(out, samples_of(missing, side)));
     grid drawn = grid_in(out, samples_of(missing, side), bytes);
@@ -89,6 +89,6 @@ status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const voi
                 copy_common(&block, &drawn);
             }
         }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

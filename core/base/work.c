@@ -41,7 +41,7 @@ void work_destroy(work *w)
 
 void work_reset(work *w)
 {
-    scratch_release(w, 0);
+    scratch_restore(w, 0);
     w->budget = WORK_BUDGET;
 }
 
@@ -57,8 +57,8 @@ void *scratch_alloc(work *w, size_t size)
     return start;
 }
 
-void scratch_release(work *w, size_t mark)
+void scratch_restore(work *w, size_t saved)
 {
-    ASAN_POISON_MEMORY_REGION(w->scratch + mark, w->scratch_used - mark);
-    w->scratch_used = mark;
+    ASAN_POISON_MEMORY_REGION(w->scratch + saved, w->scratch_used - saved);
+    w->scratch_used = saved;
 }

@@ -35,13 +35,13 @@ static inline status work_spend(work *w, size_t units)
     return (w->budget -= (int64_t)units) >= 0 ? STATUS_OK : STATUS_TOO_COSTLY;
 }
 
-/* Scratch space is a stack: take a mark, allocate, and release to the mark. A function that fails
- * leaves the release to its callers. Allocations are aligned for any vector and hold anything, and
- * a kernel may overrun one by two vectors. NULL when the space is used up. */
+/* Scratch space is a stack: save its top, allocate, and restore the top. A function that fails
+ * leaves the restoring to its callers. Allocations are aligned for any vector and hold anything,
+ * and a kernel may overrun one by two vectors. NULL when the space is used up. */
 void *scratch_alloc(work *w, size_t size);
-void scratch_release(work *w, size_t mark);
+void scratch_restore(work *w, size_t saved);
 
-static inline size_t scratch_mark(const work *w)
+static inline size_t scratch_save(const work *w)
 {
     return w->scratch_used;
 }

@@ -39,7 +39,7 @@ static int32_t anchored(int32_t edit, double before, double after, double depth_
 
 static status anchor_box(canvas *c, const world *moved, box samples)
 {
-    size_t mark = scratch_mark(c->work);
+    size_t saved = scratch_save(c->work);
     float *before, *after;
     int32_t *edits;
     TRY(density_unedited(&c->world, c->work, samples, &before));
@@ -51,7 +51,7 @@ static status anchor_box(canvas *c, const world *moved, box samples)
             anchored(edits[at], before[at], after[at], FELT_DEPTH * c->world.recipe->spacing);
     }
     TRY(draft_write(c->draft, TARGET_VOLUME, SHAPE_CHANNEL, samples, edits));
-    scratch_release(c->work, mark);
+    scratch_restore(c->work, saved);
     return STATUS_OK;
 }
 

@@ -111,12 +111,12 @@ status batch_apply(const edit_batch *batch, const world *wd, work *w, draft *d, 
 
     for (size_t k = 0; k < batch->edits.count; k++) {
         const variant *edit = &batch->edits.items[k];
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         status st = ((const brush_type *)edit->schema)->apply(edit->value, &c, &changes[k]);
         if (st == STATUS_INVALID)
             problem_locate_item(p, "edits", k);
         TRY(st);
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     return draft_coarsen(d, w);
 }

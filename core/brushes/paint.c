@@ -28,7 +28,7 @@ static status paint(const void *params, canvas *c, change *out)
 
     /* A new coat covers its share of the old ones. Rounding down keeps their sum within one. */
     for (int m = 0; m < PAINT_CHANNELS; m++) {
-        size_t mark = scratch_mark(c->work);
+        size_t saved = scratch_save(c->work);
         int32_t *coat;
         TRY(edits_read(c->world.edits, c->work, shape->target, PAINT_CHANNEL + m, 1, out->samples,
                        &coat));
@@ -44,7 +44,7 @@ static status paint(const void *params, canvas *c, change *out)
             *cell = (int32_t)(*cell + ((m == chosen ? PAINT_UNITS : 0) - *cell) * cover);
         }
         TRY(draft_write(c->draft, shape->target, PAINT_CHANNEL + m, out->samples, coat));
-        scratch_release(c->work, mark);
+        scratch_restore(c->work, saved);
     }
     return STATUS_OK;
 }

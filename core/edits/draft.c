@@ -179,10 +179,10 @@ static status coarsen_block(draft *d, work *w, const draft_block *b)
 status draft_coarsen(draft *d, work *w)
 {
     for (const draft_block *b = d->first; b && b->key.lod < MAX_LOD; b = b->next) {
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         if (b->key.target != TARGET_OBJECTS)
             TRY(coarsen_block(d, w, b));
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     return STATUS_OK;
 }

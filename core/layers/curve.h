@@ -1,7 +1,7 @@
 /* core/layers/curve.h: a smooth function through given points, for terraces and plateaus. */
 #pragma once
-#include "core/base/field.h"
 #include "core/base/work.h"
+#include "core/schema/field.h"
 
 #define CURVE_MAX_POINTS 32
 

@@ -62,7 +62,7 @@ static status erode(const erosion *e, work *w, land *out, bool as_change);
 static status inherit(const erosion *e, work *w, const erosion_step *s)
 {
     rect frame = rect_grown(s->area, 1);
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     land coarse = {upsample_source(frame)};
     SCRATCH(w, coarse.height, rect_size(coarse.area));
     if (s->gullies)
@@ -82,7 +82,7 @@ static status inherit(const erosion *e, work *w, const erosion_step *s)
         TRY(plane_upsample(w, UPSAMPLE_LINEAR, coarse.gullies, frame, framed));
         plane_copy(s->area, s->gullies, frame, framed);
     }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -92,7 +92,7 @@ static status erode(const erosion *e, work *w, land *out, bool as_change)
     const world *wd = e->below.world;
     int lod = out->area.lod;
     rect frame = rect_grown(out->area, 1);
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
 
     float spacing_m = (float)world_spacing(wd, lod), fade = 1;
     for (int coarser = e->coarsest; coarser > lod; coarser--)
@@ -124,7 +124,7 @@ static status erode(const erosion *e, work *w, land *out, bool as_change)
         plane_copy(out->area, out->channel, frame, base.channel);
     if (out->water_table)
         plane_copy(out->area, out->water_table, frame, base.water_table);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

@@ -45,9 +45,9 @@ status stack_fill(layer_stack stack, work *w, land *out)
     }
     TRY(work_spend(w, 1500 + 3 * rect_size(out->area)));
     const variant *layer = top_layer(stack);
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     status st = layer_type_of(layer)->fill(layer->value, stack, w, out);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return st;
 }
 

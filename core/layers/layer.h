@@ -3,8 +3,8 @@
  * The one rule: a sample's value depends on its lod and place, never on the area that was asked
  * for. To add a type, write one file and add its row to layer.c. */
 #pragma once
-#include "core/base/field.h"
 #include "core/base/work.h"
+#include "core/schema/field.h"
 #include "core/water/waters.h"
 
 typedef struct recipe recipe;

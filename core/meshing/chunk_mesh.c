@@ -103,7 +103,7 @@ status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
     SCRATCH(w, out->vertices, MARCHING_MAX_VERTICES + 2 * MAX_SKIRT_SEGMENTS);
     SCRATCH(w, out->indices, MARCHING_MAX_INDICES + 6 * MAX_SKIRT_SEGMENTS);
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     terrain_columns columns;
     bool may_have_surface;
     float *density;
@@ -119,6 +119,6 @@ status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
         TRY(chunk_dress(wd, w, chunk, out));
         TRY(add_skirt(&s, w));
     }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

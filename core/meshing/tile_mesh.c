@@ -155,14 +155,14 @@ static status fill_vertex_planes(const world *wd, work *w, rect tile, surface *o
                      .packed_weights = (uint32_t *)(kept + 4 * size),
                      .color = (uint32_t *)(kept + 5 * size)};
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     surface s;
     TRY(surface_fill(wd, w, tile, SURFACE_COLOR, &s));
     const void *planes[] = {s.height,    s.normal[0],      s.normal[1],
                             s.normal[2], s.packed_weights, s.color};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         memcpy(kept + k * size, planes[k], size * sizeof *kept);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

@@ -65,7 +65,7 @@ static octave_set plan_octaves(const noise *n, const noise_domain *domain)
 status noise_fill(const noise *n, const noise_domain *domain, work *w, float *plane)
 {
     octave_set set = plan_octaves(n, domain);
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     float *scratch;
     TRY(work_spend(w, (size_t)set.count *
                           (100 + rect_size(domain->area) * (domain->shift_x_m ? 12 : 1) / 4)));
@@ -75,7 +75,7 @@ status noise_fill(const noise *n, const noise_domain *domain, work *w, float *pl
         DISPATCH(w->isa, noise_shifted)(&set, domain, scratch, plane);
     else
         DISPATCH(w->isa, noise_on_grid)(&set, domain->area, scratch, plane);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -90,7 +90,7 @@ status noise_fill_box(const noise *n, uint64_t seed, double spacing_m, float squ
                       work *w, float *field)
 {
     octave_set set = plan_octaves(n, &(noise_domain){seed, spacing_m, .area = samples.area});
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     float *scratch;
     TRY(work_spend(w, (size_t)set.count * box_size(samples) / 2));
     SCRATCH(w, scratch,
@@ -105,6 +105,6 @@ status noise_fill_box(const noise *n, uint64_t seed, double spacing_m, float squ
         o->y = hash_with(seed, (uint64_t)(NOISE_MAX_OCTAVES + k)) + (uint64_t)samples.y * o->step_y;
         DISPATCH(w->isa, noise_in_box)(o, k == 0 ? &set.base : NULL, samples, scratch, field);
     }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -120,7 +120,7 @@ static int margin_for(const world *wd, int lod, float radius)
 
 static status suits_own_patch(const placement *p, site s, const candidate *c, bool *suited)
 {
-    size_t mark = scratch_mark(p->work);
+    size_t saved = scratch_save(p->work);
     world unedited = world_unedited(p->world);
     rect cell = {p->tile.lod, floor_int(c->at.x * s.samples_per_m),
                  floor_int(c->at.z * s.samples_per_m), 2, 2};
@@ -129,7 +129,7 @@ static status suits_own_patch(const placement *p, site s, const candidate *c, bo
     TRY(surface_fill(&unedited, p->work, cell, SURFACE_TRAITS, &patch));
     TRY(site_prepare(&s, p->world, p->work, &patch, cell));
     *suited = suits(&s, c, &y);
-    scratch_release(p->work, mark);
+    scratch_restore(p->work, saved);
     return STATUS_OK;
 }
 
@@ -199,7 +199,7 @@ static rect blocks_of_tile(const placement *p, const site *s)
 
 static status scatter(placement *p, site *s)
 {
-    size_t mark = scratch_mark(p->work);
+    size_t saved = scratch_save(p->work);
     rect blocks = blocks_of_tile(p, s);
     TRY(site_prepare(s, p->world, p->work, p->ground, p->ground->area));
     TRY(strike_narrower(p, s));
@@ -214,7 +214,7 @@ static status scatter(placement *p, site *s)
                 suits(s, &c, &y) && !yields_to_own_kind(s, &c))
                 *--p->scattered = object_from(s, &c, id, y);
         }
-    scratch_release(p->work, mark);
+    scratch_restore(p->work, saved);
     return STATUS_OK;
 }
 
@@ -227,7 +227,7 @@ static status throw_darts(placement *p, site *s, int64_t x, int64_t z, footprint
     int wanted = limits[0] + (int)(seed % (uint64_t)(limits[1] - limits[0] + 1));
     int attempts = (wanted + 2) * ATTEMPTS_PER_OBJECT;
     double side_m = r->tile_size * r->spacing, clearance = widest_scattered(r) + FOOTPRINT_GAP_M;
-    size_t mark = scratch_mark(p->work);
+    size_t saved = scratch_save(p->work);
     TRY(work_spend(p->work, 10 * (size_t)attempts));
     TRY(site_prepare(s, p->world, p->work, p->ground, world_tile(p->world, 0, x, z)));
 
@@ -250,7 +250,7 @@ static status throw_darts(placement *p, site *s, int64_t x, int64_t z, footprint
         p->out->items[p->out->count++] =
             object_from(s, &c, (object_id){s->index, attempt, x, z}, y);
     }
-    scratch_release(p->work, mark);
+    scratch_restore(p->work, saved);
     return STATUS_OK;
 }
 
@@ -375,10 +375,10 @@ status objects_of_tile(const world *wd, work *w, rect tile, object_list *out)
     placement p;
     surface ground;
     TRY(prepare(&p, wd, w, tile, out));
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     TRY(surface_fill(&unedited, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
     TRY(place(&p, &ground));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

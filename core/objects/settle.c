@@ -74,14 +74,14 @@ static status drop_removed(const world *wd, work *w, rect tile, object_list *lis
 /* Whether a stroke has changed the density around its foot. */
 static status foot_is_edited(const world *wd, work *w, rect cell, float y_m, bool *edited)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     box foot = {cell, floor_int(y_m / world_spacing(wd, cell.lod)), 2};
     int32_t *edits;
     TRY(edits_read(wd->edits, w, TARGET_VOLUME, SHAPE_CHANNEL, 1, foot, &edits));
     *edited = false;
     FOR_EACH_CELL (x, y, z, foot)
         *edited |= edits && abs(edits[box_index(foot, x, y, z)]) > EDIT_UNITS / 256;
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -89,7 +89,7 @@ status objects_settle(const world *wd, work *w, rect tile, object_list *list)
 {
     if (!wd->edits && !volume_has_features(wd, tile.lod))
         return STATUS_OK;
-    size_t mark = scratch_mark(w), kept = 0;
+    size_t saved = scratch_save(w), kept = 0;
     terrain_columns columns;
     bool has_volume_edits;
     TRY(columns_survey(wd, w, rect_grown(tile, 1), &columns));
@@ -112,6 +112,6 @@ status objects_settle(const world *wd, work *w, rect tile, object_list *list)
             list->items[kept++] = *o;
     }
     list->count = kept;
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

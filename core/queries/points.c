@@ -36,7 +36,7 @@ static status answer_group(const world *wd, work *w, const place_m *places,
         west = MIN(west, l->i), east = MAX(east, l->i);
         north = MIN(north, l->j), south = MAX(south, l->j);
     }
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     surface s;
     TRY(surface_fill(wd, w, rect_between(0, west, north, east + 1, south + 1), SURFACE_WEIGHTS,
                      &s));
@@ -45,7 +45,7 @@ static status answer_group(const world *wd, work *w, const place_m *places,
     for (const located_place *l = first; l < end; l++)
         out[l->number] = point_at(&s, from_first_sample(places[l->number].x, per_m, west),
                                   from_first_sample(places[l->number].z, per_m, north));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

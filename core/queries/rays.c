@@ -119,7 +119,7 @@ static status meet_chunks(const world *wd, work *w, const grid_walk *column, ray
     int64_t last = floor_int(height_at(r, column->leave) / column->side_m);
 
     for (int64_t step = last < y ? -1 : 1; y != last + step && !out->found; y += step) {
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         const ray_chunk *chunk;
         TRY(ray_chunk_at(wd, w, column->x, y, column->z, &chunk));
         TRY(work_spend(w, CELL_COST + TRIANGLE_COST * chunk->count));
@@ -128,7 +128,7 @@ static status meet_chunks(const world *wd, work *w, const grid_walk *column, ray
             r->direction, r->max_distance};
         for (size_t k = 0; k < chunk->count; k++)
             meet_triangle(&local, chunk->triangles[k], out);
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     return STATUS_OK;
 }
@@ -149,12 +149,12 @@ ray_trace ray_trace_begin(const world *wd, const ray *r)
 status ray_trace_step(ray_trace *t, const world *wd, work *w)
 {
     for (int k = 0; k < COLUMNS_PER_STEP && t->is_under_way; k++) {
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         const ray_column *ground;
         TRY(ray_column_at(wd, w, t->column.x, t->column.z, &ground));
         TRY(ground->is_hole ? meet_chunks(wd, w, &t->column, &t->hit)
                             : meet_height_field(wd, w, &t->column, ground, &t->hit));
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
         t->is_under_way = !t->hit.found && walk_on(&t->column);
     }
     return STATUS_OK;

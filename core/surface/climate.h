@@ -1,6 +1,6 @@
 /* core/surface/climate.h: how warm and how moist the world is. */
 #pragma once
-#include "core/base/field.h"
+#include "core/schema/field.h"
 
 typedef struct {
     float temperature, temperature_swing, cooling;

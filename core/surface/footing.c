@@ -42,13 +42,13 @@ static status mark_objects(const world *wd, work *w, const obstacles *o)
 
     for (int k = 0; k < tiles.width * tiles.height && r->objects.count; k++) {
         rect tile = world_tile(wd, 0, tiles.x + k % tiles.width, tiles.z + k / tiles.width);
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         object_list list;
         TRY(objects_of_tile(wd, w, tile, &list));
         TRY(objects_settle(wd, w, tile, &list));
         for (size_t n = 0; n < list.count; n++)
             mark_taken(o, r->spacing, &list.items[n]);
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     return STATUS_OK;
 }
@@ -73,7 +73,7 @@ static status check_volume(const obstacles *o, work *w, const footing *f, bool *
     if (!o->has_volume_edits && !columns_have_features(&o->columns, around))
         return STATUS_OK;
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     double spacing_m = o->columns.world->recipe->spacing;
     box body = {around, floor_int((f->height - CRUST_M) / spacing_m),
                 (int)((CRUST_M + HEADROOM_M) / spacing_m) + 2};
@@ -86,7 +86,7 @@ static status check_volume(const obstacles *o, work *w, const footing *f, bool *
             (float)((double)y * spacing_m) < columns.ground.height[rect_index(around, x, z)];
         *intact &= below == (density[box_index(body, x, y, z)] > 0);
     }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -100,7 +100,7 @@ static status check_clear(const obstacles *o, work *w, footing *f)
 status footing_find(const world *wd, work *w, int64_t i, int64_t j, int reach, footing_rule rule,
                     footing *out)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     rect area = rect_grown((rect){0, i, j, 1, 1}, reach);
     surface near;
     obstacles in_the_way = {0};
@@ -121,6 +121,6 @@ status footing_find(const world *wd, work *w, int64_t i, int64_t j, int reach, f
             if (here.found)
                 nearest = distance, *out = here;
         }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -43,12 +43,12 @@ static land rows_of(land whole, int first, int count)
  * large area. It is then filled in halves, which changes no value. */
 static status fill_layers(const world *wd, work *w, land out)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     int rows = out.area.height, half = rows / 2;
     status st = stack_fill(all_layers(wd), w, &out);
     if (st != STATUS_TOO_COSTLY || w->budget < 0 || half < FEWEST_ROWS)
         return st;
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     TRY(fill_layers(wd, w, rows_of(out, 0, half)));
     return fill_layers(wd, w, rows_of(out, half, rows - half));
 }
@@ -68,11 +68,11 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
     if (water)
         *water = levels;
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     water_list waters;
     TRY(ground_waters(wd, w, area, &waters));
     TRY(channels_cut(wd, w, &waters, out, levels));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
 
     /* Beds and banks come after the easing, and sheer relief can overshoot its layer's bounds. */
     if (wd->recipe->has_rivers)
@@ -83,11 +83,11 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
 status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water)
 {
     TRY(fill_unedited(wd, w, area, moist, out, water));
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     int32_t *edits;
     TRY(edits_read(wd->edits, w, TARGET_SURFACE, SHAPE_CHANNEL, 1, box_of(area), &edits));
     if (edits)
         DISPATCH(w->isa, ground_edit)(out, wd->recipe, edits, water ? *water : NULL);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -96,7 +96,7 @@ static uint32_t color_between(const surface *s, double x, double z)
 status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer, uint32_t *pixels)
 {
     bool colored = layer == MAP_COLOR;
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     surface s;
     TRY(surface_fill(wd, w, tile->area, colored ? SURFACE_COLOR : SURFACE_HEIGHT, &s));
 
@@ -105,6 +105,6 @@ status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer
             double x = tile->west + column * tile->step, z = tile->north + row * tile->step;
             *pixels++ = colored ? color_between(&s, x, z) : terrarium_between(&s, x, z);
         }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -80,7 +80,7 @@ static void stand_on(const world *wd, footing f, spawn_point *out)
 static status check_foreground(const world *wd, work *w, int lod, const lookout *far, footing at,
                                bool *open)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     double spacing_m = world_spacing(wd, lod);
     rect eye = {lod, floor_int((double)at.i * wd->recipe->spacing / spacing_m + 0.5),
                 floor_int((double)at.j * wd->recipe->spacing / spacing_m + 0.5), 1, 1};
@@ -88,7 +88,7 @@ static status check_foreground(const world *wd, work *w, int lod, const lookout 
     TRY(surface_fill(wd, w, rect_grown(eye, SIGHT), SURFACE_WATER, &near));
     *open = view_along(&near, (float)spacing_m, eye.x, eye.z, far->direction).horizon <
             far->horizon / 3;
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -110,7 +110,7 @@ static status find_high_ground(const world *wd, work *w, rect *sample, bool *fou
     float best = 0;
 
     for (int wider = 2; best == 0 && from.lod + wider <= MAX_LOD; wider += 2) {
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         rect middle = {from.lod + wider, from.x >> wider, from.z >> wider, 1, 1};
         surface map;
         TRY(surface_fill(wd, w, rect_grown(middle, SIGHT), SURFACE_HEIGHT, &map));
@@ -124,7 +124,7 @@ static status find_high_ground(const world *wd, work *w, rect *sample, bool *fou
                     *sample = (rect){from.lod, x * (1 << wider), z * (1 << wider), 1, 1};
                 }
             }
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     *found = best > 0;
     return STATUS_OK;
@@ -160,7 +160,7 @@ static status find_view(const world *wd, work *w, const surface *map, footing *a
 /* Follows the flattest dry ground around a sample down to lod 0, and looks for a footing there. */
 static status search_district(const world *wd, work *w, rect middle, footing *out)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     rect area = rect_grown(middle, DISTRICT_REACH);
     surface map;
     TRY(surface_fill(wd, w, area, SURFACE_NORMALS, &map));
@@ -171,7 +171,7 @@ static status search_district(const world *wd, work *w, rect middle, footing *ou
             if (isnan(map.water[at]) && map.normal[1][at] > flattest)
                 flattest = map.normal[1][at], middle.x = x, middle.z = z;
         }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
 
     if (flattest == 0)
         return STATUS_OK;
@@ -216,14 +216,14 @@ static int merit_of(choice c)
 /* Searches a map near a sample, and replaces *best with anything better. */
 static status search_from(const world *wd, work *w, rect middle, choice *best)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     choice here = {.is_set = true};
     surface map;
     footing view, clearing;
     TRY(find_high_ground(wd, w, &middle, &here.is_land));
     TRY(surface_fill(wd, w, rect_grown(middle, MAP_REACH), SURFACE_NORMALS, &map));
     TRY(find_view(wd, w, &map, &view, here.point.facing));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     stand_on(wd, view, &here.point);
     if (merit_of(here) > merit_of(*best))
         *best = here;
@@ -257,7 +257,7 @@ static bool find_layer_land(layer_stack stack, rect *middle)
 
 status spawn_find(const world *wd, work *w, spawn_point *out)
 {
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     choice best = {0};
     status st = search_from(wd, w, (rect){map_lod(wd), 0, 0, 1, 1}, &best);
 
@@ -266,7 +266,7 @@ status spawn_find(const world *wd, work *w, spawn_point *out)
          stack = stack_below(stack))
         if (find_layer_land(stack, &middle))
             st = search_from(wd, w, middle, &best);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     *out = best.point;
 
     /* A world that is too costly to search to the end still has a spawn. */

@@ -1,6 +1,6 @@
 /* core/surface/zone.h: the kinds of place in which a material, a tint or an object belongs. */
 #pragma once
-#include "core/base/field.h"
+#include "core/schema/field.h"
 
 /* What is known of the ground at a sample. */
 typedef enum {

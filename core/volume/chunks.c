@@ -85,9 +85,9 @@ status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
 {
     size_t count = (size_t)(columns.width * columns.height);
     SCRATCH(w, *out, count);
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     TRY(survey_holes(wd, w, columns, &(terrain_columns){0}, *out));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     if (!memchr(*out, true, count))
         *out = NULL;
     return STATUS_OK;
@@ -120,11 +120,11 @@ static status has_surface(const terrain_columns *c, work *w, box chunk, bool *ou
     TRY(chunk_may_have_surface(c, chunk, &may_have_surface));
     for (size_t k = 0; k < COUNT_OF(slabs) && may_have_surface && signs != BOTH_SIGNS; k++) {
         box slab = {chunk.area, chunk.y + slabs[k].first, slabs[k].layers};
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         float *density;
         TRY(density_fill(c, w, slab, &density));
         signs |= DISPATCH(w->isa, density_signs)(density, slab);
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     *out = signs == BOTH_SIGNS;
     return STATUS_OK;
@@ -146,7 +146,7 @@ static status list_column(const terrain_columns *whole, work *w, int64_t x, int6
 {
     const world *wd = whole->world;
     int lod = whole->ground.area.lod;
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     rect area = chunk_samples(lod, x, 0, z).area;
     terrain_columns c;
     block_span edited;
@@ -174,7 +174,7 @@ static status list_column(const terrain_columns *whole, work *w, int64_t x, int6
         if (listed)
             out->items[out->count++] = (chunk_address){x, y, z};
     }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -185,13 +185,13 @@ status chunks_list(const world *wd, work *w, rect columns, chunk_list *out)
     SCRATCH(w, out->items, MAX_LISTED_CHUNKS);
     SCRATCH(w, holes, columns.width * columns.height);
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     terrain_columns whole;
     TRY(survey_holes(wd, w, columns, &whole, holes));
     for (int k = 0; k < columns.width * columns.height; k++)
         if (holes[k])
             TRY(list_column(&whole, w, columns.x + k % columns.width, columns.z + k / columns.width,
                             out));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

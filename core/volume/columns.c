@@ -68,10 +68,10 @@ static status survey_caves(terrain_columns *c, work *w)
         TRY(noise_plane(&depths, domain, 0, w, &c->caves[k].floor));
         TRY(noise_plane(&halls, domain, 3 * k + 1, w, &c->caves[k].roof));
         TRY(noise_plane(&lines, domain, 3 * k + 2, w, &c->caves[k].across));
-        size_t mark = scratch_mark(w);
+        size_t saved = scratch_save(w);
         TRY(noise_plane(&lines, domain, 3 * k + 3, w, &crossing));
         DISPATCH(w->isa, caves_shape_level)(c, k, &smooth, crossing);
-        scratch_release(w, mark);
+        scratch_restore(w, saved);
     }
     return STATUS_OK;
 }

@@ -45,7 +45,7 @@ static status density_of_features(const terrain_columns *c, work *w, box samples
     TRY(work_spend(w, 2 * box_size(samples)));
     SCRATCH(w, *out, box_size(samples));
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     float *ledges = NULL, *bumps = NULL;
     box caves = layers_with_caves(c, samples);
     if (columns_have_overhangs(c, samples.area))
@@ -59,7 +59,7 @@ static status density_of_features(const terrain_columns *c, work *w, box samples
         (c, y_m, layer_of(ledges, samples, y), layer_of(bumps, caves, y),
          layer_of(*out, samples, y));
     }
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 
@@ -73,11 +73,11 @@ status density_unedited(const world *wd, work *w, box samples, float **out)
 status density_fill(const terrain_columns *c, work *w, box samples, float **out)
 {
     TRY(density_of_features(c, w, samples, out));
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     int32_t *edits;
     TRY(edits_read(c->world->edits, w, TARGET_VOLUME, SHAPE_CHANNEL, 1, samples, &edits));
     if (edits)
         DISPATCH(w->isa, add_fixed_point)(*out, edits, 1.0f / EDIT_UNITS, box_size(samples));
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -1,6 +1,6 @@
 /* core/volume/features.h: what a recipe adds that a height field cannot hold. */
 #pragma once
-#include "core/base/field.h"
+#include "core/schema/field.h"
 
 #define MAX_CAVE_LEVELS 4
 

@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "config/recipe_compile.h"
 #include "config/recipe_folder.h"
+#include "core/recipe/recipe_compile.h"
 #include "core/surface/spawn.h"
 #include "core/volume/chunks.h"
 #include "server/commands/command.h"
-#include "server/failure.h"
-#include "server/log.h"
+#include "server/monitoring/log.h"
+#include "server/request/failure.h"
 
 /* Everest, in metres. As a grey, it is under a seventh of white. */
 #define HIGHEST_GROUND 8849

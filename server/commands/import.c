@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/document.h"
+#include "core/schema/document.h"
 #include "server/commands/command.h"
-#include "server/failure.h"
+#include "server/request/failure.h"
 #include "server/store/writing.h"
 
 typedef struct {

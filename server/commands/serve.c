@@ -1,11 +1,11 @@
 /* server/commands/serve.c: the daemon. */
 #include <signal.h>
 
+#include "core/version.h"
 #include "server/commands/command.h"
 #include "server/commands/signals.h"
 #include "server/http/http.h"
-#include "server/log.h"
-#include "server/version.h"
+#include "server/monitoring/log.h"
 
 static status serve(const invocation *inv, const void *options, problem *p)
 {

@@ -1,5 +1,5 @@
 /* server/commands/token.c: prints the token. */
-#include "server/token.h"
+#include "config/token.h"
 
 #include <stdio.h>
 

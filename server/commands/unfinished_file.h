@@ -4,7 +4,7 @@
  * can open by name. What a killed process leaves is removed when the next one begins there.
  * Functions that return false set errno. */
 #pragma once
-#include "server/folders.h"
+#include "config/folders.h"
 
 typedef struct {
     file_path folder, path;

@@ -12,7 +12,7 @@
 #include "server/commands/progress.h"
 #include "server/commands/signals.h"
 #include "server/commands/warm_options.h"
-#include "server/failure.h"
+#include "server/request/failure.h"
 #include "server/request/pipeline.h"
 
 #define DEFAULT_RADIUS_TILES 4
@@ -58,12 +58,11 @@ typedef struct {
     bool compresses, made;
 } receipt;
 
-static status ask(const errand *e, work *w, nearby_tile t, const char *product, request headers,
+static status ask(const errand *e, work *w, nearby_tile t, const char *name, request headers,
                   receipt *out, problem *p)
 {
-    char path[TARGET_MAX_SIZE + 1]; /* One too long, so that a cut path is refused. */
-    snprintf(path, sizeof path, "/v1/worlds/%s/tiles/%d/%d/%d/%s", e->world, t.lod, t.x, t.z,
-             product);
+    char path[URL_MAX_SIZE + 1]; /* One too long, so that a cut path is refused. */
+    snprintf(path, sizeof path, "/v1/worlds/%s/tiles/%d/%d/%d/%s", e->world, t.lod, t.x, t.z, name);
     exchange x = {e->app, .request = headers};
     x.request.method = "GET";
     x.request.target = path;
@@ -143,10 +142,10 @@ static bool end_pass(pass *s, ending why)
     return atomic_compare_exchange_strong(&s->ending, &(ending){GOING}, why);
 }
 
-static status warm_reply(pass *s, work *w, nearby_tile t, const char *product, const char *coding,
+static status warm_reply(pass *s, work *w, nearby_tile t, const char *name, const char *coding,
                          receipt *r, problem *p)
 {
-    TRY(ask(s->errand, w, t, product, (request){.accept_encoding = coding}, r, p));
+    TRY(ask(s->errand, w, t, name, (request){.accept_encoding = coding}, r, p));
     s->bytes += r->size;
     if (r->made)
         s->made++;

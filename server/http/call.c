@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "server/http/response.h"
-#include "server/log.h"
+#include "server/monitoring/log.h"
 #include "server/request/pipeline.h"
 
 #define DROPPED_BODY_BYTES ((size_t)16 << 20)

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "server/http/call.h"
-#include "server/log.h"
+#include "server/monitoring/log.h"
 
 #define DRAIN_NS ((int64_t)4e9)
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <microhttpd.h>
 
-#include "server/exchange.h"
+#include "server/request/exchange.h"
 
 /* Borrows the reply's body, so the exchange must outlive the sending. A stream's bytes are asked of
  * `read_stream`, which is given the exchange. */

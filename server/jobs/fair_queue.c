@@ -89,7 +89,8 @@ void fair_queue_charge(fair_queue *q, const job *j, int64_t elapsed_ns)
     fair_lane *l = &q->tiers[j->has_priority].lanes[j->lane];
     if (j->client)
         *use_of(j) = (lane_use){j->start_ns + elapsed_ns, elapsed_ns};
-    l->turn_ns += j->lane >= LANE_LARGE_MESH ? BULK_SURCHARGE * elapsed_ns : elapsed_ns;
+    bool is_bulk = j->lane >= WORK_LARGE_MESH && j->lane < WORK_KINDS;
+    l->turn_ns += is_bulk ? BULK_SURCHARGE * elapsed_ns : elapsed_ns;
     l->usual_cost_ns += (elapsed_ns - l->usual_cost_ns) / 8;
 
     /* A clock that stood still would let a stream of new connections starve the old ones. */

@@ -4,22 +4,13 @@
 #pragma once
 #include <sys/queue.h>
 
-#include "core/base/work.h"
+#include "core/products/product.h"
 
 #define NO_DEADLINE INT64_MAX
 
-/* Kinds of work, each with its own share of the workers' time. */
-typedef enum {
-    LANE_OTHER,
-    LANE_RASTER,
-    LANE_MESH,
-    LANE_OBJECTS,
-    LANE_CHANGES,
-    LANE_LARGE_MESH, /* From here on they are bulk work, whose shares are smaller. */
-    LANE_QUERY,
-    LANE_REGION,
-    LANE_COUNT
-} job_lane;
+/* Each lane has its own share of the workers' time. There is one for each work_kind, and more. */
+typedef int job_lane;
+enum { LANE_CHANGES = WORK_KINDS, LANE_COUNT };
 
 /* A client's last job in a lane. */
 typedef struct {

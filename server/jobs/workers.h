@@ -9,12 +9,12 @@ typedef struct workers workers;
 workers *workers_create(int count, isa which, const atomic_bool *is_cancelled);
 
 /* Runs what is queued first. */
-void workers_destroy(workers *pool);
+void workers_destroy(workers *team);
 
 /* A worker calls the job's `run`, and then its `done` with the result. */
-void workers_submit(workers *pool, job *j);
+void workers_submit(workers *team, job *j);
 
 /* Gives back the overdue jobs that have not begun, with STATUS_BUSY. */
-void workers_sweep(workers *pool, int64_t now_ns);
+void workers_sweep(workers *team, int64_t now_ns);
 
-size_t workers_queued(workers *pool);
+size_t workers_queued(workers *team);

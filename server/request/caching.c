@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/routes/route.h"
+#include "server/request/route.h"
 
 void caching_take_parameters(exchange *x)
 {
-    json_t *query = x->target.query;
-    if (!query || strcmp(x->route->method, "GET") != 0)
+    json_t *query = x->url.query;
+    if (!query || strcmp(x->route->signature.method, "GET") != 0)
         return;
     const char *version = json_string_value(json_object_get(query, "v"));
     if (version && strlen(version) < sizeof x->asked_version.text)

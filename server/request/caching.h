@@ -3,7 +3,7 @@
  * A name such as hills:42 can come to mean another world, so a reply revalidates unless its URL
  * names the very version that it is of. */
 #pragma once
-#include "server/exchange.h"
+#include "server/request/exchange.h"
 
 /* Takes `v` and `_` out of a GET's query, since they never change a reply. */
 void caching_take_parameters(exchange *x);

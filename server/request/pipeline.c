@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "server/failure.h"
+#include "server/request/failure.h"
+#include "server/request/route.h"
 #include "server/request/steps.h"
-#include "server/routes/route.h"
 
 /* A smaller body or reply is part of what a connection costs. */
 #define UNCOUNTED_BYTES ((size_t)8 << 10)
@@ -206,9 +206,10 @@ phase pipeline_receive(exchange *x, const char *bytes, size_t size)
     if (body->size + size > step_body_limit(x))
         return conclude(x, step_refuse_large_body(x));
 
-    if (x->route->claim_for_body && body->size + size > UNCOUNTED_BYTES) {
+    const endpoint *e = x->route->endpoint;
+    if (e && e->peak_of && body->size + size > UNCOUNTED_BYTES) {
         size_t whole = x->request.body_size ? x->request.body_size : step_body_limit(x);
-        if (!exchange_claim(x, ACCOUNT_QUERIES, x->route->claim_for_body(whole)))
+        if (!exchange_claim(x, ACCOUNT_QUERIES, e->peak_of(whole)))
             return x->phase = PHASE_AWAITING_BODY_ROOM;
     }
     buffer_append(body, bytes, size);

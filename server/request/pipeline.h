@@ -1,6 +1,6 @@
 /* server/request/pipeline.h: the way from a request to its reply, through the phases of phase.h. */
 #pragma once
-#include "server/exchange.h"
+#include "server/request/exchange.h"
 
 /* These return the phase in which they leave the exchange. From PHASE_RECEIVING, go on with the
  * body. From PHASE_SENDING, the reply is ready. From any other, call pipeline_defer. */

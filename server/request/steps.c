@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-#include "core/formats/deflate.h"
+#include "config/token.h"
+#include "core/products/formats/deflate.h"
 #include "server/request/caching.h"
-#include "server/routes/route.h"
-#include "server/token.h"
+#include "server/request/route.h"
 
 #define GZIP_MIN_SIZE 512
 #define USUAL_BODY_BYTES ((size_t)8 << 20)
 
 size_t step_body_limit(const exchange *x)
 {
-    return x->route->max_body_bytes ? x->route->max_body_bytes
-           : x->route->body         ? USUAL_BODY_BYTES
-                                    : 0;
+    return x->route->max_body_bytes   ? x->route->max_body_bytes
+           : x->route->signature.body ? USUAL_BODY_BYTES
+                                      : 0;
 }
 
 status step_refuse_large_body(exchange *x)
@@ -24,12 +24,21 @@ status step_refuse_large_body(exchange *x)
                   step_body_limit(x));
 }
 
+/* A client that takes us for a proxy sends the whole URL (RFC 9112, 3.2.2). */
+static const char *skip_origin(const char *raw)
+{
+    size_t scheme = !strncasecmp(raw, "http://", 7) ? 7 : !strncasecmp(raw, "https://", 8) ? 8 : 0;
+    return scheme ? raw + scheme + strcspn(raw + scheme, "/?") : raw;
+}
+
 status step_admit(exchange *x)
 {
     x->started_ns = monotonic_ns();
-    x->work_left = WORK_BUDGET;
     x->reply = (reply){200, .revision = NO_REVISION};
-    TRY(target_parse(&x->target, x->request.target, &x->problem));
+    const char *path = skip_origin(x->request.target);
+    if (path == x->request.target && path[0] != '/')
+        return refuse(&x->problem, STATUS_INVALID, "the path must start with /");
+    TRY(url_parse(&x->url, path, &x->problem));
     TRY(route_find(x));
     caching_take_parameters(x);
 
@@ -110,7 +119,7 @@ static status compress_into_reply(exchange *x, work *w, buffer *plain)
     buffer packed = {0};
     status st = STATUS_OK;
     if (x->reply.gzip && plain->size >= GZIP_MIN_SIZE) {
-        scratch_release(w, 0);
+        scratch_restore(w, 0);
         st = deflate_append(&packed, w, plain->bytes, plain->size, DEFLATE_GZIP);
     }
     if (st == STATUS_OK)
@@ -135,10 +144,8 @@ static status call_route(exchange *x, work *w)
 {
     x->phase = PHASE_SENDING;
     x->step_started_ns = monotonic_ns();
-    w->budget = x->work_left;
     TRY(work_spend(w, 0)); /* The server may have given up. */
     status st = x->route->produce(x, w, &x->output);
-    x->work_left = w->budget;
     if (st != STATUS_OK || x->phase != PHASE_SENDING)
         return st;
 

@@ -2,7 +2,7 @@
  *
  * A step that succeeds has set the next phase. */
 #pragma once
-#include "server/exchange.h"
+#include "server/request/exchange.h"
 
 /* Finds the route, and checks the token and the body's size. */
 status step_admit(exchange *x);

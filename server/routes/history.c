@@ -1,6 +1,6 @@
 /* server/routes/history.c: what has changed in a world, and all that ever did. */
 #include "server/store/history.h"
-#include "server/routes/route.h"
+#include "server/request/route.h"
 
 #define JSON_LINES_TYPE "application/jsonl"
 
@@ -67,18 +67,15 @@ static status produce_export(exchange *x, work *w, buffer *out)
     return STATUS_OK;
 }
 
-const route changes_route = {"GET",
-                             "/v1/worlds/{world}/changes",
-                             "What has changed since a cursor",
+const route changes_route = {{"GET", "/v1/worlds/{world}/changes",
+                              "What has changed since a cursor", .query = &changes_schema},
                              plan_changes,
                              produce_changes,
-                             .query = &changes_schema,
                              .lane = LANE_CHANGES};
-const route export_route = {"GET",
-                            "/v1/worlds/{world}/export",
-                            "A saved world as JSON Lines, for terraind import",
+const route export_route = {{"GET", "/v1/worlds/{world}/export",
+                             "A saved world as JSON Lines, for terraind import",
+                             .media_type = JSON_LINES_TYPE},
                             plan_export,
                             produce_export,
-                            .media_type = JSON_LINES_TYPE,
-                            .lane = LANE_REGION,
+                            .lane = WORK_REGION,
                             .needs_token = true};

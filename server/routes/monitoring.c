@@ -1,7 +1,7 @@
 /* server/routes/monitoring.c: health and metrics, which answer however busy the workers are. */
-#include "server/failure.h"
-#include "server/log.h"
-#include "server/routes/route.h"
+#include "server/monitoring/log.h"
+#include "server/request/failure.h"
+#include "server/request/route.h"
 
 static status plan_health(exchange *x)
 {
@@ -54,7 +54,7 @@ static bool is_expected(int code)
 static status plan_metrics(exchange *x)
 {
     TRY(exchange_query(x, NULL, x->plan));
-    reply_type(x, x->route->media_type, false);
+    reply_type(x, x->route->signature.media_type, false);
 
     buffer text = {0};
     metrics_write(&text, &x->app->metrics, is_expected);
@@ -64,6 +64,7 @@ static status plan_metrics(exchange *x)
     return st;
 }
 
-const route health_route = {"GET", "/healthz", "Whether the server is up", .plan = plan_health};
-const route metrics_route = {"GET", "/metrics", "Prometheus metrics", .plan = plan_metrics,
-                             .media_type = "text/plain; version=0.0.4; charset=utf-8"};
+const route health_route = {{"GET", "/healthz", "Whether the server is up"}, .plan = plan_health};
+const route metrics_route = {{"GET", "/metrics", "Prometheus metrics",
+                              .media_type = "text/plain; version=0.0.4; charset=utf-8"},
+                             .plan = plan_metrics};

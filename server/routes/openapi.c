@@ -11,11 +11,11 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "config/describe.h"
-#include "config/embedded.h"
-#include "config/json_schema.h"
-#include "server/routes/route.h"
-#include "server/version.h"
+#include "core/base/embedded.h"
+#include "core/schema/describe.h"
+#include "core/schema/json_schema.h"
+#include "core/version.h"
+#include "server/request/route.h"
 
 #define PRODUCT_SLOT "{product}"
 #define INDEX .type = FIELD_INTEGER, .min = -WORLD_REACH, .max = WORLD_REACH
@@ -96,12 +96,12 @@ static json_t *describe_parameters(const operation *o, bool has_etag)
         snprintf(name, sizeof name, "%.*s", (int)strcspn(brace + 1, "}"), brace + 1);
         json_array_append_new(list, describe_path_parameter(name));
     }
-    if (o->route->query)
-        schema_each_field(o->route->query, add_query_parameter, list);
+    if (o->route->signature.query)
+        schema_each_field(o->route->signature.query, add_query_parameter, list);
     if (o->product && o->product->options)
         schema_each_field(o->product->options, add_query_parameter, list);
 
-    if (strcmp(o->route->method, "GET") == 0) {
+    if (strcmp(o->route->signature.method, "GET") == 0) {
         add_named_parameter(list, o, "v");
         add_named_parameter(list, o, "_");
     }
@@ -132,7 +132,7 @@ static json_t *describe_headers(const operation *o)
 
 static json_t *describe_content(const operation *o)
 {
-    const char *media_type = o->product ? o->product->media_type : o->route->media_type;
+    const char *media_type = o->product ? o->product->media_type : o->route->signature.media_type;
     const json_t *name = json_object_get(o->notes[o->product != NULL], "schema");
     return json_pack("{s:{s:o*}}", media_type ? media_type : JSON_TYPE, "schema",
                      name ? reference_to("schemas", name) : NULL);
@@ -159,7 +159,8 @@ static json_t *describe_responses(const operation *o)
     json_object_foreach (successes, code, help)
         add_success(responses, o, code, json_string_value(help));
     if (!successes)
-        add_success(responses, o, "200", o->product ? o->product->help : o->route->summary);
+        add_success(responses, o, "200",
+                    o->product ? o->product->help : o->route->signature.summary);
 
     if (offers_etag(responses))
         json_object_set_new(responses, "304",
@@ -175,22 +176,23 @@ static json_t *describe_operation(const operation *o)
 {
     const route *r = o->route;
     const product *p = o->product;
-    json_t *summary = p ? json_sprintf("%s: %s", r->summary, p->name) : json_string(r->summary);
+    json_t *summary = p ? json_sprintf("%s: %s", r->signature.summary, p->name)
+                        : json_string(r->signature.summary);
     json_t *responses = describe_responses(o);
     return json_pack("{s:o, s:s*, s:o, s:o*, s:o, s:o*}", "summary", summary, "description",
                      p ? p->help : NULL, "parameters",
                      describe_parameters(o, offers_etag(responses)), "requestBody",
-                     r->body ? describe_body(r->body) : NULL, "responses", responses, "security",
-                     r->needs_token ? json_pack("[{s:[]}]", "token") : NULL);
+                     r->signature.body ? describe_body(r->signature.body) : NULL, "responses",
+                     responses, "security", r->needs_token ? json_pack("[{s:[]}]", "token") : NULL);
 }
 
 static void add_operation(json_t *source, const char *path, const route *r, const product *p,
                           buffer *out)
 {
-    char key[TARGET_MAX_SIZE], method[sizeof "options"] = "";
-    snprintf(key, sizeof key, "%s %s", r->method, r->pattern);
-    for (size_t i = 0; r->method[i]; i++)
-        method[i] = (char)tolower((unsigned char)r->method[i]);
+    char key[URL_MAX_SIZE], method[sizeof "options"] = "";
+    snprintf(key, sizeof key, "%s %s", r->signature.method, r->signature.pattern);
+    for (size_t i = 0; r->signature.method[i]; i++)
+        method[i] = (char)tolower((unsigned char)r->signature.method[i]);
 
     operation o = {path, r, p, source, {look_up(source, "routes", key)}};
     if (p)
@@ -206,17 +208,17 @@ static void add_operation(json_t *source, const char *path, const route *r, cons
 /* Products differ in their parameters and media types, so each gets a path of its own. */
 static void add_route(json_t *source, const route *r, buffer *out)
 {
-    const char *slot = strstr(r->pattern, PRODUCT_SLOT);
+    const char *slot = strstr(r->signature.pattern, PRODUCT_SLOT);
     if (!slot) {
-        add_operation(source, r->pattern, r, NULL, out);
+        add_operation(source, r->signature.pattern, r, NULL, out);
         return;
     }
     for (const product *const *p = products; *p; p++) {
-        if (r->serves && !r->serves(*p))
+        if (r->signature.serves && !r->signature.serves(*p))
             continue;
-        char path[TARGET_MAX_SIZE];
-        snprintf(path, sizeof path, "%.*s%s%s", (int)(slot - r->pattern), r->pattern, (*p)->name,
-                 slot + strlen(PRODUCT_SLOT));
+        char path[URL_MAX_SIZE];
+        snprintf(path, sizeof path, "%.*s%s%s", (int)(slot - r->signature.pattern),
+                 r->signature.pattern, (*p)->name, slot + strlen(PRODUCT_SLOT));
         add_operation(source, path, r, *p, out);
     }
 }
@@ -224,9 +226,9 @@ static void add_route(json_t *source, const route *r, buffer *out)
 /* Without a public URL it is relative to the document, which is right behind any proxy. */
 static json_t *describe_servers(const char *public_url)
 {
-    const char *url = public_url ? public_url : ".";
-    size_t length = strlen(url);
-    return json_pack("[{s:s%}]", "url", url, length - (url[length - 1] == '/'));
+    const char *base = public_url ? public_url : ".";
+    size_t length = strlen(base);
+    return json_pack("[{s:s%}]", "url", base, length - (base[length - 1] == '/'));
 }
 
 static status produce_openapi(exchange *x, work *w, buffer *out)
@@ -237,8 +239,8 @@ static status produce_openapi(exchange *x, work *w, buffer *out)
     json_t *schemas = look_up(document, "components", "schemas");
     (void)w;
 
-    for (const route *const *r = routes; *r; r++)
-        add_route(source, *r, out);
+    for (const route *r = x->app->routes; r->plan; r++)
+        add_route(source, r, out);
     json_decref(source);
 
     out->failed |= json_object_set_new(json_object_get(document, "info"), "version",
@@ -246,8 +248,8 @@ static status produce_openapi(exchange *x, work *w, buffer *out)
     out->failed |= json_object_set_new(schemas, "Recipe", json_schema_of(&recipe_schema)) != 0;
     out->failed |= json_object_set_new(document, "servers",
                                        describe_servers(x->app->settings->public_url)) != 0;
-    return write_json(out, document);
+    return document_write(out, document);
 }
 
-const route openapi_route = {"GET", "/openapi.json", "This API as OpenAPI 3.1", plan_json,
-                             produce_openapi};
+const route openapi_route = {
+    {"GET", "/openapi.json", "This API as OpenAPI 3.1"}, plan_json, produce_openapi};

@@ -1,6 +1,6 @@
 /* server/routes/recipes.c: the recipes that seed worlds can name. */
-#include "server/failure.h"
-#include "server/routes/route.h"
+#include "server/request/failure.h"
+#include "server/request/route.h"
 
 /* A file's name, and so a message about it, may be in any encoding. */
 static json_t *any_text(const char *text)
@@ -24,7 +24,7 @@ static status produce_list(exchange *x, work *w, buffer *out)
     (void)w;
     status st = recipe_book_list(x->app->recipes, add_to_list, list, &x->problem);
     if (st == STATUS_OK)
-        st = write_json(out, json_pack("{s:O}", "recipes", list));
+        st = document_write(out, json_pack("{s:O}", "recipes", list));
     json_decref(list);
     return st;
 }
@@ -34,12 +34,12 @@ static status produce_recipe(exchange *x, work *w, buffer *out)
     loaded_recipe *r;
     (void)w;
     TRY(recipe_book_find(x->app->recipes, exchange_segment(x, "name"), true, &r, &x->problem));
-    status st = write_json(out, json_incref(r->json));
+    status st = document_write(out, json_incref(r->json));
     recipe_release(r);
     return st;
 }
 
-const route recipe_list_route = {"GET",     "/v1/recipes", "List the recipes",
-                                 plan_json, produce_list,  .threads = LOADERS};
-const route recipe_route = {"GET",     "/v1/recipes/{name}", "One recipe",
-                            plan_json, produce_recipe,       .threads = LOADERS};
+const route recipe_list_route = {
+    {"GET", "/v1/recipes", "List the recipes"}, plan_json, produce_list, .threads = LOADERS};
+const route recipe_route = {
+    {"GET", "/v1/recipes/{name}", "One recipe"}, plan_json, produce_recipe, .threads = LOADERS};

@@ -1,7 +1,7 @@
 /* server/routes/saved_worlds.c: making, listing, editing and deleting saved worlds. */
 #include <string.h>
 
-#include "server/routes/route.h"
+#include "server/request/route.h"
 #include "server/store/deleting.h"
 #include "server/store/writing.h"
 
@@ -10,7 +10,7 @@
 static status produce_list(exchange *x, work *w, buffer *out)
 {
     (void)w;
-    return write_json(out, json_pack("{s:o}", "worlds", catalog_list(x->app->store->catalog)));
+    return document_write(out, json_pack("{s:o}", "worlds", catalog_list(x->app->store->catalog)));
 }
 
 static status produce_put(exchange *x, work *w, buffer *out)
@@ -23,8 +23,8 @@ static status produce_put(exchange *x, work *w, buffer *out)
     TRY(store_put(x->app->store, x->app->recipes, name, x->body_json, &made, &created,
                   &x->problem));
     x->reply.code = created ? 201 : 200;
-    return write_json(out, json_pack("{s:s, s:s, s:I}", "name", name, "seed", made.seed, "revision",
-                                     (json_int_t)made.head.revision));
+    return document_write(out, json_pack("{s:s, s:s, s:I}", "name", name, "seed", made.seed,
+                                         "revision", (json_int_t)made.head.revision));
 }
 
 static status plan_change(exchange *x)
@@ -68,22 +68,18 @@ static status produce_delete(exchange *x, work *w, buffer *out)
 
 #define WRITES .threads = WRITERS, .needs_token = true
 
-const route world_list_route = {"GET",     "/v1/worlds", "List the saved worlds",
-                                plan_json, produce_list, .needs_token = true};
-const route put_world_route = {"PUT",
-                               "/v1/worlds/{world}",
-                               "Make a saved world",
-                               plan_change,
-                               produce_put,
-                               .body = &world_request_schema,
-                               .max_body_bytes = RECIPE_MAX_BYTES,
-                               WRITES};
-const route edits_route = {"POST",
-                           "/v1/worlds/{world}/edits",
-                           "Edit a saved world",
-                           plan_change,
-                           produce_edits,
-                           .body = &edit_batch_schema,
-                           WRITES};
-const route delete_world_route = {"DELETE",    "/v1/worlds/{world}", "Delete a saved world",
-                                  plan_change, produce_delete,       WRITES};
+const route world_list_route = {
+    {"GET", "/v1/worlds", "List the saved worlds"}, plan_json, produce_list, .needs_token = true};
+const route put_world_route = {
+    {"PUT", "/v1/worlds/{world}", "Make a saved world", .body = &world_request_schema},
+    plan_change,
+    produce_put,
+    .max_body_bytes = RECIPE_MAX_BYTES,
+    WRITES};
+const route edits_route = {
+    {"POST", "/v1/worlds/{world}/edits", "Edit a saved world", .body = &edit_batch_schema},
+    plan_change,
+    produce_edits,
+    WRITES};
+const route delete_world_route = {
+    {"DELETE", "/v1/worlds/{world}", "Delete a saved world"}, plan_change, produce_delete, WRITES};

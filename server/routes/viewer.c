@@ -1,8 +1,8 @@
 /* server/routes/viewer.c: the files of server/viewer/. */
 #include <string.h>
 
-#include "config/embedded.h"
-#include "server/routes/route.h"
+#include "core/base/embedded.h"
+#include "server/request/route.h"
 
 extern const embedded_file viewer_files[];
 
@@ -48,7 +48,9 @@ static status produce_file(exchange *x, work *w, buffer *out)
     return buffer_status(out);
 }
 
-const route page_route = {"GET",     "/",          "The viewer",
-                          plan_file, produce_file, .media_type = "text/html"};
-const route viewer_file_route = {"GET",     "/viewer/{file}", "A part of the viewer",
-                                 plan_file, produce_file,     .media_type = "*/*"};
+const route page_route = {
+    {"GET", "/", "The viewer", .media_type = "text/html"}, plan_file, produce_file};
+const route viewer_file_route = {
+    {"GET", "/viewer/{file}", "A part of the viewer", .media_type = "*/*"},
+    plan_file,
+    produce_file};

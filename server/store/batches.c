@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/reader.h"
-#include "core/formats/objects_json.h"
+#include "config/random.h"
+#include "core/products/formats/objects_json.h"
+#include "core/schema/reader.h"
 
 typedef struct {
     double min[3], max[3];

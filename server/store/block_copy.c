@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "server/folders.h"
+#include "config/folders.h"
 
 #define MAX_BYTES_IN_MEMORY ((size_t)4 << 20)
 

@@ -3,7 +3,7 @@
 #pragma once
 #include <jansson.h>
 
-#include "server/store/marks.h"
+#include "core/products/marks.h"
 
 typedef struct {
     char name[NAME_SIZE], seed[NAME_SIZE];

@@ -5,7 +5,7 @@
 #pragma once
 #include <sys/stat.h>
 
-#include "server/folders.h"
+#include "config/folders.h"
 
 enum { FILE_DATABASE, FILE_WAL, FILE_SHM, FILE_RESERVE, FILE_COUNT };
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "config/document.h"
-#include "config/recipe_migrate.h"
+#include "core/recipe/recipe_migrate.h"
+#include "core/schema/document.h"
 
 #define QUOTE(text) #text
 #define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"

@@ -4,25 +4,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "config/document.h"
+#include "core/schema/document.h"
 #include "server/store/format.h"
 
 #define SELECT_WORLDS                                                                              \
     "SELECT w.id, name, history, seed, ifnull(b.revision, 0), ifnull(b.id, history) FROM worlds w" \
     " LEFT JOIN batches b ON b.world = w.id"                                                       \
     " AND b.revision = (SELECT max(revision) FROM batches WHERE world = w.id)"
-
-int64_t random_id(void)
-{
-    int64_t id;
-    while (getrandom(&id, sizeof id, 0) != sizeof id)
-        ; /* Only a signal interrupts so short a read. */
-    return id;
-}
 
 static saved_world world_in(sqlite3_stmt *row)
 {

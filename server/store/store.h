@@ -57,4 +57,3 @@ status snapshot_stamp(const snapshot *snap, store *s, const edit_reach *r, batch
 void store_keep_recipe(store *s, const saved_world *w, loaded_recipe *r);
 
 status refuse_unknown_world(const char *name, problem *p);
-int64_t random_id(void);

@@ -1,6 +1,6 @@
 #include "server/store/writer.h"
 
-#include "server/log.h"
+#include "server/monitoring/log.h"
 #include "server/store/format.h"
 
 #define CHECKPOINT_PAGES 1000 /* 4 MB, as SQLite would have it. */

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/reader.h"
-#include "config/scalar.h"
+#include "config/random.h"
+#include "core/schema/reader.h"
+#include "core/schema/scalar.h"
 #include "server/store/batches.h"
 #include "server/store/format.h"
 

@@ -10,7 +10,7 @@ BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/*.c))
 # The peers promise no exact bits, so they get all that the compiler can do.
 $(BUILD)/tests/bench/peers.o: EXACT := -O3
 
-$(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/libterraind.a
+$(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) $^ -ldeflate $(LDLIBS) -o $@
 
 bench: $(BUILD)/bench $(BUILD)/terraind $(NODE_MODULES)

@@ -21,11 +21,11 @@ typedef struct {
 static size_t with_terraind(void *context)
 {
     match *m = context;
-    size_t mark = scratch_mark(m->scene.work);
+    size_t saved = scratch_save(m->scene.work);
     REQUIRE(tile_mesh_of_surface(&m->scene.world, m->scene.work, &m->ground,
                                  (tile_mesh_options){ERROR_M, .bare = true},
                                  &(mesh){0}) == STATUS_OK);
-    scratch_release(m->scene.work, mark);
+    scratch_restore(m->scene.work, saved);
     return 0;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/formats/objects_json.h"
+#include "core/products/formats/objects_json.h"
 #include "tests/bench/race.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/scene.h"
@@ -31,11 +31,11 @@ static object_list place(plot *p)
 static size_t with_terraind(void *context)
 {
     scene *s = &((plot *)context)->scene;
-    size_t mark = scratch_mark(s->work);
+    size_t saved = scratch_save(s->work);
     object_list list = place(context);
     s->out.size = 0;
     REQUIRE(objects_json_write(&s->out, s->world.recipe, &list, -1) == STATUS_OK);
-    scratch_release(s->work, mark);
+    scratch_restore(s->work, saved);
     return s->out.size;
 }
 

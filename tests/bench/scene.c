@@ -5,7 +5,7 @@
 
 #include "config/recipe_book.h"
 #include "core/base/hash.h"
-#include "core/formats/raster.h"
+#include "core/products/formats/raster.h"
 #include "tests/bench/race.h"
 
 #define TILES_WALKED 8
@@ -60,11 +60,11 @@ rect scene_next_tile(scene *s)
 
 size_t scene_height_png(scene *s, const surface *ground)
 {
-    size_t mark = scratch_mark(s->work);
+    size_t saved = scratch_save(s->work);
     raster_writer writer = raster_begin(RASTER_HEIGHT_PNG, ground->area.width, ground->area.height,
                                         s->world.recipe->range);
     s->out.size = 0;
     REQUIRE(raster_write_band(&writer, s->work, ground, &s->out) == STATUS_OK);
-    scratch_release(s->work, mark);
+    scratch_restore(s->work, saved);
     return s->out.size;
 }

@@ -1,6 +1,6 @@
 /* tests/bench/scene.h: a world to time, and what a worker has to hand. */
 #pragma once
-#include "config/loaded_recipe.h"
+#include "config/recipe_loading.h"
 #include "core/base/buffer.h"
 #include "core/surface/surface.h"
 

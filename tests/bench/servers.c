@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "config/document.h"
-#include "server/folders.h"
+#include "config/files.h"
+#include "config/folders.h"
 
 /* As one would set it up for tiles: sendfile, open files kept, and no log. */
 #define NGINX_CONFIG                                                                  \
@@ -200,7 +200,7 @@ static uint64_t number_after(const char *label, buffer text)
 static buffer read_file(const char *path)
 {
     buffer text = {0};
-    REQUIRE(document_read_file(path, SIZE_MAX, &text, NULL, &(problem){0}) == STATUS_OK);
+    REQUIRE(file_read(path, SIZE_MAX, &text, NULL, &(problem){0}) == STATUS_OK);
     return text;
 }
 

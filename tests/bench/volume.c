@@ -27,12 +27,12 @@ static size_t noise_box(void *context)
 static size_t march_again(void *context)
 {
     const marching *s = context;
-    size_t mark = scratch_mark(s->work);
+    size_t saved = scratch_save(s->work);
     mesh m = {.vertices = scratch_alloc(s->work, MARCHING_MAX_VERTICES * sizeof *m.vertices),
               .indices = scratch_alloc(s->work, MARCHING_MAX_INDICES * sizeof *m.indices)};
     s->work->budget = WORK_BUDGET;
     REQUIRE(marching_cubes(s->work, s->density, 1, &m) == STATUS_OK);
-    scratch_release(s->work, mark);
+    scratch_restore(s->work, saved);
     return m.vertex_count * sizeof *m.vertices + m.index_count * sizeof *m.indices;
 }
 

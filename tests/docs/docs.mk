@@ -8,7 +8,7 @@ NEEDS_pictures := build node browser
 
 REFERENCES := docs/recipe-reference.md docs/brush-reference.md
 
-$(BUILD)/tests/docs/reference: %: %.o $(BUILD)/libterraind.a
+$(BUILD)/tests/docs/reference: %: %.o $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) $^ $(LDLIBS) -o $@
 
 $(BUILD)/docs/%-reference.md: $(BUILD)/tests/docs/reference

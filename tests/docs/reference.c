@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/describe.h"
 #include "core/brushes/brush.h"
 #include "core/recipe.h"
+#include "core/schema/describe.h"
 
 static const struct subject {
     const char *name;

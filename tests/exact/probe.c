@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "config/document.h"
-#include "config/embedded.h"
 #include "config/images/raw.h"
-#include "config/loaded_recipe.h"
 #include "config/recipe_file.h"
-#include "core/formats/png_read.h"
+#include "config/recipe_loading.h"
+#include "core/base/embedded.h"
+#include "core/recipe/png_read.h"
+#include "core/schema/document.h"
 #include "core/water/river_lines.h"
 #include "tests/exact/probe.h"
 

@@ -1,7 +1,7 @@
 /* tests/exact/volume.c: the probe's hashes of densities, lists of chunks and brushes. */
-#include "config/reader.h"
 #include "core/brushes/brush.h"
 #include "core/objects/settle.h"
+#include "core/schema/reader.h"
 #include "core/volume/chunks.h"
 #include "tests/exact/probe.h"
 

@@ -1,7 +1,7 @@
 /* A batch of edits, read and then applied to a world that has none. */
-#include "config/document.h"
-#include "config/reader.h"
 #include "core/brushes/brush.h"
+#include "core/schema/document.h"
+#include "core/schema/reader.h"
 #include "tests/fuzz/fuzz.h"
 
 static status visit_nothing(const edit_source *self, block_range range, block_visitor *visitor,

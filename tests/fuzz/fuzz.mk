@@ -20,7 +20,7 @@ fuzz test-fuzz: | packages
 
 fuzzers: $(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz.run)
 
-$(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(BUILD)/libterraind.a
+$(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 
 %_fuzz.run: %_fuzz

@@ -7,8 +7,8 @@ static void post(const char *path, const uint8_t *bytes, size_t size)
     work *w = fuzz_work();
     require(pipeline_admit(&x) == PHASE_RECEIVING, "the route exists");
     require(pipeline_receive(&x, (const char *)bytes, size) == PHASE_RECEIVING, "the body fits");
-    x.work_left = w->budget;
     require(pipeline_start(&x) == PHASE_STARTING, "the body is left to a worker");
+    x.product.work_left = w->budget;
 
     status st = pipeline_run_more(&x, w);
     require_verdict(st, &x.problem);

@@ -48,7 +48,7 @@ test('make deb', async (t) => {
   await t.test('it depends on the libraries that the image installs', () => {
     const depends = output('dpkg-deb', '--field', deb, 'Depends').split(', ');
     const names = new Set(depends.map((dependency) => dependency.split(' ')[0]));
-    const runtime = findAll(join(ROOT, 'config/packages.txt'), /^runtime +(\S+)/gm);
+    const runtime = findAll(join(ROOT, 'tools/packages.txt'), /^runtime +(\S+)/gm);
     assert.deepEqual(names, new Set(['libc6', ...runtime]));
   });
 });

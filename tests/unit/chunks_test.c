@@ -157,12 +157,12 @@ TEST(the_list_holds_just_the_chunks_that_have_surface_in_a_hole)
         assert_ok(chunks_list(wd, test_work(), chunks.area, &list));
 
         FOR_EACH_CELL (x, y, z, chunks) {
-            size_t mark = scratch_mark(test_work()), solid_samples = 0;
+            size_t saved = scratch_save(test_work()), solid_samples = 0;
             box samples = chunk_samples(chunks.area.lod, x, y, z);
             const float *density = density_over(wd, samples);
             FOR_EACH_CELL (i, k, j, samples)
                 solid_samples += density[box_index(samples, i, k, j)] > 0;
-            scratch_release(test_work(), mark);
+            scratch_restore(test_work(), saved);
             bool in_hole = holes[(z - chunks.area.z) * chunks.area.width + x - chunks.area.x];
             assert_int_equal(is_listed(&list, x, y, z), in_hole && solid_samples % (33 * 33 * 33));
         }
@@ -240,14 +240,14 @@ TEST(skirts_hide_the_gaps_between_two_lods)
 /* Between the samples of lod 0, where they are a metre apart. */
 static double density_between(const world *wd, vec3 at)
 {
-    size_t mark = scratch_mark(test_work());
+    size_t saved = scratch_save(test_work());
     box cell = {{0, floor_int(at.x), floor_int(at.z), 2, 2}, floor_int(at.y), 2};
     const float *density = density_over(wd, cell);
     double sum = 0;
     FOR_EACH_CELL (x, y, z, cell)
         sum += density[box_index(cell, x, y, z)] * (1 - fabs(at.x - (double)x)) *
                (1 - fabs(at.y - (double)y)) * (1 - fabs(at.z - (double)z));
-    scratch_release(test_work(), mark);
+    scratch_restore(test_work(), saved);
     return sum;
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "config/reader.h"
+#include "core/schema/reader.h"
 
 typedef struct {
     world world;

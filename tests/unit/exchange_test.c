@@ -1,4 +1,4 @@
-#include "server/exchange.h"
+#include "server/request/exchange.h"
 
 #include <stdio.h>
 

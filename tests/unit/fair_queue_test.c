@@ -43,8 +43,8 @@ TEST(tiles_get_four_times_the_time_of_bulk_work_however_many_send_it)
     static sender meshes[200], tile;
     fair_queue_init(&queue);
     for (size_t k = 0; k < COUNT_OF(meshes); k++)
-        join(&meshes[k], LANE_LARGE_MESH, 100 * MS, false);
-    join(&tile, LANE_RASTER, MS, false);
+        join(&meshes[k], WORK_LARGE_MESH, 100 * MS, false);
+    join(&tile, WORK_RASTER, MS, false);
     serve_for(10000 * MS);
     assert_near((double)tile.served_ns / MS, 8000, 100);
 }
@@ -53,8 +53,8 @@ TEST(connections_of_one_kind_get_equal_time)
 {
     sender heavy, light;
     fair_queue_init(&queue);
-    join(&heavy, LANE_RASTER, 20 * MS, false);
-    join(&light, LANE_RASTER, MS, false);
+    join(&heavy, WORK_RASTER, 20 * MS, false);
+    join(&light, WORK_RASTER, MS, false);
     serve_for(10000 * MS);
     assert_true(light.served_ns > 2000 * MS && heavy.served_ns > 2000 * MS);
 }
@@ -64,10 +64,10 @@ TEST(a_newcomer_goes_ahead_of_most_who_have_been_busy)
     static sender busy[200], newcomer;
     fair_queue_init(&queue);
     for (size_t k = 0; k < COUNT_OF(busy); k++)
-        join(&busy[k], LANE_RASTER, 20 * MS, false);
+        join(&busy[k], WORK_RASTER, 20 * MS, false);
     for (int round = 0; round < 10; round++) {
         serve_for(4700 * MS);
-        join(&newcomer, LANE_RASTER, MS, false);
+        join(&newcomer, WORK_RASTER, MS, false);
         int ahead = 0;
         while (serve_next() != &newcomer)
             ahead++;
@@ -82,9 +82,9 @@ TEST(new_connections_cannot_starve_an_old_one)
 {
     sender fresh[10], old;
     fair_queue_init(&queue);
-    join(&old, LANE_QUERY, 5 * MS, false);
+    join(&old, WORK_QUERY, 5 * MS, false);
     for (size_t k = 0; k < COUNT_OF(fresh); k++) {
-        join(&fresh[k], LANE_QUERY, 5 * MS, false);
+        join(&fresh[k], WORK_QUERY, 5 * MS, false);
         fresh[k].reconnects = true;
     }
     serve_for(11000 * MS);
@@ -95,8 +95,8 @@ TEST(priority_goes_first_but_leaves_the_others_a_tenth)
 {
     sender with, without;
     fair_queue_init(&queue);
-    join(&without, LANE_RASTER, MS, false);
-    join(&with, LANE_REGION, MS, true);
+    join(&without, WORK_RASTER, MS, false);
+    join(&with, WORK_REGION, MS, true);
     serve_for(400 * MS);
     assert_int_equal(without.served_ns, 0);
     serve_for(10100 * MS);

@@ -27,9 +27,9 @@ statistics measure_plane(rect area, const float *plane)
 
 statistics measure_heights(const world *wd, rect area)
 {
-    size_t mark = scratch_mark(test_work());
+    size_t saved = scratch_save(test_work());
     statistics s = measure_plane(area, fill(wd, area, SURFACE_HEIGHT).height);
-    scratch_release(test_work(), mark);
+    scratch_restore(test_work(), saved);
     return s;
 }
 
@@ -89,9 +89,9 @@ double measure_grain_of(height_source *source, const void *context, int lod)
 static bool heights_of_land(const void *context, rect area, float *heights)
 {
     const world *wd = context;
-    size_t mark = scratch_mark(test_work());
+    size_t saved = scratch_save(test_work());
     memcpy(heights, fill(wd, area, SURFACE_HEIGHT).height, rect_size(area) * sizeof *heights);
-    scratch_release(test_work(), mark);
+    scratch_restore(test_work(), saved);
     size_t middle = rect_index(area, area.x + area.width / 2, area.z + area.height / 2);
     return heights[middle] > wd->recipe->sea_level;
 }

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "core/formats/png_read.h"
+#include "core/recipe/png_read.h"
 #include "tests/unit/pngs.h"
 
 static unsigned speckles(int i, int j, int channel_index)

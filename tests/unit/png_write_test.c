@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/formats/png_write.h"
+#include "core/products/formats/png_write.h"
 #include "tests/unit/pngs.h"
 
 enum { READABLE = MAX_LANES * sizeof(float) };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "config/describe.h"
+#include "core/schema/describe.h"
 #include "tests/unit/pngs.h"
 
 #define LONGEST_LIST 4

@@ -2,7 +2,7 @@
 #pragma once
 #include <jansson.h>
 
-#include "core/base/field.h"
+#include "core/schema/field.h"
 
 /* A new value within the field's bounds. A schema's `finish` may still refuse it. */
 json_t *random_json(const field *f);

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "config/describe.h"
+#include "core/schema/describe.h"
 #include "tests/unit/random_json.h"
 #include "tests/unit/support.h"
 

@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "config/recipe_compile.h"
-#include "config/recipe_migrate.h"
 #include "core/base/hash.h"
+#include "core/recipe/recipe_compile.h"
+#include "core/recipe/recipe_migrate.h"
 #include "tests/unit/pngs.h"
 
 static unsigned speckles(int i, int j, int channel_index)

@@ -2,10 +2,10 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-#include "config/recipe_compile.h"
 #include "config/recipe_shelf.h"
 #include "core/base/hash.h"
-#include "core/formats/png_read.h"
+#include "core/recipe/png_read.h"
+#include "core/recipe/recipe_compile.h"
 #include "tests/unit/pngs.h"
 
 enum { SIDE = 256, RECIPES = 6, HANG_SECONDS = 120 };

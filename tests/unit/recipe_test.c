@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "config/document.h"
+#include "core/schema/document.h"
 #include "tests/unit/pngs.h"
 
 #define NOISE(keys) "{'layers': [{'type': 'noise', " keys "}]}"

@@ -111,7 +111,7 @@ static int check_lakes(place p)
     for (size_t k = 0; k < waters.count; k++) {
         if (waters.points[k].role != WATER_LAKE || discs++ % 8)
             continue;
-        size_t mark = scratch_mark(test_work());
+        size_t saved = scratch_save(test_work());
         rect area = rect_grown(
             (rect){2, llround(waters.points[k].x / 4), llround(waters.points[k].z / 4), 1, 1}, 100);
         surface s = fill(p.world, area, SURFACE_WATER);
@@ -121,7 +121,7 @@ static int check_lakes(place p)
         visited += waters.points[k].radius > 280;
         level_and_wet += waters.points[k].radius > 280 &&
                          s.water[rect_index(area, area.x + 100, area.z + 100)] == waters.levels[k];
-        scratch_release(test_work(), mark);
+        scratch_restore(test_work(), saved);
     }
     assert_between(level_and_wet, 0.75 * visited, visited); /* Some have an island there. */
     return level_and_wet;

@@ -34,13 +34,13 @@ static void check_rectangles(const world *wd)
         int64_t x = random_between(-40, 40), z = random_between(-40, 40);
         work_reset(test_work());
         surface tile = fill(wd, world_tile(wd, lod, x, z), SURFACE_COLOR);
-        size_t mark = scratch_mark(test_work());
+        size_t saved = scratch_save(test_work());
 
         for (int n = 0; n < 12; n++) {
             surface_stage last = n % 2 ? SURFACE_COLOR : (surface_stage)(n / 2);
             surface part = fill(wd, random_overlap(tile.area), last);
             assert_surfaces_agree(&tile, &part);
-            scratch_release(test_work(), mark);
+            scratch_restore(test_work(), saved);
         }
         surface point = fill(wd, (rect){lod, tile.area.x + 5, tile.area.z, 1, 1}, SURFACE_COLOR);
         assert_surfaces_agree(&tile, &point);

@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "config/describe.h"
-#include "core/formats/glb.h"
-#include "core/formats/objects_json.h"
-#include "core/formats/raster.h"
 #include "core/meshing/chunk_mesh.h"
 #include "core/meshing/tile_mesh.h"
 #include "core/objects/settle.h"
+#include "core/products/formats/glb.h"
+#include "core/products/formats/objects_json.h"
+#include "core/products/formats/raster.h"
+#include "core/schema/describe.h"
 #include "core/surface/spawn.h"
 #include "core/volume/chunks.h"
 #include "core/water/river_lines.h"

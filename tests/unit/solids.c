@@ -17,9 +17,9 @@ float *density_over(const world *wd, box samples)
 
 float density_at(const world *wd, int lod, int64_t x, int64_t y, int64_t z)
 {
-    size_t mark = scratch_mark(test_work());
+    size_t saved = scratch_save(test_work());
     float density = *density_over(wd, (box){{lod, x, z, 1, 1}, y, 1});
-    scratch_release(test_work(), mark);
+    scratch_restore(test_work(), saved);
     return density;
 }
 
@@ -49,17 +49,17 @@ void solid_add_mesh(solid *s, const mesh *m)
 void solid_add_chunks(solid *s, const world *wd, box chunks, bool bare)
 {
     FOR_EACH_CELL (x, y, z, chunks) {
-        size_t mark = scratch_mark(test_work());
+        size_t saved = scratch_save(test_work());
         mesh m;
         assert_ok(chunk_mesh(wd, test_work(), chunk_samples(chunks.area.lod, x, y, z), bare, &m));
         solid_add_mesh(s, &m);
-        scratch_release(test_work(), mark);
+        scratch_restore(test_work(), saved);
     }
 }
 
 void solid_add_tile(solid *s, const world *wd, rect tile, bool bare)
 {
-    size_t mark = scratch_mark(test_work());
+    size_t saved = scratch_save(test_work());
     bool *holes;
     chunk_list list;
     mesh m;
@@ -69,7 +69,7 @@ void solid_add_tile(solid *s, const world *wd, rect tile, bool bare)
     assert_ok(chunks_list(wd, test_work(), tile_columns(tile), &list));
     for (const chunk_address *c = list.items; c < list.items + list.count; c++)
         solid_add_chunks(s, wd, (box){{tile.lod, c->x, c->z, 1, 1}, c->y, 1}, bare);
-    scratch_release(test_work(), mark);
+    scratch_restore(test_work(), saved);
 }
 
 vec3 facet_normal(const facet *f)

@@ -163,9 +163,9 @@ surface fill(const world *wd, rect area, surface_stage last)
 
 float height_at(const world *wd, int lod, int64_t i, int64_t j)
 {
-    size_t mark = scratch_mark(test_work());
+    size_t saved = scratch_save(test_work());
     float height = fill(wd, (rect){lod, i, j, 1, 1}, SURFACE_HEIGHT).height[0];
-    scratch_release(test_work(), mark);
+    scratch_restore(test_work(), saved);
     return height;
 }
 

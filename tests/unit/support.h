@@ -2,8 +2,8 @@
  *
  * Recipes are given as for printf, and with ' for ", to be readable inside C. */
 #pragma once
-#include "config/embedded.h"
-#include "config/loaded_recipe.h"
+#include "config/recipe_loading.h"
+#include "core/base/embedded.h"
 #include "core/surface/surface.h"
 #include "tests/unit/harness.h"
 

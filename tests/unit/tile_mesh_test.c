@@ -34,9 +34,9 @@ static void for_many_triangulations(void (*check)(const triangulation *t))
             surface s =
                 fill(p.world, tile_near(p, (int)random_between(0, 3), cells), SURFACE_HEIGHT);
             for (size_t e = 0; e < COUNT_OF(errors_m); e++) {
-                size_t mark = scratch_mark(test_work());
+                size_t saved = scratch_save(test_work());
                 check(&(triangulation){s.area, s.height, errors_m[e]});
-                scratch_release(test_work(), mark);
+                scratch_restore(test_work(), saved);
             }
         }
     }

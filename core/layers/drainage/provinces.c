@@ -318,7 +318,7 @@ static status copy_province(const drainage *d, work *w, spot id, const lattice *
     if (!owns_any(d, id, shared))
         return STATUS_OK;
 
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     memo_key key = drainage_key(d, MEMO_PROVINCE, 0);
     key.x = id.u;
     key.z = id.row;
@@ -332,7 +332,7 @@ static status copy_province(const drainage *d, work *w, spot id, const lattice *
     FOR_EACH_SPOT (s, shared)
         if (node_at(&solved, s)->kind != FOREIGN)
             *node_at(trunks, s) = *node_at(&solved, s);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

@@ -107,7 +107,7 @@ static status draw(const void *context, work *w, const grid *planes)
         &(land){planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
     int level = level_for_lod(d, out->area.lod);
     TRY(work_spend(w, 60000 + 20 * rect_size(out->area)));
-    size_t mark = scratch_mark(w);
+    size_t saved = scratch_save(w);
     float *inland, *steepness;
     TRY(continents_fill(d, w, out->area, &inland, &steepness));
     if (level < 0) {
@@ -117,7 +117,7 @@ static status draw(const void *context, work *w, const grid *planes)
     TRY(draw_hills(d, w, out));
     if (d->params->cliff_height > 0)
         DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
 
     double spacing_m = world_spacing(d->world, out->area.lod);
     water_list waters;
@@ -130,7 +130,7 @@ static status draw(const void *context, work *w, const grid *planes)
                     (water_reach){.spacings = 1}));
     if (rivers.edge)
         DISPATCH(w->isa, relief_open_valleys)(&rivers, &lakes, d->world->recipe->sea_level, out);
-    scratch_release(w, mark);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

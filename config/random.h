@@ -1,0 +1,5 @@
+/* config/random.h: chance from the kernel, for secrets and ids. */
+#pragma once
+#include <stdint.h>
+
+int64_t random_id(void);

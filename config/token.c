@@ -1,0 +1,96 @@
+#include "config/token.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "config/files.h"
+#include "config/folders.h"
+#include "config/random.h"
+
+/* Editors add a byte-order mark and a line's end. The message never quotes the token. */
+static status take_token(const char *text, size_t size, char token[TOKEN_SIZE], problem *p)
+{
+    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+        text += 3, size -= 3;
+    while (size && isspace((unsigned char)text[size - 1]))
+        size--;
+    while (size && isspace((unsigned char)*text))
+        text++, size--;
+
+    bool is_plain = size > 0 && size < TOKEN_SIZE;
+    for (size_t i = 0; is_plain && i < size; i++)
+        is_plain = isgraph((unsigned char)text[i]);
+    if (!is_plain)
+        return refuse(p, STATUS_INVALID,
+                      "a token must be 1 to %d characters of printable ASCII, with no space",
+                      TOKEN_SIZE - 1);
+    snprintf(token, TOKEN_SIZE, "%.*s", (int)size, text);
+    return STATUS_OK;
+}
+
+static status read_token(const char *path, char token[TOKEN_SIZE], problem *p)
+{
+    buffer text = {0};
+    status st = file_read(path, (size_t)1 << 20, &text, NULL, p);
+    if (st == STATUS_OK)
+        st = take_token((const char *)text.bytes, text.size, token, p);
+    buffer_release(&text);
+    return st;
+}
+
+/* It gets its name only when it is whole, so that a crash leaves no empty token behind. */
+static status create_token(const char *folder, char token[TOKEN_SIZE], problem *p)
+{
+    file_path unfinished = folder_file(folder, "token.new");
+    digest_print((digest){(uint64_t)random_id(), (uint64_t)random_id()}, token);
+
+    unlink(unfinished.text);
+    int file = open(unfinished.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    bool written =
+        file >= 0 && dprintf(file, "%s\n", token) == DIGEST_TEXT_SIZE && fsync(file) == 0;
+    if ((file >= 0 && close(file) != 0) || !written ||
+        rename(unfinished.text, folder_file(folder, "token").text) != 0 || !folder_sync(folder))
+        return refuse(p, STATUS_FAILED, "cannot be written: %s", strerror(errno));
+    *p = (problem){0};
+    return STATUS_OK;
+}
+
+status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], problem *p)
+{
+    const char *variable = getenv("TERRAIND_TOKEN");
+    bool from_variable = !s->token_file && variable && variable[0];
+    file_path own = folder_file(s->data, "token");
+    const char *source = from_variable   ? "TERRAIND_TOKEN"
+                         : s->token_file ? s->token_file
+                                         : own.text;
+
+    status st = from_variable ? take_token(variable, strlen(variable), token, p)
+                              : read_token(source, token, p);
+    if (st == STATUS_NOT_FOUND && !s->token_file)
+        st =
+            may_create
+                ? create_token(s->data, token, p)
+                : refuse(p, st, "there is no token yet; the server makes one when it first starts");
+    if (st != STATUS_OK)
+        problem_locate(p, source);
+    return st;
+}
+
+digest token_digest(const char *token)
+{
+    return digest_text((digest){0}, token);
+}
+
+credential token_check(digest expected, const char *authorization)
+{
+    if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0)
+        return CREDENTIAL_NONE;
+    digest given = token_digest(authorization + 7 + strspn(authorization + 7, " "));
+    return ((given.high ^ expected.high) | (given.low ^ expected.low)) == 0 ? CREDENTIAL_VALID
+                                                                            : CREDENTIAL_WRONG;
+}

@@ -1,0 +1,36 @@
+/* core/products/formats/png_write.h: PNG files, a band of rows at a time.
+ *
+ * They hold only IHDR, IDAT and IEND, as a colour chunk would invite readers to change values. */
+#pragma once
+#include "core/base/buffer.h"
+#include "core/base/work.h"
+
+/* The values are bytes a pixel. */
+typedef enum { PNG_GREY16 = 2, PNG_RGB8 = 3 } png_kind;
+
+/* Set the first five members, and zero the rest. */
+typedef struct {
+    png_kind kind;
+    int width, height;
+    bool is_grainy; /* Its values jitter from pixel to pixel, as colours and normals do. */
+    bool is_stored; /* It is not compressed, so that its size is known beforehand. */
+    int rows_written;
+    uint32_t adler;
+} png_writer;
+
+/* Rows of big-endian pixels, `pitch` bytes apart. A vector before the first row and one after the
+ * last must be readable. */
+typedef struct {
+    const uint8_t *pixels;
+    size_t pitch;
+    int rows;
+} pixel_band;
+
+/* The first band starts the file, and the last one ends it. */
+status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out);
+
+/* The size of a stored file that is written in so many bands. */
+int64_t png_stored_size(const png_writer *png, int bands);
+
+/* Writes each row as a filter byte and row_size residuals. */
+DECLARE_KERNEL(void, png_filter, pixel_band band, size_t row_size, size_t pixel_size, uint8_t *out);

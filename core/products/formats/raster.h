@@ -1,0 +1,42 @@
+/* core/products/formats/raster.h: a surface's planes as images and raw arrays, a band of rows at a
+ * time. */
+#pragma once
+#include "core/products/formats/png_write.h"
+#include "core/surface/surface.h"
+
+typedef enum {
+    RASTER_HEIGHT_PNG,
+    RASTER_HEIGHT_R16,
+    RASTER_HEIGHT_F32,
+    RASTER_WATER_F32,
+    RASTER_NORMAL_PNG,
+    RASTER_WEIGHTS_PNG,
+    RASTER_COLOR_PNG,
+} raster_format;
+
+typedef struct {
+    raster_format format;
+    interval range; /* What 16-bit heights span. */
+    png_writer png;
+} raster_writer;
+
+raster_writer raster_begin(raster_format format, int width, int height, interval range);
+
+/* How far a surface must be filled for this format. */
+surface_stage raster_stage(raster_format format);
+
+/* The k-th of the planes that the format reads, whose items are four bytes. NULL after the last. */
+void *raster_plane(raster_format format, const surface *s, int k);
+
+/* In bytes, or -1 if that depends on the content. */
+int64_t raster_size(const raster_writer *writer, int bands);
+
+/* Bands come north first, each as wide as the raster. */
+status raster_write_band(raster_writer *writer, work *w, const surface *band, buffer *out);
+
+/* Writes a plane of 16-bit values. */
+DECLARE_KERNEL(void, raster_quantize, const surface *s, interval range, bool big_endian,
+               uint16_t *out);
+
+/* Writes a plane of RGB bytes, red lowest. */
+DECLARE_KERNEL(void, raster_pack_normals, const surface *s, uint32_t *out);

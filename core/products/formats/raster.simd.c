@@ -1,0 +1,28 @@
+#include "core/products/formats/raster.h"
+#include "core/vector/vector.h"
+
+typedef VECTOR_OF(uint16_t, LANES) vshort;
+
+void KERNEL(raster_quantize)(const surface *s, interval range, bool big_endian, uint16_t *out)
+{
+    const float *height = s->height;
+    float per_m = 1 / (range.max - range.min);
+
+    FOR_EACH_VECTOR (at, s->area) {
+        vuint level = vquantize((vload(height + at) - range.min) * per_m, 65535);
+        vshort narrow = __builtin_convertvector(level, vshort);
+        if (big_endian)
+            narrow = narrow << 8 | narrow >> 8;
+        memcpy(out + at, &narrow, sizeof narrow);
+    }
+}
+
+void KERNEL(raster_pack_normals)(const surface *s, uint32_t *out)
+{
+    FOR_EACH_VECTOR (at, s->area) {
+        vuint rgb = {0};
+        for (int axis = 0; axis < 3; axis++)
+            rgb |= vquantize(vload(s->normal[axis] + at) * 0.5f + 0.5f, 255) << 8 * axis;
+        vstore_uint(out + at, rgb);
+    }
+}

@@ -1,0 +1,25 @@
+#include "core/products/formats/rivers_json.h"
+
+#include "core/products/formats/decimal.h"
+
+#define POINT_MAX_SIZE (32 + 4 * DECIMAL_MAX_SIZE)
+
+status rivers_json_write(buffer *out, const river_lines *lines)
+{
+    buffer_printf(out, "{\"origin\":[%.17g,0,%.17g],\"rivers\":[", lines->origin_x,
+                  lines->origin_z);
+
+    for (size_t k = 0; k < lines->count; k++) {
+        const river_point *p = &lines->points[k];
+        char *start = buffer_reserve(out, POINT_MAX_SIZE), *to = start;
+        if (!start)
+            break;
+        to = put_text(to, k ? "," : "");
+        to = put_text(to, k == 0 || p[-1].ends_line ? "{\"points\":[[" : "[");
+        to = put_position(to, p->x - lines->origin_x, p->level, p->z - lines->origin_z);
+        to = put_thousandths(PUT_LITERAL(to, ","), p->width);
+        out->size += (size_t)(put_text(to, p->ends_line ? "]]}" : "]") - start);
+    }
+    buffer_text(out, "]}\n");
+    return buffer_status(out);
+}

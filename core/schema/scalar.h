@@ -1,0 +1,13 @@
+/* core/schema/scalar.h: single values from JSON: numbers, choices, names and colours. */
+#pragma once
+#include <jansson.h>
+
+#include "core/schema/field.h"
+
+/* Whether this is 1 to 64 of A-Z a-z 0-9 _ -, as seeds and all names are. */
+bool is_name(const char *text);
+
+/* Stores the value if the field allows it. With from_text, a number or flag may be a string. */
+bool scalar_store(const field *f, const json_t *json, bool from_text, void *slot);
+
+void scalar_store_default(const field *f, void *slot);

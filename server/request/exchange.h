@@ -1,0 +1,124 @@
+/* server/request/exchange.h: one request on its way to a reply. It knows nothing of sockets.
+ *
+ * An exchange belongs to one thread at a time, which its phase tells. */
+#pragma once
+#include "config/token.h"
+#include "core/products/request.h"
+#include "core/schema/document.h"
+#include "server/request/open_world.h"
+#include "server/request/phase.h"
+
+typedef struct route route;
+
+/* Texts are borrowed, and NULL when the header is absent. */
+typedef struct {
+    const char *method;
+    const char *target; /* Not yet decoded. */
+    const char *host, *accept_encoding, *if_none_match, *authorization, *idempotency_key;
+    bool needs_length; /* The client speaks HTTP/1.0, in which a cut reply would look whole. */
+    size_t body_size;  /* As announced, if it was. */
+    buffer body;
+} request;
+
+enum { BODY_PLAIN, BODY_GZIP }; /* The tag of a reply's blob. */
+
+#define HEADER_VALUE_SIZE 128
+#define NO_REVISION (-1)
+
+typedef struct header {
+    struct header *next;
+    const char *name;
+    char value[HEADER_VALUE_SIZE];
+} header;
+
+typedef struct {
+    int code;
+    const char *media_type;
+    const char *cache_control; /* If a route's plan leaves it NULL, caching.h chooses. */
+    int64_t revision;
+    header *headers; /* Further ones. */
+    blob *body;      /* NULL for none. */
+
+    bool compresses; /* gzip pays for this kind of body, */
+    bool gzip;       /* and the client takes it. */
+
+    bool is_cacheable; /* The plan has set `unedited_key`, */
+    bool has_key;      /* and the edits within reach are known. */
+    digest unedited_key;
+    cache_key key;
+    reply_source source;
+
+    /* A stream's body is one part of it, and `produce` is called again while it has more. */
+    bool is_stream, has_more;
+    int64_t stream_size;
+} reply;
+
+typedef struct exchange {
+    app *app;
+    client *client; /* NULL for a command. */
+    request request;
+    reply reply;
+    problem problem;
+
+    url url;
+    const route *route;
+    credential credential;
+    version_text asked_version;
+    open_world world;
+    edit_reach reach; /* What edits can change a reply that has a key; by default, any. */
+    json_t *body_json;
+    pool pool;
+    product_request product;                       /* If its route stands for an endpoint. */
+    _Alignas(max_align_t) uint8_t plan[PLAN_SIZE]; /* What a route's `plan` leaves for `produce`. */
+
+    /* A plan may set the job's lane, and the claim's account and wanted. */
+    job job;
+    claim claim;
+
+    /* The pipeline's own. */
+    phase phase;
+    int64_t started_ns, step_started_ns;
+    bool is_counted; /* In the metrics. */
+    buffer output;
+    member member;
+    long_poll poll;
+    void (*wake)(struct exchange *x); /* NULL unless it was deferred. */
+} exchange;
+
+/* Frees what a zeroed or used exchange holds. */
+void exchange_release(exchange *x);
+
+/* Frees what only the making of the reply needed. */
+void exchange_drop_work(exchange *x);
+
+/* The part of the path that stands where the route has {name}. */
+static inline const char *exchange_segment(const exchange *x, const char *name)
+{
+    return url_segment(&x->url, name);
+}
+
+/* Reads the query into a zeroed struct of that schema. NULL allows no parameter. */
+status exchange_query(exchange *x, const schema *s, void *value);
+
+/* The body may be large, so call it on a worker. */
+status exchange_parse_body(exchange *x);
+
+/* Makes the reply cacheable. Its bytes must depend on nothing but the route, the world and
+ * `identity`. Set the media type first. */
+void exchange_key(exchange *x, const void *identity, size_t size);
+
+/* Ties the key to the edits within reach. STATUS_WOULD_BLOCK if that needs the disk. */
+status exchange_stamp(exchange *x);
+
+/* Takes memory from the budget, unless it has that much. If false, the request holds none, and must
+ * wait for it in PHASE_AWAITING_ROOM. With the token it is never false. */
+bool exchange_claim(exchange *x, budget_account account, size_t bytes);
+
+void reply_type(exchange *x, const char *media_type, bool compresses);
+
+/* Adds a header, or replaces its value. The name is borrowed. */
+__attribute__((format(printf, 3, 4))) status reply_header(exchange *x, const char *name,
+                                                          const char *format, ...);
+
+/* Takes over the bytes as the reply's body. */
+status reply_body(exchange *x, buffer *bytes, uint32_t tag);

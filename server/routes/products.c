@@ -1,0 +1,87 @@
+#include "server/routes/products.h"
+
+#include <stdio.h>
+
+/* How long a job may hold a worker, if it can stop there. */
+#define TURN_NS ((int64_t)5e6)
+
+query_text version_query(const exchange *x)
+{
+    query_text query = {""};
+    if (!world_is_saved(&x->world))
+        snprintf(query.text, sizeof query.text, "?v=%s", world_version(&x->world, x->app).text);
+    return query;
+}
+
+static bool has_had_its_turn(const product_request *r)
+{
+    const exchange *x = (const exchange *)((const char *)r - offsetof(exchange, product));
+    return monotonic_ns() - x->step_started_ns >= TURN_NS;
+}
+
+static status announce_range(exchange *x)
+{
+    interval range = x->product.height_range;
+    return range.max > range.min
+               ? reply_header(x, "X-Height-Range", "%.9g, %.9g", range.min, range.max)
+               : STATUS_OK;
+}
+
+status plan_product(exchange *x)
+{
+    product_request *r = &x->product;
+    r->endpoint = x->route->endpoint;
+    r->url = &x->url;
+    r->world = &x->world.view;
+    r->problem = &x->problem;
+    r->body = &x->request.body;
+    r->needs_size = x->request.needs_length;
+    r->should_pause = has_had_its_turn;
+    TRY(request_plan(r));
+
+    reply_type(x, r->media_type, r->compresses);
+    if (r->has_identity)
+        exchange_key(x, &r->identity, sizeof r->identity);
+    x->reach = r->reach;
+    x->reply.is_stream = r->is_stream;
+    x->reply.stream_size = r->size;
+    x->job.lane = r->kind;
+    if (r->peak_bytes)
+        x->claim = (claim){r->is_stream ? ACCOUNT_STREAMS : ACCOUNT_LARGE_MESHES, r->peak_bytes};
+    return announce_range(x);
+}
+
+/* Copies the edits that a stream shows, once there is room for them. */
+static status pin_edits(exchange *x)
+{
+    product_request *r = &x->product;
+    size_t bytes;
+    TRY(block_copy_measure(x->world.view.edits, r->blocks, &bytes));
+    if (r->peak_bytes && !exchange_claim(x, ACCOUNT_STREAMS, r->peak_bytes + bytes)) {
+        x->phase = PHASE_AWAITING_ROOM;
+        return STATUS_OK;
+    }
+    r->needs_still_blocks = false;
+    return world_pin(&x->world, r->blocks, x->app->settings->data, &x->problem);
+}
+
+status produce_product(exchange *x, work *w, buffer *out)
+{
+    product_request *r = &x->product;
+    if (r->needs_still_blocks && world_is_saved(&x->world))
+        TRY(pin_edits(x));
+    if (x->phase == PHASE_AWAITING_ROOM)
+        return STATUS_OK;
+
+    query_text links = version_query(x);
+    r->link_query = links.text;
+    status st = request_produce(r, w, out);
+    r->link_query = NULL;
+    TRY(st);
+
+    if (r->progress == PROGRESS_PAUSED)
+        x->phase = PHASE_CONTINUING;
+    x->reply.has_more = r->progress == PROGRESS_PART;
+    x->reply.stream_size = r->size;
+    return announce_range(x);
+}

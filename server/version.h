@@ -1,8 +1,0 @@
-/* server/version.h: what this build is. */
-#pragma once
-
-#define TERRAIND_VERSION "0.1.0"
-
-/* A hash of the sources, made by the build. It is in every cache key, so that no build serves
- * another's bytes. */
-extern const char source_hash[];
