@@ -111,6 +111,7 @@ $(BUILD)/generated/openapi_files.c: tools/embed.sh $(OPENAPI) | packages
 $(BUILD)/generated/source_hash.c: $(HASHED) | packages
 	$(call step,hash,$@) echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@
 
+-include clients/js/js.mk
 -include tests/tests.mk
 -include tests/make/make.mk
 -include tests/bench/bench.mk

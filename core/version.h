@@ -1,7 +1,7 @@
 /* core/version.h: what this build is. */
 #pragma once
 
-#define TERRAIND_VERSION "0.1.0"
+#include "core/terraind.h"
 
 /* A hash of the sources, made by the build. It is in every cache key, so that no build serves
  * another's bytes. */
