@@ -1,8 +1,8 @@
 /*
  * terraind.h: the terrain generator as a library.
  *
- * A recipe and a seed give an endless world, which is the same to the bit here, in the daemon and in
- * the npm package, on every machine and in every release.
+ * A recipe and a seed give an endless world, which is the same to the bit here, in the daemon and
+ * in the npm package, on every machine and in every release.
  *
  *     terraind_world *world;
  *     terraind_error error;
@@ -48,7 +48,8 @@
 extern "C" {
 #endif
 
-/* ---- Results ---------------------------------------------------------------------------------- */
+/* ---- Results ----------------------------------------------------------------------------------
+ */
 
 typedef enum terraind_status {
     TERRAIND_OK = 0,
@@ -78,7 +79,8 @@ TERRAIND_API void terraind_free(terraind_bytes *bytes);
 /* The version of the library that is running, which may be newer than TERRAIND_VERSION. */
 TERRAIND_API const char *terraind_version(void);
 
-/* ---- Worlds ----------------------------------------------------------------------------------- */
+/* ---- Worlds -----------------------------------------------------------------------------------
+ */
 
 typedef struct terraind_world terraind_world;
 
@@ -89,8 +91,8 @@ typedef struct terraind_options {
 
     /* The working space and caches of all those threads, in MiB. It changes speed, and never a
      * value. Only what is used becomes resident. By default 64 for each thread, which is enough for
-     * any product; with under 48 the largest may be TERRAIND_TOO_COSTLY, and with under 8 fewer
-     * threads run. The recipe, the edits and the bytes that you are given come on top. */
+     * any product. With less, the largest may be TERRAIND_TOO_COSTLY, and with under 8 for each,
+     * fewer threads run. The recipe, the edits and the bytes that you are given come on top. */
     uint32_t memory_mib;
 } terraind_options;
 
@@ -115,7 +117,8 @@ typedef struct terraind_info {
 /* The path "" gives the whole description, with materials, kinds of object and a spawn. */
 TERRAIND_API void terraind_describe(terraind_world *world, terraind_info *info);
 
-/* ---- Any product, by its path ----------------------------------------------------------------- */
+/* ---- Any product, by its path -----------------------------------------------------------------
+ */
 
 /* What the daemon gives for GET /v1/worlds/{world}/{path}, such as "tiles/0/-3/7/mesh.glb?error=1",
  * "chunks/0/0/3/0/density.f32" or "region/height.png?width=505&height=505". Decoded values are
@@ -128,7 +131,8 @@ TERRAIND_API terraind_status terraind_post(terraind_world *world, const char *pa
                                            const char *json, terraind_bytes *out,
                                            terraind_error *error);
 
-/* ---- The ground, in your own arrays ----------------------------------------------------------- */
+/* ---- The ground, in your own arrays -----------------------------------------------------------
+ */
 
 /* The height of lod 0's ground. Near an earlier place it comes from a cache, and is cheap enough
  * for every body on every tick. NaN where terraind_points would fail, which tells why. */
@@ -159,7 +163,8 @@ typedef struct terraind_mesh {
 TERRAIND_API terraind_status terraind_fill_mesh(terraind_world *world, terraind_mesh *mesh,
                                                 const char *path, terraind_error *error);
 
-/* ---- Points, rays and objects ----------------------------------------------------------------- */
+/* ---- Points, rays and objects -----------------------------------------------------------------
+ */
 
 typedef struct terraind_point {
     float height;
@@ -204,9 +209,11 @@ TERRAIND_API terraind_status terraind_objects(terraind_world *world, terraind_ob
                                               size_t capacity, size_t *count, int32_t lod,
                                               int64_t x, int64_t z, terraind_error *error);
 
-/* ---- Editing and saving ----------------------------------------------------------------------- */
+/* ---- Editing and saving -----------------------------------------------------------------------
+ */
 
-/* Applies a batch, {"edits": [...]}, in memory: all of it, or none. `reply`, which may be NULL, gets
+/* Applies a batch, {"edits": [...]}, in memory: all of it, or none. `reply`, which may be NULL,
+ * gets
  * {"revision", "bounds"}. Other threads read on while it is worked out. */
 TERRAIND_API terraind_status terraind_edit(terraind_world *world, const char *json,
                                            terraind_bytes *reply, terraind_error *error);
@@ -220,7 +227,8 @@ TERRAIND_API terraind_status terraind_import(terraind_world **world, const void 
                                              const terraind_options *options,
                                              terraind_error *error);
 
-/* ---- Following a daemon's saved world --------------------------------------------------------- */
+/* ---- Following a daemon's saved world ---------------------------------------------------------
+ */
 
 /* A replica generates the ground itself, and is sent only the edited blocks of the places that it
  * needs. It is always exactly the daemon's world at one revision. You do the networking:
@@ -230,17 +238,18 @@ TERRAIND_API terraind_status terraind_import(terraind_world **world, const void 
  *
  * Do both when a call gives TERRAIND_NOT_LOADED, and then call again; after terraind_replica_want;
  * and when /v1/worlds/{world}/changes tells of an edit. Have one such request under way at a time.
- * A 410 means that the world has another history now: open a new replica. A replica cannot be edited
- * or exported. */
+ * A 410 means that the world has another history now: open a new replica. A replica cannot be
+ * edited or exported. */
 
 /* `description` is the JSON of GET /v1/worlds/{world}, fetched with the token. */
 TERRAIND_API terraind_status terraind_replica_open(terraind_world **world, const char *description,
                                                    const terraind_options *options,
                                                    terraind_error *error);
 
-/* Notes that lod 0 will be needed within `radius` of a place. TERRAIND_OK if it holds all of that,
- * and otherwise TERRAIND_NOT_LOADED: a large area takes several requests. A replica holds 16,384
- * squares of 256 samples, and forgets those that it has not needed for longest. */
+/* Notes that lod 0 will be needed within `radius` of a place, which is up to 6,144 samples.
+ * TERRAIND_OK if it holds all of that, and otherwise TERRAIND_NOT_LOADED: a large area takes
+ * several requests. An update may forget the places that were not needed for longest, or all of
+ * them after a long absence, so call this again after each. */
 TERRAIND_API terraind_status terraind_replica_want(terraind_world *world, double x, double z,
                                                    double radius, terraind_error *error);
 

@@ -35,10 +35,16 @@ static inline int world_nearest_lod(const recipe *r, double distance_m)
     return exponent;
 }
 
+static inline bool world_holds_place(const world *wd, double x_m, double z_m)
+{
+    double reach_m = (double)WORLD_REACH * wd->recipe->spacing;
+    return fabs(x_m) <= reach_m && fabs(z_m) <= reach_m;
+}
+
 static inline status world_check_place(const world *wd, double x_m, double z_m, problem *p)
 {
     double reach_m = (double)WORLD_REACH * wd->recipe->spacing;
-    if (fabs(x_m) <= reach_m && fabs(z_m) <= reach_m)
+    if (world_holds_place(wd, x_m, z_m))
         return STATUS_OK;
     return refuse(p, STATUS_INVALID,
                   "x is %.15g and z is %.15g, but both must be within %.15g m of the origin", x_m,

@@ -9,7 +9,6 @@
 #include "core/version.h"
 #include "server/commands/command.h"
 #include "server/monitoring/log.h"
-#include "server/request/failure.h"
 
 #define KEPT_BLOCK_BYTES (6 << 20)
 
@@ -108,7 +107,7 @@ int main(int argc, char **argv)
         code = st == STATUS_OK ? EXIT_OK : EXIT_FAILED;
     }
     if (st != STATUS_OK)
-        log_failure("%s", failure_detail(st, &p));
+        log_failure("%s", problem_text(&p, st));
     invocation_release(&inv);
     log_flush();
     return code;

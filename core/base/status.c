@@ -25,3 +25,20 @@ void problem_locate_item(problem *p, const char *list, size_t index)
     snprintf(place, sizeof place, "%s[%zu]", list, index);
     problem_locate(p, place);
 }
+
+const char *problem_text(const problem *p, status st)
+{
+    static const char *const meanings[STATUS_WOULD_BLOCK + 1] = {
+        [STATUS_INVALID] = "the request is not valid",
+        [STATUS_UNAUTHORIZED] =
+            "this needs the header Authorization: Bearer TOKEN, with what `terraind token` prints",
+        [STATUS_NOT_FOUND] = "there is nothing at this path",
+        [STATUS_TOO_COSTLY] =
+            "this needs more work or memory than one request may use; ask for less at a time",
+        [STATUS_TOO_MANY_VERTICES] = ("this mesh has more vertices than one may have; allow it a "
+                                      "larger error, or shade it smooth"),
+        [STATUS_BUSY] = "the server is busy; try again shortly",
+        [STATUS_NO_MEMORY] = "out of memory",
+    };
+    return p->detail[0] ? p->detail : meanings[st] ? meanings[st] : "something failed";
+}

@@ -46,3 +46,6 @@ __attribute__((format(printf, 3, 4))) status refuse(problem *p, status st, const
 /* Puts "place: " before what p says. */
 void problem_locate(problem *p, const char *place);
 void problem_locate_item(problem *p, const char *list, size_t index);
+
+/* What p says, or else what that status means. */
+const char *problem_text(const problem *p, status st);

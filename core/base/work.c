@@ -10,23 +10,28 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif
 
-#define SCRATCH_BYTES ((size_t)44 << 20) /* Only the pages that are touched become resident. */
 #define VECTOR_BYTES (MAX_LANES * sizeof(float))
 
 work *work_create(isa which)
+{
+    return work_create_sized(which, SCRATCH_BYTES, MEMO_BYTES);
+}
+
+work *work_create_sized(isa which, size_t scratch_bytes, size_t memo_bytes)
 {
     work *w = calloc(1, sizeof *w);
     if (!w)
         return NULL;
     w->isa = which;
     w->budget = WORK_BUDGET;
-    w->scratch = aligned_alloc(VECTOR_BYTES, SCRATCH_BYTES);
-    w->memo = memo_create(MEMO_BYTES);
+    w->scratch_size = scratch_bytes / VECTOR_BYTES * VECTOR_BYTES;
+    w->scratch = aligned_alloc(VECTOR_BYTES, w->scratch_size);
+    w->memo = memo_create(memo_bytes);
     if (!w->scratch || !w->memo) {
         work_destroy(w);
         return NULL;
     }
-    ASAN_POISON_MEMORY_REGION(w->scratch, SCRATCH_BYTES);
+    ASAN_POISON_MEMORY_REGION(w->scratch, w->scratch_size);
     return w;
 }
 
@@ -48,7 +53,7 @@ void work_reset(work *w)
 void *scratch_alloc(work *w, size_t size)
 {
     size_t usable = round_up(size, VECTOR_BYTES) + 2 * VECTOR_BYTES;
-    if (size > SCRATCH_BYTES || usable + VECTOR_BYTES > SCRATCH_BYTES - w->scratch_used)
+    if (size > w->scratch_size || usable + VECTOR_BYTES > w->scratch_size - w->scratch_used)
         return NULL;
 
     void *start = w->scratch + w->scratch_used;

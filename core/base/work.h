@@ -11,10 +11,12 @@
 /* In units of about a nanosecond. They are counted and not timed, so load does not change them. */
 #define WORK_BUDGET ((int64_t)10e9)
 
+#define SCRATCH_BYTES ((size_t)44 << 20) /* Only the pages that are touched become resident. */
+
 typedef struct {
     isa isa;
     uint8_t *scratch;
-    size_t scratch_used;
+    size_t scratch_used, scratch_size;
     memo *memo;
     int64_t budget;                  /* What the running request may still spend. */
     const atomic_bool *is_cancelled; /* Optional. */
@@ -22,6 +24,7 @@ typedef struct {
 
 /* NULL when memory runs out. */
 work *work_create(isa which);
+work *work_create_sized(isa which, size_t scratch_bytes, size_t memo_bytes);
 void work_destroy(work *w);
 
 /* Readies it for the next job. */

@@ -1,6 +1,7 @@
 #include "core/products/marks.h"
 
 #include "core/objects/objects.h"
+#include "core/products/formats/changes_json.h"
 
 edit_reach reach_of_tile(const recipe *r, rect tile, unsigned targets)
 {

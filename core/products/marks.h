@@ -45,8 +45,5 @@ edit_reach reach_of_chunk(box chunk);
 /* The surface of any area. It may take in somewhat more. */
 edit_reach reach_of_area(const recipe *r, rect area);
 
-/* Samples beyond a change whose normals, or whose chunks' normals, it may turn. */
-#define CHANGE_MARGIN 2
-
 void marks_of_change(const recipe *r, const change *c, void (*visit)(void *context, edit_mark m),
                      void *context);

@@ -46,6 +46,8 @@ static status write_mesh(const product_request *r, work *w, const mesh *m, buffe
     mesh_style style = ((const mesh_options *)r->options)->style;
     style.bare = r->product == &collider_glb;
     styled_mesh styled = mesh_styled(m, style);
+    if (r->take_mesh)
+        return r->take_mesh(r, &styled);
     if (styled.vertex_count > MAX_VERTICES)
         return STATUS_TOO_MANY_VERTICES;
     return r->product == &mesh_bin ? mesh_bin_write(out, &styled) : glb_write(out, w, &styled);
@@ -103,9 +105,9 @@ static status prepare_mesh(product_request *r, int lod)
     return STATUS_OK;
 }
 
-#define MESH_PRODUCT                                                                         \
-    .compresses = true, .kind = WORK_MESH, .reads = READS(SURFACE), .prepare = prepare_mesh, \
-    .make_tile = make_tile_mesh, .make_chunk = make_chunk_mesh
+#define MESH_PRODUCT                                                                 \
+    .compresses = true, .is_mesh = true, .kind = WORK_MESH, .reads = READS(SURFACE), \
+    .prepare = prepare_mesh, .make_tile = make_tile_mesh, .make_chunk = make_chunk_mesh
 
 const product mesh_glb = {"mesh.glb", GLB_TYPE, "The surface as glTF, with skirts",
                           .options = &glb_options, MESH_PRODUCT};

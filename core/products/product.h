@@ -6,6 +6,7 @@
 #include "core/products/formats/raster.h"
 
 #define JSON_TYPE "application/json"
+#define JSON_LINES_TYPE "application/jsonl"
 #define PNG_TYPE "image/png"
 #define RAW_TYPE "application/octet-stream"
 
@@ -26,6 +27,7 @@ typedef enum {
 typedef struct {
     const char *name, *media_type, *help;
     bool compresses; /* gzip pays for it. */
+    bool is_mesh;
     work_kind kind;
     unsigned reads;        /* The edits that can change a tile of it: a sum of READS. */
     const schema *options; /* Optional. */

@@ -4,9 +4,8 @@
 
 #define MAX_POINTS 100000
 #define MAX_RAYS 10000
-#define MAX_RAY_LENGTH_M 100000
 
-#define COORDINATE .min = -1e13, .max = 1e13
+#define COORDINATE .min = -MAX_COORDINATE, .max = MAX_COORDINATE
 
 typedef struct {
     LIST(place_m) points;
@@ -38,12 +37,7 @@ static const field ray_fields[] = {
 
 static status finish_ray(void *value, builder *b)
 {
-    ray *r = value;
-    if (vec3_dot(r->direction, r->direction) < 1e-200)
-        return refuse(b->problem, STATUS_INVALID,
-                      "direction is [0, 0, 0], but must point somewhere");
-    r->direction = vec3_unit(r->direction);
-    return STATUS_OK;
+    return ray_prepare(value, b->problem);
 }
 
 static const schema ray_schema = {SCHEMA(ray, ray_fields), .finish = finish_ray};

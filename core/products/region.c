@@ -1,6 +1,4 @@
 /* core/products/region.c: a raster of any rectangle. It comes in parts. */
-#include <inttypes.h>
-
 #include "core/products/formats/region.h"
 #include "core/products/rasters.h"
 #include "core/products/request.h"
@@ -30,14 +28,7 @@ static const field region_fields[] = {
 
 static status check_region(void *value, builder *b)
 {
-    const rect *r = value;
-    int64_t reach = WORLD_REACH >> r->lod;
-    if (MIN(r->x, r->z) < -reach || MAX(r->x + r->width, r->z + r->height) - 1 > reach)
-        return refuse(b->problem, STATUS_INVALID,
-                      "the region leaves the world, whose samples at lod %d run from %" PRId64
-                      " to %" PRId64,
-                      r->lod, -reach, reach);
-    return STATUS_OK;
+    return region_check(*(const rect *)value, b->problem);
 }
 
 static const schema region_schema = {SCHEMA(rect, region_fields), .finish = check_region};

@@ -4,6 +4,7 @@
  * is done. Planning is quick, and tells all that a cache needs to know. To add an endpoint, write
  * it and add its row to request.c. */
 #pragma once
+#include "core/meshing/styled_mesh.h"
 #include "core/products/marks.h"
 #include "core/products/product.h"
 #include "core/schema/url.h"
@@ -56,6 +57,9 @@ struct product_request {
     const char *link_query; /* Ends each link in the reply. */
     bool needs_size; /* A stream must know its size beforehand, even if that makes it larger. */
     bool (*should_pause)(const product_request *r); /* Optional. */
+
+    /* Optional. Is given a mesh, in place of its being encoded. */
+    status (*take_mesh)(const product_request *r, const styled_mesh *styled);
 
     /* Planning sets these. */
     const char *media_type;

@@ -133,6 +133,26 @@ static status meet_chunks(const world *wd, work *w, const grid_walk *column, ray
     return STATUS_OK;
 }
 
+static bool is_bounded(vec3 v)
+{
+    return fabs(v.x) <= MAX_COORDINATE && fabs(v.y) <= MAX_COORDINATE &&
+           fabs(v.z) <= MAX_COORDINATE;
+}
+
+status ray_prepare(ray *r, problem *p)
+{
+    if (!is_bounded(r->origin) || !is_bounded(r->direction))
+        return refuse(p, STATUS_INVALID, "origin and direction must be numbers from %g to %g",
+                      -MAX_COORDINATE, MAX_COORDINATE);
+    if (!(r->max_distance >= 0 && r->max_distance <= MAX_RAY_LENGTH_M))
+        return refuse(p, STATUS_INVALID, "max_distance is %g, but must be a number from 0 to %d",
+                      r->max_distance, MAX_RAY_LENGTH_M);
+    if (vec3_dot(r->direction, r->direction) < 1e-200)
+        return refuse(p, STATUS_INVALID, "direction is [0, 0, 0], but must point somewhere");
+    r->direction = vec3_unit(r->direction);
+    return STATUS_OK;
+}
+
 ray_trace ray_trace_begin(const world *wd, const ray *r)
 {
     /* Only the part inside the world's range of heights can meet anything. */

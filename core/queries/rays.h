@@ -5,6 +5,9 @@
 #include "core/base/vec3.h"
 #include "core/world.h"
 
+#define MAX_RAY_LENGTH_M 100000
+#define MAX_COORDINATE 1e13
+
 typedef struct {
     vec3 origin, direction; /* The direction is a unit vector. */
     double max_distance;
@@ -15,6 +18,9 @@ typedef struct {
     double distance;
     vec3 normal; /* Of the triangle, on its open side. */
 } ray_hit;
+
+/* Checks a ray that came from outside, and makes its direction a unit vector. */
+status ray_prepare(ray *r, problem *p);
 
 status ray_cast(const world *wd, work *w, const ray *r, ray_hit *out);
 

@@ -14,6 +14,14 @@ bool is_name(const char *text)
     return length > 0 && length < NAME_SIZE && !text[length];
 }
 
+status seed_check(const char *seed, problem *p)
+{
+    return is_name(seed)
+               ? STATUS_OK
+               : refuse(p, STATUS_INVALID,
+                        "the seed is \"%.80s\", but must be 1 to 64 of A-Z a-z 0-9 _ -", seed);
+}
+
 /* Reads a decimal number, and points `rest` at what follows it. NAN if there is none. */
 static double leading_number(const char *text, const char **rest)
 {

@@ -8,7 +8,6 @@
 #include "core/volume/chunks.h"
 #include "server/commands/command.h"
 #include "server/monitoring/log.h"
-#include "server/request/failure.h"
 
 /* Everest, in metres. As a grey, it is under a seventh of white. */
 #define HIGHEST_GROUND 8849
@@ -76,7 +75,7 @@ static bool check_file(const char *path, work *w)
     problem p = {0};
     status st = load(path, w, &r, &p);
     if (st != STATUS_OK) {
-        log_failure("%s: %s", path, failure_detail(st, &p));
+        log_failure("%s: %s", path, problem_text(&p, st));
         return false;
     }
     char fingerprint[DIGEST_TEXT_SIZE];

@@ -12,7 +12,6 @@
 #include "server/commands/progress.h"
 #include "server/commands/signals.h"
 #include "server/commands/warm_options.h"
-#include "server/request/failure.h"
 #include "server/request/pipeline.h"
 
 #define DEFAULT_RADIUS_TILES 4
@@ -69,7 +68,7 @@ static status ask(const errand *e, work *w, nearby_tile t, const char *name, req
 
     status st = pipeline_run(&x, w);
     if (st != STATUS_OK)
-        refuse(p, st, "%.200s: %s", path, failure_detail(st, &x.problem));
+        refuse(p, st, "%.200s: %s", path, problem_text(&x.problem, st));
     *out = (receipt){x.reply.key, x.reply.body ? x.reply.body->size : 0, x.reply.compresses,
                      x.reply.source == SOURCE_MISS};
     exchange_release(&x);

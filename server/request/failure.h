@@ -2,10 +2,7 @@
 #pragma once
 #include "server/request/exchange.h"
 
-/* What p says, or else what that status means. */
-const char *failure_detail(status st, const problem *p);
-
-/* The same as a new JSON string. */
+/* What problem_text gives, as a new JSON string. */
 json_t *failure_json(status st, const problem *p);
 
 /* Whether some status becomes this HTTP code. */

@@ -9,9 +9,7 @@
 static status open_seed_world(open_world *out, app *a, const char *name, bool may_wait, problem *p)
 {
     const char *colon = strchr(name, ':');
-    if (!is_name(colon + 1))
-        return refuse(p, STATUS_INVALID,
-                      "the seed is \"%.80s\", but must be 1 to 64 of A-Z a-z 0-9 _ -", colon + 1);
+    TRY(seed_check(colon + 1, p));
 
     char recipe_name[NAME_SIZE + 1] = {0}; /* One too long, so that a cut name matches nothing. */
     memcpy(recipe_name, name, MIN((size_t)(colon - name), NAME_SIZE));

@@ -2,8 +2,6 @@
 #include "server/store/history.h"
 #include "server/request/route.h"
 
-#define JSON_LINES_TYPE "application/jsonl"
-
 typedef struct {
     const char *cursor;
     double wait;

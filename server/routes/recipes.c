@@ -29,17 +29,47 @@ static status produce_list(exchange *x, work *w, buffer *out)
     return st;
 }
 
+typedef struct {
+    int images;
+} recipe_options;
+
+enum { IMAGES_NAMED, IMAGES_INSIDE };
+
+static const field recipe_fields[] = {
+    {FIELD(recipe_options, images, CHOICE), CHOICES("named", "inside"),
+     .help = "inside makes each image a PNG in a data: URI, for the library. It needs the token"},
+};
+
+static const schema recipe_query = {SCHEMA(recipe_options, recipe_fields)};
+
+static status plan_recipe(exchange *x)
+{
+    recipe_options *options = PLAN_OF(x, recipe_options);
+    reply_type(x, JSON_TYPE, true);
+    TRY(exchange_query(x, &recipe_query, options));
+    return options->images == IMAGES_INSIDE && x->credential != CREDENTIAL_VALID
+               ? STATUS_UNAUTHORIZED
+               : STATUS_OK;
+}
+
 static status produce_recipe(exchange *x, work *w, buffer *out)
 {
-    loaded_recipe *r;
+    loaded_recipe *named, *whole = NULL;
     (void)w;
-    TRY(recipe_book_find(x->app->recipes, exchange_segment(x, "name"), true, &r, &x->problem));
-    status st = document_write(out, json_incref(r->json));
-    recipe_release(r);
+    TRY(recipe_book_find(x->app->recipes, exchange_segment(x, "name"), true, &named, &x->problem));
+    status st = PLAN_OF(x, recipe_options)->images == IMAGES_INSIDE
+                    ? recipe_with_images_inside(named, &whole, &x->problem)
+                    : STATUS_OK;
+    if (st == STATUS_OK)
+        st = document_write(out, json_incref((whole ? whole : named)->json));
+    recipe_release(named);
+    recipe_release(whole);
     return st;
 }
 
 const route recipe_list_route = {
     {"GET", "/v1/recipes", "List the recipes"}, plan_json, produce_list, .threads = LOADERS};
-const route recipe_route = {
-    {"GET", "/v1/recipes/{name}", "One recipe"}, plan_json, produce_recipe, .threads = LOADERS};
+const route recipe_route = {{"GET", "/v1/recipes/{name}", "One recipe", .query = &recipe_query},
+                            plan_recipe,
+                            produce_recipe,
+                            .threads = LOADERS};

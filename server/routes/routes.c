@@ -11,6 +11,7 @@
 #define EACH_ROUTE(row)     \
     row(world_route)        \
     row(changes_route)      \
+    row(blocks_route)       \
     row(edits_route)        \
     row(export_route)       \
     row(put_world_route)    \

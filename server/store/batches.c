@@ -1,58 +1,12 @@
 #include "server/store/batches.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "config/random.h"
-#include "core/products/formats/objects_json.h"
+#include "core/products/formats/changes_json.h"
+#include "core/recipe/export.h"
 #include "core/schema/reader.h"
-
-typedef struct {
-    double min[3], max[3];
-} bounds;
-
-/* In metres, with the margin in which a mesh may have changed. */
-static bounds bounds_of(const recipe *r, const change *c)
-{
-    rect a = rect_grown(c->samples.area, CHANGE_MARGIN);
-    double margin_m = CHANGE_MARGIN * r->spacing;
-    return (bounds){{(double)a.x * r->spacing, c->heights.min - margin_m, (double)a.z * r->spacing},
-                    {(double)(a.x + a.width - 1) * r->spacing, c->heights.max + margin_m,
-                     (double)(a.z + a.height - 1) * r->spacing}};
-}
-
-static void write_bounds(buffer *out, bounds b)
-{
-    buffer_printf(out, "\"bounds\":{\"min\":[%.15g,%.7g,%.15g],\"max\":[%.15g,%.7g,%.15g]}",
-                  b.min[0], b.min[1], b.min[2], b.max[0], b.max[1], b.max[2]);
-}
-
-static void describe(staged_batch *result)
-{
-    const recipe *r = result->recipe;
-    int64_t revision = result->world.head.revision;
-    buffer *changes = &result->entries;
-
-    bounds all = bounds_of(r, &result->changes[0]);
-    for (const change *c = result->changes; c < result->changes + result->count; c++) {
-        bounds b = bounds_of(r, c);
-        for (int axis = 0; axis < 3; axis++) {
-            all.min[axis] = MIN(all.min[axis], b.min[axis]);
-            all.max[axis] = MAX(all.max[axis], b.max[axis]);
-        }
-        buffer_printf(changes, "%s{\"revision\":%" PRId64 ",\"target\":\"%s\",",
-                      changes->size ? "," : "", revision, target_names[c->target]);
-        write_bounds(changes, b);
-        buffer_text(changes, ",\"removed\":[");
-        if (c->target == TARGET_OBJECTS)
-            object_id_write(changes, c->removed);
-        buffer_text(changes, "]}");
-    }
-    buffer_printf(&result->reply, "{\"revision\":%" PRId64 ",", revision);
-    write_bounds(&result->reply, all);
-    buffer_text(&result->reply, "}\n");
-}
 
 /* Strokes that are near each other make the same marks, above all at coarse lods. */
 typedef struct {
@@ -91,7 +45,9 @@ static status apply(staged_batch *b, const snapshot *snap, work *w, const json_t
     TRY(batch_apply(&batch, &wd, w, &b->draft, b->changes, p));
 
     b->world.head = (batch_stamp){snap->world.head.revision + 1, random_id()};
-    describe(b);
+    changes_json_write_reply(&b->reply, b->recipe, b->world.head.revision, b->changes, b->count);
+    changes_json_write_entries(&b->entries, b->recipe, b->world.head.revision, b->changes,
+                               b->count);
     return b->entries.failed ? STATUS_NO_MEMORY : buffer_status(&b->reply);
 }
 
@@ -100,8 +56,7 @@ status batch_stage(staged_batch *out, const snapshot *snap, work *w, const json_
 {
     *out = (staged_batch){snap->world, &snap->recipe->recipe, idempotency_key};
 
-    /* Seventeen digits, which is the default, give every number back to the bit. */
-    if (!(out->body = json_dumps(body, JSON_COMPACT | JSON_SORT_KEYS)))
+    if (!(out->body = export_batch_text(body)))
         return STATUS_NO_MEMORY;
 
     sqlite3_stmt *earlier = database_row(

@@ -8,9 +8,10 @@
 
 #include "core/base/buffer.h"
 #include "core/edits/edits.h"
+#include "core/recipe/export.h"
 
-#define APPLICATION_ID 0x54524e44 /* "TRND" */
-#define FORMAT_VERSION 2          /* Of worlds.db, and of exports. See format.c. */
+#define APPLICATION_ID 0x54524e44    /* "TRND" */
+#define FORMAT_VERSION EXPORT_FORMAT /* They change together. See format.c. */
 
 typedef struct database {
     edit_source blocks; /* Comes first. Those of world_id, as this connection sees them. */

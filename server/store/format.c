@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/recipe/recipe_migrate.h"
+#include "core/recipe/export.h"
 #include "core/schema/document.h"
 
 #define QUOTE(text) #text
@@ -31,12 +31,6 @@ static const char format_1[] =
  * says how to read a picture that is ambiguous. */
 static const char format_2[] = "CREATE TABLE deleted_worlds (id INTEGER PRIMARY KEY);";
 
-status format_upgrade_recipe(int format, json_t *stored, bool *changed, problem *p)
-{
-    *changed = false;
-    return format < 2 ? recipe_migrate(stored, changed, p) : STATUS_OK;
-}
-
 /* One that is damaged stays as it is, and fails only the requests for its own world. */
 static status upgrade_stored_recipe(database *db, sqlite3_stmt *row)
 {
@@ -48,7 +42,7 @@ static status upgrade_stored_recipe(database *db, sqlite3_stmt *row)
 
     status st = document_parse(text, (size_t)sqlite3_column_bytes(row, 1), &stored, &ignored);
     if (st == STATUS_OK)
-        st = format_upgrade_recipe(db->format, stored, &changed, &ignored);
+        st = export_upgrade_recipe(db->format, stored, &changed, &ignored);
     if (st == STATUS_OK && changed) {
         char *amended = json_dumps(stored, JSON_COMPACT);
         if (amended)

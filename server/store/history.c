@@ -33,21 +33,60 @@ static bool is_ours(const snapshot *snap, batch_stamp stamp)
                         snap->world.id, stamp.revision, stamp.id);
 }
 
+status history_check(const snapshot *snap, batch_stamp since, problem *p)
+{
+    if (is_ours(snap, since))
+        return STATUS_OK;
+    TRY(snap->db ? snap->db->failure : STATUS_OK);
+    return refuse(p, STATUS_GONE,
+                  "the cursor is from another history of this world; load the world anew");
+}
+
+/* Rows of a revision, its id, and its entries of the feed. */
+static sqlite3_stmt *batches_after(const snapshot *snap, batch_stamp since)
+{
+    return !snap->db ? NULL
+                     : database_row(snap->db,
+                                    "SELECT revision, id, changes FROM batches"
+                                    " WHERE world = ? AND revision > ? ORDER BY revision",
+                                    "ll", snap->world.id, since.revision);
+}
+
+static status visit_entries(const char *text, change_visitor *visit, void *context)
+{
+    for (size_t size = strlen(text); size > 0;) {
+        json_error_t read;
+        json_t *entry = json_loadb(text, size, JSON_DISABLE_EOF_CHECK, &read);
+        const char *name = "";
+        double min[3], max[3];
+        bool is_sound =
+            json_unpack(entry, "{s:s, s:{s:[FFF], s:[FFF]}}", "target", &name, "bounds", "min",
+                        &min[0], &min[1], &min[2], "max", &max[0], &max[1], &max[2]) == 0;
+        edit_target target = 0;
+        while (target < TARGET_OBJECTS && strcmp(target_names[target], name) != 0)
+            target++;
+        json_decref(entry);
+        TRY(is_sound ? visit(context, target, min, max) : STATUS_FAILED);
+
+        size_t used = MIN(size, (size_t)read.position + 1); /* With its comma. */
+        text += used, size -= used;
+    }
+    return STATUS_OK;
+}
+
+status history_visit_changes(const snapshot *snap, batch_stamp since, change_visitor *visit,
+                             void *context)
+{
+    for (sqlite3_stmt *row = batches_after(snap, since); row; row = database_next(snap->db, row))
+        TRY(visit_entries(column_text(row, 2), visit, context));
+    return snap->db ? snap->db->failure : STATUS_OK;
+}
+
 status history_changes(const snapshot *snap, batch_stamp since, buffer *out, problem *p)
 {
-    if (!is_ours(snap, since)) {
-        TRY(snap->db ? snap->db->failure : STATUS_OK);
-        return refuse(p, STATUS_GONE,
-                      "the cursor is from another history of this world; load the world anew");
-    }
+    TRY(history_check(snap, since, p));
     buffer_text(out, "{\"changes\":[");
-    sqlite3_stmt *row =
-        !snap->db ? NULL
-                  : database_row(
-                        snap->db,
-                        "SELECT revision, id, changes FROM batches WHERE world = ? AND revision > ?"
-                        " ORDER BY revision",
-                        "ll", snap->world.id, since.revision);
+    sqlite3_stmt *row = batches_after(snap, since);
     for (const char *comma = ""; row && out->size < PAGE_BYTES;
          row = database_next(snap->db, row), comma = ",") {
         since = (batch_stamp){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
@@ -61,15 +100,13 @@ status history_changes(const snapshot *snap, batch_stamp since, buffer *out, pro
     return buffer_status(out);
 }
 
-/* It counts the batches, so that a file which was cut between two lines is not taken for whole. */
 static status begin_export(const snapshot *snap, export_cursor *cursor, buffer *out)
 {
     const saved_world *w = &snap->world;
     sqlite3_stmt *row =
         database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
-    buffer_printf(
-        out, "{\"export\":{\"format\":%d,\"batches\":%" PRId64 "},\"seed\":\"%s\",\"recipe\":%s}\n",
-        snap->db->format, w->head.revision, w->seed, column_text(row, 0));
+    export_write_start(out, (export_header){snap->db->format, w->head.revision}, w->seed,
+                       column_text(row, 0));
     sqlite3_reset(row);
 
     row = database_row(snap->db,

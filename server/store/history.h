@@ -2,9 +2,8 @@
  */
 #pragma once
 #include "core/base/buffer.h"
+#include "core/products/formats/blocks_bin.h"
 #include "server/store/store.h"
-
-#define CURSOR_SIZE 40
 
 /* A cursor names a batch by its id too, so one from another history is told apart. */
 void cursor_print(batch_stamp stamp, char text[CURSOR_SIZE]);
@@ -13,6 +12,16 @@ status cursor_parse(const char *text, batch_stamp *out, problem *p);
 /* Appends {"cursor", "more", "changes"} for a page of the batches after `since`. A seed world's
  * snapshot is zeroed. STATUS_GONE for another history's cursor. */
 status history_changes(const snapshot *snap, batch_stamp since, buffer *out, problem *p);
+
+/* STATUS_GONE unless the cursor is of this world's history. */
+status history_check(const snapshot *snap, batch_stamp since, problem *p);
+
+/* Is given what one stroke reached, in metres. */
+typedef status change_visitor(void *context, edit_target target, const double min[3],
+                              const double max[3]);
+
+status history_visit_changes(const snapshot *snap, batch_stamp since, change_visitor *visit,
+                             void *context);
 
 /* Zeroed, it is at the start. The first part sets the last two members. */
 typedef struct {

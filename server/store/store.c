@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/recipe/export.h"
 #include "core/schema/document.h"
-#include "server/store/format.h"
 
 #define SELECT_WORLDS                                                                              \
     "SELECT w.id, name, history, seed, ifnull(b.revision, 0), ifnull(b.id, history) FROM worlds w" \
@@ -149,7 +149,7 @@ static status compile_recipe(snapshot *snap, problem *p)
     sqlite3_reset(row);
 
     if (st == STATUS_OK)
-        st = format_upgrade_recipe(snap->db->format, stored, &(bool){0}, p);
+        st = export_upgrade_recipe(snap->db->format, stored, &(bool){0}, p);
     if (st == STATUS_OK)
         st = recipe_from_json(stored, &snap->recipe, p);
     json_decref(stored);

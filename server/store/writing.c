@@ -6,36 +6,8 @@
 #include <string.h>
 
 #include "config/random.h"
-#include "core/schema/reader.h"
 #include "core/schema/scalar.h"
 #include "server/store/batches.h"
-#include "server/store/format.h"
-
-static const field export_fields[] = {
-    {FIELD(export_header, format, INTEGER), .fallback = FORMAT_VERSION, .min = 1,
-     .max = FORMAT_VERSION, .help = "The format in which the world was stored"},
-    {FIELD(export_header, batches, INTEGER), .max = 1e15, .help = "How many lines of edits follow"},
-};
-
-static const schema export_schema = {SCHEMA(export_header, export_fields)};
-
-static const field recipe_forms[] = {
-    {FIELD(world_request, recipe, OPTIONAL), .schema = &recipe_schema, .raw = true},
-    {FIELD(world_request, recipe_name, TEXT)},
-};
-
-static const field request_fields[] = {
-    {.name = "recipe",
-     .type = FIELD_EITHER,
-     .item = recipe_forms,
-     .required = true,
-     .help = "A recipe, or the name of one. The world keeps its own copy"},
-    {FIELD(world_request, seed, NAME), .help = "Random if it is left out"},
-    {FIELD(world_request, export, OBJECT), .schema = &export_schema,
-     .help = "What the first line of an export says of it"},
-};
-
-const schema world_request_schema = {SCHEMA(world_request, request_fields)};
 
 /* A world that is about to be made. */
 typedef struct {
@@ -44,48 +16,41 @@ typedef struct {
     loaded_recipe *recipe;
     char *recipe_text;
     bool seed_is_given;
-    int64_t announced_batches;
 } proposal;
 
-static status load_recipe(recipe_book *book, const world_request *asked, int format,
-                          loaded_recipe **out, problem *p)
+static status load_recipe(recipe_book *book, const world_request *asked, loaded_recipe **out,
+                          problem *p)
 {
     if (!asked->recipe) {
         status st = recipe_book_find(book, asked->recipe_name, true, out, p);
         return st == STATUS_NOT_FOUND ? STATUS_INVALID : st;
     }
-    status st = format_upgrade_recipe(format, (json_t *)asked->recipe, &(bool){0}, p);
-    if (st == STATUS_OK)
-        st = recipe_from_json((json_t *)asked->recipe, out, p);
+    status st = recipe_from_json((json_t *)asked->recipe, out, p);
     if (st == STATUS_INVALID)
         problem_locate(p, "recipe");
     return st;
 }
 
-/* `format` is that of a body which does not say. Release the proposal whatever the result. */
+/* Release the proposal whatever the result. */
 static status propose(proposal *out, store *s, recipe_book *book, const char *name,
-                      const json_t *body, int format, problem *p)
+                      const world_request *asked, problem *p)
 {
-    world_request asked = {0};
     *out = (proposal){s, {.history = random_id()}};
     if (!is_name(name))
         return refuse(
             p, STATUS_INVALID,
             "the name is \"%.80s\", but a saved world's must be 1 to 64 of A-Z a-z 0-9 _ -", name);
-    TRY(reader_read(&(reader){{.problem = p}}, &world_request_schema, body, &asked));
 
     saved_world *w = &out->world;
     w->head.id = w->history;
     snprintf(w->name, sizeof w->name, "%s", name);
-    if ((out->seed_is_given = asked.seed[0]))
-        memcpy(w->seed, asked.seed, sizeof w->seed);
+    if ((out->seed_is_given = asked->seed[0]))
+        memcpy(w->seed, asked->seed, sizeof w->seed);
     else
         snprintf(w->seed, sizeof w->seed, "%016" PRIx64, (uint64_t)random_id());
-    out->announced_batches = asked.export.batches;
 
     loaded_recipe *given;
-    TRY(load_recipe(book, &asked, json_object_get(body, "export") ? asked.export.format : format,
-                    &given, p));
+    TRY(load_recipe(book, asked, &given, p));
     status st = recipe_with_images_inside(given, &out->recipe, p);
     recipe_release(given);
     TRY(st);
@@ -151,11 +116,16 @@ static status put(proposal *made, saved_world *out, bool *created, problem *p)
     return st;
 }
 
-status store_put(store *s, recipe_book *book, const char *name, const json_t *body,
-                 saved_world *out, bool *created, problem *p)
+status store_put(store *s, recipe_book *book, const char *name, json_t *body, saved_world *out,
+                 bool *created, problem *p)
 {
     proposal made;
-    status st = propose(&made, s, book, name, body, FORMAT_VERSION, p);
+    world_request asked;
+    if (!json_object_get(body, "recipe") && json_object_get(body, "layers"))
+        return refuse(p, STATUS_INVALID,
+                      "the body is a recipe, but must hold one: {\"recipe\": {...}}");
+    TRY(world_request_read(body, EXPORT_FORMAT, &asked, p));
+    status st = propose(&made, s, book, name, &asked, p);
     if (st == STATUS_OK)
         st = put(&made, out, created, p);
     proposal_release(&made);
@@ -207,8 +177,7 @@ status store_edit(store *s, work *w, const char *name, const json_t *body,
 typedef struct {
     proposal made; /* Comes first, so that this can stand for it. */
     work *work;
-    body_source *next;
-    void *source;
+    export_reader *from;
 } import;
 
 static status replay_batch(snapshot *snap, work *w, const json_t *body, problem *p)
@@ -233,30 +202,21 @@ static status replay(void *context, database *db, problem *p)
     TRY(insert_world(made, db, p));
 
     snapshot snap = {made->world, made->recipe, db};
-    for (const json_t *body;;) {
-        TRY(job->next(job->source, &body, p));
-        if (!body)
-            break;
-        TRY(replay_batch(&snap, job->work, body, p));
+    for (;;) {
+        TRY(export_read_batch(job->from, p));
+        if (!job->from->batch)
+            return STATUS_OK;
+        TRY(replay_batch(&snap, job->work, job->from->batch, p));
+        made->world = snap.world;
     }
-    made->world = snap.world;
-    if (snap.world.head.revision >= made->announced_batches)
-        return STATUS_OK;
-    return refuse(p, STATUS_INVALID,
-                  "the file is cut short: it ends after %" PRId64 " of the %" PRId64
-                  " batches that its first line counts. If you removed some, lower that count",
-                  snap.world.head.revision, made->announced_batches);
 }
 
-status store_import(store *s, recipe_book *book, work *w, const char *name, body_source *next,
-                    void *context, problem *p)
+status store_import(store *s, recipe_book *book, work *w, const char *name, export_reader *from,
+                    problem *p)
 {
-import job = {.work = w, next, context };
-    const json_t *body;
-    TRY(next(context, &body, p));
-
-    /* Exports of the first format did not say which they were. */
-    status st = propose(&job.made, s, book, name, body, 1, p);
+import job = {.work = w, from };
+    TRY(export_read_start(from, p));
+    status st = propose(&job.made, s, book, name, &from->start, p);
     if (st == STATUS_OK)
         st = writer_run(&s->writer, &(transaction){replay, publish_world, &job}, p);
     proposal_release(&job.made);

@@ -6,32 +6,14 @@
 #include "core/base/buffer.h"
 #include "server/store/store.h"
 
-typedef struct {
-    int format;
-    int64_t batches;
-} export_header;
-
-/* The body of a PUT, and the first line of an export. */
-typedef struct {
-    const json_t *recipe;
-    const char *recipe_name;
-    char seed[NAME_SIZE];
-    export_header export;
-} world_request;
-
-extern const schema world_request_schema;
-
 /* STATUS_CONFLICT if the name is another world's. `created` is false if it exists just so. */
-status store_put(store *s, recipe_book *book, const char *name, const json_t *body,
-                 saved_world *out, bool *created, problem *p);
+status store_put(store *s, recipe_book *book, const char *name, json_t *body, saved_world *out,
+                 bool *created, problem *p);
 
 /* Appends {"revision", "bounds"}. A batch whose key was used before gets that reply again. */
 status store_edit(store *s, work *w, const char *name, const json_t *body,
                   const char *idempotency_key, saved_world *out, buffer *reply, problem *p);
 
-/* Gives the bodies of an export in turn, and then NULL. Each is borrowed until the next. */
-typedef status body_source(void *context, const json_t **body, problem *p);
-
-/* Makes a new world from all of them, or nothing. */
-status store_import(store *s, recipe_book *book, work *w, const char *name, body_source *next,
-                    void *context, problem *p);
+/* Makes a new world from all of an export, or nothing. */
+status store_import(store *s, recipe_book *book, work *w, const char *name, export_reader *from,
+                    problem *p);

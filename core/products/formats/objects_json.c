@@ -1,5 +1,7 @@
 #include "core/products/formats/objects_json.h"
 
+#include <stdio.h>
+
 #include "core/products/formats/decimal.h"
 
 #define OBJECT_MAX_SIZE (96 + 2 * NAME_SIZE + 10 * DECIMAL_MAX_SIZE)
@@ -13,11 +15,11 @@ static char *put_id(char *to, object_id id)
     return id.attempt < 0 ? to : put_integer(PUT_LITERAL(to, ":"), id.attempt);
 }
 
-void object_id_write(buffer *out, object_id id)
+void object_id_print(object_id id, char text[OBJECT_ID_SIZE])
 {
-    char text[4 * DECIMAL_MAX_SIZE];
-    *put_id(text, id) = '\0';
-    buffer_printf(out, "\"%s\"", text);
+    char roomy[4 * DECIMAL_MAX_SIZE];
+    *put_id(roomy, id) = '\0';
+    snprintf(text, OBJECT_ID_SIZE, "%.*s", OBJECT_ID_SIZE - 1, roomy);
 }
 
 /* Names are letters, digits, _ and -, so they need no escapes. */

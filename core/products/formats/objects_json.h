@@ -6,5 +6,6 @@
 /* Writes only objects of the kind with index `only_kind`, unless that is negative. */
 status objects_json_write(buffer *out, const recipe *r, const object_list *list, int only_kind);
 
-/* As a JSON string. */
-void object_id_write(buffer *out, object_id id);
+#define OBJECT_ID_SIZE 52
+
+void object_id_print(object_id id, char text[OBJECT_ID_SIZE]);

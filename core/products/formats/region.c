@@ -1,9 +1,30 @@
 #include "core/products/formats/region.h"
 
+#include <inttypes.h>
+
 #include "core/vector/planes.h"
 
 #define BAND_SAMPLES (1 << 19)
 #define PIECE_SIDE 256 /* A band is filled in pieces, which need far less scratch. */
+
+status region_check(rect area, problem *p)
+{
+    if (area.lod < 0 || area.lod > MAX_LOD)
+        return refuse(p, STATUS_INVALID, "lod is %d, but must be a whole number from 0 to %d",
+                      area.lod, MAX_LOD);
+    if (MIN(area.width, area.height) < 1)
+        return refuse(p, STATUS_INVALID,
+                      "width is %d and height is %d, but both must be at least 1", area.width,
+                      area.height);
+    int64_t reach = WORLD_REACH >> area.lod;
+    if (MIN(area.x, area.z) < -reach || area.x > reach + 1 - area.width ||
+        area.z > reach + 1 - area.height)
+        return refuse(p, STATUS_INVALID,
+                      "the region leaves the world, whose samples at lod %d run from %" PRId64
+                      " to %" PRId64,
+                      area.lod, -reach, reach);
+    return STATUS_OK;
+}
 
 int region_band_rows(rect area)
 {

@@ -15,6 +15,9 @@ static inline bool region_is_done(const region_cursor *r)
     return r->rows_done == r->area.height;
 }
 
+/* Whether it is a rectangle of some lod that lies in the world. */
+status region_check(rect area, problem *p);
+
 /* Of every band but the last. */
 int region_band_rows(rect area);
 

@@ -1,0 +1,127 @@
+/* A hash table in which all the blocks over one place share a bucket, so a range that has no top or
+ * bottom is as quick to visit as any. */
+#include "core/edits/block_map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/hash.h"
+
+#define FIRST_BUCKET_COUNT 256
+
+#define FOR_EACH_PLACE(at, range)                                      \
+    for (block_key at = (range).first; at.z <= (range).last.z; at.z++) \
+        for (at.x = (range).first.x; at.x <= (range).last.x; at.x++)
+
+static block **bucket_of(const block_map *map, block_key k)
+{
+    return &map->buckets[hash_cell((uint64_t)(k.lod * 4 + k.target), k.x, k.z) &
+                         (map->bucket_count - 1)];
+}
+
+static bool is_same_place(block_key a, block_key b)
+{
+    return a.x == b.x && a.z == b.z && a.lod == b.lod && a.target == b.target;
+}
+
+status blocks_push(block **list, block_key key, const void *cells)
+{
+    block *b = malloc(sizeof *b + block_bytes(key.target));
+    if (!b)
+        return STATUS_NO_MEMORY;
+    *b = (block){*list, key};
+    memcpy(b->cells, cells, block_bytes(key.target));
+    *list = b;
+    return STATUS_OK;
+}
+
+void blocks_free(block *list)
+{
+    for (block *next; list; list = next) {
+        next = list->next;
+        free(list);
+    }
+}
+
+void block_map_release(block_map *map)
+{
+    for (size_t k = 0; k < map->bucket_count; k++)
+        blocks_free(map->buckets[k]);
+    free(map->buckets);
+    *map = (block_map){0};
+}
+
+static status resize(block_map *map, size_t bucket_count)
+{
+    block_map larger = {calloc(bucket_count, sizeof(block *)), bucket_count, map->count};
+    if (!larger.buckets)
+        return STATUS_NO_MEMORY;
+    for (size_t k = 0; k < map->bucket_count; k++)
+        for (block *b = map->buckets[k], *next; b; b = next) {
+            block **bucket = bucket_of(&larger, b->key);
+            next = b->next;
+            b->next = *bucket;
+            *bucket = b;
+        }
+    free(map->buckets);
+    *map = larger;
+    return STATUS_OK;
+}
+
+status block_map_reserve(block_map *map)
+{
+    return map->buckets ? STATUS_OK : resize(map, FIRST_BUCKET_COUNT);
+}
+
+static void remove_at(block_map *map, block **link)
+{
+    block *b = *link;
+    *link = b->next;
+    map->count--;
+    free(b);
+}
+
+void block_map_put(block_map *map, block *list)
+{
+    for (block *next; list; list = next) {
+        next = list->next;
+        if (map->count >= map->bucket_count)
+            resize(map, 2 * map->bucket_count); /* Without the memory, chains merely grow longer. */
+
+        block_key key = list->key;
+        block **link = bucket_of(map, key);
+        while (*link && !(is_same_place((*link)->key, key) && (*link)->key.y == key.y &&
+                          (*link)->key.channel == key.channel))
+            link = &(*link)->next;
+        if (*link)
+            remove_at(map, link);
+        list->next = *link;
+        *link = list;
+        map->count++;
+    }
+}
+
+void block_map_clear(block_map *map, block_range range)
+{
+    FOR_EACH_PLACE (at, range)
+        for (block **link = map->count ? bucket_of(map, at) : &(block *){0}; *link;) {
+            if (is_same_place((*link)->key, at))
+                remove_at(map, link);
+            else
+                link = &(*link)->next;
+        }
+}
+
+status block_map_visit(const block_map *map, block_range range, block_visitor *visitor,
+                       void *context)
+{
+    if (map->count == 0)
+        return STATUS_OK;
+    FOR_EACH_PLACE (at, range)
+        for (const block *b = *bucket_of(map, at); b; b = b->next)
+            if (is_same_place(b->key, at) && b->key.y >= range.first.y &&
+                b->key.y <= range.last.y && b->key.channel >= range.first.channel &&
+                b->key.channel <= range.last.channel)
+                TRY(visitor(context, b->key, b->cells));
+    return STATUS_OK;
+}

@@ -1,0 +1,159 @@
+#include "core/library/handle.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/hash.h"
+#include "core/schema/scalar.h"
+
+#define MIB ((size_t)1 << 20)
+#define USUAL_THREADS 4
+#define MAX_SEATS 1024
+#define USUAL_SEAT_MIB 64
+#define LEAST_SEAT_MIB 8
+#define MOST_SEAT_MIB 2048
+
+static status visit_blocks(const edit_source *self, block_range range, block_visitor *visitor,
+                           void *context)
+{
+    seat *s = (seat *)self;
+    square first = page_of(place_of(range.first)), last = page_of(place_of(range.last));
+
+    /* The call goes on, so that it learns of all the pages that it lacks at once. Meanwhile nothing
+     * that it computes may be kept. */
+    if (s->handle->pages &&
+        !pages_need(s->handle->pages,
+                    (page_box){first.target, first.lod, first.x, first.z, last.x, last.z})) {
+        s->lacks_pages = true;
+        s->edits.state = 0;
+    }
+    return block_map_visit(&s->handle->blocks, range, visitor, context);
+}
+
+status handle_create(terraind_world **out, loaded_recipe *loaded, const char *seed,
+                     const terraind_options *options, problem *p)
+{
+    terraind_options asked = options ? *options : (terraind_options){0};
+    size_t count = asked.threads ? MIN(asked.threads, MAX_SEATS) : USUAL_THREADS;
+    size_t mib = asked.memory_mib ? asked.memory_mib : count * USUAL_SEAT_MIB;
+    count = MAX(1, MIN(count, mib / LEAST_SEAT_MIB));
+
+    status st = seed_check(seed, p);
+    terraind_world *h = st == STATUS_OK ? calloc(1, sizeof *h + count * sizeof(seat)) : NULL;
+    if (!h || !(h->occupants = calloc(count, sizeof *h->occupants))) {
+        free(h);
+        recipe_release(loaded);
+        return st == STATUS_OK ? STATUS_NO_MEMORY : st;
+    }
+    h->loaded = loaded;
+    h->state = 1;
+    h->seat_count = count;
+    h->seat_bytes = MIN(mib / count, MOST_SEAT_MIB) * MIB;
+    snprintf(h->seed, sizeof h->seed, "%s", seed);
+    mutex_init(&h->write_lock);
+    mutex_init(&h->gate);
+    for (seat *s = h->seats; s < h->seats + count; s++) {
+        *s = (seat){{visit_blocks}, h, recipe_world(loaded, seed)};
+        mutex_init(&s->lock);
+    }
+    *out = h;
+    return STATUS_OK;
+}
+
+void terraind_close(terraind_world *handle)
+{
+    if (!handle)
+        return;
+    for (seat *s = handle->seats; s < handle->seats + handle->seat_count; s++) {
+        work_destroy(s->work);
+        height_cache_release(&s->heights);
+        mutex_destroy(&s->lock);
+    }
+    mutex_destroy(&handle->write_lock);
+    mutex_destroy(&handle->gate);
+    pages_destroy(handle->pages);
+    block_map_release(&handle->blocks);
+    buffer_release(&handle->history);
+    recipe_release(handle->loaded);
+    free(handle->occupants);
+    free(handle);
+}
+
+/* The thread's own seat, or else one that nobody has had, or else any that is free. */
+static seat *lock_a_seat(terraind_world *h)
+{
+    uintptr_t self = thread_id();
+    for (int round = 0; round < 3; round++)
+        for (size_t k = 0; k < h->seat_count; k++) {
+            uintptr_t occupant = atomic_load_explicit(&h->occupants[k], memory_order_relaxed);
+            if ((round < 2 && occupant != (round == 0 ? self : 0)) || !mutex_try(&h->seats[k].lock))
+                continue;
+            if (occupant != self)
+                atomic_store_explicit(&h->occupants[k], self, memory_order_relaxed);
+            return &h->seats[k];
+        }
+    seat *s = &h->seats[hash_mix(self) % h->seat_count];
+    mutex_lock(&s->lock);
+    return s;
+}
+
+/* Scratch space gets what any product needs, if it can. The two caches share the rest. */
+static status furnish(seat *s)
+{
+    size_t scratch_bytes = MIN(SCRATCH_BYTES, s->handle->seat_bytes / 16 * 11);
+    size_t cache_bytes = s->handle->seat_bytes - scratch_bytes;
+    status st = height_cache_init(&s->heights, cache_bytes / 20 * 9);
+    if (st == STATUS_OK &&
+        (s->work = work_create_sized(isa_best(), scratch_bytes, cache_bytes / 20 * 11)))
+        return STATUS_OK;
+    height_cache_release(&s->heights);
+    return STATUS_NO_MEMORY;
+}
+
+seat *seat_take(terraind_world *handle)
+{
+    if (atomic_load_explicit(&handle->is_gathering, memory_order_relaxed)) {
+        mutex_lock(&handle->gate);
+        mutex_unlock(&handle->gate);
+    }
+    seat *s = lock_a_seat(handle);
+    if (!s->work && furnish(s) != STATUS_OK) {
+        mutex_unlock(&s->lock);
+        return NULL;
+    }
+    s->lacks_pages = false;
+    s->edits.state = handle->state;
+    s->view.edits = handle->pages || handle->blocks.count ? &s->edits : NULL;
+    return s;
+}
+
+status seat_leave(seat *s, status st)
+{
+    if (s->lacks_pages)
+        st = STATUS_WOULD_BLOCK;
+    mutex_unlock(&s->lock);
+    return st;
+}
+
+void handle_begin_change(terraind_world *handle)
+{
+    mutex_lock(&handle->gate);
+    handle->is_gathering = true;
+    for (size_t k = 0; k < handle->seat_count; k++)
+        mutex_lock(&handle->seats[k].lock);
+}
+
+void handle_end_change(terraind_world *handle)
+{
+    for (size_t k = 0; k < handle->seat_count; k++)
+        mutex_unlock(&handle->seats[k].lock);
+    handle->is_gathering = false;
+    mutex_unlock(&handle->gate);
+}
+
+void handle_forget_heights(terraind_world *handle, rect samples)
+{
+    for (size_t k = 0; k < handle->seat_count; k++)
+        height_cache_forget(&handle->seats[k].heights, samples);
+}

@@ -1,0 +1,64 @@
+/* core/library/handle.h: what lies behind a terraind_world, and how threads share it.
+ *
+ * A call takes one of the world's seats, each of which has its own lock, working space and caches.
+ * A thread keeps to the same seat while it can, so its caches are warm and its lock uncontended.
+ * The edits change only while a writer holds every seat. Locks are taken in the order of the
+ * members: `write_lock`, `gate`, and then the seats. */
+#pragma once
+#include <stdatomic.h>
+
+#include "core/edits/block_map.h"
+#include "core/library/height_cache.h"
+#include "core/library/pages.h"
+#include "core/recipe/loaded_recipe.h"
+#include "core/terraind.h"
+
+typedef struct {
+    edit_source edits; /* Comes first. */
+    terraind_world *handle;
+    world view;
+    bool lacks_pages; /* This call has read where a replica holds nothing. */
+    work *work;       /* NULL until the seat is first taken. */
+    height_cache heights;
+    mutex lock;
+    char padding[64]; /* So that two seats share no cache line. */
+} seat;
+
+struct terraind_world {
+    loaded_recipe *loaded;
+    char seed[NAME_SIZE];
+
+    mutex write_lock; /* Held for a whole change. It guards `history` too. */
+    mutex gate;       /* Held while a writer gathers the seats, so that readers stay out. */
+    atomic_bool is_gathering;
+
+    block_map blocks;
+    uint64_t state; /* Counts the changes, from 1. */
+    _Atomic int64_t revision;
+    buffer history; /* A line for each batch. */
+
+    page_table *pages; /* NULL unless it is a replica. */
+    char cursor[CURSOR_SIZE];
+    int64_t tag; /* Of the one reply that the replica can take next. */
+
+    size_t seat_bytes, seat_count;
+    atomic_uintptr_t *occupants; /* The thread that last took each seat. */
+    seat seats[];
+};
+
+/* Takes over the recipe, even on failure. */
+status handle_create(terraind_world **out, loaded_recipe *loaded, const char *seed,
+                     const terraind_options *options, problem *p);
+
+/* Waits for a seat. NULL when memory runs out. */
+seat *seat_take(terraind_world *handle);
+
+/* Returns st, or STATUS_WOULD_BLOCK if what was computed lacked some of a replica's pages. */
+status seat_leave(seat *s, status st);
+
+/* For the holder of the write lock, who has no seat. */
+void handle_begin_change(terraind_world *handle);
+void handle_end_change(terraind_world *handle);
+
+/* Between those two, for samples of lod 0 whose surface has changed. */
+void handle_forget_heights(terraind_world *handle, rect samples);

@@ -1,0 +1,29 @@
+/* core/library/height_cache.h: small squares of lod 0's heights, for one thread. */
+#pragma once
+#include "core/surface/ground.h"
+
+#define PATCH_SAMPLES 32 /* Each way. Neighbours share their edge, so it has one cell fewer. */
+#define PATCH_CELLS (PATCH_SAMPLES - 1)
+
+typedef struct {
+    int64_t x, z;     /* Its first sample. */
+    uint64_t used_at; /* 0 if it is empty. */
+} patch_tag;
+
+typedef struct {
+    patch_tag *tags;
+    float (*patches)[PATCH_SAMPLES * PATCH_SAMPLES];
+    size_t set_count; /* A power of two. */
+    uint64_t clock;
+} height_cache;
+
+/* Release it whatever the result. */
+status height_cache_init(height_cache *cache, size_t max_bytes);
+void height_cache_release(height_cache *cache);
+
+/* The place must lie in the world. */
+status height_cache_get(height_cache *cache, const world *wd, work *w, double x, double z,
+                        float *out);
+
+/* Forgets every patch that holds any of these samples. */
+void height_cache_forget(height_cache *cache, rect samples);
