@@ -28,11 +28,16 @@ UNIT_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tes
 $(UNIT_TESTS:%=$(BUILD)/%): %: %.o $(UNIT_HELPERS) $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) $^ -lcmocka $(LDLIBS) -o $@
 
+LIBRARY_DRIVER := $(BUILD)/tests/e2e/support/library
+
+$(LIBRARY_DRIVER): %: %.o $(BUILD)/internal.a
+	$(call step,link,$@) $(LINK) $^ $(LDLIBS) -o $@
+
 SANITIZED := $(BUILD)/sanitized
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 SANITIZE := -O1 -g1 $(SANITIZERS)
 
-programs: all $(UNIT_TESTS:%=$(BUILD)/%)
+programs: all $(UNIT_TESTS:%=$(BUILD)/%) $(LIBRARY_DRIVER)
 	@:
 
 sanitized: | packages
@@ -69,7 +74,7 @@ tools: | packages
 node_test = $(TOOLS_PATH) TERRAIND=$(abspath $(1)/terraind) \
 	node --test --test-reporter=spec $(2)/*.test.mjs
 
-test-e2e: $(BUILD)/terraind $(NODE_MODULES) tools
+test-e2e: $(BUILD)/terraind $(LIBRARY_DRIVER) $(NODE_MODULES) tools
 	$(call node_test,$(BUILD),tests/e2e)
 
 test-e2e-sanitized: sanitized $(NODE_MODULES) tools

@@ -2,6 +2,9 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#define MAX_PLACE_BYTES 200
 
 status(refuse)(problem *p, status st, const char *format, ...)
 {
@@ -15,8 +18,14 @@ status(refuse)(problem *p, status st, const char *format, ...)
 void problem_locate(problem *p, const char *place)
 {
     problem inner = *p;
-    if (place[0])
-        refuse(p, STATUS_INVALID, "%s: %s", place, inner.detail);
+    size_t length = strlen(place), skipped = 0;
+
+    /* A long name must leave room for the cause. Its end tells most, and is cut between characters.
+     */
+    while (length - skipped > MAX_PLACE_BYTES || (skipped && (place[skipped] & 0xc0) == 0x80))
+        skipped++;
+    if (length)
+        refuse(p, STATUS_INVALID, "%s%s: %s", skipped ? "..." : "", place + skipped, inner.detail);
 }
 
 void problem_locate_item(problem *p, const char *list, size_t index)

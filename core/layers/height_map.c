@@ -160,7 +160,8 @@ status height_map_read(height_map *out, image_decoder *decode, const image_file 
 ambiguity ambiguity_of(const height_map *map, image_options o, bool channel_is_given)
 {
     return (ambiguity){
-        map->is_coloured && o.encoding == ENCODING_NOT_GIVEN && !channel_is_given,
+        map->is_coloured && !channel_is_given &&
+            (o.encoding == ENCODING_NOT_GIVEN || o.encoding == ENCODING_METRES),
         map->has_transparency && o.voids == VOIDS_NOT_GIVEN && o.channel == CHANNEL_GREY,
     };
 }

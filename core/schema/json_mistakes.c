@@ -90,7 +90,9 @@ static const char *mistake_in(token before, token t, const json_error_t *error)
     if (first == '"' && strstr(error->text, "invalid escape"))
         return "a backslash in a string starts an escape; write it as \\\\, or use / in a path";
     if (first == '"' && strstr(error->text, "unexpected newline"))
-        return "a string must end on its line; add the closing quote";
+        return strncmp(t.start, "\"data:", MIN(6, (size_t)(t.end - t.start))) == 0
+                   ? "a data: URI must be on one line, as `base64 -w0` writes it"
+                   : "a string must end on its line; add the closing quote";
     if (follows_value && (is_one_of(first, "\"[{") || is_in_word(first)))
         return strstr(error->text, "':' expected") ? "a colon is missing after the key"
                : json_error_code(error) == json_error_end_of_input_expected

@@ -39,6 +39,12 @@ static void sign(reader *r, const void *bytes, size_t size)
         r->fingerprint = digest_bytes(digest_text(r->fingerprint, r->place), bytes, size);
 }
 
+static const json_t *member(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_null(value) ? NULL : value;
+}
+
 static status refuse_value(reader *r, const field *f, const json_t *json)
 {
     buffer text = {0};
@@ -47,7 +53,7 @@ static status refuse_value(reader *r, const field *f, const json_t *json)
         describe_value(&text, json);
     else
         buffer_text(&text, "missing");
-    if (f->type == FIELD_VARIANT && json_is_object(json) && !json_object_get(json, f->tag))
+    if (f->type == FIELD_VARIANT && json_is_object(json) && !member(json, f->tag))
         buffer_printf(&text, " with no %s", f->tag);
     buffer_text(&text, ", but must be ");
     describe_allowed(&text, f);
@@ -56,12 +62,6 @@ static status refuse_value(reader *r, const field *f, const json_t *json)
                             : refuse(r->builder.problem, STATUS_INVALID, "%s", (char *)text.bytes);
     buffer_release(&text);
     return st;
-}
-
-static const json_t *member(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    return json_is_null(value) ? NULL : value;
 }
 
 static bool has_key(const schema *s, const char *key)

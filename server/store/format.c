@@ -4,6 +4,7 @@
 
 #include "core/recipe/export.h"
 #include "core/schema/document.h"
+#include "server/monitoring/log.h"
 
 #define QUOTE(text) #text
 #define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
@@ -75,14 +76,21 @@ static void allow_shrinking(database *db)
     bool shrinks = sqlite3_column_int(database_row(db, "PRAGMA auto_vacuum", ""), 0);
     if (database_end(db, STATUS_OK, &(problem){0}) != STATUS_OK || shrinks)
         return;
+
+    problem why = {0};
+    log_info("rewriting worlds.db once, so that it can shrink");
     database_script(db, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
-    database_end(db, STATUS_OK, &(problem){0});
+    if (database_end(db, STATUS_OK, &why) != STATUS_OK)
+        log_warning("worlds.db stays as it is until the next start, and cannot shrink: %s",
+                    why.detail);
     database_checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
 }
 
 status format_upgrade(database *db, problem *p)
 {
     if (db->format < FORMAT_VERSION) {
+        if (db->format > 0)
+            log_info("migrating worlds.db from format %d to %d", (int)db->format, FORMAT_VERSION);
         database_begin(db, true);
         TRY(database_end(db, upgrade_tables(db), p));
         db->format = FORMAT_VERSION;

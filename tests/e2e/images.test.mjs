@@ -259,6 +259,8 @@ test('a coloured picture is refused until its recipe says how to read it', async
     for (const file of ['a.png', 'a.tif']) {
       use(write(file, rgb, '-ot Byte'));
       await assertRefused(choices);
+      use(file, { encoding: 'metres' });
+      await assertRefused(choices);
       use(file, { encoding });
       await assertGround(peaks, tolerance);
       use(file, { channel: 'green', max: 255 });
@@ -373,4 +375,28 @@ test("the manual's examples are served", async (t) => {
     save(cwd, 'own.json', example.split('```')[0]);
     await get(daemon, worldPath('own:1'));
   }
+});
+
+test('the token gets a recipe with its images inside, which gives the same world', async (t) => {
+  const daemon = await serveSaved(t, { recipes: {} });
+  save(daemon.recipes, 'dem.f32', bytesOf(Float32Array.from(samplesOf(peaks))));
+  save(daemon.recipes, 'named.json', { layers: [{ type: 'image', image: 'dem.f32' }] });
+  const path = '/v1/recipes/named?images=inside';
+  assertProblem(await request(daemon, path), 401, /token/);
+  const { body } = await get(daemon, path, { headers: AUTHORIZED });
+  assert.match(JSON.parse(body).layers[0].image, /^data:image\/png;base64,/);
+  save(daemon.recipes, 'whole.json', body);
+  const [named, whole] = await Promise.all(
+    ['named:1', 'whole:1'].map((world) => getJson(daemon, worldPath(world))),
+  );
+  assert.equal(whole.fingerprint, named.fingerprint);
+});
+
+test('an image that is neither a file nor a data: URI leaves room for the cause', async (t) => {
+  const daemon = await serveSaved(t);
+  const put = (body) =>
+    request(daemon, worldPath('a'), { method: 'PUT', headers: AUTHORIZED, body });
+  const recipe = (image) => `{"recipe": {"layers": [{"type": "image", "image": "${image}"}]}}`;
+  assertProblem(await put(recipe('é'.repeat(2000))), 400, /\.\.\.é+: .*data:/);
+  assertProblem(await put(recipe('data:image/png;base64,AAAA\nAAAA')), 400, /base64 -w0/);
 });
