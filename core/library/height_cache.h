@@ -5,16 +5,16 @@
 #define PATCH_SAMPLES 32 /* Each way. Neighbours share their edge, so it has one cell fewer. */
 #define PATCH_CELLS (PATCH_SAMPLES - 1)
 
-typedef struct {
-    int64_t x, z;     /* Its first sample. */
-    uint64_t used_at; /* 0 if it is empty. */
+typedef struct patch_tag {
+    int64_t x, z;           /* Its first sample. */
+    struct patch_tag *next; /* In its bucket. */
+    bool was_used;          /* Since the hand last passed it. */
 } patch_tag;
 
 typedef struct {
-    patch_tag *tags;
+    patch_tag *tags, **buckets;
     float (*patches)[PATCH_SAMPLES * PATCH_SAMPLES];
-    size_t set_count; /* A power of two. */
-    uint64_t clock;
+    size_t capacity, hand;
 } height_cache;
 
 /* Release it whatever the result. */

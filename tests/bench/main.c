@@ -18,6 +18,7 @@ static const struct row {
     {"mesh", bench_mesh},
     {"objects", bench_objects},
     {"volume", bench_volume},
+    {"library", bench_library},
     {"hills-http", bench_hills_http},
     {"memory-hit", bench_memory_hit},
     {"disk-hit", bench_disk_hit},

@@ -8,6 +8,7 @@ void bench_alpine(void);
 void bench_mesh(void);
 void bench_objects(void);
 void bench_volume(void);
+void bench_library(void);
 void bench_hills_http(void);
 void bench_memory_hit(void);
 void bench_disk_hit(void);
