@@ -7,9 +7,9 @@
 
 #include "config/files.h"
 #include "config/resources.h"
+#include "core/base/isa.h"
 #include "core/schema/describe.h"
 #include "core/schema/reader.h"
-#include "core/vector/isa.h"
 
 #define CONFIG_MAX_BYTES ((size_t)1 << 20)
 #define SPELLING_SIZE 96

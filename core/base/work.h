@@ -3,10 +3,10 @@
 #pragma once
 #include <stdatomic.h>
 
+#include "core/base/isa.h"
 #include "core/base/memo.h"
 #include "core/base/rect.h"
 #include "core/base/status.h"
-#include "core/vector/isa.h"
 
 /* In units of about a nanosecond. They are counted and not timed, so load does not change them. */
 #define WORK_BUDGET ((int64_t)10e9)

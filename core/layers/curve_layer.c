@@ -1,6 +1,6 @@
 /* core/layers/curve_layer.c: the `curve` layer, which reshapes all that is below it. */
 #include "core/layers/curve.h"
-#include "core/world.h"
+#include "core/layers/stack.h"
 
 static const field curve_layer_fields[] = {
     {.type = FIELD_INCLUDE, .size = sizeof(curve), .schema = &curve_schema},

@@ -6,9 +6,9 @@
  * 2024. */
 #include "core/base/hash.h"
 #include "core/layers/erosion.h"
+#include "core/layers/stack.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
-#include "core/world.h"
 
 /* Each lod's gullies are this much shallower for their width than those of the one before. */
 #define FADE 0.75f

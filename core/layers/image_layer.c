@@ -1,7 +1,7 @@
 /* core/layers/image_layer.c: the `image` layer, which adds a height map to what is below it. */
 #include "core/base/hash.h"
 #include "core/layers/image.h"
-#include "core/world.h"
+#include "core/layers/stack.h"
 
 enum { EDGE_REPEAT, EDGE_CLAMP, EDGE_ISLAND };
 enum { OFFSET_GIVEN = -1, OFFSET_CENTER, OFFSET_SEED };

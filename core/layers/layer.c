@@ -1,9 +1,5 @@
 #include "core/layers/layer.h"
 
-#include "core/base/hash.h"
-#include "core/vector/planes.h"
-#include "core/world.h"
-
 /* clang-format off */
 #define EACH_LAYER(row) \
     row(noise_layer)    \
@@ -18,59 +14,3 @@
 
 EACH_LAYER(DECLARE)
 const schema *const layer_schemas[] = {EACH_LAYER(SCHEMA_OF) NULL};
-
-static const variant *top_layer(layer_stack stack)
-{
-    return &stack.world->recipe->layers.items[stack.count - 1];
-}
-
-uint64_t stack_seed(layer_stack self)
-{
-    const schema *type = top_layer(self)->schema;
-    uint64_t earlier_of_type = 0;
-    for (layer_stack s = stack_below(self); s.count > 0; s = stack_below(s))
-        earlier_of_type += top_layer(s)->schema == type;
-    return hash_with(hash_text(self.world->seed, type->name), earlier_of_type);
-}
-
-status stack_fill(layer_stack stack, work *w, land *out)
-{
-    if (stack.count == 0) {
-        plane_set(out->area, out->height, 0);
-        if (out->water_table)
-            plane_set(out->area, out->water_table, stack.world->recipe->sea_level);
-        if (out->gullies)
-            plane_set(out->area, out->gullies, 0);
-        return STATUS_OK;
-    }
-    TRY(work_spend(w, 1500 + 3 * rect_size(out->area)));
-    const variant *layer = top_layer(stack);
-    size_t saved = scratch_save(w);
-    status st = layer_type_of(layer)->fill(layer->value, stack, w, out);
-    scratch_restore(w, saved);
-    return st;
-}
-
-status stack_waters(layer_stack stack, work *w, rect area, water_list *out)
-{
-    for (; stack.count > 0; stack = stack_below(stack)) {
-        const variant *layer = top_layer(stack);
-        if (layer_type_of(layer)->waters)
-            return layer_type_of(layer)->waters(layer->value, stack, w, area, out);
-    }
-    *out = (water_list){0};
-    return STATUS_OK;
-}
-
-status land_create(land *out, const world *wd, work *w, rect area, bool moist)
-{
-    *out = (land){area};
-    SCRATCH(w, out->height, rect_size(area));
-    if (wd->recipe->has_rivers)
-        SCRATCH(w, out->channel, rect_size(area));
-    if (moist) {
-        SCRATCH(w, out->water_table, rect_size(area));
-        SCRATCH(w, out->gullies, rect_size(area));
-    }
-    return STATUS_OK;
-}

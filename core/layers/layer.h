@@ -1,18 +1,15 @@
-/* core/layers/layer.h: what a type of layer provides, and how layers ask for those below them.
+/* core/layers/layer.h: what a type of layer provides.
  *
  * The one rule: a sample's value depends on its lod and place, never on the area that was asked
  * for. To add a type, write one file and add its row to layer.c. */
 #pragma once
+#include "core/base/interval.h"
 #include "core/base/work.h"
 #include "core/schema/field.h"
 #include "core/water/waters.h"
 
 typedef struct recipe recipe;
 typedef struct world world;
-
-typedef struct {
-    float min, max;
-} interval;
 
 /* Planes over one area, owned by the caller. */
 typedef struct {
@@ -63,18 +60,3 @@ static inline const layer_type *layer_type_of(const variant *layer)
 {
     return (const layer_type *)layer->schema;
 }
-
-static inline layer_stack stack_below(layer_stack self)
-{
-    return (layer_stack){self.world, self.count - 1};
-}
-
-/* The top layer's seed. It stays when layers of other types come and go around it. */
-uint64_t stack_seed(layer_stack self);
-
-status stack_fill(layer_stack stack, work *w, land *out);
-status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
-
-/* Takes planes from scratch: the heights, those that the world's layers need, and if `moist`, the
- * two that tell of water. */
-status land_create(land *out, const world *wd, work *w, rect area, bool moist);

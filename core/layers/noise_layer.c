@@ -1,8 +1,8 @@
 /* core/layers/noise_layer.c: the `noise` layer, which adds hills to what is below it. */
 #include "core/layers/curve.h"
+#include "core/layers/stack.h"
 #include "core/noise/noise.h"
 #include "core/vector/planes.h"
-#include "core/world.h"
 
 typedef struct {
     float distance, wavelength;

@@ -1,6 +1,7 @@
 #include "core/meshing/chunk_mesh.h"
 
 #include "core/base/vec3.h"
+#include "core/meshing/chunk_materials.h"
 #include "core/meshing/marching.h"
 #include "core/volume/chunks.h"
 
@@ -116,7 +117,7 @@ status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
     }
     out->surface_index_count = out->index_count;
     if (may_have_surface && !bare && out->index_count) {
-        TRY(chunk_dress(wd, w, chunk, out));
+        TRY(chunk_add_materials(wd, w, chunk, out));
         TRY(add_skirt(&s, w));
     }
     scratch_restore(w, saved);

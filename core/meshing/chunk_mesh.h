@@ -5,6 +5,3 @@
 
 /* A bare mesh has no materials and no skirt. */
 status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out);
-
-/* Gives the vertices their weights and colours. */
-status chunk_dress(const world *wd, work *w, box chunk, mesh *m);

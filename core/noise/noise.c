@@ -1,3 +1,5 @@
+#include "core/noise/noise.h"
+
 #include "core/base/hash.h"
 #include "core/noise/octaves.h"
 #include "core/vector/planes.h"

@@ -1,6 +1,8 @@
 /* core/noise/octaves.h: what noise.c hands to its kernels. */
 #pragma once
-#include "core/noise/noise.h"
+#include "core/base/box.h"
+#include "core/base/work.h"
+#include "core/noise/params.h"
 
 /* One lattice. Positions on it are 32.32 fixed point, so they are as exact at the world's edge as
  * at its origin, and do not depend on where a rectangle starts. */

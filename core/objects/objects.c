@@ -8,11 +8,13 @@
  * So that every recipe fits in scratch, one kind's woods and one lod-0 tile's darts are held at a
  * time. The weakest kind therefore comes first, and each strikes out the objects that yield to it.
  */
-#include "core/objects/footprints.h"
-#include "core/objects/site.h"
+#include "core/objects/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/objects/footprints.h"
+#include "core/objects/site.h"
 
 /* Tries for each counted object that is wanted. */
 #define ATTEMPTS_PER_OBJECT 12

@@ -1,29 +1,9 @@
 /* core/objects/objects.h: the trees, rocks and huts of a tile. */
 #pragma once
+#include "core/objects/object.h"
 #include "core/surface/surface.h"
 
 #define OBJECTS_MAX_LOD 4
-
-/* Names one object in a world, at every lod. */
-typedef struct {
-    int kind;
-    int attempt;  /* Of a counted kind; -1 for a scattered one. */
-    int64_t x, z; /* Its cell, or its lod-0 tile if it is counted. */
-} object_id;
-
-typedef struct {
-    object_id id;
-    int variant;
-    double x, z; /* Metres from the world's origin. */
-    float y, yaw, scale, radius;
-} object;
-
-typedef struct {
-    object *items;
-    size_t count;
-    double origin_x, origin_z;
-    float fraction; /* Of the objects of lod 0. */
-} object_list;
 
 /* The ground that objects_place needs for a tile. */
 rect objects_ground(const world *wd, rect tile);

@@ -1,7 +1,8 @@
 /* core/objects/site.h: whether the ground suits an object. */
 #pragma once
 #include "core/base/hash.h"
-#include "core/objects/objects.h"
+#include "core/objects/object.h"
+#include "core/surface/surface.h"
 
 #define GONE (-1) /* In place of the variant of an object that is to be dropped. */
 

@@ -1,6 +1,7 @@
 #include "core/surface/ground.h"
 
 #include "core/edits/edits.h"
+#include "core/layers/stack.h"
 #include "core/water/channels.h"
 
 /* Layers can pass their bounds by a rounding error, for which this leaves room. */
@@ -71,7 +72,8 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
     size_t saved = scratch_save(w);
     water_list waters;
     TRY(ground_waters(wd, w, area, &waters));
-    TRY(channels_cut(wd, w, &waters, out, levels));
+    TRY(channels_cut(w, &waters, world_spacing(wd, area.lod), wd->recipe->sea_level,
+                     &(channel_ground){area, out->height, out->water_table}, levels));
     scratch_restore(w, saved);
 
     /* Beds and banks come after the easing, and sheer relief can overshoot its layer's bounds. */

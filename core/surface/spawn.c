@@ -1,6 +1,7 @@
 /* core/surface/spawn.c: looks over a coarse map for the best view, then for a footing there. */
 #include "core/surface/spawn.h"
 
+#include "core/layers/stack.h"
 #include "core/surface/footing.h"
 
 #define MAP_REACH 96 /* Samples each way from its middle. */

@@ -1,6 +1,8 @@
 /* core/surface/stages.h: the kernels behind surface_fill. Each fills planes of s that exist. */
 #pragma once
-#include "core/surface/surface.h"
+#include "core/base/work.h"
+#include "core/surface/climate.h"
+#include "core/surface/surface_planes.h"
 
 /* `framed` holds heights with one sample more all round, so that neighbours agree on their edge. */
 DECLARE_KERNEL(void, surface_normals, const surface *s, const float *framed, float spacing_m);

@@ -1,3 +1,5 @@
+#include "core/surface/surface.h"
+
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
 #include "core/noise/noise.h"

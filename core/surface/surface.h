@@ -1,5 +1,6 @@
 /* core/surface/surface.h: all that is known of the ground over a rectangle. */
 #pragma once
+#include "core/surface/surface_planes.h"
 #include "core/world.h"
 
 /* The stages that follow heights, in their order. Each needs all of those before it. */
@@ -11,19 +12,6 @@ typedef enum {
     SURFACE_WEIGHTS,
     SURFACE_COLOR,
 } surface_stage;
-
-/* Planes over one area. Those of stages that were not asked for are NULL. */
-typedef struct {
-    rect area;
-    float *height;
-    float *water; /* The water's level, and NaN where it is dry. */
-    float *normal[3];
-    float *traits[TRAIT_COUNT];
-    float *weights[MATERIAL_COUNT];
-    float *paint[MATERIAL_COUNT]; /* What brushes gave of the weights; NULL if they gave none. */
-    uint32_t *packed_weights;     /* A byte for each material, the first lowest; they sum to 255. */
-    uint32_t *color;              /* sRGB bytes, red lowest. */
-} surface;
 
 /* The level of the water over a place whose ground is at `height`, or NaN. x and z are as for
  * ground_between. */

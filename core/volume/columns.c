@@ -1,14 +1,13 @@
-/* core/volume/columns.c: where the features lie, as planes over the ground.
- *
- * Tunnels follow the lines where two noises are zero. Those lines never end and keep crossing, so
+/* Tunnels follow the lines where two noises are zero. Those lines never end and keep crossing, so
  * the tunnels connect. Their floor follows the ground with its bumps smoothed away, so it can be
  * walked, and its depth shrinks to nothing here and there, so they open to the surface. */
+#include "core/volume/columns.h"
+
 #include "core/base/hash.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
-#include "core/volume/density.h"
 
 #define FLOOR_SMOOTHNESS 5 /* Tunnel widths between the samples that a floor follows. */
 #define RAMP_LENGTH 14     /* The wavelength of the depth, over the deepest level's. */

@@ -2,18 +2,25 @@
  *
  * It follows all of the layers, so that no detail of theirs can dam a river or drain a lake. */
 #pragma once
-#include "core/layers/layer.h"
 #include "core/water/shores.h"
 
 /* How far from a river's edge, and a lake's, the ground is changed. */
 #define BANK_REACH ((water_reach){4, 0.6f, 0.5f})
 #define RIM_REACH ((water_reach){0, 0.4f, 1})
 
-/* Changes the ground, and fills `water` with the water's level, or NaN where it is dry. */
-status channels_cut(const world *wd, work *w, const water_list *list, const land *ground,
-                    float *water);
+/* The planes that water changes. */
+typedef struct {
+    rect area;
+    float *height;
+    float *water_table; /* Optional. */
+} channel_ground;
 
-DECLARE_KERNEL(void, channels_flood, const land *ground, float sea_level, float *water);
-DECLARE_KERNEL(void, channels_hold_lakes, const land *ground, const shores *lakes, float *water);
-DECLARE_KERNEL(void, channels_cut_rivers, const land *ground, const shores *rivers, float sea_level,
+/* Changes the ground, and fills `water` with the water's level, or NaN where it is dry. */
+status channels_cut(work *w, const water_list *list, double spacing_m, float sea_level,
+                    const channel_ground *ground, float *water);
+
+DECLARE_KERNEL(void, channels_flood, const channel_ground *ground, float sea_level, float *water);
+DECLARE_KERNEL(void, channels_hold_lakes, const channel_ground *ground, const shores *lakes,
                float *water);
+DECLARE_KERNEL(void, channels_cut_rivers, const channel_ground *ground, const shores *rivers,
+               float sea_level, float *water);

@@ -11,7 +11,7 @@
 /* A river that is no higher than this above still water has reached it. */
 #define MOUTH_HEIGHT_M 0.05f
 
-void KERNEL(channels_flood)(const land *ground, float sea_level, float *water)
+void KERNEL(channels_flood)(const channel_ground *ground, float sea_level, float *water)
 {
     const float *height = ground->height;
     FOR_EACH_VECTOR (at, ground->area)
@@ -20,7 +20,7 @@ void KERNEL(channels_flood)(const land *ground, float sea_level, float *water)
 
 /* A lake's shore is wherever the ground climbs out of it. If the ground has not by the lake's edge,
  * a low rim is raised there. */
-void KERNEL(channels_hold_lakes)(const land *ground, const shores *lakes, float *water)
+void KERNEL(channels_hold_lakes)(const channel_ground *ground, const shores *lakes, float *water)
 {
     FOR_EACH_VECTOR (at, ground->area) {
         vfloat height = vload(ground->height + at), level = vload(lakes->level + at);
@@ -42,8 +42,8 @@ void KERNEL(channels_hold_lakes)(const land *ground, const shores *lakes, float 
     }
 }
 
-void KERNEL(channels_cut_rivers)(const land *ground, const shores *rivers, float sea_level,
-                                 float *water)
+void KERNEL(channels_cut_rivers)(const channel_ground *ground, const shores *rivers,
+                                 float sea_level, float *water)
 {
     FOR_EACH_VECTOR (at, ground->area) {
         vfloat nearness = vload(rivers->nearness + at), weights = vload(rivers->weights + at);

@@ -11,7 +11,7 @@
 #include "core/base/embedded.h"
 #include "core/recipe/png_read.h"
 #include "core/schema/document.h"
-#include "core/water/river_lines.h"
+#include "core/surface/river_lines.h"
 #include "tests/exact/probe.h"
 
 enum { HEIGHTS, WATER, NORMALS, WEIGHTS, COLORS, OBJECTS, TRAITS, RIVERS, COLUMN_COUNT };

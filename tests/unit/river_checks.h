@@ -1,7 +1,7 @@
 /* tests/unit/river_checks.h: finding, following and judging the rivers of a world at 1 m spacing.
  */
 #pragma once
-#include "core/water/river_lines.h"
+#include "core/surface/river_lines.h"
 #include "tests/unit/support.h"
 
 rect tile_at(const world *wd, int lod, double x_m, double z_m);

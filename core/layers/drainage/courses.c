@@ -1,8 +1,11 @@
-/* core/layers/drainage/courses.c: rivers as smooth, winding lines, and lakes as discs. */
+#include "core/layers/drainage/courses.h"
+
 #include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/network.h"
 #include "core/water/channels.h"
 
+#define NODE_INFLUENCE 4.0f  /* In cells: how far away a node's river or lake can be felt. */
 #define MAX_STEPS 32         /* Along one link. */
 #define MAX_SWING 0.5f       /* Of a meander, as a share of the room that its node has. */
 #define MAX_LEAN 0.5f        /* At 1, a river would run backwards, and could cross itself. */

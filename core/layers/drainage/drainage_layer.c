@@ -1,5 +1,8 @@
 /* core/layers/drainage/drainage_layer.c: the `drainage` layer: land that rivers have shaped. */
+#include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/relief.h"
+#include "core/layers/stack.h"
 #include "core/vector/planes.h"
 
 #define NUMBER(member, fallback_value, least, most)                                       \
@@ -42,30 +45,9 @@ static interval drainage_bounds(const void *params, const recipe *r, interval be
                       r->sea_level + MAX(p->height, 6 * p->cliff_height) + spare};
 }
 
-static drainage prepare(const drainage_params *p, layer_stack self)
-{
-    int trunk_lod = MAX(7, MIN(16, world_nearest_lod(self.world->recipe, p->valley_spacing)));
-    drainage d = {p,
-                  self.world,
-                  stack_seed(self),
-                  trunk_lod,
-                  (float)world_spacing(self.world, trunk_lod),
-                  tan_degrees(p->plain_slope),
-                  tan_degrees(p->mountain_slope)};
-
-    /* The hillside's length at which a main valley's sources stand at about a quarter of the top.
-     */
-    float wanted = p->height / 3.6f / d.mountain_slope, low = 0, high = 4 * d.trunk_m;
-    for (int i = 0; i < 16; i++) {
-        d.hillside_m = (low + high) / 2;
-        *(relative_fall(&d, d.trunk_m) < wanted ? &low : &high) = d.hillside_m;
-    }
-    return d;
-}
-
 static status fill_drainage(const void *params, layer_stack self, work *w, land *out)
 {
-    drainage d = prepare(params, self);
+    drainage d = drainage_prepare(params, self.world, stack_seed(self));
     if (out->gullies)
         plane_set(out->area, out->gullies, 0);
     return relief_fill(&d, w, out);
@@ -73,7 +55,7 @@ static status fill_drainage(const void *params, layer_stack self, work *w, land 
 
 static status find_waters(const void *params, layer_stack self, work *w, rect area, water_list *out)
 {
-    drainage d = prepare(params, self);
+    drainage d = drainage_prepare(params, self.world, stack_seed(self));
     return courses_find(&d, w, area, least_river_radius(world_spacing(self.world, area.lod)), out);
 }
 

@@ -3,7 +3,7 @@
  * Slope falls with the area drained (Flint 1974), and area grows with length (Hack 1957). Powers
  * are quarters, because square roots are exact on every machine. */
 #pragma once
-#include "core/layers/drainage/drainage.h"
+#include "core/layers/drainage/lattice.h"
 
 #define REFERENCE_LENGTH_M 20000.0f /* Widths in a recipe are those of a river this long. */
 
@@ -12,6 +12,9 @@
 
 #define FREEBOARD_M 0.8f /* Of a flood plain above its river. */
 #define LAKE_BED_SLOPE 0.06f
+
+/* Fits the laws to a world's spacing and to the height of its peaks. */
+drainage drainage_prepare(const drainage_params *p, const world *wd, uint64_t seed);
 
 static inline float power_quarter(float value)
 {

@@ -1,12 +1,15 @@
-/* core/layers/drainage/network.c: each level of the lattice from the one before.
+/* Each level of the lattice is made from the one before.
  *
  * Every edge gets a node at its middle. On a river's edge, that node joins the river. Elsewhere it
  * is the source of a new stream, which runs to the neighbour that lets it lie lowest. A source
  * stands as high as a ridge and its stream hollows out as it is split in turn, so the ridges stay
  * whole. Splitting triangles to grow rivers is from Derzapf et al. 2011. */
+#include "core/layers/drainage/network.h"
+
 #include "core/base/blocks.h"
 #include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/provinces.h"
 
 #define BLOCK_SIDE 16
 
@@ -223,20 +226,6 @@ static status refine(const void *context, work *w, const grid *out)
     FOR_EACH_SPOT (s, area)
         *node_at(&result, s) =
             node_at(&r.fine, s)->down == UNROUTED ? new_source(&r, s) : *node_at(&r.fine, s);
-    return STATUS_OK;
-}
-
-status lattice_create(lattice *out, const drainage *d, work *w, rect area)
-{
-    *out = (lattice){area, .cell_m = cell_size(d, area.lod),
-                     .exact_cell_m = world_spacing(d->world, d->trunk_lod - area.lod)};
-    for (int odd = 0; odd < 2; odd++)
-        FOR_EACH_DIRECTION (direction) {
-            spot to = spot_step(spot_at(0, odd), direction);
-            out->steps[odd][direction] =
-                (to.row - odd) * (ptrdiff_t)rect_stride(area) + (to.u >> 1);
-        }
-    SCRATCH(w, out->nodes, rect_size(area));
     return STATUS_OK;
 }
 

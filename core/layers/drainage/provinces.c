@@ -1,19 +1,20 @@
-/* core/layers/drainage/provinces.c: the trunk rivers.
- *
- * Where a river runs depends on all the land that it could drain, so the world is cut into
+/* Where a river runs depends on all the land that it could drain, so the world is cut into
  * provinces that no trunk leaves, and each is solved whole. They are the Voronoi cells of a lattice
  * that is jittered so little that their corners stay blunt, which keeps each one's nodes connected.
  */
+#include "core/layers/drainage/provinces.h"
+
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "core/layers/drainage/continents.h"
 #include "core/layers/drainage/laws.h"
 
 #define PROVINCE_CELLS 26
 #define PROVINCE_JITTER 3 /* In cells. */
-#define PROVINCE_REACH                                                        \
-    23 /* Cells from the lattice point: 21 hold a province, and 2 its coasts. \
-        */
+
+/* In cells from a province's lattice point: 21 hold the province, and 2 more its coasts. */
+#define PROVINCE_REACH 23
 #define WINDOW (2 * PROVINCE_REACH + 1)
 #define STRIDE ((WINDOW + MAX_LANES - 1) / MAX_LANES * MAX_LANES)
 #define NODE_JITTER 0.27f

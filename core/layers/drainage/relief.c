@@ -1,16 +1,17 @@
-/* core/layers/drainage/relief.c: the ground between the rivers.
- *
- * It is the lattice's own triangles, which have no hollow, as every node drains. They are drawn at
- * coarse lods, in blocks that the memo keeps, and finer lods are interpolated. */
+/* The ground is the lattice's own triangles, which have no hollow, as every node drains. They are
+ * drawn at coarse lods, in blocks that the memo keeps, and finer lods are interpolated. */
 #include "core/layers/drainage/relief.h"
 
 #include "core/base/blocks.h"
+#include "core/layers/drainage/continents.h"
+#include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/laws.h"
-#include "core/noise/noise.h"
+#include "core/layers/drainage/network.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
 
 #define BLOCK_SIDE 32
+#define VALLEY_REACH ((water_reach){0, 2, 1.8f})
 
 /* In lods below the trunks'. Triangles are drawn coarsely, and interpolation rounds them off. */
 #define TRIANGLE_LODS (FINEST_LEVEL + 2)
@@ -22,22 +23,6 @@ static status create_planes(land *out, work *w, rect area)
     SCRATCH(w, out->height, rect_size(area));
     SCRATCH(w, out->channel, rect_size(area));
     SCRATCH(w, out->water_table, rect_size(area));
-    return STATUS_OK;
-}
-
-status continents_fill(const drainage *d, work *w, rect area, float **inland, float **steepness)
-{
-    const drainage_params *p = d->params;
-    noise continents = noise_pattern(p->continent_size, 6, 0.55f);
-    noise massifs = noise_pattern(p->range_size, 4, 0.5f);
-    noise ranges = noise_pattern(1.6f * p->range_size, 3, 0.4f);
-    noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
-    float *crests;
-
-    TRY(noise_plane(&continents, domain, 0, w, inland));
-    TRY(noise_plane(&massifs, domain, 1, w, steepness));
-    TRY(noise_plane(&ranges, domain, 2, w, &crests));
-    DISPATCH(w->isa, continents_shape)(d, area, *inland, *steepness, crests);
     return STATUS_OK;
 }
 

@@ -1,7 +1,12 @@
-/* core/layers/drainage/relief.h: what relief.c hands to its kernels. */
+/* core/layers/drainage/relief.h: the ground between the rivers. */
 #pragma once
 #include "core/layers/drainage/drainage.h"
 #include "core/water/shores.h"
+
+/* Fills the heights, the channel and, if `out` has one, the water table. */
+status relief_fill(const drainage *d, work *w, const land *out);
+
+/* The rest is what relief.c hands to its kernels. */
 
 #define RELIEF_PLANES 3 /* Height, channel and water table. */
 
@@ -29,10 +34,6 @@ DECLARE_KERNEL(void, relief_raise_cliffs, const drainage *d, const float *steepn
 /* Brings the ground along rivers to just above their water, but fills no lake or sea. */
 DECLARE_KERNEL(void, relief_open_valleys, const shores *rivers, const shores *lakes,
                float sea_level, const land *out);
-
-/* Turns patterns of noise into the distance inland, and the steepness. */
-DECLARE_KERNEL(void, continents_shape, const drainage *d, rect area, float *inland,
-               float *steepness, const float *crests);
 
 /* For lods too coarse to show rivers: the same coasts, and ranges of about the same height. */
 DECLARE_KERNEL(void, relief_stand_in, const drainage *d, const float *inland,

@@ -1,8 +1,9 @@
-/* core/surface/materials.simd.c: material weights and colours, from traits.
+/* core/surface/weights.simd.c: material weights and colours, from traits.
  *
  * The loops over zones and bands are outside and those over samples inside, a short run at a time,
  * so that the recipe is read once a run and the run stays in the nearest cache. Most bands hold
  * everywhere in a run or nowhere, and then cost nothing. */
+#include "core/base/interval.h"
 #include "core/surface/stages.h"
 #include "core/vector/vector.h"
 

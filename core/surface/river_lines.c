@@ -1,5 +1,5 @@
-/* core/water/river_lines.c: joins stretches of river into lines, and cuts those to a tile. */
-#include "core/water/river_lines.h"
+/* core/surface/river_lines.c: joins stretches of river into lines, and cuts those to a tile. */
+#include "core/surface/river_lines.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-/* core/vector/isa.h: instruction sets, and how a kernel is declared and called.
+/* core/base/isa.h: instruction sets, and how a kernel is declared and called.
  *
  * A file named *.simd.c is compiled once for each instruction set, and KERNEL(name) gives each copy
  * of a function its own name. All copies compute the same bits. */

@@ -1,4 +1,4 @@
-/* core/water/river_lines.h: the rivers of a tile, as lines that run downstream. */
+/* core/surface/river_lines.h: the rivers of a tile, as lines that run downstream. */
 #pragma once
 #include "core/world.h"
 

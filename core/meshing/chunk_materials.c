@@ -1,9 +1,10 @@
-/* core/meshing/chunk_dress.c: materials for a chunk's vertices.
- *
- * The vertices are laid out as one row of a surface, for the ground's own kernels to colour. */
-#include "core/meshing/chunk_mesh.h"
+/* The vertices are laid out as one row of a surface, for the ground's own kernels to colour. */
+#include "core/meshing/chunk_materials.h"
+
+#include "core/edits/edits.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
+#include "core/surface/surface.h"
 
 #define SOIL_M 1.2f /* Below this much ground, all is bedrock. */
 
@@ -30,16 +31,16 @@ typedef struct {
     float per_m, base_m; /* The origin's height. */
     surface ground, row;
     int32_t *coats[PAINT_CHANNELS];
-} dressing;
+} material_inputs;
 
 /* The height field keeps its materials. What is under it, or juts steeply out, is rock. */
-static float rockiness(const dressing *d, const mesh_vertex *v, float under_m)
+static float rockiness(const material_inputs *d, const mesh_vertex *v, float under_m)
 {
     float away = smoothstep(fabsf(under_m) / MAX(SOIL_M, 1 / d->per_m) - 0.3f);
     return under_m > 0 ? away : away * smoothstep(2 - 3 * v->normal[1]);
 }
 
-static void describe_vertex(const dressing *d, const mesh_vertex *v, size_t k)
+static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size_t k)
 {
     const surface *g = &d->ground, *row = &d->row;
     float i = v->position[0] * d->per_m, j = v->position[2] * d->per_m,
@@ -70,11 +71,11 @@ static void describe_vertex(const dressing *d, const mesh_vertex *v, size_t k)
     }
 }
 
-status chunk_dress(const world *wd, work *w, box chunk, mesh *m)
+status chunk_add_materials(const world *wd, work *w, box chunk, mesh *m)
 {
     const palette *colors = &wd->recipe->palette;
-    dressing d = {wd->recipe, chunk, (float)(1 / world_spacing(wd, chunk.area.lod)),
-                  (float)m->origin[1]};
+    material_inputs d = {wd->recipe, chunk, (float)(1 / world_spacing(wd, chunk.area.lod)),
+                         (float)m->origin[1]};
 
     /* One sample more, for the vertices on the east and south faces to lie in a cell. */
     rect area = {chunk.area.lod, chunk.area.x, chunk.area.z, chunk.area.width + 1,

@@ -1,4 +1,4 @@
-#include "core/vector/isa.h"
+#include "core/base/isa.h"
 
 #include <stddef.h>
 

@@ -1,0 +1,8 @@
+/* core/layers/drainage/courses.h: rivers as smooth, winding lines, and lakes as discs. */
+#pragma once
+#include "core/layers/drainage/drainage.h"
+#include "core/water/waters.h"
+
+/* The lakes and rivers whose valleys or shores may touch the area, but no river whose half-width
+ * is below least_radius metres. Takes the list from scratch. */
+status courses_find(const drainage *d, work *w, rect area, float least_radius, water_list *out);

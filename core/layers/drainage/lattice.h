@@ -1,0 +1,111 @@
+/* core/layers/drainage/lattice.h: the lattice of triangles whose edges the rivers run along. */
+#pragma once
+#include "core/layers/drainage/drainage.h"
+
+typedef enum { NODE_LAND, NODE_LAKE, NODE_SEA } node_kind;
+
+#define NO_DIRECTION (-1)
+
+typedef struct {
+    float dx, dz;      /* From its lattice point. */
+    float height;      /* Of its water; 0 at sea. */
+    float length;      /* Of the river above it. This stands for all that it drains. */
+    float steepness;   /* Of the hillsides here. */
+    float inland;      /* Roughly the distance to the coast; negative at sea. */
+    float floor;       /* How far level ground, or a lake, reaches from it. */
+    float water_table; /* The height of the first river, lake or sea that it drains to. */
+    float phase;       /* Meanders between it and the sea. */
+    int16_t down;      /* Where it drains. */
+    uint8_t kind;      /* node_kind */
+} node;
+
+/* A lattice point. Rows are one cell apart, and u counts half cells: it is even in even rows. */
+typedef struct {
+    int64_t u, row;
+} spot;
+
+#define DIRECTIONS 6
+
+#define FOR_EACH_DIRECTION(direction) \
+    _Pragma("GCC unroll 6") for (int direction = 0; direction < DIRECTIONS; direction++)
+
+static inline spot spot_step(spot s, int direction)
+{
+    static const int8_t steps[DIRECTIONS][2] = {{2, 0},  {1, 1},   {-1, 1},
+                                                {-2, 0}, {-1, -1}, {1, -1}};
+    return (spot){s.u + steps[direction][0], s.row + steps[direction][1]};
+}
+
+static inline int turned(int direction, int sixths)
+{
+    return (direction + sixths) % DIRECTIONS;
+}
+
+/* A plane of the nodes of one level. Column i of the area holds u = 2i or 2i + 1. */
+typedef struct {
+    rect area; /* Its lod is the level. */
+    float cell_m;
+    double exact_cell_m; /* For positions: far out, a float's error comes to whole cells. */
+    node *nodes;
+    ptrdiff_t steps[2][DIRECTIONS]; /* To each neighbour, from an even row and an odd one. */
+} lattice;
+
+static inline spot spot_at(int64_t column, int64_t row)
+{
+    return (spot){2 * column + (row & 1), row};
+}
+
+#define FOR_EACH_SPOT(s, area)                                             \
+    for (int64_t row_ = (area).z; row_ < (area).z + (area).height; row_++) \
+        for (spot s = spot_at((area).x, row_); s.u >> 1 < (area).x + (area).width; s.u += 2)
+
+static inline node *node_at(const lattice *l, spot s)
+{
+    return l->nodes + rect_index(l->area, s.u >> 1, s.row);
+}
+
+static inline node *node_beside(const lattice *l, spot s, int direction)
+{
+    return node_at(l, s) + l->steps[s.row & 1][direction];
+}
+
+typedef struct {
+    float x, z;
+} offset;
+
+/* From the node at s to its neighbour. */
+static inline offset offset_to(const lattice *l, spot s, int direction)
+{
+    const node *from = node_at(l, s), *to = node_beside(l, s, direction);
+    spot step = spot_step((spot){0}, direction);
+    return (offset){(float)step.u * l->cell_m / 2 + (to->dx - from->dx),
+                    (float)step.row * l->cell_m + (to->dz - from->dz)};
+}
+
+static inline float offset_length(offset o)
+{
+    return sqrtf(o.x * o.x + o.z * o.z);
+}
+
+static inline void node_position(const lattice *l, spot s, double position[2])
+{
+    position[0] = (double)s.u * (l->exact_cell_m / 2) + node_at(l, s)->dx;
+    position[1] = (double)s.row * l->exact_cell_m + node_at(l, s)->dz;
+}
+
+/* The direction of the longest river that drains to s. */
+static inline int main_source(const lattice *l, spot s)
+{
+    int found = NO_DIRECTION;
+    float longest = -1;
+    FOR_EACH_DIRECTION (direction) {
+        const node *n = node_beside(l, s, direction);
+        float length = n->down == turned(direction, 3) ? n->length : -1;
+        found = length > longest ? direction : found;
+        longest = MAX(longest, length);
+    }
+    return found;
+}
+
+/* Takes nodes from scratch, and leaves them unset. */
+status lattice_create(lattice *out, const drainage *d, work *w, rect area);

@@ -1,0 +1,25 @@
+/* core/objects/object.h: one tree, rock or hut, and a list of them. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+/* Names one object in a world, at every lod. */
+typedef struct {
+    int kind;
+    int attempt;  /* Of a counted kind; -1 for a scattered one. */
+    int64_t x, z; /* Its cell, or its lod-0 tile if it is counted. */
+} object_id;
+
+typedef struct {
+    object_id id;
+    int variant;
+    double x, z; /* Metres from the world's origin. */
+    float y, yaw, scale, radius;
+} object;
+
+typedef struct {
+    object *items;
+    size_t count;
+    double origin_x, origin_z;
+    float fraction; /* Of the objects of lod 0. */
+} object_list;

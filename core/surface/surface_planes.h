@@ -1,0 +1,17 @@
+/* core/surface/surface_planes.h: the planes that the stages of surface_fill fill. */
+#pragma once
+#include "core/base/rect.h"
+#include "core/surface/materials.h"
+
+/* Planes over one area. Those of stages that were not asked for are NULL. */
+typedef struct {
+    rect area;
+    float *height;
+    float *water; /* The water's level, and NaN where it is dry. */
+    float *normal[3];
+    float *traits[TRAIT_COUNT];
+    float *weights[MATERIAL_COUNT];
+    float *paint[MATERIAL_COUNT]; /* What brushes gave of the weights; NULL if they gave none. */
+    uint32_t *packed_weights;     /* A byte for each material, the first lowest; they sum to 255. */
+    uint32_t *color;              /* sRGB bytes, red lowest. */
+} surface;
