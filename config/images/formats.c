@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "config/images/jpeg.h"
 #include "config/images/raw.h"
+#include "config/images/tiff.h"
 #include "core/recipe/png_read.h"
 
 #define MAGIC(text) (text), sizeof(text) - 1

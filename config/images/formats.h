@@ -5,6 +5,3 @@
 /* Picks the decoder by the file's first bytes or its name. Of a file that none can read, it says
  * what it is and what to do. */
 image_decoder image_decode;
-
-/* Threads may call these at once. */
-image_decoder tiff_decode, jpeg_decode;

@@ -5,7 +5,7 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include "config/images/formats.h"
+#include "config/images/jpeg.h"
 
 /* Each scan of a progressive file costs a pass over the image, however few bytes it has. */
 #define MAX_SCANS 100

@@ -2,8 +2,8 @@
  * the colours of a picture. */
 #include <stdlib.h>
 
-#include "config/images/formats.h"
 #include "config/images/geotiff.h"
+#include "config/images/tiff.h"
 #include "config/images/tiff_blocks.h"
 
 typedef struct {

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/request/route.h"
-
 void exchange_drop_work(exchange *x)
 {
     buffer_release(&x->request.body);

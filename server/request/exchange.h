@@ -85,6 +85,25 @@ typedef struct exchange {
     void (*wake)(struct exchange *x); /* NULL unless it was deferred. */
 } exchange;
 
+/* What a route provides. It is here because an exchange and its route refer to each other. */
+struct route {
+    signature signature; /* GET answers HEAD too. A {world} is open by the time of `plan`. */
+
+    /* Checks the request and describes the reply, on any thread and without waiting. It may give
+     * the reply a key, or a body. */
+    status (*plan)(exchange *x);
+
+    /* Optional. Appends the body, on one of `threads`. To be called again first, with `out` as it
+     * left it, it sets the exchange's phase. */
+    status (*produce)(exchange *x, work *w, buffer *out);
+
+    const endpoint *endpoint; /* If it stands for one. */
+    size_t max_body_bytes;    /* If it has a body, and may have more than usual. */
+    thread_kind threads;      /* For WRITERS, its {world} is left unopened. */
+    job_lane lane;
+    bool needs_token;
+};
+
 /* Frees what a zeroed or used exchange holds. */
 void exchange_release(exchange *x);
 

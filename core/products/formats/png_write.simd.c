@@ -1,4 +1,4 @@
-/* core/products/formats/png_filter.simd.c: PNG's Paeth filter, on whole vectors of bytes. */
+/* core/products/formats/png_write.simd.c: PNG's Paeth filter, on whole vectors of bytes. */
 #include "core/products/formats/png_write.h"
 #include "core/vector/vector.h"
 
