@@ -14,7 +14,8 @@ typedef struct {
 /* With less than this, there is no room for a database that was made for this cap. */
 uint64_t disk_budget_least_room(uint64_t cap_bytes);
 
-/* The cap sets the size of a page. The room is less than the cap while the disk is short. */
+/* The cap is the configured size, and sets the size of a page. The room is what the files may take
+ * now, which is less than the cap while the disk is short of space. */
 disk_budget disk_budget_split(uint64_t cap_bytes, uint64_t room_bytes);
 
 /* The pages of blobs that an empty WAL can take, and the same as one blob's size. */

@@ -18,7 +18,7 @@
 #include "cache/key.h"
 
 enum {
-    QUIET_SECONDS = 60, /* Faults closer than this are one spell, with one warning. */
+    QUIET_SECONDS = 60, /* A fault this soon after the last gives no new warning. */
     GIVE_WAY_SECONDS = 60,
     USUAL_QUEUED_BYTES = 36 << 20, /* Above the largest blob that any cap takes. */
 };
@@ -31,8 +31,8 @@ struct disk_cache {
     disk_readers *readers;
     disk_writer *writer; /* NULL while the file cannot be opened. */
     pthread_t thread;
-    bool cramped;          /* The disk holds the cache below its cap, and that has been logged. */
-    atomic_bool condemned; /* The file is to be replaced before the next batch. */
+    bool short_of_space;       /* The disk limits the cache, and that has been logged. */
+    atomic_bool needs_rebuild; /* The file is to be replaced before the next batch. */
     _Atomic int64_t quiet_until_s, give_way_until_s;
     _Atomic uint64_t entries, bytes, evictions, dropped_writes, faults;
 };
@@ -66,7 +66,7 @@ static bool needs_new_file(const disk_cache *cache, int status)
     case SQLITE_ERROR: /* The tables are not as we left them. */
     case SQLITE_CONSTRAINT:
         return true;
-    case SQLITE_READONLY: /* SQLite also settles for reading when it is short of descriptors. */
+    case SQLITE_READONLY: /* This may only mean that SQLite was short of descriptors. */
         return disk_files_are_write_protected(&cache->files) ||
                disk_format_of(cache->options.path) == DISK_OUR_READ_ONLY;
     default:
@@ -80,7 +80,7 @@ static void handle_failure(disk_cache *cache, int status)
     report(cache, sqlite3_errstr(status),
            fatal ? "rebuilding the disk cache" : "doing without the disk cache until that passes");
     if (fatal)
-        cache->condemned = true;
+        cache->needs_rebuild = true;
 }
 
 static uint64_t seal_of(const disk_cache *cache, cache_key key, const blob *value)
@@ -88,10 +88,10 @@ static uint64_t seal_of(const disk_cache *cache, cache_key key, const blob *valu
     return key_seal(key, value->tag, cache->options.checksum(value->bytes, value->size));
 }
 
-static void close_file(disk_cache *cache, bool tidy)
+static void close_file(disk_cache *cache, bool with_checkpoint)
 {
     disk_readers_suspend(cache->readers);
-    disk_writer_close(cache->writer, tidy);
+    disk_writer_close(cache->writer, with_checkpoint);
     cache->writer = NULL;
 }
 
@@ -106,12 +106,12 @@ static void discard_file(disk_cache *cache)
 {
     close_file(cache, false);
     remove_if_ours(&cache->files);
-    cache->condemned = false;
+    cache->needs_rebuild = false;
 }
 
-/* Lets go of files that were deleted, replaced or overwritten. Whatever has the name now must not
- * meet our WAL. If it is a terraind cache, the next opening uses it: to remove it instead would
- * have two processes delete each other's files for ever. */
+/* Lets go of files that were deleted, replaced or overwritten. Our WAL is removed, or SQLite would
+ * apply it to whatever file has the name now. If it is a terraind cache, the next opening uses it:
+ * to remove it instead would have two processes delete each other's files for ever. */
 static void leave_lost_file(disk_cache *cache)
 {
     if (!cache->writer || disk_writer_has_its_files(cache->writer))
@@ -120,11 +120,11 @@ static void leave_lost_file(disk_cache *cache)
         report(cache, "deleted or replaced", "rebuilding the disk cache");
     disk_files_remove_own_wal(&cache->files);
     close_file(cache, false);
-    cache->condemned = false;
+    cache->needs_rebuild = false;
 }
 
-/* Deals with the outcome of what the writing thread did. A connection that has settled for
- * reading stays so, and must make way for a new one. */
+/* Deals with the outcome of what the writing thread did. A connection that SQLite has made
+ * read-only never writes again, so it is closed, and the next batch opens a new one. */
 static void check_writer(disk_cache *cache, int status)
 {
     if (status != SQLITE_OK)
@@ -145,10 +145,10 @@ static void use_file(disk_cache *cache, uint64_t room)
     }
     int status = kind == DISK_UNREADABLE ? SQLITE_CANTOPEN : SQLITE_OK;
     if (status == SQLITE_OK && !cache->writer)
-        status = disk_writer_open(&cache->writer, &cache->files, o->max_bytes, o->patient);
+        status = disk_writer_open(&cache->writer, &cache->files, o->max_bytes, o->warming);
     if (status == SQLITE_OK) {
         disk_readers_resume(cache->readers);
-        status = disk_writer_confine(cache->writer, room);
+        status = disk_writer_set_room(cache->writer, room);
     }
     check_writer(cache, status);
 
@@ -166,19 +166,19 @@ static uint64_t measure_room(disk_cache *cache)
     if (room < disk_budget_least_room(cap))
         room = 0;
     if (room >= cap) {
-        cache->cramped = false;
+        cache->short_of_space = false;
         return cap;
     }
-    if (!cache->cramped && disk_files_bytes(&cache->files) >= room / 2) {
-        cache->cramped = true;
+    if (!cache->short_of_space && disk_files_bytes(&cache->files) >= room / 2) {
+        cache->short_of_space = true;
         report(cache, "the disk is short of space", "the disk cache gives way, below its cap");
     }
     return room;
 }
 
-/* Runs before each batch, which is all the retrying that a fault needs. An idle cache gives space
- * back, but does not start a file. */
-static void tend_file(disk_cache *cache, bool idle)
+/* Opens, shrinks or replaces the file as need be. It runs before each batch, so whatever failed is
+ * tried again then. An idle cache gives space back, but does not start a file. */
+static void maintain_file(disk_cache *cache, bool idle)
 {
     leave_lost_file(cache);
     if (!cache->writer && !idle)
@@ -190,9 +190,9 @@ static void tend_file(disk_cache *cache, bool idle)
     }
     if (idle && !cache->writer && disk_files_bytes(&cache->files) <= room)
         return;
-    if (!cache->condemned)
+    if (!cache->needs_rebuild)
         use_file(cache, room);
-    if (cache->condemned) {
+    if (cache->needs_rebuild) {
         discard_file(cache);
         use_file(cache, room);
     }
@@ -209,18 +209,18 @@ static void write_batch(disk_cache *cache, const disk_batch *batch)
 
 static void publish_stats(disk_cache *cache, size_t attempted_writes)
 {
-    disk_tally tally = cache->writer ? disk_writer_take_tally(cache->writer) : (disk_tally){0};
-    cache->entries = tally.entries;
+    disk_counts counts = cache->writer ? disk_writer_take_counts(cache->writer) : (disk_counts){0};
+    cache->entries = counts.entries;
     cache->bytes = disk_files_bytes(&cache->files);
-    cache->evictions += tally.evictions;
-    cache->dropped_writes += attempted_writes - tally.inserted;
+    cache->evictions += counts.evictions;
+    cache->dropped_writes += attempted_writes - counts.inserted;
 }
 
 static void *write_until_closed(void *argument)
 {
     disk_cache *cache = argument;
     for (disk_batch batch; disk_queue_take(cache->queue, &batch); disk_queue_finish(cache->queue)) {
-        tend_file(cache, batch.idle);
+        maintain_file(cache, batch.idle);
         if (cache->writer)
             write_batch(cache, &batch);
         publish_stats(cache, batch.write_count);
@@ -258,7 +258,7 @@ static bool accept_options(disk_cache *cache)
     cache->largest_blob = disk_budget_largest_blob(disk_budget_split(o->max_bytes, o->max_bytes));
     if (o->max_queued_bytes == 0)
         o->max_queued_bytes = USUAL_QUEUED_BYTES;
-    if (o->max_queued_bytes < cache->largest_blob && o->patient)
+    if (o->max_queued_bytes < cache->largest_blob && o->warming)
         o->max_queued_bytes = cache->largest_blob;
     return true;
 }
@@ -275,7 +275,7 @@ disk_cache *disk_cache_create(const disk_cache_options *options)
     cache->queue = disk_queue_create(cache->options.max_queued_bytes, options->max_bytes / 8);
     cache->readers = disk_readers_create(cache->options.path, options->max_readers);
     if (cache->queue && cache->readers) {
-        tend_file(cache, false);
+        maintain_file(cache, false);
         publish_stats(cache, 0);
         if (pthread_create(&cache->thread, NULL, write_until_closed, cache) == 0)
             return cache;
@@ -302,8 +302,8 @@ static blob *read_verified(disk_cache *cache, cache_key key)
     int status = disk_readers_fetch(cache->readers, key_id(key), &value, &seal);
     if (status != SQLITE_OK) {
         handle_failure(cache, status);
-        if (cache->condemned)
-            disk_queue_hurry(cache->queue);
+        if (cache->needs_rebuild)
+            disk_queue_request_batch(cache->queue);
     } else if (value && seal != seal_of(cache, key, value)) {
         report(cache, "an entry fails its checksum", "it will be made again");
         blob_release(value);
@@ -328,7 +328,7 @@ blob *disk_cache_get(disk_cache *cache, cache_key key)
 static bool enqueue(disk_cache *cache, cache_key key, blob *value)
 {
     while (!disk_queue_write(cache->queue, key, value)) {
-        if (!cache->options.patient)
+        if (!cache->options.warming)
             return false;
         disk_queue_flush(cache->queue);
     }

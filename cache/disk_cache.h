@@ -20,9 +20,9 @@ typedef struct {
 
     /* For warming: a write waits for room in the queue, all that is written or read counts as in
      * use, and eviction goes by age alone. */
-    bool patient;
+    bool warming;
 
-    /* For the writes that wait; 0 means 36 MB. A larger blob is dropped, unless it is patient. */
+    /* For the writes that wait; 0 means 36 MB. A larger blob is dropped, unless it is warming. */
     size_t max_queued_bytes;
 } disk_cache_options;
 
@@ -39,7 +39,7 @@ void disk_cache_destroy(disk_cache *cache);
 /* A new reference, or NULL. Waits for the disk. A hit counts as a use. */
 blob *disk_cache_get(disk_cache *cache, cache_key key);
 
-/* Queues a write with its own reference and, unless the cache is patient, returns at once. False
+/* Queues a write with its own reference and, unless the cache is warming, returns at once. False
  * if the write was dropped. */
 bool disk_cache_put(disk_cache *cache, cache_key key, blob *value);
 

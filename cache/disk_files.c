@@ -1,4 +1,5 @@
-/* Nothing here opens a file: closing it again would drop SQLite's locks. */
+/* Nothing here opens a file. POSIX drops all of a process's locks on a file, SQLite's included,
+ * when any descriptor of that file is closed. */
 #include "cache/disk_files.h"
 
 #include <errno.h>
@@ -47,7 +48,8 @@ bool disk_files_are_write_protected(const disk_files *files)
     return false;
 }
 
-/* The database goes last, so that a new one never meets an old WAL. */
+/* The database goes last, or a new one could be created while the old WAL is still there, and
+ * SQLite would apply that to it. */
 void disk_files_remove(const disk_files *files)
 {
     for (int i = DISK_JOURNAL; i >= 0; i--)

@@ -29,17 +29,17 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    disk_touch slots[TOUCH_SLOTS]; /* Open addressing. A free slot has moment 0. */
+    disk_touch slots[TOUCH_SLOTS]; /* Open addressing. A free slot has sequence 0. */
 } touch_set;
 
 struct disk_queue {
     pthread_mutex_t lock;
-    pthread_cond_t stirred, finished;
-    uint64_t moment;
+    pthread_cond_t wake_writer, finished;
+    uint64_t sequence;
     size_t max_bytes; /* Of both lists together. */
     uint64_t turnover_bytes, bytes_since_touches;
     int64_t writes_due_ms, touches_due_ms;
-    uint64_t hurries, hurries_taken, hurries_finished;
+    uint64_t batch_requests, requests_taken, requests_finished;
     bool closed;
     write_list *filling, *taken, lists[2];
     touch_set *touches, sets[2];
@@ -60,7 +60,7 @@ disk_queue *disk_queue_create(size_t max_bytes, uint64_t turnover_bytes)
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&q->stirred, &monotonic);
+    pthread_cond_init(&q->wake_writer, &monotonic);
     pthread_condattr_destroy(&monotonic);
     pthread_cond_init(&q->finished, NULL);
     pthread_mutex_init(&q->lock, NULL);
@@ -76,7 +76,7 @@ void disk_queue_destroy(disk_queue *q)
 {
     if (!q)
         return;
-    pthread_cond_destroy(&q->stirred);
+    pthread_cond_destroy(&q->wake_writer);
     pthread_cond_destroy(&q->finished);
     pthread_mutex_destroy(&q->lock);
     free(q);
@@ -96,12 +96,12 @@ bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
     bool fits =
         list->count < MAX_WRITES && list->bytes + q->taken->bytes + value->size <= q->max_bytes;
     if (fits) {
-        list->items[list->count++] = (disk_write){key, ++q->moment, blob_retain(value)};
+        list->items[list->count++] = (disk_write){key, ++q->sequence, blob_retain(value)};
         list->bytes += value->size;
         if (list->count == 1)
             q->writes_due_ms = now_ms() + WRITE_DELAY_MS;
         if (list->count == 1 || fills_a_batch(q))
-            pthread_cond_signal(&q->stirred);
+            pthread_cond_signal(&q->wake_writer);
     }
     pthread_mutex_unlock(&q->lock);
     return fits;
@@ -111,7 +111,7 @@ bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
 static disk_touch *find_slot(touch_set *set, uint64_t id)
 {
     size_t i = id % TOUCH_SLOTS;
-    while (set->slots[i].moment && set->slots[i].id != id)
+    while (set->slots[i].sequence && set->slots[i].id != id)
         i = (i + 1) % TOUCH_SLOTS;
     return &set->slots[i];
 }
@@ -121,13 +121,13 @@ void disk_queue_touch(disk_queue *q, cache_key key)
     uint64_t id = key_id(key);
     pthread_mutex_lock(&q->lock);
     disk_touch *slot = find_slot(q->touches, id);
-    if (slot->moment) {
-        slot->moment = ++q->moment;
+    if (slot->sequence) {
+        slot->sequence = ++q->sequence;
     } else if (q->touches->count < MAX_TOUCHES) {
-        *slot = (disk_touch){id, ++q->moment};
+        *slot = (disk_touch){id, ++q->sequence};
         if (++q->touches->count == 1) {
             q->touches_due_ms = now_ms() + TOUCH_DELAY_MS;
-            pthread_cond_signal(&q->stirred);
+            pthread_cond_signal(&q->wake_writer);
         }
     }
     pthread_mutex_unlock(&q->lock);
@@ -151,20 +151,20 @@ blob *disk_queue_find(disk_queue *q, cache_key key)
     return value;
 }
 
-void disk_queue_hurry(disk_queue *q)
+void disk_queue_request_batch(disk_queue *q)
 {
     pthread_mutex_lock(&q->lock);
-    q->hurries++;
-    pthread_cond_signal(&q->stirred);
+    q->batch_requests++;
+    pthread_cond_signal(&q->wake_writer);
     pthread_mutex_unlock(&q->lock);
 }
 
 void disk_queue_flush(disk_queue *q)
 {
     pthread_mutex_lock(&q->lock);
-    uint64_t ticket = ++q->hurries;
-    pthread_cond_signal(&q->stirred);
-    while (q->hurries_finished < ticket)
+    uint64_t awaited = ++q->batch_requests;
+    pthread_cond_signal(&q->wake_writer);
+    while (q->requests_finished < awaited)
         pthread_cond_wait(&q->finished, &q->lock);
     pthread_mutex_unlock(&q->lock);
 }
@@ -173,24 +173,24 @@ void disk_queue_close(disk_queue *q)
 {
     pthread_mutex_lock(&q->lock);
     q->closed = true;
-    pthread_cond_signal(&q->stirred);
+    pthread_cond_signal(&q->wake_writer);
     pthread_mutex_unlock(&q->lock);
 }
 
-static bool is_hurried(const disk_queue *q)
+static bool is_batch_requested(const disk_queue *q)
 {
-    return q->closed || q->hurries > q->hurries_taken;
+    return q->closed || q->batch_requests > q->requests_taken;
 }
 
 static void wait_until_due(disk_queue *q)
 {
     int64_t idle_due_ms = now_ms() + IDLE_DELAY_MS;
-    while (!is_hurried(q) && !fills_a_batch(q)) {
+    while (!is_batch_requested(q) && !fills_a_batch(q)) {
         int64_t due_ms = q->filling->count   ? q->writes_due_ms
                          : q->touches->count ? q->touches_due_ms
                                              : idle_due_ms;
         struct timespec due = {due_ms / 1000, due_ms % 1000 * 1000000};
-        if (pthread_cond_timedwait(&q->stirred, &q->lock, &due) != 0)
+        if (pthread_cond_timedwait(&q->wake_writer, &q->lock, &due) != 0)
             return;
     }
 }
@@ -201,15 +201,15 @@ static touch_set *taken_touches(disk_queue *q)
     return &q->sets[q->touches == &q->sets[0]];
 }
 
-/* Touches are applied before the writes, to steer their evictions. So a write that has been
- * touched already takes the later moment with it. */
+/* Touches are applied before the writes, to steer their evictions. A touch of a write that is still
+ * queued would find no row, so the write takes over the touch's sequence number. */
 static void take_touches(disk_queue *q)
 {
     for (disk_write *w = q->taken->items; w < q->taken->items + q->taken->count; w++) {
-        uint64_t touched = find_slot(q->touches, key_id(w->key))->moment;
-        w->reused = touched > w->moment;
+        uint64_t touched = find_slot(q->touches, key_id(w->key))->sequence;
+        w->reused = touched > w->sequence;
         if (w->reused)
-            w->moment = touched;
+            w->sequence = touched;
     }
     q->touches = taken_touches(q);
     q->bytes_since_touches = 0;
@@ -218,7 +218,7 @@ static void take_touches(disk_queue *q)
 static void pack(touch_set *set)
 {
     for (size_t i = 0, packed = 0; packed < set->count; i++)
-        if (set->slots[i].moment)
+        if (set->slots[i].sequence)
             set->slots[packed++] = set->slots[i];
 }
 
@@ -230,13 +230,14 @@ bool disk_queue_take(disk_queue *q, disk_batch *batch)
     q->filling = q->taken;
     q->taken = writes;
     q->bytes_since_touches += writes->bytes;
-    if (q->touches->count && (is_hurried(q) || q->bytes_since_touches >= q->turnover_bytes ||
-                              now_ms() >= q->touches_due_ms))
+    if (q->touches->count &&
+        (is_batch_requested(q) || q->bytes_since_touches >= q->turnover_bytes ||
+         now_ms() >= q->touches_due_ms))
         take_touches(q);
     touch_set *touches = taken_touches(q);
     bool empty = !writes->count && !touches->count;
-    bool idle = empty && !is_hurried(q), drained = empty && q->closed;
-    q->hurries_taken = q->hurries;
+    bool idle = empty && !is_batch_requested(q), drained = empty && q->closed;
+    q->requests_taken = q->batch_requests;
     pthread_mutex_unlock(&q->lock);
 
     pack(touches);
@@ -250,7 +251,8 @@ void disk_queue_finish(disk_queue *q)
     if (touches->count)
         memset(touches, 0, sizeof *touches);
 
-    /* Out of disk_queue_find's sight first, so that they can be freed without the mutex. */
+    /* Emptying the list hides its blobs from disk_queue_find, so that they can then be released
+     * without holding the mutex. */
     pthread_mutex_lock(&q->lock);
     size_t count = q->taken->count;
     q->taken->count = 0;
@@ -260,7 +262,7 @@ void disk_queue_finish(disk_queue *q)
 
     pthread_mutex_lock(&q->lock);
     q->taken->bytes = 0;
-    q->hurries_finished = q->hurries_taken;
+    q->requests_finished = q->requests_taken;
     pthread_cond_broadcast(&q->finished);
     pthread_mutex_unlock(&q->lock);
 }

@@ -7,16 +7,17 @@
 
 typedef struct disk_queue disk_queue;
 
-/* Moments count writes and touches together, from 1, and so give the order of use. */
+/* A touch says that an entry was read. Writes and touches take their sequence numbers from one
+ * counter, which starts at 1, so the numbers give the order of use. */
 typedef struct {
     cache_key key;
-    uint64_t moment;
+    uint64_t sequence;
     blob *value;
     bool reused; /* It was touched while it waited. */
 } disk_write;
 
 typedef struct {
-    uint64_t id, moment;
+    uint64_t id, sequence;
 } disk_touch;
 
 /* Lent by the queue until disk_queue_finish. */
@@ -40,7 +41,7 @@ void disk_queue_touch(disk_queue *queue, cache_key key);
 blob *disk_queue_find(disk_queue *queue, cache_key key);
 
 /* Asks for a batch now, even an empty one. Flushing also waits until it is finished. */
-void disk_queue_hurry(disk_queue *queue);
+void disk_queue_request_batch(disk_queue *queue);
 void disk_queue_flush(disk_queue *queue);
 void disk_queue_close(disk_queue *queue);
 

@@ -15,7 +15,7 @@
 enum {
     ROW_BYTES = 64,             /* About what an entry takes besides its blob. */
     CHECKPOINT_BYTES = 4 << 20, /* A short WAL stays in the processor's cache. */
-    PATIENCE_MS = 200,
+    BUSY_TIMEOUT_MS = 200,
 };
 
 typedef enum {
@@ -54,9 +54,9 @@ typedef struct {
     uint64_t id, used, segment, bytes, body;
 } entry;
 
-/* What a failed transaction takes back. */
+/* Running totals. They are kept twice, so that a rollback can restore the committed ones. */
 typedef struct {
-    disk_tally tally;
+    disk_counts counts;
     uint64_t segment_bytes[SEGMENT_COUNT];
 } totals;
 
@@ -177,8 +177,8 @@ static void commit(disk_writer *w)
     spilled_pages(w, true);
 }
 
-/* Tries afresh each time. A busy handler would wait on one reader's slot, which overlapping
- * readers can pass among themselves for ever. */
+/* Waits for readers by starting the checkpoint again, and not with a busy handler. That would wait
+ * on one reader's slot, which overlapping readers can pass among themselves for ever. */
 static void checkpoint(disk_writer *w, int mode)
 {
     if (!ok(w))
@@ -187,8 +187,8 @@ static void checkpoint(disk_writer *w, int mode)
     sqlite3_busy_timeout(w->db, 0);
     do {
         status = sqlite3_wal_checkpoint_v2(w->db, NULL, mode, NULL, NULL);
-    } while ((status & 0xff) == SQLITE_BUSY && (waited_ms += sqlite3_sleep(1)) < PATIENCE_MS);
-    sqlite3_busy_timeout(w->db, PATIENCE_MS);
+    } while ((status & 0xff) == SQLITE_BUSY && (waited_ms += sqlite3_sleep(1)) < BUSY_TIMEOUT_MS);
+    sqlite3_busy_timeout(w->db, BUSY_TIMEOUT_MS);
     check(w, status);
     if (ok(w) && mode == SQLITE_CHECKPOINT_TRUNCATE)
         w->wal_pages = 0;
@@ -203,7 +203,8 @@ static void reserve_wal(disk_writer *w, int64_t blob_pages)
         commit(w);
     if (!sqlite3_get_autocommit(w->db))
         return;
-    /* A restart is cheaper, but a passing reader can still keep the WAL from starting over. */
+    /* RESTART is cheaper than TRUNCATE, but a reader that arrives after it can still keep the WAL
+     * from starting over. So only TRUNCATE will do when the room is needed now. */
     if (w->wal_pages > room)
         checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
     else if (w->wal_pages * w->limit.page_bytes > CHECKPOINT_BYTES)
@@ -211,7 +212,7 @@ static void reserve_wal(disk_writer *w, int64_t blob_pages)
     run(w, BEGIN);
 }
 
-/* Stops at 0, as another process may have added what is taken away. */
+/* Stops at 0: another process may have inserted an entry that our totals never counted. */
 static void subtract(uint64_t *total, uint64_t amount)
 {
     *total -= amount < *total ? amount : *total;
@@ -222,7 +223,7 @@ static void delete_entry(disk_writer *w, entry e)
     reserve_wal(w, 0);
     RUN_WITH(w, DELETE_BODY, e.body);
     RUN_WITH(w, DELETE_ENTRY, e.id);
-    subtract(&w->current.tally.entries, 1);
+    subtract(&w->current.counts.entries, 1);
     subtract(&w->current.segment_bytes[e.segment], e.bytes);
 }
 
@@ -231,8 +232,8 @@ static uint64_t database_bytes(const disk_writer *w)
     return (uint64_t)(w->limit.database_pages * w->limit.page_bytes);
 }
 
-/* Evicts one entry, for the sake of a newcomer, which may be none. */
-static void evict(disk_writer *w, entry newcomer)
+/* Evicts one entry to make room for `incoming`, which is zeroed if the file is only shrinking. */
+static void evict(disk_writer *w, entry incoming)
 {
     entry oldest[SEGMENT_COUNT];
     segment_state segments[SEGMENT_COUNT];
@@ -241,7 +242,7 @@ static void evict(disk_writer *w, entry newcomer)
         oldest[s] = find(w, FIND_OLDEST, s);
         segments[s] = (segment_state){w->current.segment_bytes[s], oldest[s].used};
     }
-    segments[newcomer.segment].bytes += newcomer.bytes;
+    segments[incoming.segment].bytes += incoming.bytes;
 
     int chosen = w->warming ? eviction_oldest(segments) : eviction_choose(segments);
     if (chosen < 0) {
@@ -250,14 +251,14 @@ static void evict(disk_writer *w, entry newcomer)
     }
     delete_entry(w, oldest[chosen]);
     ghosts_add(w->ghosts, oldest[chosen].id, oldest[chosen].bytes, database_bytes(w));
-    w->current.tally.evictions++;
+    w->current.counts.evictions++;
 }
 
-static void make_room(disk_writer *w, entry newcomer, int64_t blob_pages)
+static void make_room(disk_writer *w, entry incoming, int64_t blob_pages)
 {
     int64_t most = w->limit.database_pages - DISK_TREE_PAGES - blob_pages;
     while (ok(w) && run(w, COUNT_PAGES) - run(w, COUNT_FREE_PAGES) > most)
-        evict(w, newcomer);
+        evict(w, incoming);
 }
 
 /* What is warmed was asked for by the operator, so its size is not held against it. */
@@ -269,7 +270,7 @@ static uint64_t segment_after_use(const disk_writer *w, entry e)
 void disk_writer_insert(disk_writer *w, const disk_write *write, uint64_t seal)
 {
     const blob *value = write->value;
-    entry e = {key_id(write->key), w->epoch + write->moment, .bytes = value->size + ROW_BYTES};
+    entry e = {key_id(write->key), w->epoch + write->sequence, .bytes = value->size + ROW_BYTES};
     reserve_wal(w, 0);
     entry earlier = find(w, FIND_ENTRY, e.id);
     if (earlier.body)
@@ -288,15 +289,15 @@ void disk_writer_insert(disk_writer *w, const disk_write *write, uint64_t seal)
     RUN_WITH(w, INSERT_BODY, value->tag, seal);
     RUN_WITH(w, INSERT_ENTRY, e.id, e.used, e.segment, e.bytes);
     w->current.segment_bytes[e.segment] += e.bytes;
-    w->current.tally.entries++;
-    w->current.tally.inserted++;
+    w->current.counts.entries++;
+    w->current.counts.inserted++;
 }
 
 void disk_writer_touch(disk_writer *w, disk_touch touch)
 {
     reserve_wal(w, 0);
     entry e = find(w, FIND_ENTRY, touch.id);
-    uint64_t used = w->epoch + touch.moment, segment = segment_after_use(w, e);
+    uint64_t used = w->epoch + touch.sequence, segment = segment_after_use(w, e);
     if (!e.body || e.used >= used)
         return;
     RUN_WITH(w, TOUCH, e.id, used, segment);
@@ -315,16 +316,16 @@ int disk_writer_commit(disk_writer *w)
     return status;
 }
 
-disk_tally disk_writer_take_tally(disk_writer *w)
+disk_counts disk_writer_take_counts(disk_writer *w)
 {
-    disk_tally tally = w->committed.tally;
-    w->current.tally = w->committed.tally = (disk_tally){.entries = tally.entries};
-    return tally;
+    disk_counts counts = w->committed.counts;
+    w->current.counts = w->committed.counts = (disk_counts){.entries = counts.entries};
+    return counts;
 }
 
 /* Shrinks in place, as a disk that is filling has no room for a copy. SQLite searches its list of
  * free pages for each one that it drops, so evicting and dropping take turns to keep that short. */
-int disk_writer_confine(disk_writer *w, uint64_t room_bytes)
+int disk_writer_set_room(disk_writer *w, uint64_t room_bytes)
 {
     disk_budget limit = disk_budget_split(w->max_bytes, room_bytes);
     if (limit.cache_pages != w->limit.cache_pages)
@@ -348,7 +349,7 @@ static void count_entries(disk_writer *w)
 {
     /* From 2^32 on, a use takes six bytes, so a touch does not grow its row. */
     w->epoch = query(w, "SELECT coalesce(max(used), 1 << 32) FROM entries");
-    w->current.tally.entries = query(w, "SELECT count(*) FROM entries");
+    w->current.counts.entries = query(w, "SELECT count(*) FROM entries");
     for (int s = 0; s < SEGMENT_COUNT; s++) {
         char sql[64];
         snprintf(sql, sizeof sql, "SELECT sum(bytes) FROM entries WHERE segment = %d", s);
@@ -363,7 +364,7 @@ static void connect_to(disk_writer *w, const char *path)
     check(w, sqlite3_open_v2(path, &w->db, flags, NULL));
     if (!ok(w))
         return;
-    sqlite3_busy_timeout(w->db, PATIENCE_MS);
+    sqlite3_busy_timeout(w->db, BUSY_TIMEOUT_MS);
     sqlite3_extended_result_codes(w->db, true);
     sqlite3_wal_hook(w->db, note_wal_pages, w);
     /* A power cut may damage an unsynced file, which the seals catch and a rebuild mends. */
@@ -461,11 +462,11 @@ int disk_writer_open(disk_writer **out, disk_files *files, uint64_t max_bytes, b
     return status;
 }
 
-void disk_writer_close(disk_writer *w, bool tidy)
+void disk_writer_close(disk_writer *w, bool with_checkpoint)
 {
     if (!w)
         return;
-    if (!tidy)
+    if (!with_checkpoint)
         sqlite3_db_config(w->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
     disconnect(w);
     free(w->ghosts);

@@ -81,7 +81,8 @@ size_t ghosts_size(const ghosts *g)
     return sizeof *g + g->count * sizeof(ghost);
 }
 
-/* A live ghost keeps its place. Were it overwritten, none would last when entries are many. */
+/* A ghost that has not expired keeps its slot. If newer ones overwrote it, then with many small
+ * entries no ghost would last until its entry came back. */
 void ghosts_add(ghosts *g, uint64_t id, uint64_t bytes, uint64_t cache_bytes)
 {
     ghost *slot = &g->slots[id % g->count];

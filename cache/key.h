@@ -10,7 +10,7 @@ static inline bool key_equal(cache_key a, cache_key b)
 }
 
 /* One-to-one, and every bit of x reaches both halves. */
-static inline uint64_t key_stir(uint64_t x)
+static inline uint64_t key_mix(uint64_t x)
 {
     x = (x ^ x >> 32) * 0x9e3779b97f4a7c15;
     return x ^ x >> 32;
@@ -19,12 +19,13 @@ static inline uint64_t key_stir(uint64_t x)
 /* The key in 64 bits: its place in a hash table, and its row in the file. */
 static inline uint64_t key_id(cache_key key)
 {
-    return key_stir(key.high) ^ key.low;
+    return key_mix(key.high) ^ key.low;
 }
 
-/* Ties bytes, by their checksum, to the whole key and the tag, so that neither damage nor a
- * sound row in the wrong place can pass for an entry. */
+/* An entry's seal is stored with it, and checked at each read. It ties the bytes, by their
+ * checksum, to the whole key and the tag, so that neither damage nor a sound row in the wrong place
+ * can pass for an entry. */
 static inline uint64_t key_seal(cache_key key, uint32_t tag, uint32_t checksum)
 {
-    return key_stir(key_stir(key.low) ^ key.high) ^ ((uint64_t)tag << 32 | checksum);
+    return key_mix(key_mix(key.low) ^ key.high) ^ ((uint64_t)tag << 32 | checksum);
 }

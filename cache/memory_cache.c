@@ -38,7 +38,8 @@ struct memory_cache {
     memory_cache_stats stats;
 };
 
-/* Three allocations, and two buckets because the table doubles. */
+/* The memory that an entry takes: three allocations (the entry, the blob and its bytes), and two
+ * buckets, as the table is only half full after it has doubled. */
 static size_t cost_bytes(const blob *value)
 {
     return value->size + sizeof(blob) + sizeof(entry) + 3 * MALLOC_OVERHEAD_BYTES +

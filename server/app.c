@@ -29,7 +29,7 @@ static status open_disk_cache(app *a, app_role role, problem *p)
 
     a->disk = disk_cache_create(&(disk_cache_options){
         folder_file(s->cache_dir, "cache.db").text, (uint64_t)s->cache_size, s->threads, checksum,
-        warn, .patient = role == APP_WARMER, .max_queued_bytes = s->memory.disk_queue});
+        warn, .warming = role == APP_WARMER, .max_queued_bytes = s->memory.disk_queue});
     return a->disk ? STATUS_OK : STATUS_NO_MEMORY;
 }
 

@@ -6,8 +6,8 @@
 #include "core/layers/erosion.h"
 #include "core/vector/vector.h"
 
-#define GENTLE_SHARE 0.36f /* Of the cutting, on ground that is nearly level. */
-#define HOLLOW_SHARE 0.3f  /* Of the sharpening, where the ground is a hollow and not a crest. */
+#define GENTLE_SHARE 0.36f /* The share of the depth that is cut on nearly level ground. */
+#define HOLLOW_SHARE 0.3f  /* The share of a crest's sharpening that a hollow gets. */
 
 #define PIVOT_LOG2 3
 #define PIVOT_SAMPLES (1 << PIVOT_LOG2)
@@ -50,7 +50,7 @@ static void place_pivots(const erosion_step *s, int64_t z, columns *c)
 /* A point on a diamond, which is as good as a circle here, and gives straight-sided gullies. */
 INLINE phasor phasor_at(vfloat turns)
 {
-    turns -= (turns + 0x1.8p23f) - 0x1.8p23f; /* Less the nearest whole number. */
+    turns -= (turns + 0x1.8p23f) - 0x1.8p23f; /* Subtracts the nearest whole number. */
     vfloat x = 1.0f - 4.0f * vabs(turns);
     return (phasor){x, (vfloat)((vuint)(1.0f - vabs(x)) | ((vuint)turns & 0x80000000u))};
 }

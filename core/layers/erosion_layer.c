@@ -43,7 +43,7 @@ static float change_limit(const erosion_params *p)
 
 static interval erosion_bounds(const void *params, const recipe *r, interval below)
 {
-    float limit = 1.25f * change_limit(params); /* Tussocks come on top. */
+    float limit = 1.25f * change_limit(params); /* A quarter more, for the tussocks. */
     (void)r;
     return (interval){below.min - limit, below.max + limit};
 }

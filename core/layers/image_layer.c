@@ -185,12 +185,12 @@ static interval image_bounds(const void *params, const recipe *r, interval below
     return (interval){below.min + own.min, below.max + own.max};
 }
 
-/* How one column or row of samples reads a level. */
+/* The four pixels of a pyramid level that a column or row of samples is interpolated from. */
 typedef struct {
     int pixels[4];
     float weights[4];
-    float beyond; /* How far outside an island it lies, in shores. */
-} reading;
+    float beyond; /* How far outside an island it lies, in widths of its shore. */
+} cubic_taps;
 
 static int side_of(picture level, int axis)
 {
@@ -207,7 +207,7 @@ static double position_px(const image_params *p, uint64_t seed, int axis, double
            last * (p->offset_rule == OFFSET_CENTER ? 0.5 : hash_unit(seed, axis));
 }
 
-static reading reading_at(const image_params *p, picture level, int axis, double at_px)
+static cubic_taps cubic_taps_at(const image_params *p, picture level, int axis, double at_px)
 {
     picture full = p->pyramid.levels[0];
     int size = side_of(level, axis), full_size = side_of(full, axis);
@@ -216,8 +216,8 @@ static reading reading_at(const image_params *p, picture level, int axis, double
 
     /* Catmull-Rom weights: the surface is smooth, and passes through every pixel. */
     float t = (float)(at - (double)pixel), s = 1 - t;
-    reading r = {.weights = {-0.5f * t * s * s, 1 + t * t * (1.5f * t - 2.5f),
-                             1 + s * s * (1.5f * s - 2.5f), -0.5f * s * t * t}};
+    cubic_taps r = {.weights = {-0.5f * t * s * s, 1 + t * t * (1.5f * t - 2.5f),
+                                1 + s * s * (1.5f * s - 2.5f), -0.5f * s * t * t}};
     for (int k = 0; k < 4; k++)
         r.pixels[k] = pyramid_pixel(&p->pyramid, pixel - 1 + k, size);
 
@@ -240,13 +240,13 @@ static picture level_for(const image_params *p, double spacing_m)
 /* Keeps the last four rows of pixels that were read across, as the next samples need them again. */
 typedef struct {
     picture level;
-    const reading *columns;
+    const cubic_taps *columns;
     int width;
     int held[4];
     float *rows[4];
 } row_reader;
 
-static const float *read_row(row_reader *reader, const reading *down, int k)
+static const float *read_row(row_reader *reader, const cubic_taps *down, int k)
 {
     int spare = 0;
     for (int slot = 0; slot < 4; slot++) {
@@ -260,7 +260,7 @@ static const float *read_row(row_reader *reader, const reading *down, int k)
     picture level = reader->level;
     size_t start = (size_t)down->pixels[k] * (size_t)level.width;
     for (int i = 0; i < reader->width; i++) {
-        const reading *c = &reader->columns[i];
+        const cubic_taps *c = &reader->columns[i];
         float sum = 0;
         for (int tap = 0; tap < 4; tap++)
             sum += c->weights[tap] * picture_at(level, start + (size_t)c->pixels[tap]);
@@ -270,7 +270,7 @@ static const float *read_row(row_reader *reader, const reading *down, int k)
     return reader->rows[spare];
 }
 
-/* `beyond` is the square of the distance outside an island, in shores. */
+/* `beyond` is the square of the distance outside an island, in widths of its shore. */
 static float height_of(const image_params *p, float value, float beyond)
 {
     float standing = beyond > 0 ? smoothstep(1 - sqrtf(beyond)) : 1;
@@ -292,18 +292,19 @@ static status fill_image(const void *params, layer_stack self, work *w, land *ou
     picture level = level_for(p, spacing_m);
     TRY(stack_fill(stack_below(self), w, out));
 
-    reading *columns;
+    cubic_taps *columns;
     SCRATCH(w, columns, area.width);
     for (int i = 0; i < area.width; i++)
         columns[i] =
-            reading_at(p, level, 0, position_px(p, seed, 0, (double)(area.x + i) * spacing_m));
+            cubic_taps_at(p, level, 0, position_px(p, seed, 0, (double)(area.x + i) * spacing_m));
 
     row_reader reader = {level, columns, area.width, .held = {-1, -1, -1, -1}};
     for (int k = 0; k < 4; k++)
         SCRATCH(w, reader.rows[k], area.width);
 
     for (int64_t j = area.z; j < area.z + area.height; j++) {
-        reading down = reading_at(p, level, 1, position_px(p, seed, 1, (double)j * spacing_m));
+        cubic_taps down =
+            cubic_taps_at(p, level, 1, position_px(p, seed, 1, (double)j * spacing_m));
         size_t row = rect_index(area, area.x, j);
         float *heights = out->height + row;
         const float *rows[4];

@@ -5,7 +5,7 @@
 #include "core/meshing/marching.h"
 #include "core/volume/chunks.h"
 
-#define SKIRT_STEPS 6 /* Of half a cell. */
+#define SKIRT_STEPS 6 /* Each step is half a cell long. */
 
 /* The most segments that six faces can have, each with two vertices and two triangles of skirt. */
 #define MAX_SKIRT_SEGMENTS (6 * 2 * CHUNK_CELLS * CHUNK_CELLS)

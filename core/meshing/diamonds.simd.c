@@ -13,7 +13,7 @@ typedef struct {
     ptrdiff_t stride;
     int cells;
     float limit;
-} lattice;
+} error_grid;
 
 INLINE vfloat miss_between(const float *h, ptrdiff_t along)
 {
@@ -22,7 +22,7 @@ INLINE vfloat miss_between(const float *h, ptrdiff_t along)
 
 /* Three quarters of all diamonds reach one sample each way. They hold no samples but their own
  * middle and those of their halves, so the worst of those misses is their exact error. */
-static void bound_smallest(lattice l)
+static void bound_smallest(error_grid l)
 {
     vint odd = (vlanes() & 1) != 0;
     for (int z = 1; z < l.cells; z++)
@@ -47,7 +47,7 @@ static void bound_smallest(lattice l)
 }
 
 /* (ux, uz) leads from the middle to one end of the hypotenuse. */
-INLINE float measure_diamond(lattice l, ptrdiff_t middle, int ux, int uz)
+INLINE float measure_diamond(error_grid l, ptrdiff_t middle, int ux, int uz)
 {
     const float *h = l.heights + middle;
     ptrdiff_t along = uz * l.stride + ux, across = ux * l.stride - uz;
@@ -76,7 +76,7 @@ INLINE float measure_diamond(lattice l, ptrdiff_t middle, int ux, int uz)
 }
 
 /* `a` and `b` lead to the middles of the halves, each both ways. */
-INLINE void bound_diamond(lattice l, ptrdiff_t middle, int ux, int uz, ptrdiff_t a, ptrdiff_t b)
+INLINE void bound_diamond(error_grid l, ptrdiff_t middle, int ux, int uz, ptrdiff_t a, ptrdiff_t b)
 {
     const float *h = l.heights + middle;
     float *e = l.errors + middle;
@@ -88,7 +88,7 @@ INLINE void bound_diamond(lattice l, ptrdiff_t middle, int ux, int uz, ptrdiff_t
 }
 
 /* The diamonds that reach `s` samples each way. */
-INLINE void bound_size(lattice l, int s)
+INLINE void bound_size(error_grid l, int s)
 {
     ptrdiff_t a = s / 2 * (l.stride + 1), b = s / 2 * (l.stride - 1);
     for (int z = s; z < l.cells; z += 2 * s)
@@ -104,8 +104,8 @@ INLINE void bound_size(lattice l, int s)
 
 void KERNEL(diamonds_bound)(const triangulation *t, float *errors)
 {
-    lattice l = {t->heights, errors, (ptrdiff_t)rect_stride(t->tile), t->tile.width - 1,
-                 t->error_m};
+    error_grid l = {t->heights, errors, (ptrdiff_t)rect_stride(t->tile), t->tile.width - 1,
+                    t->error_m};
     bound_smallest(l);
     bound_size(l, 2); /* On its own, as a constant size makes the commonest case fast. */
     for (int s = 4; s < l.cells; s *= 2)

@@ -15,7 +15,7 @@
 
 typedef VECTOR_OF(float, 4) quad;
 
-/* One y. */
+/* The samples of one horizontal layer: which are solid, and the vertices beside them. */
 typedef struct {
     uint64_t solid[SAMPLES];
     uint32_t vertices[3][SAMPLES][SAMPLES]; /* On the edge from each sample along x, z and y. */

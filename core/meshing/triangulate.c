@@ -9,9 +9,9 @@ typedef struct {
     int cells;
     uint32_t stride;
     float *errors; /* A plane. Above the bound, the sample is needed. */
-} network;
+} rtin;
 
-static void keep_outline(const network *n, int west, int north, int cells)
+static void keep_outline(const rtin *n, int west, int north, int cells)
 {
     size_t stride = n->stride;
     float *corner = n->errors + north * stride + west;
@@ -27,7 +27,7 @@ static uint32_t *put_triangle(uint32_t *to, uint32_t a, uint32_t b, uint32_t c)
 }
 
 /* a to b is the hypotenuse. `splits` is how often the triangle can still be halved. */
-static uint32_t *descend(const network *n, uint32_t *to, uint32_t a, uint32_t b, uint32_t apex,
+static uint32_t *descend(const rtin *n, uint32_t *to, uint32_t a, uint32_t b, uint32_t apex,
                          int splits)
 {
     for (; splits > 1 && n->errors[(a + b) / 2] > n->job.error_m; splits--) {
@@ -45,7 +45,7 @@ static uint32_t *descend(const network *n, uint32_t *to, uint32_t a, uint32_t b,
     return to + 3 + 3 * (size_t)split;
 }
 
-static uint32_t *put_grid(const network *n, uint32_t *to)
+static uint32_t *put_grid(const rtin *n, uint32_t *to)
 {
     for (uint32_t row = 0; row < n->cells * n->stride; row += n->stride)
         for (uint32_t at = row; at < row + n->cells; at++) {
@@ -56,7 +56,7 @@ static uint32_t *put_grid(const network *n, uint32_t *to)
 }
 
 /* No triangle crosses the rim of a hole, so its centre tells. */
-static uint32_t *drop_holes(const network *n, uint32_t *first, const uint32_t *end)
+static uint32_t *drop_holes(const rtin *n, uint32_t *first, const uint32_t *end)
 {
     uint32_t *to = first, stride = n->stride;
     for (const uint32_t *c = first; c < end; c += 3)
@@ -68,7 +68,7 @@ static uint32_t *drop_holes(const network *n, uint32_t *first, const uint32_t *e
 
 status triangulate(const triangulation *t, work *w, triangle_list *out)
 {
-    network n = {*t, t->tile.width - 1, .stride = (uint32_t)rect_stride(t->tile)};
+    rtin n = {*t, t->tile.width - 1, .stride = (uint32_t)rect_stride(t->tile)};
     SCRATCH(w, out->corners, 6 * n.cells * n.cells);
     uint32_t *end = out->corners;
 

@@ -6,7 +6,7 @@
  * darts, one lod-0 tile at a time, far enough inside it to touch nothing of another tile.
  *
  * So that every recipe fits in scratch, one kind's woods and one lod-0 tile's darts are held at a
- * time. The weakest kind therefore comes first, and each strikes out the objects that yield to it.
+ * time. The weakest kind therefore comes first, and each drops the objects that yield to it.
  */
 #include "core/objects/objects.h"
 
@@ -84,7 +84,9 @@ static rect cells_near(const site *s, footprint f)
                         floor_int((f.x + reach) * per_m), floor_int((f.z + reach) * per_m));
 }
 
-/* Strength is the luck, so that the lucky few at the edge of a wood lose to nothing absent. */
+/* Of two candidates that overlap, the higher hash wins, whether or not the ground suits it. The
+ * hash's top bits are also its luck. So at the edge of a wood, where only lucky candidates stand,
+ * they seldom lose to one that does not. */
 static bool yields_to_own_kind(const site *s, const candidate *c)
 {
     rect cells = cells_near(s, c->at);
@@ -99,7 +101,8 @@ static bool yields_to_own_kind(const site *s, const candidate *c)
     return false;
 }
 
-/* Of the rivals, it knows only those on the site's ground. */
+/* Whether an object of the wider kind stands on f. It sees only the rivals that lie on the site's
+ * ground, and drop_for_distant_rivals deals with the rest. */
 static bool yields_to_kind(const site *wider, footprint f)
 {
     rect cells = cells_near(wider, f);
@@ -143,8 +146,9 @@ static object *next_touching(const placement *p, object *o, footprint f)
     return o;
 }
 
-/* Strikes out what yields to rivals beyond the ground, which only a very wide kind has. */
-static status strike_from_afar(const placement *p, const site *wider)
+/* Drops the objects that yield to a rival outside the filled ground. Only a very wide kind has
+ * rivals that far out. */
+static status drop_for_distant_rivals(const placement *p, const site *wider)
 {
     double half_m = (p->east - p->west) / 2, widest = wider->kind->largest_radius;
     footprint whole = {p->west + half_m, p->north + half_m, (float)(1.01 * (half_m + widest))};
@@ -164,13 +168,13 @@ static status strike_from_afar(const placement *p, const site *wider)
     return STATUS_OK;
 }
 
-static status strike_narrower(const placement *p, const site *wider)
+static status drop_narrower(const placement *p, const site *wider)
 {
     for (object *o = p->scattered; o < p->end; o++)
         if (o->variant != GONE && yields_to_kind(wider, footprint_of(o)))
             o->variant = GONE;
     bool reaches_afar = margin_for(p->world, p->tile.lod, wider->kind->largest_radius) > MAX_MARGIN;
-    return reaches_afar ? strike_from_afar(p, wider) : STATUS_OK;
+    return reaches_afar ? drop_for_distant_rivals(p, wider) : STATUS_OK;
 }
 
 /* A coarse tile shows one cell of each block of 2^lod by 2^lod. Every block picks one of its four
@@ -187,7 +191,7 @@ static void descend(uint64_t seed, int lod, int64_t *x, int64_t *z)
 static object object_from(const site *s, const candidate *c, object_id id, float y)
 {
     object o = {id, .x = c->at.x, .z = c->at.z, .y = y};
-    site_dress(s, c->hash, &o);
+    site_choose_looks(s, c->hash, &o);
     return o;
 }
 
@@ -204,7 +208,7 @@ static status scatter(placement *p, site *s)
     size_t saved = scratch_save(p->work);
     rect blocks = blocks_of_tile(p, s);
     TRY(site_prepare(s, p->world, p->work, p->ground, p->ground->area));
-    TRY(strike_narrower(p, s));
+    TRY(drop_narrower(p, s));
 
     for (int j = blocks.height - 1; j >= 0; j--)
         for (int i = blocks.width - 1; i >= 0; i--) {

@@ -40,7 +40,7 @@ bool site_covers(const site *s, double x, double z)
     return i >= 0 && i < area.width - 1 && j >= 0 && j < area.height - 1;
 }
 
-void site_dress(const site *s, uint64_t hash, object *o)
+void site_choose_looks(const site *s, uint64_t hash, object *o)
 {
     const object_kind *k = s->kind;
     uint64_t looks = hash_mix(hash);

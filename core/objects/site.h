@@ -31,8 +31,8 @@ status site_prepare(site *s, const world *wd, work *w, const surface *ground, re
 /* Whether its ground has the four samples around a place. */
 bool site_covers(const site *s, double x, double z);
 
-/* Gives an object that has a place and a hash the rest of its looks. */
-void site_dress(const site *s, uint64_t hash, object *o);
+/* Sets an object's scale, radius, yaw and variant from its hash. */
+void site_choose_looks(const site *s, uint64_t hash, object *o);
 
 /* `luck` is from 0 to 1, and the higher it is, the further into a fade an object lives. Sets *y to
  * the ground's height if the answer is yes. */

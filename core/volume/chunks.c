@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MAX_LISTED_CHUNKS (1 << 19) /* About as many as a budget can find. */
+#define MAX_LISTED_CHUNKS (1 << 19) /* About as many as one request's work can find. */
 
 /* The y of the lowest and the highest block that was seen. */
 typedef struct {

@@ -11,7 +11,8 @@ status density_fill(const terrain_columns *c, work *w, box samples, float **out)
 /* The same without the volume's edits, from a survey of its own. The surface's edits count. */
 status density_unedited(const world *wd, work *w, box samples, float **out);
 
-/* One y. `ledges` and `bumps` are planes of noise, or NULL where no feature is near. */
+/* Fills the horizontal layer of the field at y_m. `ledges` and `bumps` are planes of noise, or NULL
+ * where no feature is near. */
 DECLARE_KERNEL(void, density_layer, const terrain_columns *c, float y_m, const float *ledges,
                const float *bumps, float *out);
 

@@ -27,13 +27,13 @@ status shores_find(shores *out, work *w, rect area, double spacing_m, const wate
         if (from->role != role)
             continue;
 
-        water_stroke water = {.level = {list->levels[k], list->levels[next]},
-                              .radius = {river_drawn_radius(from->radius, spacing),
-                                         river_drawn_radius(to->radius, spacing)},
-                              .reach_m = water_reach_m(reach, to->radius, spacing),
-                              .is_lake = lakes};
-        if (!stroke_place(&water.stroke, area, spacing_m, (double[]){from->x, from->z},
-                          (double[]){to->x, to->z}, water.radius[1] + spacing + water.reach_m))
+        water_segment water = {.level = {list->levels[k], list->levels[next]},
+                               .radius = {river_drawn_radius(from->radius, spacing),
+                                          river_drawn_radius(to->radius, spacing)},
+                               .reach_m = water_reach_m(reach, to->radius, spacing),
+                               .is_lake = lakes};
+        if (!segment_place(&water.segment, area, spacing_m, (double[]){from->x, from->z},
+                           (double[]){to->x, to->z}, water.radius[1] + spacing + water.reach_m))
             continue;
         if (!out->edge)
             TRY(clear_planes(out, w));

@@ -1,7 +1,7 @@
 /* core/water/shores.h: how each sample lies to the nearest river or lake. */
 #pragma once
 #include "core/base/work.h"
-#include "core/water/stroke.h"
+#include "core/water/segment.h"
 #include "core/water/waters.h"
 
 /* Planes over `area`. */
@@ -29,9 +29,9 @@ status shores_find(shores *out, work *w, rect area, double spacing_m, const wate
                    water_role role, water_reach reach);
 
 typedef struct {
-    stroke stroke;
+    segment segment;
     float level[2], radius[2], reach_m;
     bool is_lake;
-} water_stroke;
+} water_segment;
 
-DECLARE_KERNEL(void, shores_draw, const shores *s, const water_stroke *water, float spacing_m);
+DECLARE_KERNEL(void, shores_draw, const shores *s, const water_segment *water, float spacing_m);

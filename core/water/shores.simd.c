@@ -1,18 +1,18 @@
 #include "core/water/shores.h"
-#include "core/water/stroke_distance.h"
+#include "core/water/segment_distance.h"
 
-void KERNEL(shores_draw)(const shores *target, const water_stroke *source, float spacing_m)
+void KERNEL(shores_draw)(const shores *target, const water_segment *source, float spacing_m)
 {
     shores s = *target;
-    water_stroke water = *source;
+    water_segment water = *source;
     size_t stride = rect_stride(s.area);
     float per_reach = 1 / water.reach_m, core = 0.05f * water.radius[0] * water.radius[0];
 
-    for (int i = stroke_first_column(&water.stroke); i < water.stroke.east; i += LANES) {
-        vint inside = stroke_holds(&water.stroke, i);
-        for (int j = water.stroke.north; j < water.stroke.south; j++) {
+    for (int i = segment_first_column(&water.segment); i < water.segment.east; i += LANES) {
+        vint inside = segment_holds(&water.segment, i);
+        for (int j = water.segment.north; j < water.segment.south; j++) {
             size_t at = (size_t)j * stride + (size_t)i;
-            vfloat along, distance2 = stroke_distance2(&water.stroke, spacing_m, i, j, &along);
+            vfloat along, distance2 = segment_distance2(&water.segment, spacing_m, i, j, &along);
             vfloat edge = vsqrt(distance2) -
                           vlerp(vall(water.radius[0]), vall(water.radius[1]), vclamp(along, 0, 1));
             vfloat nearness = vwhere(inside, vclamp(1.0f - (edge - spacing_m) * per_reach, 0, 1));
@@ -25,7 +25,7 @@ void KERNEL(shores_draw)(const shores *target, const water_stroke *source, float
                 continue;
             }
             /* A mean by inverse distance (Shepard 1968) leaves no step where rivers meet. Each
-             * stroke carries its slope on past its ends, or a steep stream would fall in steps. */
+             * segment carries its slope on past its ends, or a steep stream would fall in steps. */
             vfloat weight = nearness / (distance2 + core);
             vfloat level = vlerp(vall(water.level[0]), vall(water.level[1]), vclamp(along, -1, 2));
             vstore(s.weights + at, vload(s.weights + at) + weight * weight);

@@ -50,7 +50,7 @@ TEST(warming_fills_the_cache_evicts_by_age_and_outlasts_a_scan)
     start_with_ten_tiles();
     for (uint32_t n = 0; n < 10; n++)
         assert_true(holds(n, TILE));
-    options.patient = true;
+    options.warming = true;
     restart(2 * MB);
     uint32_t end = 100; /* Every other one is large. */
     for (; disk_cache_measure(cache).evictions < 10; end++)
@@ -58,7 +58,7 @@ TEST(warming_fills_the_cache_evicts_by_age_and_outlasts_a_scan)
     assert_in_range(end - 100 - disk_cache_measure(cache).entries, 0, 1);
     assert_true(end - 100 >= 18);
 
-    options.patient = false;
+    options.warming = false;
     restart(2 * MB);
     store(1000, 1100, TILE);
     for (uint32_t n = 0; n < 10; n++)
@@ -362,13 +362,13 @@ TEST(a_file_that_was_opened_for_reading_by_chance_is_kept)
     vfs->xSetSystemCall(vfs, "open", NULL);
 }
 
-TEST(a_small_queue_drops_a_larger_blob_unless_it_is_patient)
+TEST(a_small_queue_drops_a_larger_blob_unless_it_is_warming)
 {
     options.max_queued_bytes = 100 * KB;
     restart(32 * MB);
     assert_false(put(0, 101 * KB));
     assert_true(put(1, 100 * KB));
-    options.patient = true;
+    options.warming = true;
     restart(32 * MB);
     for (uint32_t n = 2; n < 12; n++)
         assert_true(put(n, MB));
@@ -495,7 +495,7 @@ int main(void)
         CASE(a_foreign_file_that_arrives_in_use_is_left_alone_until_it_goes),
         CASE(a_lack_of_descriptors_passes_and_costs_no_entry),
         CASE(a_file_that_was_opened_for_reading_by_chance_is_kept),
-        CASE(a_small_queue_drops_a_larger_blob_unless_it_is_patient),
+        CASE(a_small_queue_drops_a_larger_blob_unless_it_is_warming),
         CASE(a_file_damaged_in_use_is_rebuilt),
         CASE(a_wal_cut_short_in_use_is_rebuilt),
         CASE(a_deleted_file_comes_back_with_its_folder),

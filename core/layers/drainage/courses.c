@@ -21,7 +21,7 @@ typedef struct {
     water_list *out;
 } tracing;
 
-/* One end of a link. */
+/* One end of a link, which is the river from a node to the one that it drains to. */
 typedef struct {
     double position[2];
     offset heading; /* A unit vector. */
@@ -77,7 +77,7 @@ static float swing_at(const tracing *t, spot s)
     return d->params->meanders * MIN(wanted, room) * smoothstep(1 - slope / WINDING_SLOPE);
 }
 
-/* Meanders a metre, along the link to a neighbour. */
+/* The number of meanders in a metre, along the link to a neighbour. */
 static float phase_rate(const tracing *t, spot s, int direction)
 {
     return fabsf(node_at(&t->nodes, s)->phase - node_beside(&t->nodes, s, direction)->phase) /
@@ -193,7 +193,7 @@ static bool is_near(const tracing *t, spot s)
         return false;
     double at[2];
     node_position(&t->nodes, s, at);
-    return stroke_place(&(stroke){0}, t->area, t->spacing_m, at, at, t->margin_m);
+    return segment_place(&(segment){0}, t->area, t->spacing_m, at, at, t->margin_m);
 }
 
 status courses_find(const drainage *d, work *w, rect area, float least_radius, water_list *out)

@@ -9,13 +9,13 @@ typedef enum { NODE_LAND, NODE_LAKE, NODE_SEA } node_kind;
 typedef struct {
     float dx, dz;      /* From its lattice point. */
     float height;      /* Of its water; 0 at sea. */
-    float length;      /* Of the river above it. This stands for all that it drains. */
+    float length;      /* Of the river upstream. It stands in for the area drained. */
     float steepness;   /* Of the hillsides here. */
     float inland;      /* Roughly the distance to the coast; negative at sea. */
     float floor;       /* How far level ground, or a lake, reaches from it. */
     float water_table; /* The height of the first river, lake or sea that it drains to. */
-    float phase;       /* Meanders between it and the sea. */
-    int16_t down;      /* Where it drains. */
+    float phase;       /* How many meanders lie between it and the sea. */
+    int16_t down;      /* The direction in which it drains, or NO_DIRECTION. */
     uint8_t kind;      /* node_kind */
 } node;
 

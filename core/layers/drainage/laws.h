@@ -38,8 +38,8 @@ static inline float relative_fall(const drainage *d, float length)
     return 4 * d->hillside_m * (power_quarter(1 + length / d->hillside_m) - 1);
 }
 
-/* `from` raised by about `rise`: by less among the foothills and more among the peaks, where ice
- * steepens the rock, but never to the top. */
+/* The height `from`, raised by about `rise`: by less among the foothills and more among the peaks,
+ * where ice steepens the rock, but never to the top. */
 static inline float climb(const drainage *d, float from, float rise)
 {
     float room = d->params->height - from;
@@ -65,7 +65,7 @@ static inline float length_for_radius(const drainage *d, float radius)
     return high;
 }
 
-/* Streams have no flood plain. `chance` is from 0 to 1. */
+/* Half the width of the flood plain, which small streams lack. `chance` is from 0 to 1. */
 static inline float valley_floor(const drainage *d, float length, float chance)
 {
     float floor =
@@ -73,7 +73,7 @@ static inline float valley_floor(const drainage *d, float length, float chance)
     return clamp(floor, 0, d->trunk_m / 4);
 }
 
-/* About a dozen widths (Leopold and Wolman 1960). */
+/* A meander is about a dozen river widths long (Leopold and Wolman 1960). */
 static inline float meander_length(const drainage *d, float length)
 {
     return d->trunk_m / 32 + 20 * river_radius(d, length);

@@ -199,7 +199,9 @@ static node new_source(const refinement *r, spot s)
     return n;
 }
 
-/* Each step needs the ring of nodes around it from the step before. */
+/* Fills one block of a level from the level before: rounds the old nodes, splits the edges, and
+ * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider area.
+ */
 static status refine(const void *context, work *w, const grid *out)
 {
     const drainage *d = context;

@@ -46,7 +46,7 @@ static rect window_of(spot id)
                       PROVINCE_REACH);
 }
 
-/* In half cells, both ways. */
+/* A province's jittered centre. Unlike in other spots, `row` counts half cells too. */
 static spot centre_of(const drainage *d, spot id)
 {
     uint64_t hash = hash_cell(d->seed + SEED_CENTRES, id.u, id.row);
@@ -226,7 +226,8 @@ static void route(province *p)
     }
 }
 
-/* Lengths add up as areas would, by their squares. */
+/* The area that a river drains goes with the square of its length. So where rivers meet, the
+ * squares of their lengths add up. */
 static void measure_lengths(province *p)
 {
     for (int k = 0; k < p->count; k++)

@@ -1,11 +1,11 @@
-/* core/water/stroke_distance.h: for kernels that draw strokes. */
+/* core/water/segment_distance.h: for kernels that draw segments. */
 #pragma once
 #include "core/vector/vector.h"
-#include "core/water/stroke.h"
+#include "core/water/segment.h"
 
-/* The squared distance to the stroke from LANES samples that start at (i, j). `along` gets how far
+/* The squared distance to the segment from LANES samples that start at (i, j). `along` gets how far
  * along its line they lie: 0 at its start, and 1 at its end. */
-INLINE vfloat stroke_distance2(const stroke *s, float spacing_m, int i, int j, vfloat *along)
+INLINE vfloat segment_distance2(const segment *s, float spacing_m, int i, int j, vfloat *along)
 {
     vfloat x = vto_float((vint)vlanes() + (i - s->anchor_i)) * spacing_m - s->start_x;
     float z = (float)(j - s->anchor_j) * spacing_m - s->start_z;
@@ -15,14 +15,14 @@ INLINE vfloat stroke_distance2(const stroke *s, float spacing_m, int i, int j, v
     return dx * dx + dz * dz;
 }
 
-/* Whole vectors start where the plane's do, so that one stroke's stores meet the next one's loads.
- * Lanes outside the stroke's box must then change nothing. */
-INLINE int stroke_first_column(const stroke *s)
+/* Whole vectors start where the plane's do, so that one segment's stores meet the next one's loads.
+ * Lanes outside the segment's box must then change nothing. */
+INLINE int segment_first_column(const segment *s)
 {
     return s->west / LANES * LANES;
 }
 
-INLINE vint stroke_holds(const stroke *s, int i)
+INLINE vint segment_holds(const segment *s, int i)
 {
     vint columns = (vint)vlanes() + i;
     return (columns >= s->west) & (columns < s->east);
