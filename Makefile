@@ -38,7 +38,7 @@ SOURCES := $(sort $(shell find $(ROOMS) -name '*.c'))
 HEADERS := $(sort $(shell find $(ROOMS) -name '*.h'))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 RECIPES := $(sort $(wildcard config/recipes/*.json))
-VIEWER := $(sort $(wildcard server/viewer/*))
+VIEWER := $(sort $(shell find server/viewer -type f))
 OPENAPI := server/routes/openapi.json
 GENERATED := built_in_recipes viewer_files openapi_files source_hash
 
@@ -102,7 +102,7 @@ $(BUILD)/generated/%.o: $(BUILD)/generated/%.c | packages
 $(BUILD)/generated/built_in_recipes.c: tools/embed.sh config/recipes $(RECIPES) | packages
 	$(call step,embed,$@) sh $< built_in_recipes $(RECIPES) >$@
 
-$(BUILD)/generated/viewer_files.c: tools/embed.sh server/viewer $(VIEWER) | packages
+$(BUILD)/generated/viewer_files.c: tools/embed.sh $(sort $(dir $(VIEWER))) $(VIEWER) | packages
 	$(call step,embed,$@) sh $< viewer_files $(VIEWER) >$@
 
 $(BUILD)/generated/openapi_files.c: tools/embed.sh $(OPENAPI) | packages

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Prints C that defines a table of embedded_file. Usage: embed.sh TABLE FILE...
+# A file's name in the table is its path without the first two folders.
 set -eu
 table=$1
 shift
@@ -17,7 +18,7 @@ echo "const embedded_file ${table}[] = {"
 n=0
 for file; do
     n=$((n + 1))
-    echo "    {\"${file##*/}\", ${table}_start$n, ${table}_end$n},"
+    echo "    {\"${file#*/*/}\", ${table}_start$n, ${table}_end$n},"
 done
 echo '    {0},'
 echo '};'
