@@ -31,6 +31,8 @@ static const field path_fields[] = {
     {"layer", .type = FIELD_CHOICE, CHOICES("terrarium", "color"), .help = "What a web map shows"},
     {"name", .type = FIELD_TEXT, .fallback_text = "hills", .help = "A recipe's name"},
     {"file", .type = FIELD_TEXT, .fallback_text = "main.js", .help = "A file of the viewer"},
+    {"folder", .type = FIELD_TEXT, .fallback_text = "ui", .help = "A folder of the viewer"},
+    {"source", .type = FIELD_TEXT, .fallback_text = "panel.js", .help = "A file in that folder"},
 };
 
 extern const embedded_file openapi_files[];

@@ -24,7 +24,8 @@
     row(health_route)       \
     row(metrics_route)      \
     row(page_route)         \
-    row(viewer_file_route)
+    row(viewer_file_route)  \
+    row(viewer_source_route)
 /* clang-format on */
 
 #define DECLARE(name) extern const route name;

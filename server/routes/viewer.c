@@ -1,4 +1,5 @@
 /* server/routes/viewer.c: the files of server/viewer/. */
+#include <stdio.h>
 #include <string.h>
 
 #include "core/base/embedded.h"
@@ -25,11 +26,10 @@ static const char *media_type_of(const char *name)
 }
 
 /* The query is the page's own business, and links gain parameters as they are passed around. */
-static status plan_file(exchange *x)
+static status plan_file(exchange *x, const char *name)
 {
-    const char *name = exchange_segment(x, "file");
     const embedded_file *file = viewer_files;
-    while (file->name && strcmp(file->name, name ? name : "index.html") != 0)
+    while (file->name && strcmp(file->name, name) != 0)
         file++;
     if (!file->name)
         return STATUS_NOT_FOUND;
@@ -38,6 +38,24 @@ static status plan_file(exchange *x)
     reply_type(x, media_type_of(file->name), true);
     exchange_key(x, file->start, embedded_size(file));
     return STATUS_OK;
+}
+
+static status plan_page(exchange *x)
+{
+    return plan_file(x, "index.html");
+}
+
+static status plan_loose_file(exchange *x)
+{
+    return plan_file(x, exchange_segment(x, "file"));
+}
+
+static status plan_source(exchange *x)
+{
+    char name[URL_MAX_SIZE];
+    snprintf(name, sizeof name, "%s/%s", exchange_segment(x, "folder"),
+             exchange_segment(x, "source"));
+    return plan_file(x, name);
 }
 
 static status produce_file(exchange *x, work *w, buffer *out)
@@ -49,8 +67,12 @@ static status produce_file(exchange *x, work *w, buffer *out)
 }
 
 const route page_route = {
-    {"GET", "/", "The viewer", .media_type = "text/html"}, plan_file, produce_file};
+    {"GET", "/", "The viewer", .media_type = "text/html"}, plan_page, produce_file};
 const route viewer_file_route = {
     {"GET", "/viewer/{file}", "A part of the viewer", .media_type = "*/*"},
-    plan_file,
+    plan_loose_file,
+    produce_file};
+const route viewer_source_route = {
+    {"GET", "/viewer/{folder}/{source}", "A module or shader of the viewer", .media_type = "*/*"},
+    plan_source,
     produce_file};

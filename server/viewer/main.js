@@ -1,18 +1,18 @@
 // Opens the world that the URL names, and draws it when something changes.
-import { pushWorld, readAddress, readOptions, writeAddress, writeOption } from './address.js';
-import { ApiError, getRecipes, getWorld, isSaved } from './api.js';
-import { Controls } from './camera.js';
-import { followChanges } from './changes.js';
-import { Editor, isBrushInHand, showBrushes } from './editor.js';
-import { Overview } from './overview.js';
-import { Pacer } from './pacer.js';
+import { Pacer } from './render/pacer.js';
+import { loadPrograms } from './render/programs.js';
+import { Scene } from './render/scene.js';
+import { ApiError, getRecipes, getWorld, isSaved } from './stream/api.js';
+import { followChanges } from './stream/changes.js';
+import { RETRY_MS } from './stream/tile-stream.js';
+import { pushWorld, readAddress, readOptions, writeAddress, writeOption } from './ui/address.js';
+import { Controls } from './ui/camera.js';
+import { Editor, isBrushInHand, showBrushes } from './ui/editor.js';
+import { Overview } from './ui/overview.js';
 import {
   canvas, element, onOptionChanged, onWorldChosen, showChoice, showOptions, showReadout, showState,
-} from './panel.js';
-import { loadPrograms } from './programs.js';
-import { makeEditable } from './saving.js';
-import { Scene } from './scene.js';
-import { RETRY_MS } from './tile-stream.js';
+} from './ui/panel.js';
+import { makeEditable } from './ui/saving.js';
 
 const DEFAULT_RECIPE = 'alpine';
 const DEFAULT_SEED = 42;
@@ -47,7 +47,7 @@ class Viewer {
   #overview = null;
   /** @type {Editor | null} */
   #editor = null;
-  /** @type {import('./programs.js').Programs | null} */
+  /** @type {import('./render/programs.js').Programs | null} */
   #programs = null;
   #opening = new AbortController();
   #controls = new Controls(canvas, element('pad'), isBrushInHand);
@@ -57,7 +57,7 @@ class Viewer {
   /** Whether the last frame only moved the water. */
   #rippling = false;
 
-  /** @param {import('./gl.js').GL} gl */
+  /** @param {import('./render/gl.js').GL} gl */
   constructor(gl) {
     this.gl = gl;
     this.pacer = new Pacer(gl);
@@ -178,7 +178,7 @@ class Viewer {
   }
 }
 
-/** @param {import('./gl.js').GL} gl */
+/** @param {import('./render/gl.js').GL} gl */
 function start(gl) {
   const viewer = new Viewer(gl);
   const open = () => {

@@ -147,7 +147,7 @@ describe('the viewer', () => {
   test('spreads a new tile outwards, so that it does not pop in', async (t) => {
     const { page } = await open(t, 'world=nowhere:1');
     const steps = await page.evaluate(async () => {
-      const { TileStream } = await import('./viewer/tile-stream.js');
+      const { TileStream } = await import('./viewer/stream/tile-stream.js');
       const stream = new TileStream({ download: async () => 1, install: () => 1 }, 64, 64, 2);
       stream.update([0, 0], 0, 0);
       await new Promise((resume) => setTimeout(resume));

@@ -4,7 +4,7 @@ import { RETRY_MS } from './tile-stream.js';
 
 /**
  * Hands each change to the scene until `signal` aborts.
- * @param {import('./scene.js').Scene} scene
+ * @param {{world: import('./api.js').World, refresh(change: import('./api.js').Change): void}} scene
  * @param {() => void} reopen Called if the world has been deleted or replaced.
  * @param {AbortSignal} signal
  */

@@ -1,7 +1,7 @@
 // The shapes that models are made of.
-import { add, cross, normalize, scale, subtract } from './math.js';
+import { add, cross, normalize, scale, subtract } from '../math.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 
 /** Position, normal, colour, and a point in the foliage textures. */
 export const VERTEX_FLOATS = 12;

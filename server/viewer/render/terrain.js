@@ -1,11 +1,11 @@
 // The terrain's rasters around the camera, in texture arrays with one wrapping layer for each lod.
 // terrain.glsl reads them.
-import { getBytes, tileUrl } from './api.js';
+import { mix, wrap } from '../math.js';
+import { getBytes, tileUrl } from '../stream/api.js';
+import { TileStream } from '../stream/tile-stream.js';
 import { Texture } from './gl.js';
-import { mix, wrap } from './math.js';
-import { TileStream } from './tile-stream.js';
 
-/** @typedef {import('./api.js').TileAddress} TileAddress */
+/** @typedef {import('../stream/api.js').TileAddress} TileAddress */
 /** @typedef {{heights: Float32Array, water: Float32Array, images: ImageBitmap[]}} Download */
 /**
  * @typedef {object} TerrainTile
@@ -71,7 +71,7 @@ function packSurfaces({ heights, water }, size, cellMetres) {
 export class Terrain {
   /**
    * @param {import('./gl.js').GL} gl
-   * @param {import('./api.js').World} world
+   * @param {import('../stream/api.js').World} world
    * @param {number} reach In samples of each lod.
    * @param {number} lodCount
    */

@@ -1,5 +1,5 @@
 // The little of WebGL that everything else shares: programs, textures and render targets.
-import { getText } from './api.js';
+import { getText } from '../stream/api.js';
 
 /** @typedef {WebGL2RenderingContext} GL */
 /** @typedef {Record<string, number | number[] | Float32Array | Texture>} Uniforms */
@@ -160,13 +160,13 @@ export class Program {
 }
 
 /**
- * Fetches a .glsl file from beside this module, with its `#include "file"` lines filled in.
+ * Fetches a .glsl file from shaders/, with its `#include "file"` lines filled in.
  * @param {string} file
  * @param {Map<string, Promise<string>>} files The fetches so far.
  * @returns {Promise<string>}
  */
 export async function loadShader(file, files) {
-  if (!files.has(file)) files.set(file, getText(new URL(file, import.meta.url)));
+  if (!files.has(file)) files.set(file, getText(new URL(`../shaders/${file}`, import.meta.url)));
   const source = /** @type {string} */ (await files.get(file));
   const parts = source.split(/^#include "(.+)"$/m); // Text and file names alternate.
   const filled = parts.map((part, index) => (index % 2 ? loadShader(part, files) : part));

@@ -1,7 +1,7 @@
 // Keeps the camera in the open: above the ground and the water, and between a cave's walls.
-import { clamp } from './math.js';
+import { clamp } from '../math.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {{floor: number, roof: number}} Gap Heights between which there is air. */
 
 export const EYE_METRES = 1.7;

@@ -16,7 +16,7 @@
  * @property {string} [version] Changes whenever a seed world's replies may.
  * @property {{caves?: object, overhangs?: object}} [recipe] A saved world does not show it.
  */
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {{target: string, bounds: {min: Vec3, max: Vec3}}} Change */
 /** @typedef {{position: Vec3}} Hit */
 /** @typedef {{name: string, description: string}} Recipe */

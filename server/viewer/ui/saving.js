@@ -1,5 +1,5 @@
 // The dialog that saves a world and asks for the token, which the browser then keeps.
-import { ApiError, isSaved, putWorld } from './api.js';
+import { ApiError, isSaved, putWorld } from '../stream/api.js';
 import { element, input } from './panel.js';
 
 const TOKEN_KEY = 'terraind token';
@@ -36,7 +36,7 @@ function ask(id, asked) {
 
 /**
  * Asks for whatever editing a world still needs.
- * @param {import('./api.js').World} world
+ * @param {import('../stream/api.js').World} world
  * @param {string} [problem] Why it asks again.
  * @returns {Promise<string | null>} The saved world's name, or null if the user cancels.
  */

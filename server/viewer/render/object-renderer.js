@@ -1,12 +1,12 @@
 // Draws objects as models nearby and as sprites beyond, and keeps the maps of their shade.
+import { add, clamp, cross, direction, dot, normalize, scale, subtract } from '../math.js';
 import { foliageTexture } from './foliage.js';
 import { Texture, drawInto, withEnabled } from './gl.js';
-import { add, clamp, cross, direction, dot, normalize, scale, subtract } from './math.js';
 import { ModelMesh } from './model-mesh.js';
 import { OBJECT_FLOATS, OBJECT_LODS } from './objects.js';
 
 /** @typedef {import('./gl.js').Uniforms} Uniforms */
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {import('./view.js').View} View */
 /** @typedef {{chunks: import('./glb.js').Glb[], version: string}} Rock What else casts shadows. */
 

@@ -1,7 +1,7 @@
 // The ground's fine detail, made in code. Each of the world's four materials gets a repeating
 // pattern, chosen by its name, in one channel of three layers: tone, and slope along u and v.
+import { clamp, linearColor, mix, randomStream, wrap } from '../math.js';
 import { Texture } from './gl.js';
-import { clamp, linearColor, mix, randomStream, wrap } from './math.js';
 
 /** @typedef {(u: number, v: number) => number} Pattern About -1 to 1; repeats at 1. */
 
@@ -99,7 +99,7 @@ function patternTexture(gl, patterns) {
 }
 
 export class Materials {
-  /** @param {import('./gl.js').GL} gl @param {import('./api.js').World['materials']} materials */
+  /** @param {import('./gl.js').GL} gl @param {import('../stream/api.js').World['materials']} materials */
   constructor(gl, materials) {
     const styles = materials.map(
       ({ name }) => STYLES[STYLES.findIndex((style) => style.name.test(name.toLowerCase()))]);

@@ -2,9 +2,10 @@
 //
 // The GPU never meets a world coordinate, which a float could not hold. It gets metres from the
 // eye, or lod-0 samples from a floating origin that follows the eye.
-import { add, cross, direction, dot, radians, scale, subtract, wrap } from './math.js';
+import { add, cross, direction, dot, radians, scale, subtract, wrap } from '../math.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
+/** @typedef {{position: Vec3, heading: number, pitch: number}} Pose Metres and degrees. */
 
 const FIELD_OF_VIEW = 55;
 const ORIGIN_STEP = 256;
@@ -14,7 +15,7 @@ const FINE_PATTERN_METRES = 1024;
 
 export class View {
   /**
-   * @param {import('./camera.js').Pose} pose
+   * @param {Pose} pose
    * @param {{spacing: number, aspect: number, near: number, far: number}} lens
    */
   constructor({ position, heading, pitch }, { spacing, aspect, near, far }) {

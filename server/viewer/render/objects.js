@@ -1,10 +1,10 @@
 // The objects around the camera: all of them nearby, and the server's thinned lods beyond.
-import { getJson, tileUrl } from './api.js';
+import { getJson, tileUrl } from '../stream/api.js';
+import { TileStream } from '../stream/tile-stream.js';
 import { Texture } from './gl.js';
 import { buildModel } from './models.js';
-import { TileStream } from './tile-stream.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 /**
  * @typedef {{kind: string, variant?: string, position: Vec3, yaw: number, radius: number}} Listed
  */
@@ -39,7 +39,7 @@ export class Objects {
 
   /**
    * @param {import('./gl.js').GL} gl
-   * @param {import('./api.js').World} world
+   * @param {import('../stream/api.js').World} world
    * @param {number} reach In samples of each lod.
    * @param {number} lodCount At most OBJECT_LODS.
    */
@@ -65,7 +65,7 @@ export class Objects {
   }
 
   /**
-   * @param {import('./api.js').TileAddress} tile @param {AbortSignal} signal
+   * @param {import('../stream/api.js').TileAddress} tile @param {AbortSignal} signal
    * @returns {Promise<Download>}
    */
   download(tile, signal) {
@@ -73,7 +73,7 @@ export class Objects {
   }
 
   /**
-   * @param {import('./api.js').TileAddress} tile @param {Download} download
+   * @param {import('../stream/api.js').TileAddress} tile @param {Download} download
    * @returns {ObjectTile}
    */
   install({ lod }, { origin, fraction, objects }) {

@@ -2,14 +2,14 @@
 //
 // A small map says which lod's chunks own each lod-0 column. Through volume.glsl, the height field
 // and the other lods leave that column out. A column takes over only once all of it has arrived.
-import { chunkUrl, getBytes, getJson, isSaved, tileUrl } from './api.js';
+import { wrap } from '../math.js';
+import { chunkUrl, getBytes, getJson, isSaved, tileUrl } from '../stream/api.js';
+import { TileStream } from '../stream/tile-stream.js';
 import { Texture } from './gl.js';
 import { Glb } from './glb.js';
-import { wrap } from './math.js';
-import { TileStream } from './tile-stream.js';
 
-/** @typedef {import('./api.js').TileAddress} TileAddress */
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../stream/api.js').TileAddress} TileAddress */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 
 export const CHUNK_CELLS = 32;
 const VOLUME_LODS = 3;

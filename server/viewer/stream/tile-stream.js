@@ -2,8 +2,8 @@
 //
 // A lod has a fixed grid of slots that wraps around: a tile that comes into reach takes the slot
 // of one that has left on the other side. Memory therefore stays flat however far one flies.
+import { wrap } from '../math.js';
 import { ApiError } from './api.js';
-import { wrap } from './math.js';
 
 /** @typedef {import('./api.js').TileAddress} TileAddress */
 /**

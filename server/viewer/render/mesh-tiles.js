@@ -1,12 +1,12 @@
 // The ground as the server's mesh.glb tiles, the way that a game engine would draw it.
 //
 // Tiles load in fours, so that the four can replace the coarser tile that they divide.
-import { getBytes, tileUrl } from './api.js';
+import { clamp } from '../math.js';
+import { getBytes, tileUrl } from '../stream/api.js';
+import { TileStream } from '../stream/tile-stream.js';
 import { Glb } from './glb.js';
-import { clamp } from './math.js';
-import { TileStream } from './tile-stream.js';
 
-/** @typedef {import('./api.js').TileAddress} TileAddress */
+/** @typedef {import('../stream/api.js').TileAddress} TileAddress */
 /** @typedef {{mesh: Glb, lod: number}} Piece A mesh to draw. */
 
 /** The four tiles of a group. @param {TileAddress} group */

@@ -1,10 +1,10 @@
 // The brushes: a cursor on the ground under the pointer, and strokes while it is held down.
 // A stroke comes back like anyone else's, through changes.js.
-import { castRay, postEdit } from './api.js';
+import { castRay, postEdit } from '../stream/api.js';
 import { canvas, element, input } from './panel.js';
 import { forgetRefusedToken, makeEditable, token } from './saving.js';
 
-/** @typedef {import('./api.js').Hit} Hit */
+/** @typedef {import('../stream/api.js').Hit} Hit */
 
 /** The server's limits, in samples. */
 const MAX_RADIUS = { surface: 256, volume: 48 };
@@ -36,7 +36,7 @@ export class Editor {
   #busy = false;
   #outdated = false;
 
-  /** @param {import('./scene.js').Scene} scene @param {AbortSignal} signal Ends it. */
+  /** @param {import('../render/scene.js').Scene} scene @param {AbortSignal} signal Ends it. */
   constructor(scene, signal) {
     this.scene = scene;
     this.signal = signal;

@@ -1,12 +1,12 @@
 // A model for each kind of object, made in code. The unit is the object's footprint radius, and
 // every model reaches below the ground, so that it does not hover on a slope.
-import { Leaf } from './foliage.js';
 import {
   add, cross, direction, dot, linearColor, mix, normalize, randomStream, scale,
-} from './math.js';
+} from '../math.js';
+import { Leaf } from './foliage.js';
 import { MeshBuilder, VERTEX_FLOATS } from './mesh-builder.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {(mesh: MeshBuilder, random: () => number) => void} Shape */
 /**
  * @typedef {object} Model

@@ -1,10 +1,10 @@
 // The small map of the land around the camera. A click on it jumps there.
-import { getBytes, regionUrl } from './api.js';
-import { clamp, mix, radians } from './math.js';
+import { clamp, mix, radians } from '../math.js';
+import { getBytes, regionUrl } from '../stream/api.js';
+import { RETRY_MS } from '../stream/tile-stream.js';
 import { element } from './panel.js';
-import { RETRY_MS } from './tile-stream.js';
 
-/** @typedef {import('./scene.js').Scene} Scene */
+/** @typedef {import('../render/scene.js').Scene} Scene */
 
 const SIDE = 160;
 /** The map is about this share of the view distance across. */

@@ -1,6 +1,6 @@
 // Cut-out pictures of twigs, painted in greys that a model's colour tints.
+import { randomStream } from '../math.js';
 import { Texture } from './gl.js';
-import { randomStream } from './math.js';
 
 /** @typedef {OffscreenCanvasRenderingContext2D} Brush Paints in a unit square, stem at y = 0. */
 

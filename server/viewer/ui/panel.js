@@ -1,5 +1,5 @@
 // The page around the picture: the world chooser, the options, the message and the readout.
-import { isSaved, tileUrl, traffic } from './api.js';
+import { isSaved, tileUrl, traffic } from '../stream/api.js';
 
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -32,7 +32,7 @@ export function onWorldChosen(choose) {
   });
 }
 
-/** @param {import('./api.js').Recipe[]} recipes @param {string} world */
+/** @param {import('../stream/api.js').Recipe[]} recipes @param {string} world */
 export function showChoice(recipes, world) {
   const [recipe, seed = '42'] = world.split(':');
   recipeInput.replaceChildren(
@@ -55,7 +55,7 @@ export function onOptionChanged(change) {
   });
 }
 
-/** @param {import('./scene.js').Scene} scene */
+/** @param {import('../render/scene.js').Scene} scene */
 export function showOptions({ options, world }) {
   for (const [id, value] of Object.entries(options)) {
     if (typeof value !== 'boolean') input(id).value = String(value);
@@ -75,7 +75,7 @@ export function showState(state, message = '') {
   element('message').hidden = !message;
 }
 
-/** @param {import('./scene.js').Scene} scene */
+/** @param {import('../render/scene.js').Scene} scene */
 function showDownloads({ world, pose }) {
   const side = world.tile_size * world.spacing;
   const [x, , z] = pose.position.map((metres) => Math.floor(metres / side));
@@ -87,7 +87,7 @@ function showDownloads({ world, pose }) {
   }
 }
 
-/** @param {import('./scene.js').Scene} scene */
+/** @param {import('../render/scene.js').Scene} scene */
 export function showReadout(scene) {
   const { pose, footing, loadedCount, missingCount } = scene;
   const [x, y, z] = pose.position.map(Math.round);

@@ -1,24 +1,10 @@
 // The world and the camera in the URL's fragment, so that a view can be shared:
 // #world=alpine:42&camera=x,y,z,heading,pitch&sun=heading,elevation&detail=low&move=walk
-import { clamp } from './math.js';
+import { clamp } from '../math.js';
 
-/** @typedef {import('./camera.js').Pose} Pose */
-/**
- * @typedef {object} Address
- * @property {string | null} world
- * @property {Pose | null} pose
- * @property {boolean} aboveGround Whether y was written as ~2, for 2 m above the ground.
- * @property {number[] | null} sun
- */
-/**
- * @typedef {object} Options
- * @property {string} move
- * @property {number} distance In kilometres.
- * @property {string} detail
- * @property {string} ground
- * @property {boolean} wireframe
- * @property {boolean} borders
- */
+/** @typedef {import('../render/view.js').Pose} Pose */
+/** @typedef {import('../render/scene.js').Options} Options */
+/** @typedef {import('../render/scene.js').Start & {world: string | null}} Address */
 
 const MAX_KILOMETRES = 50;
 
@@ -49,7 +35,7 @@ export function readAddress() {
   };
 }
 
-/** How to show a world. @param {import('./api.js').World} world @returns {Options} */
+/** How to show a world. @param {import('../stream/api.js').World} world @returns {Options} */
 export function readOptions(world) {
   const values = fields();
   /** @type {(name: string, fallback: string, ...others: string[]) => string} */

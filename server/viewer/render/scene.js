@@ -1,10 +1,10 @@
 // One open world: what is loaded around the camera, and the passes that draw it.
+import { clamp, direction, subtract } from '../math.js';
 import { Clipmap, ringReach } from './clipmap.js';
 import { Daylight } from './daylight.js';
 import { EYE_METRES, Footing } from './footing.js';
 import { withEnabled } from './gl.js';
 import { Materials } from './materials.js';
-import { clamp, direction, subtract } from './math.js';
 import { MeshTiles } from './mesh-tiles.js';
 import { ObjectRenderer } from './object-renderer.js';
 import { OBJECT_LODS, Objects } from './objects.js';
@@ -12,10 +12,24 @@ import { MAX_LODS, Terrain } from './terrain.js';
 import { View } from './view.js';
 import { CHUNK_CELLS, Volume } from './volume.js';
 
-/** @typedef {import('./address.js').Options} Options */
 /** @typedef {import('./gl.js').Uniforms} Uniforms */
 /** @typedef {import('./mesh-tiles.js').Piece} Piece */
-/** @typedef {{position: import('./math.js').Vec3, radius: number}} Cursor */
+/** @typedef {{position: import('../math.js').Vec3, radius: number}} Cursor */
+/**
+ * @typedef {object} Start Where the camera and the sun begin. What is null follows from the spawn.
+ * @property {import('./view.js').Pose | null} pose
+ * @property {boolean} aboveGround Whether the pose's y counts from the ground.
+ * @property {number[] | null} sun
+ */
+/**
+ * @typedef {object} Options
+ * @property {string} move
+ * @property {number} distance In kilometres.
+ * @property {string} detail
+ * @property {string} ground
+ * @property {boolean} wireframe
+ * @property {boolean} borders
+ */
 
 const CEILING_METRES = 20000;
 const SPAWN_ALTITUDE = 60;
@@ -45,11 +59,11 @@ export class Scene {
   /**
    * @param {import('./gl.js').GL} gl
    * @param {import('./programs.js').Programs} programs
-   * @param {import('./api.js').World} world
-   * @param {import('./address.js').Address} address
+   * @param {import('../stream/api.js').World} world
+   * @param {Start} start
    * @param {Options} options
    */
-  constructor(gl, programs, world, address, options) {
+  constructor(gl, programs, world, start, options) {
     this.gl = gl;
     this.programs = programs;
     this.world = world;
@@ -57,9 +71,9 @@ export class Scene {
 
     const [x, y, z] = world.spawn;
     const heading = (Math.atan2(world.spawn_facing[0], -world.spawn_facing[1]) * 180) / Math.PI;
-    /** @type {import('./camera.js').Pose} */
-    this.pose = address.pose ?? { position: [x, y + SPAWN_ALTITUDE, z], heading, pitch: -5 };
-    const [sunHeading, sunElevation] = address.sun ?? [heading + SUN_FROM_VIEW, SUN_ELEVATION];
+    /** @type {import('./view.js').Pose} */
+    this.pose = start.pose ?? { position: [x, y + SPAWN_ALTITUDE, z], heading, pitch: -5 };
+    const [sunHeading, sunElevation] = start.sun ?? [heading + SUN_FROM_VIEW, SUN_ELEVATION];
     this.sun = direction(sunHeading, clamp(sunElevation, 2, 89));
 
     // Small tiles get a shorter reach, or they would take thousands of requests.
@@ -88,7 +102,7 @@ export class Scene {
     this.meshTiles = options.ground === 'clipmap'
       ? null
       : new MeshTiles(gl, this.terrain, halfCells, this.faceted);
-    const wantedAltitude = address.aboveGround ? this.pose.position[1] : null;
+    const wantedAltitude = start.aboveGround ? this.pose.position[1] : null;
     this.footing = new Footing(this.terrain, this.volume, wantedAltitude);
     this.streams = [this.terrain, this.objects, this.volume, this.meshTiles]
       .flatMap((part) => (part ? [part.stream] : []));
@@ -164,7 +178,7 @@ export class Scene {
     this.touch();
   }
 
-  /** Loads again what an edit has reached. @param {import('./api.js').Change} change */
+  /** Loads again what an edit has reached. @param {import('../stream/api.js').Change} change */
   refresh({ target, bounds }) {
     const [min, max] = [bounds.min, bounds.max]
       .map(([x, , z]) => [x / this.world.spacing, z / this.world.spacing]);

@@ -1,8 +1,8 @@
 // A mesh.glb of a tile or a chunk, on the GPU. It reads only what the server writes: one node,
 // whose primitives have interleaved vertices and 16-bit indices. glb.glsl draws it.
-import { add, subtract } from './math.js';
+import { add, subtract } from '../math.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 /**
  * @typedef {object} Primitive
  * @property {WebGLVertexArrayObject} vertexArray

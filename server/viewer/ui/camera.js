@@ -1,8 +1,8 @@
 // The camera, and the mouse, touch and keys that steer it.
-import { add, clamp, direction, normalize, scale, wrap } from './math.js';
+import { add, clamp, direction, normalize, scale, wrap } from '../math.js';
 
-/** @typedef {import('./math.js').Vec3} Vec3 */
-/** @typedef {{position: Vec3, heading: number, pitch: number}} Pose Metres and degrees. */
+/** @typedef {import('../math.js').Vec3} Vec3 */
+/** @typedef {import('../render/view.js').Pose} Pose */
 
 const DEGREES_PER_PIXEL = 0.15;
 const HURRY = 5;
