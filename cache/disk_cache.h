@@ -22,7 +22,8 @@ typedef struct {
      * use, and eviction goes by age alone. */
     bool warming;
 
-    /* For the writes that wait; 0 means 36 MB. A larger blob is dropped, unless it is warming. */
+    /* For the writes that wait; 0 means 36 MB. A larger blob is dropped, unless `warming` is set.
+     */
     size_t max_queued_bytes;
 } disk_cache_options;
 
