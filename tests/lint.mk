@@ -12,7 +12,7 @@ NEEDS_format := lint
 find_own = $(sort $(shell find $(ROOMS) tests -name node_modules -prune -o -name '$(1)' -print))
 C_FILES := $(call find_own,*.[ch])
 
-lint: lint-format lint-shell lint-js lint-c
+lint: lint-format lint-rooms lint-shell lint-js lint-c
 
 format: | packages
 	@clang-format -i $(C_FILES)
@@ -34,3 +34,5 @@ $(BUILD)/lint/%.s: %.c .clang-tidy | packages
 	@log=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(CPPFLAGS) 2>&1) || { echo "$$log"; exit 1; }
 	@$(if $(filter $<,$(KERNELS)),$(foreach isa,$(filter-out baseline,$(ISAS)),$(foreach cc,gcc clang, \
 		$(cc) $(LANGUAGE) $(CPPFLAGS) $(ISA_FLAGS_$(isa)) -Werror -fsyntax-only $< &&))) true
+
+include tests/rooms.mk

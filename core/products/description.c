@@ -1,7 +1,7 @@
 #include "core/products/description.h"
 
+#include "core/queries/spawn.h"
 #include "core/schema/document.h"
-#include "core/surface/spawn.h"
 
 static json_t *describe_materials(const palette *p)
 {

@@ -188,9 +188,9 @@ static status read_image(builder *b, const image_request *request, image *out)
 /* Puts one black pixel in the image's place, which no key of a layer can be wrong for. */
 static status skip_image(builder *b, const image_request *request, image *out)
 {
-    static uint16_t black;
-    static const height_map map = {{1, 1, &black}};
-    static const pyramid levels = {{{1, 1, &black}}, 1};
+    static const uint16_t black = 0;
+    static const height_map map = {{1, 1, (uint16_t *)&black}};
+    static const pyramid levels = {{{1, 1, (uint16_t *)&black}}, 1};
     *out = (image){&map, &levels};
     return fetch(((compiling *)b)->source, request->source, NULL, NULL, b->problem);
 }

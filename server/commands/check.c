@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "config/recipe_folder.h"
+#include "core/queries/spawn.h"
 #include "core/recipe/recipe_compile.h"
-#include "core/surface/spawn.h"
 #include "core/volume/chunks.h"
 #include "server/commands/command.h"
 #include "server/monitoring/log.h"

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/surface/spawn.h"
+#include "core/queries/spawn.h"
 #include "server/commands/command.h"
 #include "server/commands/progress.h"
 #include "server/commands/signals.h"

@@ -1,5 +1,5 @@
 /* tests/unit/landscape_test.c: the built-in landscapes are ones that water could have made. */
-#include "core/surface/spawn.h"
+#include "core/queries/spawn.h"
 #include "tests/unit/measures.h"
 
 #define MOST_HOLLOW 0.01

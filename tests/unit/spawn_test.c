@@ -1,5 +1,5 @@
 #include "core/objects/settle.h"
-#include "core/surface/spawn.h"
+#include "core/queries/spawn.h"
 #include "core/volume/density.h"
 #include "tests/unit/edited.h"
 #include "tests/unit/pngs.h"

@@ -1,8 +1,8 @@
-/* core/surface/spawn.c: looks over a coarse map for the best view, then for a footing there. */
-#include "core/surface/spawn.h"
+/* core/queries/spawn.c: looks over a coarse map for the best view, then for a footing there. */
+#include "core/queries/spawn.h"
 
 #include "core/layers/stack.h"
-#include "core/surface/footing.h"
+#include "core/queries/footing.h"
 
 #define MAP_REACH 96 /* Samples each way from its middle. */
 #define SIGHT 40     /* Samples. */

@@ -1,4 +1,4 @@
-/* core/surface/spawn.h: where a newcomer should start. */
+/* core/queries/spawn.h: where a newcomer should start. */
 #pragma once
 #include "core/world.h"
 

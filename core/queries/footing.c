@@ -1,4 +1,4 @@
-#include "core/surface/footing.h"
+#include "core/queries/footing.h"
 
 #include <stdlib.h>
 #include <string.h>

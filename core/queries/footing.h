@@ -1,4 +1,4 @@
-/* core/surface/footing.h: where a person can stand. */
+/* core/queries/footing.h: where a person can stand. */
 #pragma once
 #include "core/surface/surface.h"
 
