@@ -77,7 +77,8 @@ static bool needs_new_file(const disk_cache *cache, int status)
 static void handle_failure(disk_cache *cache, int status)
 {
     bool fatal = needs_new_file(cache, status);
-    report(cache, sqlite3_errstr(status),
+    report(cache,
+           status == SQLITE_NOTADB ? "of another release, or damaged" : sqlite3_errstr(status),
            fatal ? "rebuilding the disk cache" : "doing without the disk cache until that passes");
     if (fatal)
         cache->needs_rebuild = true;

@@ -9,7 +9,8 @@
 
 status height_cache_init(height_cache *cache, size_t max_bytes)
 {
-    size_t count = MAX(1, max_bytes / (sizeof(patch_tag) + sizeof(void *) + sizeof *cache->patches));
+    size_t count =
+        MAX(1, max_bytes / (sizeof(patch_tag) + sizeof(void *) + sizeof *cache->patches));
     *cache = (height_cache){calloc(count, sizeof(patch_tag)), calloc(count, sizeof(void *)),
                             malloc(count * sizeof *cache->patches)};
     if (!cache->tags || !cache->buckets || !cache->patches)
