@@ -41,7 +41,7 @@ terraind_status terraind_open(terraind_world **handle, const char *recipe_text, 
     problem p = {0};
     json_t *json = NULL;
     *handle = NULL;
-    status st = strchr(recipe_text, '{')
+    status st = strchr(recipe_text, '{') || !recipe_text[0]
                     ? document_parse((const uint8_t *)recipe_text, strlen(recipe_text), &json, &p)
                     : STATUS_OK;
     if (st == STATUS_OK)

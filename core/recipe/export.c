@@ -127,7 +127,7 @@ status export_read_batch(export_reader *r, problem *p)
 void export_locate(const export_reader *r, problem *p)
 {
     problem cause = *p;
-    refuse(p, STATUS_INVALID, "line %zu: %.600s", r->line_number, cause.detail);
+    refuse(p, STATUS_INVALID, "line %zu: %.600s", MAX(1, r->line_number), cause.detail);
 }
 
 void export_reader_release(export_reader *r)
