@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "config/token.h"
-#include "core/products/formats/deflate.h"
 #include "server/request/caching.h"
+#include "server/request/gzip.h"
 #include "server/request/route.h"
 
 #define GZIP_MIN_SIZE 512
@@ -120,7 +120,7 @@ static status compress_into_reply(exchange *x, work *w, buffer *plain)
     status st = STATUS_OK;
     if (x->reply.gzip && plain->size >= GZIP_MIN_SIZE) {
         scratch_restore(w, 0);
-        st = deflate_append(&packed, w, plain->bytes, plain->size, DEFLATE_GZIP);
+        st = gzip_append(&packed, w, plain->bytes, plain->size);
     }
     if (st == STATUS_OK)
         st = packed.size && packed.size < plain->size ? reply_body(x, &packed, BODY_GZIP)

@@ -1,13 +1,9 @@
 #include "core/products/formats/png_write.h"
 
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "core/products/formats/deflate.h"
-
-/* Smooth slopes repeat their steps. A grain repeats only where it nearly vanishes. */
-static const entropy_band in_slopes = {3.2f, 4.4f}, in_grain = {1.3f, 1.55f};
 
 static void append_big_endian(buffer *out, uint32_t value)
 {
@@ -27,7 +23,7 @@ static void close_chunk(buffer *out, size_t start)
         return;
     size_t size = out->size - start;
     memcpy(out->bytes + start - 8, &(uint32_t){__builtin_bswap32((uint32_t)size)}, 4);
-    append_big_endian(out, crc32_gzip_refl(0, out->bytes + start - 4, size + 4));
+    append_big_endian(out, (uint32_t)crc32_z(0, out->bytes + start - 4, size + 4));
 }
 
 static void write_header(const png_writer *png, buffer *out)
@@ -67,7 +63,7 @@ status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
     uint8_t *filtered;
     SCRATCH(w, filtered, size);
     DISPATCH(w->isa, png_filter)(band, row_size, png->kind, filtered);
-    png->adler = isal_adler32(first ? 1 : png->adler, filtered, size);
+    png->adler = (uint32_t)adler32_z(first ? 1 : png->adler, filtered, size);
 
     if (first)
         write_header(png, out);
@@ -77,7 +73,7 @@ status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
     if (png->is_stored)
         store_rows(out, filtered, row_size + 1, band.rows, last);
     else
-        TRY(deflate_residuals(out, w, filtered, size, png->is_grainy ? in_grain : in_slopes, last));
+        TRY(deflate_residuals(out, filtered, size, last));
     if (last)
         append_big_endian(out, png->adler);
     close_chunk(out, start);
