@@ -213,6 +213,7 @@ INLINE vuint vhash(vuint h)
 
 /* Bytes, as many as fill a vector. */
 typedef VECTOR_OF(uint8_t, 4 * LANES) vbyte;
+typedef VECTOR_OF(uint16_t, 2 * LANES) vushort; /* The same, in pairs. */
 
 INLINE vbyte vload_byte(const uint8_t *from)
 {
@@ -224,6 +225,19 @@ INLINE vbyte vload_byte(const uint8_t *from)
 INLINE void vstore_byte(uint8_t *to, vbyte v)
 {
     memcpy(to, &v, sizeof v);
+}
+
+/* Half a vector of bytes, each as 16 bits. */
+INLINE vushort vload_widened(const uint8_t *from)
+{
+    VECTOR_OF(uint8_t, 2 * LANES) half;
+    memcpy(&half, from, sizeof half);
+#if defined X86 && LANES > 4
+    return (vushort)X86(cvtepu8_epi16)((VECTOR_OF(long long, LANES / 4))
+                                           half); /* gcc would split it. */
+#else
+    return __builtin_convertvector(half, vushort);
+#endif
 }
 
 INLINE vbyte vmin_byte(vbyte a, vbyte b)

@@ -7,8 +7,8 @@
 
 static void add_headers(struct MHD_Response *response, const reply *r)
 {
-    /* Weak, as it names the content: ISA-L's bytes vary with the processor, and at times with the
-     * address of its state. */
+    /* Weak, as it names the content: the bytes of ISA-L's gzip vary with the processor, and at
+     * times with the address of its state. */
     char etag[DIGEST_TEXT_SIZE + 4] = "W/\"";
     if (r->has_key) {
         digest_print((digest){r->key.high, r->key.low}, etag + 3);

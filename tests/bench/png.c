@@ -5,7 +5,7 @@
 #include "tests/bench/race.h"
 #include "tests/bench/rows.h"
 
-#define MAX_GROWTH 1.2
+#define MAX_GROWTH 1.15
 
 static surface ground;
 
@@ -25,7 +25,7 @@ void bench_png(void)
     race_run(&(race){"png: a hills tile as 16-bit grey",
                      .contenders = {
                          {"terraind", with_terraind, .context = &s},
-                         {"libpng at its fastest", libpng_fastest, .context = &image, .target = 4},
+                         {"libpng at its fastest", libpng_fastest, .context = &image, .target = 6},
                          {"libpng's default", libpng_default, .context = &image},
                          {"a filter pass and libdeflate", libdeflate_png, .context = &image},
                      }});

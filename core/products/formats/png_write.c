@@ -1,9 +1,23 @@
 #include "core/products/formats/png_write.h"
 
 #include <string.h>
-#include <zlib.h>
 
+#include "core/base/numbers.h"
+#include "core/products/formats/checksums.h"
 #include "core/products/formats/deflate.h"
+
+/* A block has one filter and one Huffman code, and stays in the processor's cache. */
+#define BLOCK_BYTES (200 << 10)
+#define STORED_HEADER 5
+
+/* The trial that tells whether a block gains by matches. */
+#define STRIPS 3
+#define STRIP_BYTES 2048
+#define STRIP_HANDICAP 1.04f /* A strip's first rows have nothing to match. */
+
+/* Bits a byte above which residuals seldom repeat. A grain repeats only where it is faint. */
+#define ROUGH_SLOPE_BITS 4.25f
+#define ROUGH_GRAIN_BITS 2.75f
 
 static void append_big_endian(buffer *out, uint32_t value)
 {
@@ -17,16 +31,16 @@ static size_t open_chunk(buffer *out, const char type[4])
     return out->size;
 }
 
-static void close_chunk(buffer *out, size_t start)
+static void close_chunk(buffer *out, const work *w, size_t start)
 {
     if (out->failed)
         return;
     size_t size = out->size - start;
     memcpy(out->bytes + start - 8, &(uint32_t){__builtin_bswap32((uint32_t)size)}, 4);
-    append_big_endian(out, (uint32_t)crc32_z(0, out->bytes + start - 4, size + 4));
+    append_big_endian(out, DISPATCH(w->isa, checksum_crc32)(out->bytes + start - 4, size + 4));
 }
 
-static void write_header(const png_writer *png, buffer *out)
+static void write_header(const png_writer *png, const work *w, buffer *out)
 {
     static const uint8_t grey16[] = {16, 0, 0, 0, 0}, rgb8[] = {8, 2, 0, 0, 0};
 
@@ -35,49 +49,134 @@ static void write_header(const png_writer *png, buffer *out)
     append_big_endian(out, (uint32_t)png->width);
     append_big_endian(out, (uint32_t)png->height);
     buffer_append(out, png->kind == PNG_GREY16 ? grey16 : rgb8, sizeof grey16);
-    close_chunk(out, start);
+    close_chunk(out, w, start);
 }
 
 /* A stored block holds at most 65,535 bytes, which no row exceeds. */
-static void store_rows(buffer *out, const uint8_t *rows, size_t row_size, int count, bool last)
+static void store_rows(buffer *out, filtered_rows rows, bool last)
 {
-    for (int j = 0; j < count; j++) {
-        uint16_t sizes[] = {(uint16_t)row_size, (uint16_t)~row_size};
-        buffer_append(out, &(uint8_t){last && j == count - 1}, 1);
+    for (size_t at = 0; at < rows.size; at += rows.row_size) {
+        uint16_t sizes[] = {(uint16_t)rows.row_size, (uint16_t)~rows.row_size};
+        buffer_append(out, &(uint8_t){last && at + rows.row_size == rows.size}, 1);
         buffer_append(out, sizes, sizeof sizes);
-        buffer_append(out, rows + (size_t)j * row_size, row_size);
+        buffer_append(out, rows.bytes + at, rows.row_size);
     }
 }
 
 int64_t png_stored_size(const png_writer *png, int bands)
 {
-    enum { SIGNATURE = 8, IHDR = 13, AROUND_CHUNK = 12, AROUND_ZLIB = 6, BEFORE_ROW = 6 };
+    enum {
+        SIGNATURE = 8,
+        IHDR = 13,
+        AROUND_CHUNK = 12,
+        AROUND_ZLIB = 6,
+        BEFORE_ROW = STORED_HEADER + 1
+    };
     return SIGNATURE + IHDR + AROUND_CHUNK * (bands + 2) + AROUND_ZLIB +
            (int64_t)png->height * (BEFORE_ROW + png->width * (int)png->kind);
+}
+
+static size_t filtered_row_size(const png_writer *png)
+{
+    return 1 + (size_t)png->width * png->kind;
+}
+
+/* Paeth's filter leaves the smallest residuals. Up leaves the slope, which on smooth ground comes
+ * round again. Matches only pay when nearly all tokens are matches, so a block has them or not. */
+static png_filter_type filter_for(bool with_matches)
+{
+    return with_matches ? FILTER_UP : FILTER_PAETH;
+}
+
+/* The rows of a band from `from` up to `to`, and room for their bytes and tokens. */
+typedef struct {
+    pixel_band band;
+    int from, to;
+    uint8_t *bytes;
+    uint16_t *tokens;
+} block;
+
+/* In bits a byte, judged from a few strips of rows. */
+static float try_strips(const png_writer *png, const work *w, block b, int strip_rows,
+                        bool with_matches)
+{
+    filtered_rows sample = {b.bytes, 0, filtered_row_size(png), png->kind};
+    for (int k = 0; k < STRIPS; k++) {
+        int top = b.from + (b.to - b.from - strip_rows) * (2 * k + 1) / (2 * STRIPS);
+        sample.size += DISPATCH(w->isa, png_filter)(png, filter_for(with_matches), b.band, top,
+                                                    top + strip_rows, b.bytes + sample.size)
+                           .size;
+    }
+    token_list list = DISPATCH(w->isa, lz77_parse)(sample, with_matches, b.tokens);
+    return (float)deflate_estimate(list) / (float)sample.size;
+}
+
+static bool wants_matches(const png_writer *png, const work *w, block b)
+{
+    if (png->is_stored)
+        return false;
+
+    /* In weights, what one channel gains another loses, so the same few pixels keep coming. */
+    if (png->kind == PNG_RGB8 && !png->is_grainy)
+        return true;
+
+    /* A trial would take as long as a small block. In a single column, a match saves a filter byte
+     * too. */
+    int strip_rows = 1 + (int)(STRIP_BYTES / filtered_row_size(png));
+    if (b.to - b.from < 2 * STRIPS * strip_rows)
+        return png->width == 1 && !png->is_grainy;
+
+    float plain = try_strips(png, w, b, strip_rows, false);
+    return plain < (png->is_grainy ? ROUGH_GRAIN_BITS : ROUGH_SLOPE_BITS) &&
+           try_strips(png, w, b, strip_rows, true) < plain * STRIP_HANDICAP;
+}
+
+static status write_block(png_writer *png, work *w, block b, bool last, buffer *out)
+{
+    bool with_matches = wants_matches(png, w, b);
+    filtered_rows rows =
+        DISPATCH(w->isa, png_filter)(png, filter_for(with_matches), b.band, b.from, b.to, b.bytes);
+    png->adler = DISPATCH(w->isa, checksum_adler32)(png->adler, rows.bytes, rows.size);
+
+    size_t start = out->size;
+    if (!png->is_stored)
+        TRY(deflate_block(out, w, DISPATCH(w->isa, lz77_parse)(rows, with_matches, b.tokens),
+                          last));
+    if (png->is_stored || out->size - start > rows.size + STORED_HEADER * (size_t)(b.to - b.from)) {
+        out->size = start;
+        store_rows(out, rows, last);
+    }
+    return STATUS_OK;
+}
+
+static status write_blocks(png_writer *png, work *w, pixel_band band, bool last, buffer *out)
+{
+    int block_rows = MIN(band.rows, (int)(BLOCK_BYTES / filtered_row_size(png)));
+    block b = {band};
+    SCRATCH(w, b.bytes, block_rows * filtered_row_size(png));
+    SCRATCH(w, b.tokens, block_rows * filtered_row_size(png));
+    for (; b.from < band.rows; b.from = b.to) {
+        b.to = MIN(b.from + block_rows, band.rows);
+        TRY(write_block(png, w, b, last && b.to == band.rows, out));
+    }
+    return STATUS_OK;
 }
 
 status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)
 {
     bool first = png->rows_written == 0, last = (png->rows_written += band.rows) == png->height;
-    size_t row_size = (size_t)png->width * png->kind, size = (row_size + 1) * (size_t)band.rows;
-    uint8_t *filtered;
-    SCRATCH(w, filtered, size);
-    DISPATCH(w->isa, png_filter)(band, row_size, png->kind, filtered);
-    png->adler = (uint32_t)adler32_z(first ? 1 : png->adler, filtered, size);
-
     if (first)
-        write_header(png, out);
+        write_header(png, w, out);
     size_t start = open_chunk(out, "IDAT");
-    if (first)
+    if (first) {
         buffer_append(out, "\x78\x01", 2); /* zlib's header. */
-    if (png->is_stored)
-        store_rows(out, filtered, row_size + 1, band.rows, last);
-    else
-        TRY(deflate_residuals(out, filtered, size, last));
+        png->adler = 1;
+    }
+    TRY(write_blocks(png, w, band, last, out));
     if (last)
         append_big_endian(out, png->adler);
-    close_chunk(out, start);
+    close_chunk(out, w, start);
     if (last)
-        close_chunk(out, open_chunk(out, "IEND"));
+        close_chunk(out, w, open_chunk(out, "IEND"));
     return buffer_status(out);
 }

@@ -1,9 +1,11 @@
 /* core/products/formats/png_write.h: PNG files, a band of rows at a time.
  *
- * They hold only IHDR, IDAT and IEND, as a colour chunk would invite readers to change values. */
+ * They hold only IHDR, IDAT and IEND, as a colour chunk would invite readers to change values.
+ * Their bytes are the same on every target and instruction set. */
 #pragma once
 #include "core/base/buffer.h"
 #include "core/base/work.h"
+#include "core/products/formats/lz77.h"
 
 /* The values are bytes a pixel. */
 typedef enum { PNG_GREY16 = 2, PNG_RGB8 = 3 } png_kind;
@@ -32,5 +34,9 @@ status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out);
 /* The size of a stored file that is written in so many bands. */
 int64_t png_stored_size(const png_writer *png, int bands);
 
-/* Writes each row as a filter byte and row_size residuals. */
-DECLARE_KERNEL(void, png_filter, pixel_band band, size_t row_size, size_t pixel_size, uint8_t *out);
+/* The values are PNG's. */
+typedef enum { FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 } png_filter_type;
+
+/* Filters the band's rows from `from` up to `to`, by FILTER_UP or FILTER_PAETH. */
+DECLARE_KERNEL(filtered_rows, png_filter, const png_writer *png, png_filter_type type,
+               pixel_band band, int from, int to, uint8_t *out);

@@ -1,8 +1,6 @@
-/* core/products/formats/png_write.simd.c: PNG's Paeth filter, on whole vectors of bytes. */
+/* core/products/formats/png_write.simd.c: PNG's filters, on whole vectors of bytes. */
 #include "core/products/formats/png_write.h"
 #include "core/vector/vector.h"
-
-enum { FILTER_SUB = 1, FILTER_PAETH = 4 };
 
 INLINE vbyte distance(vbyte a, vbyte b)
 {
@@ -23,21 +21,37 @@ INLINE vbyte paeth(vbyte left, vbyte up, vbyte corner)
     return (further & pick_further) | (corner & ~pick_further);
 }
 
-void KERNEL(png_filter)(pixel_band band, size_t row_size, size_t pixel_size, uint8_t *out)
+INLINE void filter_row(png_filter_type type, const uint8_t *row, const uint8_t *above,
+                       size_t row_size, size_t pixel_size, uint8_t *out)
 {
-    for (int j = 0; j < band.rows; j++, out += row_size) {
+    *out++ = (uint8_t)type;
+    for (size_t i = 0; i < row_size; i += sizeof(vbyte)) {
+        vbyte left = vload_byte(row + i - pixel_size), up = vload_byte(above + i);
+        vbyte guess = type == FILTER_SUB  ? left
+                      : type == FILTER_UP ? up
+                                          : paeth(left, up, vload_byte(above + i - pixel_size));
+        vstore_byte(out + i, vload_byte(row + i) - guess);
+    }
+    for (size_t i = 0; type != FILTER_UP && i < pixel_size; i++)
+        out[i] = (uint8_t)(row[i] - (type == FILTER_SUB ? 0 : above[i]));
+}
+
+filtered_rows KERNEL(png_filter)(const png_writer *png, png_filter_type type, pixel_band band,
+                                 int from, int to, uint8_t *out)
+{
+    size_t row_size = (size_t)png->width * png->kind;
+    filtered_rows rows = {out, (row_size + 1) * (size_t)(to - from), row_size + 1, png->kind};
+
+    for (int j = from; j < to; j++, out += row_size + 1) {
         const uint8_t *row = band.pixels + (size_t)j * band.pitch;
 
         /* A band's first row leans on no other, so nothing is kept between bands. */
-        const uint8_t *above = j ? row - band.pitch : row;
-        *out++ = j ? FILTER_PAETH : FILTER_SUB;
-        for (size_t i = 0; i < row_size; i += sizeof(vbyte)) {
-            vbyte left = vload_byte(row + i - pixel_size);
-            vbyte guess =
-                j ? paeth(left, vload_byte(above + i), vload_byte(above + i - pixel_size)) : left;
-            vstore_byte(out + i, vload_byte(row + i) - guess);
-        }
-        for (size_t i = 0; i < pixel_size; i++)
-            out[i] = (uint8_t)(row[i] - (j ? above[i] : 0));
+        if (j == 0)
+            filter_row(FILTER_SUB, row, row, row_size, rows.pixel_size, out);
+        else if (type == FILTER_UP)
+            filter_row(FILTER_UP, row, row - band.pitch, row_size, rows.pixel_size, out);
+        else
+            filter_row(FILTER_PAETH, row, row - band.pitch, row_size, rows.pixel_size, out);
     }
+    return rows;
 }

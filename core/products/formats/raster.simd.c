@@ -3,7 +3,7 @@
 
 typedef VECTOR_OF(uint16_t, LANES) vshort;
 
-void KERNEL(raster_quantize)(const surface *s, interval range, bool big_endian, uint16_t *out)
+INLINE void quantize(const surface *s, interval range, bool big_endian, uint16_t *out)
 {
     const float *height = s->height;
     float per_m = 1 / (range.max - range.min);
@@ -15,6 +15,15 @@ void KERNEL(raster_quantize)(const surface *s, interval range, bool big_endian, 
             narrow = narrow << 8 | narrow >> 8;
         memcpy(out + at, &narrow, sizeof narrow);
     }
+}
+
+/* Each order gets a loop of its own, with no branch in it. */
+void KERNEL(raster_quantize)(const surface *s, interval range, bool big_endian, uint16_t *out)
+{
+    if (big_endian)
+        quantize(s, range, true, out);
+    else
+        quantize(s, range, false, out);
 }
 
 void KERNEL(raster_pack_normals)(const surface *s, uint32_t *out)
