@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/vector/isa.h"
+#include "core/base/isa.h"
 
 DECLARE_KERNEL(uint32_t, checksum_crc32, const uint8_t *bytes, size_t size);
 

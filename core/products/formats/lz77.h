@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/vector/isa.h"
+#include "core/base/isa.h"
 
 #define LZ77_MIN_LENGTH 3
 #define LZ77_MAX_LENGTH 258
