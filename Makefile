@@ -23,9 +23,16 @@ EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto \
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-psabi
 LANGUAGE := -std=c17 -D_GNU_SOURCE -DTERRAIND_UNFUSED -I. $(WARNINGS)
-COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXACT) -pthread -MMD -MP
+
+# The daemon and the libraries share their objects. A port sets its own, in tools/ports/ports.mk.
+PLATFORM := -pthread -fPIC -fvisibility=hidden
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(PLATFORM) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
-LDLIBS := -lmicrohttpd -ljansson -lsqlite3 -lpng -ltiff -ljpeg -lisal -lz -lm -pthread
+LIBRARY_LIBS := -ljansson -lpng -lz -lm -pthread
+LDLIBS := -lmicrohttpd -lsqlite3 -ltiff -ljpeg -lisal $(LIBRARY_LIBS)
+
+# A build with other tools or flags is this Makefile again, with another folder.
+SUBMAKE = $(MAKE) HAVE_PACKAGES=1
 
 # The compiler may not be installed yet.
 X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m))
@@ -50,6 +57,8 @@ HASHED := $(filter core/% config/% server/routes/% server/request/exchange.c \
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \
 	$(KERNEL_OBJECTS) $(GENERATED:%=$(BUILD)/generated/%.o)
+CORE_OBJECTS := $(filter $(BUILD)/core/%,$(OBJECTS))
+LIBRARY_OBJECTS := $(CORE_OBJECTS) $(BUILD)/generated/built_in_recipes.o
 
 .PHONY: all run install deb clean packages
 .DELETE_ON_ERROR:
@@ -111,9 +120,10 @@ $(BUILD)/generated/openapi_files.c: tools/embed.sh $(OPENAPI) | packages
 $(BUILD)/generated/source_hash.c: $(HASHED) | packages
 	$(call step,hash,$@) echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@
 
+include tools/ports/ports.mk
 -include clients/js/js.mk
 -include tests/tests.mk
 -include tests/make/make.mk
 -include tests/bench/bench.mk
 -include tests/docs/docs.mk
--include $(shell find $(addprefix $(BUILD)/,$(ROOMS) generated tests lint) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,$(ROOMS) generated tests tools/ports lint) -name '*.d' 2>/dev/null)

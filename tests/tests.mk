@@ -17,9 +17,6 @@ test: test-unit test-unit-sanitized test-exact test-make $(BUILD)/terraind
 	+@LOAD_SECONDS=5 $(SUBMAKE) test-load-threads
 	+@$(SUBMAKE) test-browser
 
-# A build with other tools or flags is this Makefile again, with another folder.
-SUBMAKE = $(MAKE) HAVE_PACKAGES=1
-
 # Unit tests. Each *_test.c is a program, and the other files are helpers for all of them.
 
 UNIT_TESTS := $(basename $(wildcard tests/unit/*_test.c))
@@ -68,7 +65,7 @@ TOOLS_PATH = PATH="$$PATH:/usr/sbin:$(abspath $(TOOLS))/usr/bin:$(abspath $(TOOL
 .PHONY: tools
 tools: | packages
 	@$(TOOLS_PATH); { command -v nginx && command -v promtool; } >/dev/null || \
-		sh tests/unpack.sh "$$(dpkg --print-architecture)" $(TOOLS) nginx prometheus
+		sh tools/unpack.sh "$$(dpkg --print-architecture)" $(TOOLS) nginx prometheus
 
 # Usage: $(call node_test,BUILD,FOLDER). The shell expands the pattern, as Node 18 cannot.
 node_test = $(TOOLS_PATH) TERRAIND=$(abspath $(1)/terraind) \

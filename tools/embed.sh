@@ -9,9 +9,10 @@ echo '#include "core/base/embedded.h"'
 n=0
 for file; do
     n=$((n + 1))
-    printf '__asm__(".pushsection .rodata\\n%s: .incbin \\"%s\\"\\n%s:\\n.popsection");\n' \
-        "${table}_start$n" "$file" "${table}_end$n"
-    echo "extern __attribute__((visibility(\"hidden\"))) const uint8_t ${table}_start${n}[], ${table}_end${n}[];"
+    echo "static const uint8_t ${table}_start${n}[] = {"
+    od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'
+    echo '0};' # C has no empty arrays.
+    echo "#define ${table}_end$n (${table}_start$n + $(wc -c <"$file"))"
 done
 
 echo "const embedded_file ${table}[] = {"

@@ -30,9 +30,9 @@
 _Static_assert(sizeof 0.1 == sizeof(double),
                "-fsingle-precision-constant would change every world; remove it");
 
-/* Recipes are read into structs, and hashed as they lie in memory. */
+/* A recipe's values are hashed as they lie in memory. */
 enum exact_sample { EXACT_SAMPLE };
 _Static_assert(sizeof(enum exact_sample) == sizeof(int),
                "-fshort-enums would change every world's fingerprint; remove it");
-_Static_assert(sizeof(size_t) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "a 32-bit or big-endian target would change every world's fingerprint");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "a big-endian target would change every world's fingerprint");

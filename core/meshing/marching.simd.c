@@ -80,7 +80,7 @@ static void add_triangles(const cube_case cases[256], const slab *low, const sla
         FOR_EACH_BIT (x, (any | any >> 1) & ~(all & all >> 1) & CELL_BITS) {
             const cube_case *found =
                 &cases[(a >> x & 3) | (b >> x & 3) << 2 | (c >> x & 3) << 4 | (d >> x & 3) << 6];
-            size_t at = (size_t)z * SAMPLES + x;
+            size_t at = (size_t)z * SAMPLES + (size_t)x;
 
             /* Most cells have up to three triangles. Writing that many saves guessing how many. */
 #pragma GCC unroll 9

@@ -9,6 +9,16 @@
 
 #include "core/schema/reader.h"
 
+/* Ends the text at its first separator, and points *rest after that, or at NULL if there is none.
+ * Gives the text. It is strsep, which Windows lacks. */
+static char *cut(char **rest, char separator)
+{
+    char *text = *rest;
+    if (text && (*rest = strchr(text, separator)))
+        *(*rest)++ = '\0';
+    return text;
+}
+
 static status decode(char *part, problem *p)
 {
     char *to = part;
@@ -35,8 +45,8 @@ static status parse_query(url *u, char *query, problem *p)
     if (!(u->query = json_object()))
         return STATUS_NO_MEMORY;
 
-    for (char *value; (value = strsep(&query, "&"));) {
-        char *key = strsep(&value, "=");
+    for (char *value; (value = cut(&query, '&'));) {
+        char *key = cut(&value, '=');
         if (!key[0] && !value)
             continue;
         TRY(decode(key, p));
@@ -60,8 +70,8 @@ status url_parse(url *u, const char *raw, problem *p)
                       length, URL_MAX_SIZE - 1);
 
     raw += *raw == '/';
-    char *query = memcpy(u->text, raw, strlen(raw) + 1), *path = strsep(&query, "?");
-    for (char *segment; (segment = strsep(&path, "/"));) {
+    char *query = memcpy(u->text, raw, strlen(raw) + 1), *path = cut(&query, '?');
+    for (char *segment; (segment = cut(&path, '/'));) {
         if (u->segment_count == URL_MAX_SEGMENTS)
             return refuse(p, STATUS_NOT_FOUND, "no path has that many parts");
         TRY(decode(segment, p));

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Compares what a probe prints with pinned.txt, on every instruction set that it can run.
-# Usage: [EMULATOR=qemu-aarch64] check_hashes.sh PROBE RECIPE...
+# Usage: [EMULATOR=qemu-aarch64] check_hashes.sh PROBE
 set -eu
 probe=$1
 shift

@@ -9,16 +9,16 @@ NEEDS_pin := build
 test-exact: exact $(CROSS_CHECKS)
 
 PROBE := $(BUILD)/tests/exact/probe
-PROBE_RECIPES := $(sort $(wildcard tests/exact/recipes/*.json))
-PROBE_LIBS := -Wl,--gc-sections -ljansson -lpng -lz -lm # Drops the encoders: ISA-L is not static.
-CORE_OBJECTS := $(filter $(BUILD)/core/%,$(OBJECTS))
+PROBE_FILES := $(sort $(wildcard tests/exact/recipes/*))
+PROBE_LIBS := $(if $(PORT),$(PORT_LDFLAGS),$(LIBRARY_LIBS))
 IMAGE_OBJECTS := $(filter $(BUILD)/config/images/%,$(OBJECTS))
 
-# What needs libtiff or libjpeg, or calls what does.
-NOT_IN_PROBE := $(filter-out %/raw.o %/earth.o,$(IMAGE_OBJECTS)) %/recipe_loading.o %/recipe_book.o
-PROBE_OBJECTS := $(PROBE).o $(BUILD)/tests/exact/volume.o $(CORE_OBJECTS) \
-	$(filter-out $(NOT_IN_PROBE),$(filter $(BUILD)/config/%,$(OBJECTS))) \
-	$(BUILD)/generated/built_in_recipes.o
+# The other formats of image need libtiff or libjpeg.
+PROBE_OBJECTS := $(PROBE).o $(BUILD)/tests/exact/volume.o $(BUILD)/generated/probe_files.o \
+	$(filter %/raw.o %/earth.o,$(IMAGE_OBJECTS)) $(LIBRARY_OBJECTS) $(PORT_OBJECTS)
+
+$(BUILD)/generated/probe_files.c: tools/embed.sh tests/exact/recipes $(PROBE_FILES) | packages
+	$(call step,embed,$@) sh $< probe_files $(PROBE_FILES) >$@
 
 # The 16-lane kernels without AVX-512's instructions, so that any x86-64 processor can run them.
 ISA_FLAGS_lowered := -DKERNEL_AVX512
@@ -38,17 +38,17 @@ EXACT_OBJECTS := $(CORE_OBJECTS) $(filter $(if $(CROSS),$(PROBE_OBJECTS),%),$(IM
 # Checks this build. Another architecture's needs EMULATOR, and the prefix of its binutils in CROSS.
 exact: $(PROBE) $(if $(X86),$(PROBE)-lowered) $(INEXACT) $(EXACT_OBJECTS)
 	@CROSS=$(CROSS) sh tests/exact/check_code.sh $(INEXACT) $(EXACT_OBJECTS)
-	@EMULATOR=$(EMULATOR) sh tests/exact/check_hashes.sh $(PROBE) $(PROBE_RECIPES)
+	@EMULATOR=$(EMULATOR) sh tests/exact/check_hashes.sh $(PROBE)
 
 exact-clang: | packages
 	+@$(SUBMAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 exact
 
 ARM_ROOT := $(BUILD)/aarch64-root
-ARM_PACKAGES := libisal-dev libjansson-dev libpng-dev zlib1g-dev
+ARM_PACKAGES := libjansson-dev libpng-dev zlib1g-dev
 ARM_CC_gcc := aarch64-linux-gnu-gcc
 ARM_CC_clang := clang --target=aarch64-linux-gnu
 
-$(ARM_ROOT)/unpacked: tests/unpack.sh | packages
+$(ARM_ROOT)/unpacked: tools/unpack.sh | packages
 	@sh $< arm64 $(@D) $(ARM_PACKAGES)
 	@touch $@
 
@@ -59,5 +59,5 @@ exact-aarch64-gcc exact-aarch64-clang: exact-aarch64-%: $(ARM_ROOT)/unpacked
 		CROSS=aarch64-linux-gnu- EMULATOR=qemu-aarch64 exact
 
 pin: $(PROBE)
-	$< baseline $(PROBE_RECIPES) >$<.txt
+	$< baseline >$<.txt
 	mv $<.txt tests/exact/pinned.txt

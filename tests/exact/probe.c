@@ -1,18 +1,21 @@
 /* tests/exact/probe.c: prints hashes of what recipes compute, to compare builds and machines.
  *
- *     probe                   lists the instruction sets that this processor has
- *     probe SET [FILE...]     prints a line for each lod of each built-in recipe and file */
+ *     probe        lists the instruction sets that this processor has
+ *     probe SET    prints lines for each built-in recipe, and each in tests/exact/recipes
+ *
+ * It opens no file, so it runs wherever the library does. */
 #include <stdio.h>
 #include <string.h>
 
 #include "config/images/raw.h"
-#include "config/recipe_file.h"
-#include "config/recipe_loading.h"
 #include "core/base/embedded.h"
 #include "core/recipe/png_read.h"
+#include "core/recipe/recipe_compile.h"
 #include "core/schema/document.h"
 #include "core/surface/river_lines.h"
 #include "tests/exact/probe.h"
+
+extern const embedded_file probe_files[];
 
 enum { HEIGHTS, WATER, NORMALS, WEIGHTS, COLORS, OBJECTS, TRAITS, RIVERS, COLUMN_COUNT };
 
@@ -104,42 +107,59 @@ static status print_lod(const char *name, const recipe *r, work *w, int lod, pro
     return STATUS_OK;
 }
 
-/* Releases the recipe. */
-static status print_recipe(const char *name, loaded_recipe *r, work *w, problem *p)
-{
-    status st = STATUS_OK;
-    for (size_t i = 0; i < COUNT_OF(lods) && st == STATUS_OK; i++)
-        st = print_lod(name, &r->recipe, w, lods[i], p);
-    if (st == STATUS_OK)
-        st = print_volume(name, &r->recipe, w, p);
-    recipe_release(r);
-    return st;
-}
-
-/* The formats that need neither libtiff nor libjpeg, which the static builds do not have. */
+/* The formats that need neither libtiff nor libjpeg, which the cross builds do not have. */
 static status decode(const image_file *file, image_scan *scan)
 {
     return (is_raw_name(file->name) ? raw_decode : png_decode)(file, scan);
 }
 
-static status print_recipes(char **paths, work *w, problem *p)
+static status read_file(image_source *self, const char *name, buffer *bytes, image_file *file,
+                        problem *p)
 {
+    (void)self;
+    for (const embedded_file *f = probe_files; f->name; f++)
+        if (strcmp(f->name, name) == 0) {
+            file->name = f->name;
+            buffer_append(bytes, f->start, embedded_size(f));
+            return buffer_status(bytes);
+        }
+    return refuse(p, STATUS_INVALID, "there is no %s", name);
+}
+
+static status print_recipe(const char *name, const recipe *r, work *w, problem *p)
+{
+    for (size_t i = 0; i < COUNT_OF(lods); i++)
+        TRY(print_lod(name, r, w, lods[i], p));
+    return print_volume(name, r, w, p);
+}
+
+static status print_file(const embedded_file *file, work *w, problem *p)
+{
+    json_t *json;
     loaded_recipe *r;
+    TRY(document_parse(file->start, embedded_size(file), &json, p));
+    status st = recipe_compile(json, &(image_source){decode, read_file}, &r, p);
+    json_decref(json);
+    TRY(st);
+
+    char fingerprint[DIGEST_TEXT_SIZE];
+    digest_print(recipe_fingerprint(r, "probe"), fingerprint);
+    printf("%-24s fingerprint %s\n", file->name, fingerprint);
+    st = print_recipe(file->name, &r->recipe, w, p);
+    recipe_release(r);
+    return st;
+}
+
+static status print_recipes(work *w, problem *p)
+{
     printf("%-24s lod heights  water    normals  weights  colours  objects  traits   rivers\n",
            "recipe");
     printf("%-24s state  density  chunks   objects  heights  weights  blocks\n", "recipe");
-    for (const embedded_file *file = built_in_recipes; file->name; file++) {
-        json_t *json;
-        TRY(document_parse(file->start, embedded_size(file), &json, p));
-        status st = recipe_compile(json, &(image_source){decode}, &r, p);
-        json_decref(json);
-        TRY(st);
-        TRY(print_recipe(file->name, r, w, p));
-    }
-    for (; *paths; paths++) {
-        TRY(recipe_file_read(*paths, decode, &r, NULL, p));
-        TRY(print_recipe(basename(*paths), r, w, p));
-    }
+    for (const embedded_file *file = built_in_recipes; file->name; file++)
+        TRY(print_file(file, w, p));
+    for (const embedded_file *file = probe_files; file->name; file++)
+        if (strstr(file->name, ".json"))
+            TRY(print_file(file, w, p));
     return STATUS_OK;
 }
 
@@ -161,7 +181,7 @@ int main(int argc, char **argv)
     if (!isa_names[chosen])
         st = refuse(&p, STATUS_INVALID, "%s is not an instruction set", argv[1]);
     if (st == STATUS_OK)
-        st = print_recipes(argv + 2, w, &p);
+        st = print_recipes(w, &p);
     if (st != STATUS_OK)
         fprintf(stderr, "probe: %s\n", p.detail);
     work_destroy(w);
