@@ -33,6 +33,8 @@
 
 #ifdef X86
 #include <immintrin.h>
+#elif defined __wasm_simd128__
+#include <wasm_simd128.h>
 #endif
 
 #define VECTOR_OF(type, count) __attribute__((vector_size(sizeof(type) * (count)))) type
@@ -131,6 +133,8 @@ INLINE uint32_t vbits(vint mask)
     return _mm512_movepi32_mask((x86_int)mask);
 #elif defined X86
     return (uint32_t)X86(movemask_ps)((vfloat)mask);
+#elif defined __wasm_simd128__
+    return wasm_i32x4_bitmask(mask);
 #else
     uint32_t bits = 0;
     for (int i = 0; i < LANES; i++)
@@ -155,6 +159,8 @@ INLINE vfloat vmin(vfloat a, vfloat b)
 {
 #ifdef X86
     return X86(min_ps)(a, b);
+#elif defined __wasm_simd128__
+    return (vfloat)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return vselect(a < b, a, b);
 #endif
@@ -164,6 +170,8 @@ INLINE vfloat vmax(vfloat a, vfloat b)
 {
 #ifdef X86
     return X86(max_ps)(a, b);
+#elif defined __wasm_simd128__
+    return (vfloat)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return vselect(a > b, a, b);
 #endif
@@ -173,6 +181,8 @@ INLINE vfloat vsqrt(vfloat v)
 {
 #ifdef X86
     return X86(sqrt_ps)(v);
+#elif defined __wasm_simd128__
+    return (vfloat)wasm_f32x4_sqrt((v128_t)v);
 #else
     for (int i = 0; i < LANES; i++)
         v[i] = __builtin_sqrtf(v[i]);
@@ -244,6 +254,8 @@ INLINE vbyte vmin_byte(vbyte a, vbyte b)
 {
 #ifdef X86
     return (vbyte)X86(min_epu8)((x86_int)a, (x86_int)b);
+#elif defined __wasm_simd128__
+    return (vbyte)wasm_u8x16_min((v128_t)a, (v128_t)b);
 #else
     return b ^ ((a ^ b) & (vbyte)(a < b));
 #endif
@@ -253,6 +265,8 @@ INLINE vbyte vmax_byte(vbyte a, vbyte b)
 {
 #ifdef X86
     return (vbyte)X86(max_epu8)((x86_int)a, (x86_int)b);
+#elif defined __wasm_simd128__
+    return (vbyte)wasm_u8x16_max((v128_t)a, (v128_t)b);
 #else
     return a ^ b ^ vmin_byte(a, b);
 #endif

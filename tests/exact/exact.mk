@@ -15,7 +15,8 @@ IMAGE_OBJECTS := $(filter $(BUILD)/config/images/%,$(OBJECTS))
 
 # The other formats of image need libtiff or libjpeg.
 PROBE_OBJECTS := $(PROBE).o $(BUILD)/tests/exact/volume.o $(BUILD)/generated/probe_files.o \
-	$(filter %/raw.o %/earth.o,$(IMAGE_OBJECTS)) $(LIBRARY_OBJECTS) $(PORT_OBJECTS)
+	$(filter %/raw.o %/earth.o,$(IMAGE_OBJECTS)) $(LIBRARY_OBJECTS) \
+	$(filter-out %/imports.o,$(PORT_OBJECTS))
 
 $(BUILD)/generated/probe_files.c: tools/embed.sh tests/exact/recipes $(PROBE_FILES) | packages
 	$(call step,embed,$@) sh $< probe_files $(PROBE_FILES) >$@

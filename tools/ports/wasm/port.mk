@@ -11,5 +11,5 @@ port: $(BUILD)/terraind.wasm
 	@:
 
 $(BUILD)/terraind.wasm: $(LIBRARY_OBJECTS) $(PORT_OBJECTS)
-	$(call step,link,$@) $(CC) $^ $(PORT_LDFLAGS) -nostartfiles \
-		-Wl,--no-entry,--export-dynamic,--export=malloc,--export=free -o $@
+	$(call step,link,$@) $(CC) $^ $(PORT_LDFLAGS) -mexec-model=reactor \
+		-Wl,--export-dynamic,--export=malloc,--export=free -o $@
