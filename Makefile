@@ -60,7 +60,7 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(S
 CORE_OBJECTS := $(filter $(BUILD)/core/%,$(OBJECTS))
 LIBRARY_OBJECTS := $(CORE_OBJECTS) $(BUILD)/generated/built_in_recipes.o
 
-.PHONY: all run install deb clean packages
+.PHONY: all run install install-bin deb clean packages
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -69,11 +69,16 @@ all: $(BUILD)/terraind
 run: $(BUILD)/terraind
 	$< $(ARGS)
 
-install: $(BUILD)/terraind
+install: install-bin install-lib
+
+install-bin: $(BUILD)/terraind
 	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/terraind"
 
-deb: $(BUILD)/terraind
-	@sh tools/debian/build.sh $< $(BUILD)/deb
+deb: $(BUILD)/terraind lib
+	@rm -rf $(BUILD)/deb
+	+@$(SUBMAKE) --silent install DESTDIR=$(BUILD)/deb/root PREFIX=/usr \
+		LIBDIR=/usr/lib/$$(dpkg-architecture --query DEB_HOST_MULTIARCH)
+	@sh tools/debian/build.sh $(BUILD)/deb
 
 clean:
 	rm -rf $(BUILD)
@@ -83,10 +88,11 @@ clean:
 NEEDS_run := build
 NEEDS_deb := build deb
 NEEDS = $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
+CHECKED = $(if $(filter-out lib install-lib clean,$(or $(MAKECMDGOALS),all)),build,library)
 
 packages:
 ifndef HAVE_PACKAGES
-	@sh tools/setup.sh $(if $(NEEDS),install $(NEEDS),check build)
+	@sh tools/setup.sh $(if $(NEEDS),install $(NEEDS),check $(CHECKED))
 endif
 
 $(BUILD)/terraind: $(BUILD)/server/main.o $(BUILD)/internal.a
@@ -120,7 +126,7 @@ $(BUILD)/generated/openapi_files.c: tools/embed.sh $(OPENAPI) | packages
 $(BUILD)/generated/source_hash.c: $(HASHED) | packages
 	$(call step,hash,$@) echo "const char source_hash[] = \"$$(cat $^ | sha256sum | cut -c1-64)\";" >$@
 
-include tools/ports/ports.mk
+include tools/library.mk tools/ports/ports.mk
 -include clients/js/js.mk
 -include tests/tests.mk
 -include tests/make/make.mk

@@ -8,7 +8,7 @@ WORKDIR /src
 COPY tools/setup.sh tools/packages.txt tools/
 RUN sh tools/setup.sh install build
 COPY . .
-RUN make install CFLAGS=-O2 LDFLAGS=-s
+RUN make install-bin CFLAGS=-O2 LDFLAGS=-s
 
 FROM ${BASE}
 COPY tools/setup.sh tools/packages.txt /tmp/setup/

@@ -5,6 +5,7 @@ set -eu
 action=$1
 shift
 purposes=" $* "
+case $purposes in *" build "*) purposes="$purposes library " ;; esac
 
 is_present() {
     case $2 in

@@ -1,8 +1,9 @@
 #include "core/schema/describe.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/base/ascii.h"
 
 #define LONGEST_NAME 64
 #define LONGEST_QUOTE 60
@@ -116,8 +117,7 @@ static size_t edit_distance(const char *a, const char *b)
     for (size_t i = 0; a[i] && i < LONGEST_NAME; i++) {
         size_t diagonal = costs[0]++;
         for (size_t j = 1; j <= b_length; j++) {
-            size_t replace =
-                diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
+            size_t replace = diagonal + (ascii_lower(a[i]) != ascii_lower(b[j - 1]));
             diagonal = costs[j];
             costs[j] = MIN(replace, MIN(costs[j], costs[j - 1]) + 1);
         }

@@ -2,11 +2,10 @@
  * into tokens, and to look at the last two. */
 #include "core/schema/json_mistakes.h"
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
-#include <strings.h>
 
+#include "core/base/ascii.h"
 #include "core/base/numbers.h"
 
 typedef struct {
@@ -20,7 +19,7 @@ static bool is_one_of(char c, const char *set)
 
 static bool is_in_word(char c)
 {
-    return isalnum((unsigned char)c) || is_one_of(c, "+-._$");
+    return ascii_is_letter(c) || ascii_is_digit(c) || is_one_of(c, "+-._$");
 }
 
 /* A string, a word or number, a character beyond ASCII, or one byte. Empty at the end of the text.
@@ -48,7 +47,7 @@ static bool is_among(token t, const char *words)
 {
     size_t length = (size_t)(t.end - t.start);
     for (const char *word = words; *word; word = strchr(word, ' ') + 1)
-        if (strcspn(word, " ") == length && strncasecmp(word, t.start, length) == 0)
+        if (strcspn(word, " ") == length && ascii_same(word, t.start, length))
             return true;
     return false;
 }
@@ -100,7 +99,7 @@ static const char *mistake_in(token before, token t, const json_error_t *error)
                    : "a comma is missing before this";
     if (is_among(t, "true false null ") && is_unreadable)
         return "JSON spells true, false and null in lower case";
-    if (isalpha((unsigned char)first) || is_one_of(first, "_$"))
+    if (ascii_is_letter(first) || is_one_of(first, "_$"))
         return previous ? "a key or a text needs \"double quotes\" around it" : NULL;
     if (is_in_word(first) && !strstr(error->text, "string or '}' expected"))
         return previous ? "write a number like 5, -0.5 or 1e3, with no unit, + or leading zero"

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#include "core/base/ascii.h"
 
 #define EXACT_INTEGERS 9007199254740992.0
 
@@ -56,7 +57,7 @@ static double bytes_of(const json_t *json)
     const char *unit;
     double value = leading_number(json_string_value(json), &unit);
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strcasecmp(unit + (*unit == ' '), units[i].name) == 0)
+        if (ascii_same(unit + (*unit == ' '), units[i].name, SIZE_MAX))
             return floor(value * units[i].bytes);
     return NAN;
 }

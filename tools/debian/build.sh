@@ -1,16 +1,17 @@
 #!/bin/sh
-# Packs the binary, its systemd unit and the manual as a .deb. Usage: build.sh BINARY FOLDER
+# Packs what is installed in FOLDER/root, with a systemd unit and the manual, as a .deb.
+# Usage: build.sh FOLDER
 set -eu
 umask 022
 here=$(dirname "$0")
-root=$2/root
+root=$1/root
 docs=$root/usr/share/doc/terraind
-version=$("$1" --version)
+version=$("$root/usr/bin/terraind" --version)
 version=${version#terraind }
-rm -rf "$2"
 
-install -D -m 755 "$1" "$root/usr/bin/terraind"
-strip --remove-section=.comment "$root/usr/bin/terraind"
+strip --remove-section=.comment --strip-unneeded "$root/usr/bin/terraind" \
+    "$root"/usr/lib/*/libterraind.so.*.*
+strip --remove-section=.comment --strip-debug "$root"/usr/lib/*/libterraind.a
 install -D -m 644 -t "$root/usr/lib/systemd/system" "$here/terraind.service"
 install -D -m 644 -t "$docs" README.md CHANGELOG.md "$here/copyright"
 cp -R --no-preserve=mode docs "$docs"
@@ -25,10 +26,12 @@ terraind ($version) unstable; urgency=medium
 END
 
 # dpkg-shlibdeps works only beside a debian/control, which may be empty.
-install -D -m 644 /dev/null "$2/debian/control"
-depends=$(cd "$2" && dpkg-shlibdeps -O root/usr/bin/terraind)
+install -D -m 644 /dev/null "$1/debian/control"
+depends=$(cd "$1" && dpkg-shlibdeps -O root/usr/bin/terraind root/usr/lib/*/libterraind.so.*.*)
 
 install -D -m 755 -t "$root/DEBIAN" "$here/postinst" "$here/prerm" "$here/postrm"
+echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
+echo "libterraind 0 terraind (>= $version)" >"$root/DEBIAN/shlibs"
 (cd "$root" && find usr -type f -exec md5sum {} + | sort -k 2 >DEBIAN/md5sums)
 cat - "$here/control" >"$root/DEBIAN/control" <<END
 Package: terraind
@@ -37,4 +40,4 @@ Architecture: $(dpkg --print-architecture)
 Depends: ${depends#shlibs:Depends=}
 Installed-Size: $(du -sk "$root" | cut -f 1)
 END
-dpkg-deb --root-owner-group --build "$root" "$2"
+dpkg-deb --root-owner-group --build "$root" "$1"

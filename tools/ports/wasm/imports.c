@@ -9,11 +9,11 @@ time_t time(time_t *now)
 }
 
 /* snprintf, strtod and jansson link in stderr and stdin, but never use them here. */
-#define FAILING_IMPORT(name, ...)                                   \
-    int32_t __imported_wasi_snapshot_preview1_##name(__VA_ARGS__);  \
-    int32_t __imported_wasi_snapshot_preview1_##name(__VA_ARGS__)   \
-    {                                                               \
-        return __WASI_ERRNO_BADF;                                   \
+#define FAILING_IMPORT(name, ...)                                  \
+    int32_t __imported_wasi_snapshot_preview1_##name(__VA_ARGS__); \
+    int32_t __imported_wasi_snapshot_preview1_##name(__VA_ARGS__)  \
+    {                                                              \
+        return __WASI_ERRNO_BADF;                                  \
     }
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
