@@ -1,6 +1,6 @@
 # The tests, as part of the Makefile. docs/development.md describes the targets.
 
-.PHONY: test test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser
+.PHONY: test test-all test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser
 .PHONY: programs sanitized
 
 NEEDS_test-unit := build unit
@@ -8,14 +8,24 @@ NEEDS_test-unit-sanitized := build unit
 NEEDS_test-e2e := build node gis trace
 NEEDS_test-e2e-sanitized := build unit node gis trace
 NEEDS_test-browser := build node browser
-NEEDS_test = $(NEEDS_test-unit) $(NEEDS_test-e2e) $(NEEDS_test-exact) $(NEEDS_test-browser) \
-	$(NEEDS_test-fuzz) $(NEEDS_test-packages) $(NEEDS_test-make)
 
-# Daemons and browsers have time-outs, so they do not compete with the compilers.
-test: test-unit test-unit-sanitized test-exact test-make $(BUILD)/terraind
-	+@$(SUBMAKE) --output-sync test-e2e test-e2e-sanitized test-packages
-	+@LOAD_SECONDS=5 $(SUBMAKE) test-load-threads
-	+@$(SUBMAKE) test-browser
+# Each suite has a stage that compiles, and stages with daemons and browsers. Those have time-outs,
+# so they do not compete with the compilers.
+QUICK_COMPILED := test-unit test-exact test-docs test-library
+SLOW_COMPILED := test-unit-sanitized test-exact-cross test-make test-fuzz test-wasm test-csharp \
+	$(if $(X86),test-windows)
+SLOW_TIMED := test-e2e-sanitized test-packages test-load-threads test-js test-browser
+
+needs_of = $(foreach goal,$(1),$(NEEDS_$(goal)))
+NEEDS_test = $(call needs_of,$(QUICK_COMPILED) test-e2e)
+NEEDS_test-all = $(call needs_of,test $(SLOW_COMPILED) $(SLOW_TIMED))
+
+test: $(QUICK_COMPILED)
+	+@$(SUBMAKE) test-e2e
+
+test-all: test | packages
+	+@$(SUBMAKE) $(SLOW_COMPILED)
+	+@for goal in $(SLOW_TIMED); do LOAD_SECONDS=5 $(SUBMAKE) $$goal || exit; done
 
 # Unit tests. Each *_test.c is a program, and the other files are helpers for all of them.
 
@@ -80,7 +90,7 @@ test-e2e-sanitized: sanitized $(NODE_MODULES) tools
 test-browser: $(BUILD)/terraind $(NODE_MODULES) tools
 	$(call node_test,$(BUILD),tests/browser)
 
-# The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test`.
+# The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test-all`.
 
 .PHONY: test-load test-load-threads
 
@@ -95,4 +105,5 @@ test-load-threads: $(NODE_MODULES) | packages
 	+@$(SUBMAKE) BUILD=$(THREADED) CFLAGS='-O1 -g1 -fsanitize=thread' all
 	$(call node_test,$(THREADED),tests/load)
 
-include tests/exact/exact.mk tests/fuzz/fuzz.mk tests/packaging/packaging.mk tests/lint.mk
+include tests/exact/exact.mk tests/fuzz/fuzz.mk tests/packaging/packaging.mk tests/ports/ports.mk
+include tests/lint.mk

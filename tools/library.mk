@@ -30,6 +30,6 @@ install-lib: lib
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" core/terraind.h
 	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(BUILD)/$(SHARED) $(BUILD)/libterraind.a
 	cp -P $(BUILD)/$(SONAME) $(BUILD)/libterraind.so "$(DESTDIR)$(LIBDIR)"
-	sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' tools/terraind.pc.in \
-		>$(BUILD)/terraind.pc
-	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)/pkgconfig" $(BUILD)/terraind.pc
+	install -D -m 644 tools/terraind.pc.in "$(DESTDIR)$(LIBDIR)/pkgconfig/terraind.pc"
+	sed -i 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
+		"$(DESTDIR)$(LIBDIR)/pkgconfig/terraind.pc"

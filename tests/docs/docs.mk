@@ -22,8 +22,6 @@ test-docs: $(REFERENCES:%=$(BUILD)/%)
 		diff -u $$page $(BUILD)/$$page || { echo "$$page is out of date; run make docs"; exit 1; }; \
 	done
 
-test: test-docs
-
 # PICTURES picks recipes by name; by default, all of them.
 pictures: $(BUILD)/terraind $(NODE_MODULES)
 	TERRAIND=$(abspath $<) node tests/docs/pictures.mjs $(PICTURES)

@@ -3,26 +3,30 @@
 # Usage: [EMULATOR=qemu-aarch64] check_hashes.sh PROBE
 set -eu
 probe=$1
-shift
 pinned=$(dirname "$0")/pinned.txt
 
-compare() {
-    program=$1
-    ${EMULATOR:+"$EMULATOR"} "$@" >"$program.txt"
-    if ! diff -u "$pinned" "$program.txt" >&2; then
-        echo "$program differs on $2. If a recipe is new, add it with: make pin" >&2
-        exit 1
-    fi
-    echo "  passed $program $2"
+# Usage: run PROGRAM [SET]. It writes PROGRAM.txt, whose lines end in CR LF on Windows.
+run() {
+    ${EMULATOR:-} "$@" >"$1.txt"
 }
 
-supported=$(${EMULATOR:+"$EMULATOR"} "$probe")
-for isa in $supported; do
-    compare "$probe" "$isa" "$@"
+compare() {
+    run "$1" "$2"
+    if ! diff -u --strip-trailing-cr "$pinned" "$1.txt" >&2; then
+        echo "$1 differs on $2. If a recipe is new, add it with: make pin" >&2
+        exit 1
+    fi
+    echo "  passed $1 $2"
+}
+
+run "$probe"
+supported=$(tr -d '\r' <"$probe.txt")
+for isa in ${supported:?the probe lists no instruction set}; do
+    compare "$probe" "$isa"
 done
 
 if [ -e "$probe-lowered" ]; then
-    compare "$probe-lowered" avx512 "$@"
+    compare "$probe-lowered" avx512
     for isa in avx2 avx512; do
         echo "$supported" | grep -qx $isa ||
             echo "  SKIPPED $probe $isa: this processor cannot run those instructions"

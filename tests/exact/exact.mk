@@ -1,20 +1,22 @@
 # The checks that a world is the same to the bit everywhere, as part of the Makefile.
 
 CROSS_CHECKS := exact-clang $(if $(X86),exact-aarch64-gcc exact-aarch64-clang)
-.PHONY: test-exact exact $(CROSS_CHECKS) pin
+.PHONY: test-exact test-exact-cross exact hashes $(CROSS_CHECKS) pin
 
-NEEDS_test-exact := build clang $(if $(X86),aarch64)
+NEEDS_test-exact := build
+NEEDS_test-exact-cross := build clang $(if $(X86),aarch64)
 NEEDS_pin := build
 
-test-exact: exact $(CROSS_CHECKS)
+test-exact: exact
+test-exact-cross: $(CROSS_CHECKS)
 
-PROBE := $(BUILD)/tests/exact/probe
+PROBE := $(BUILD)/tests/exact/probe$(EXE)
 PROBE_FILES := $(sort $(wildcard tests/exact/recipes/*))
 PROBE_LIBS := $(if $(PORT),$(PORT_LDFLAGS),$(LIBRARY_LIBS))
 IMAGE_OBJECTS := $(filter $(BUILD)/config/images/%,$(OBJECTS))
 
 # The other formats of image need libtiff or libjpeg.
-PROBE_OBJECTS := $(PROBE).o $(BUILD)/tests/exact/volume.o $(BUILD)/generated/probe_files.o \
+PROBE_OBJECTS := $(addprefix $(BUILD)/,tests/exact/probe.o tests/exact/volume.o generated/probe_files.o) \
 	$(filter %/raw.o %/earth.o,$(IMAGE_OBJECTS)) $(LIBRARY_OBJECTS) \
 	$(filter-out %/imports.o,$(PORT_OBJECTS))
 
@@ -37,9 +39,11 @@ $(INEXACT): EXACT := -O2 -ffp-contract=fast $(if $(X86),-mfma)
 EXACT_OBJECTS := $(CORE_OBJECTS) $(filter $(if $(CROSS),$(PROBE_OBJECTS),%),$(IMAGE_OBJECTS))
 
 # Checks this build. Another architecture's needs EMULATOR, and the prefix of its binutils in CROSS.
-exact: $(PROBE) $(if $(X86),$(PROBE)-lowered) $(INEXACT) $(EXACT_OBJECTS)
+exact: hashes $(INEXACT) $(EXACT_OBJECTS)
 	@CROSS=$(CROSS) sh tests/exact/check_code.sh $(INEXACT) $(EXACT_OBJECTS)
-	@EMULATOR=$(EMULATOR) sh tests/exact/check_hashes.sh $(PROBE)
+
+hashes: $(PROBE) $(if $(PORT),,$(if $(X86),$(PROBE)-lowered))
+	@EMULATOR='$(EMULATOR)' sh tests/exact/check_hashes.sh $(PROBE)
 
 exact-clang: | packages
 	+@$(SUBMAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS=-O2 exact

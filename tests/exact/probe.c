@@ -9,11 +9,13 @@
 
 #include "config/images/raw.h"
 #include "core/base/embedded.h"
+#include "core/base/host_state.h"
 #include "core/recipe/png_read.h"
 #include "core/recipe/recipe_compile.h"
 #include "core/schema/document.h"
 #include "core/surface/river_lines.h"
 #include "tests/exact/probe.h"
+#include "tests/exact/unusual.h"
 
 extern const embedded_file probe_files[];
 
@@ -113,13 +115,19 @@ static status decode(const image_file *file, image_scan *scan)
     return (is_raw_name(file->name) ? raw_decode : png_decode)(file, scan);
 }
 
+static const char *name_of(const embedded_file *file)
+{
+    const char *slash = strrchr(file->name, '/');
+    return slash ? slash + 1 : file->name;
+}
+
 static status read_file(image_source *self, const char *name, buffer *bytes, image_file *file,
                         problem *p)
 {
     (void)self;
     for (const embedded_file *f = probe_files; f->name; f++)
-        if (strcmp(f->name, name) == 0) {
-            file->name = f->name;
+        if (strcmp(name_of(f), name) == 0) {
+            file->name = name_of(f);
             buffer_append(bytes, f->start, embedded_size(f));
             return buffer_status(bytes);
         }
@@ -144,8 +152,8 @@ static status print_file(const embedded_file *file, work *w, problem *p)
 
     char fingerprint[DIGEST_TEXT_SIZE];
     digest_print(recipe_fingerprint(r, "probe"), fingerprint);
-    printf("%-24s fingerprint %s\n", file->name, fingerprint);
-    st = print_recipe(file->name, &r->recipe, w, p);
+    printf("%-24s fingerprint %s\n", name_of(file), fingerprint);
+    st = print_recipe(name_of(file), &r->recipe, w, p);
     recipe_release(r);
     return st;
 }
@@ -174,6 +182,13 @@ int main(int argc, char **argv)
     isa chosen = 0;
     while (isa_names[chosen] && strcmp(isa_names[chosen], argv[1]) != 0)
         chosen++;
+
+    /* The hashes must hold in a game engine too, on every target. */
+    host_state engine;
+    make_arithmetic_unusual();
+    host_state_save(&engine);
+    if (flushes_to_zero())
+        return fputs("probe: tiny numbers are still flushed to zero\n", stderr), 1;
 
     problem p = {"out of memory"};
     work *w = work_create(chosen);

@@ -25,5 +25,3 @@ $(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(BUI
 
 %_fuzz.run: %_fuzz
 	@sh tests/fuzz/run.sh $< $(FUZZ_RUN)
-
-test: test-fuzz

@@ -35,6 +35,17 @@ test('make deb', async (t) => {
     await assertServes(t, [join(root, program), ...args]);
   });
 
+  await t.test('it holds the library, where pkg-config says', () => {
+    const root = temporaryFolder();
+    output('dpkg-deb', '--extract', deb, root);
+    const libdir = `/usr/lib/${output('dpkg-architecture', '--query', 'DEB_HOST_MULTIARCH')}`;
+    const found = [`--with-path=${root}${libdir}/pkgconfig`, '--variable=libdir', 'terraind'];
+    assert.equal(output('pkg-config', ...found), libdir);
+    const host = [`-I${root}/usr/include`, 'tests/packaging/host.c', '-o', join(root, 'host')];
+    for (const library of ['libterraind.so', 'libterraind.a'])
+      output('cc', ...host, join(root, libdir, library), '-ljansson', '-lpng', '-lz', '-lm');
+  });
+
   await t.test('it has its scripts and a copyright file, and nothing outside /usr', () => {
     const root = join(temporaryFolder(), 'root');
     output('dpkg-deb', '--raw-extract', deb, root);
