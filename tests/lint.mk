@@ -3,13 +3,14 @@
 .PHONY: lint lint-format lint-c lint-js lint-shell format
 
 NEEDS_lint-format := lint
-NEEDS_lint-c := build unit peers clang lint
+NEEDS_lint-c := build unit peers clang lint wasm windows
 NEEDS_lint-js := node
 NEEDS_lint-shell := lint
-NEEDS_lint = $(NEEDS_lint-c) $(NEEDS_lint-js)
+NEEDS_lint = $(NEEDS_lint-c) $(NEEDS_lint-js) $(NEEDS_lint-rooms)
 NEEDS_format := lint
 
-find_own = $(sort $(shell find $(ROOMS) tests -name node_modules -prune -o -name '$(1)' -print))
+OWN := $(ROOMS) $(wildcard clients) docs tests tools
+find_own = $(sort $(shell find $(OWN) -name node_modules -prune -o -name '$(1)' -print))
 C_FILES := $(call find_own,*.[ch])
 
 lint: lint-format lint-rooms lint-shell lint-js lint-c
@@ -34,5 +35,17 @@ $(BUILD)/lint/%.s: %.c .clang-tidy | packages
 	@log=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(CPPFLAGS) 2>&1) || { echo "$$log"; exit 1; }
 	@$(if $(filter $<,$(KERNELS)),$(foreach isa,$(filter-out baseline,$(ISAS)),$(foreach cc,gcc clang, \
 		$(cc) $(LANGUAGE) $(CPPFLAGS) $(ISA_FLAGS_$(isa)) -Werror -fsyntax-only $< &&))) true
+
+# These include the header as an installed one.
+$(BUILD)/lint/docs/%.s: LANGUAGE += -Icore
+$(BUILD)/lint/tests/packaging/%.s: LANGUAGE += -Icore
+
+LINT_TARGET_wasm := wasm32-wasi
+LINT_TARGET_windows := x86_64-w64-mingw32
+
+$(BUILD)/lint/tools/ports/%.s: tools/ports/%.c .clang-tidy | packages
+	$(call step,lint,$<) log=$$(clang-tidy --quiet $< -- $(LANGUAGE) --target=$(LINT_TARGET_$(*D)) \
+		$(if $(filter wasm,$(*D)),-mexception-handling) 2>&1) || { echo "$$log"; exit 1; }
+	@touch $@
 
 include tests/rooms.mk

@@ -15,3 +15,9 @@ typedef struct {
 void host_state_save(host_state *saved);
 
 void host_state_restore(const host_state *saved);
+
+/* Does both, for the rest of the calling function. Each public function that computes, parses or
+ * prints starts with it. */
+#define SET_HOST_STATE_ASIDE()                                     \
+    __attribute__((cleanup(host_state_restore))) host_state host_; \
+    host_state_save(&host_)

@@ -5,6 +5,7 @@
 
 #if defined _WIN32
 #define WIN32_LEAN_AND_MEAN
+#define WIN32_NO_STATUS /* It has a STATUS_NO_MEMORY of its own. */
 #define NOMINMAX
 #include <windows.h>
 typedef SRWLOCK mutex;

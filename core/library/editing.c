@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/host_state.h"
 #include "core/library/opening.h"
 #include "core/library/results.h"
 #include "core/products/formats/changes_json.h"
@@ -100,6 +101,7 @@ static status refuse_replica(const terraind_world *h, const char *path, problem 
 terraind_status terraind_edit(terraind_world *handle, const char *text, terraind_bytes *reply,
                               terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     buffer body = {0}, out = {0};
     json_t *json = NULL;
@@ -129,6 +131,7 @@ static status write_export(terraind_world *h, buffer *out, problem *p)
 
 terraind_status terraind_export(terraind_world *handle, terraind_bytes *out, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     buffer lines = {0};
     return report_bytes(write_export(handle, &lines, &p), &lines, JSON_LINES_TYPE, out, &p, error);
@@ -169,6 +172,7 @@ static status replay(terraind_world **out, export_reader *r, const terraind_opti
 terraind_status terraind_import(terraind_world **handle, const void *data, size_t size,
                                 const terraind_options *options, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     text_reader text = {{read_line}, data, size};
     *handle = NULL;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/host_state.h"
 #include "core/library/results.h"
 #include "core/recipe/built_in.h"
 #include "core/recipe/png_read.h"
@@ -38,6 +39,7 @@ status handle_open(terraind_world **out, json_t *json, const char *name, const c
 terraind_status terraind_open(terraind_world **handle, const char *recipe_text, const char *seed,
                               const terraind_options *options, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     json_t *json = NULL;
     *handle = NULL;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/base/host_state.h"
 #include "core/library/handle.h"
 #include "core/library/results.h"
 #include "core/objects/settle.h"
@@ -112,6 +113,7 @@ static terraind_status answer(call *c, status st, terraind_bytes *out, terraind_
 terraind_status terraind_get(terraind_world *handle, const char *path, terraind_bytes *out,
                              terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     call c = {0};
     return answer(&c, run(&c, handle, get, path), out, error);
 }
@@ -119,6 +121,7 @@ terraind_status terraind_get(terraind_world *handle, const char *path, terraind_
 terraind_status terraind_post(terraind_world *handle, const char *path, const char *json,
                               terraind_bytes *out, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     call c = {0};
     buffer_text(&c.body, json);
     return answer(&c, run(&c, handle, post, path), out, error);
@@ -165,6 +168,7 @@ static status fill_mesh(call *c, seat *s, const char *path)
 terraind_status terraind_fill_mesh(terraind_world *handle, terraind_mesh *out, const char *path,
                                    terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     call c = {.destination = out};
     out->vertex_count = out->index_count = out->surface_index_count = 0;
     return report(run(&c, handle, fill_mesh, path), &c.problem, error);
@@ -212,6 +216,7 @@ terraind_status terraind_objects(terraind_world *handle, terraind_object *object
                                  size_t *count, int32_t lod, int64_t x, int64_t z,
                                  terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     char path[96];
     snprintf(path, sizeof path, "tiles/%" PRId32 "/%" PRId64 "/%" PRId64 "/objects.json", lod, x,
              z);

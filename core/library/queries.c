@@ -1,6 +1,7 @@
 /* core/library/queries.c: heights, points and rays, straight into the caller's arrays. */
 #include <string.h>
 
+#include "core/base/host_state.h"
 #include "core/library/handle.h"
 #include "core/library/results.h"
 #include "core/products/formats/region.h"
@@ -12,6 +13,7 @@
 
 float terraind_height(terraind_world *handle, double x, double z)
 {
+    SET_HOST_STATE_ASIDE();
     float height = NAN;
     seat *s = seat_take(handle);
     if (!s)
@@ -41,6 +43,7 @@ static status fill_heights(seat *s, rect area, float *out, problem *p)
 terraind_status terraind_heights(terraind_world *handle, float *heights, int32_t lod, int64_t i,
                                  int64_t j, int32_t width, int32_t height, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     seat *s = seat_take(handle);
     rect area = {lod, i, j, width, height};
@@ -84,6 +87,7 @@ static status answer_points(seat *s, terraind_point *out, const double *places, 
 terraind_status terraind_points(terraind_world *handle, terraind_point *points,
                                 const double *places, size_t count, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     seat *s = seat_take(handle);
     return report(s ? seat_leave(s, answer_points(s, points, places, count, &p)) : STATUS_NO_MEMORY,
@@ -112,6 +116,7 @@ static status cast_rays(seat *s, terraind_hit *out, const terraind_ray *rays, si
 terraind_status terraind_raycast(terraind_world *handle, terraind_hit *hits,
                                  const terraind_ray *rays, size_t count, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     seat *s = seat_take(handle);
     return report(s ? seat_leave(s, cast_rays(s, hits, rays, count, &p)) : STATUS_NO_MEMORY, &p,

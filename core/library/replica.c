@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "core/base/host_state.h"
 #include "core/library/opening.h"
 #include "core/library/results.h"
 #include "core/products/product.h"
@@ -49,6 +50,7 @@ static status open_replica(terraind_world **out, json_t *description,
 terraind_status terraind_replica_open(terraind_world **handle, const char *description,
                                       const terraind_options *options, terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     json_t *json = NULL;
     *handle = NULL;
@@ -100,6 +102,7 @@ static status want(terraind_world *h, double x, double z, double radius, problem
 terraind_status terraind_replica_want(terraind_world *handle, double x, double z, double radius,
                                       terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     return report(want(handle, x, z, radius, &p), &p, error);
 }
@@ -107,6 +110,7 @@ terraind_status terraind_replica_want(terraind_world *handle, double x, double z
 terraind_status terraind_replica_request(terraind_world *handle, terraind_bytes *body,
                                          terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     buffer out = {0};
     status st = lock_replica(handle, &p);
@@ -225,6 +229,7 @@ static void apply_update(terraind_world *h, update *u)
 terraind_status terraind_replica_update(terraind_world *handle, const void *reply, size_t size,
                                         terraind_error *error)
 {
+    SET_HOST_STATE_ASIDE();
     problem p = {0};
     update u = {0};
     status st = read_update(&u, reply, size, &p);

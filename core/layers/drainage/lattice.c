@@ -8,7 +8,7 @@ status lattice_create(lattice *out, const drainage *d, work *w, rect area)
         FOR_EACH_DIRECTION (direction) {
             spot to = spot_step(spot_at(0, odd), direction);
             out->steps[odd][direction] =
-                (to.row - odd) * (ptrdiff_t)rect_stride(area) + (to.u >> 1);
+                (ptrdiff_t)((to.row - odd) * (int64_t)rect_stride(area) + (to.u >> 1));
         }
     SCRATCH(w, out->nodes, rect_size(area));
     return STATUS_OK;
