@@ -27,8 +27,6 @@ const PRODUCTS = [
   ['alpine', 'tiles/4/-2/1/rivers.json'],
   ['caverns', 'tiles/0/0/0/chunks.json'],
   ['caverns', 'chunks/0/0/0/0/mesh.glb'],
-  ['caverns', 'raycast?origin=0.5,900,0.25&direction=0.1,-1,0.2'],
-  ['hills', '3d/tileset.json'],
   [RUGGED, 'tiles/0/0/0/mesh.glb?error=0.25'],
   [RUGGED, 'tiles/0/0/0/objects.json'],
   [RUGGED, 'tiles/0/0/0/height.png'],

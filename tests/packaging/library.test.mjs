@@ -1,6 +1,6 @@
 // The libraries of `make install`, used away from the checkout.
 import assert from 'node:assert/strict';
-import { mkdirSync, readlinkSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
 import { BINARY, ROOT, temporaryFolder } from '../e2e/daemon.mjs';
@@ -19,8 +19,8 @@ const pkgConfig = (...args) =>
   output('pkg-config', `--with-path=${prefix}/lib/pkgconfig`, ...args, 'terraind').split(/\s+/);
 
 // Turkish has a decimal comma, and its I is not the capital of i.
-const LOCPATH = temporaryFolder();
-output('localedef', '--inputfile=tr_TR', '--charmap=ISO-8859-9', join(LOCPATH, 'turkish'));
+const [LOCPATH, TURKISH] = [temporaryFolder(), 'tr_TR.ISO-8859-9'];
+output('localedef', '--inputfile=tr_TR', '--charmap=ISO-8859-9', join(LOCPATH, TURKISH));
 
 function buildHost(...flags) {
   const host = join(temporaryFolder(), 'host');
@@ -34,12 +34,12 @@ const needed = (file) =>
 test("shared, it gives the daemon's bytes in any locale and with any arithmetic", () => {
   const host = buildHost(...pkgConfig('--cflags', '--libs'));
   assert.ok(needed(host).includes('libterraind.so.0'));
-  assertSameAsDaemon(hostGet([host, 'turkish'], { LOCPATH, LD_LIBRARY_PATH: dirname(shared) }));
+  assertSameAsDaemon(hostGet([host, TURKISH], { LOCPATH, LD_LIBRARY_PATH: dirname(shared) }));
 });
 
 test('static, it does too', () => {
   const host = buildHost('-static', ...pkgConfig('--static', '--cflags', '--libs'));
-  assertSameAsDaemon(hostGet([host, 'turkish'], { LOCPATH }));
+  assertSameAsDaemon(hostGet([host, TURKISH], { LOCPATH }));
 });
 
 test('the archive can go into a shared plug-in', () => {
@@ -66,11 +66,12 @@ test("it needs none of the daemon's libraries, or their headers", () => {
   const libraries = needed(shared).filter((name) => !/^(ld-|lib(c|m|z|png16|jansson)\.)/.test(name));
   assert.deepEqual(libraries, []);
 
-  const traps = temporaryFolder();
-  mkdirSync(join(traps, 'isa-l'));
-  for (const header of ['microhttpd', 'sqlite3', 'tiffio', 'jpeglib', 'isa-l/igzip_lib', 'isa-l/crc'])
-    save(traps, `${header}.h`, '#error "this header belongs to the daemon"\n');
-  make(`BUILD=${temporaryFolder()}`, `CPPFLAGS=-I${traps}`, 'CFLAGS=-O0', 'lib');
+  const plan = make('-n', 'V=1', 'HAVE_PACKAGES=', `BUILD=${temporaryFolder()}`, 'lib');
+  assert.match(plan, /setup\.sh check library$/m);
+  const sources = new Set(plan.match(/(?<= -c )core\/\S+/g));
+  const headers = output('cc', '-M', '-I.', '-D_GNU_SOURCE', '-DTERRAIND_UNFUSED', ...sources);
+  assert.match(headers, /jansson\.h/);
+  assert.equal(headers.match(/microhttpd|sqlite3|tiff|jpeg|isa-l/)?.[0], undefined);
 });
 
 test('linked with -Ofast, it does not make its host flush to zero', () => {

@@ -35,7 +35,7 @@ function get(...texts) {
 
 test("it imports nothing, and exports the header's functions and an allocator", () => {
   assert.deepEqual(WebAssembly.Module.imports(module), []);
-  const others = ['_initialize', 'free', 'malloc', 'memory'];
+  const others = ['__c_longjmp', '_initialize', 'free', 'malloc', 'memory'];
   assert.deepEqual(Object.keys(c).sort(), [...others, ...FUNCTIONS]);
 });
 

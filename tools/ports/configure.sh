@@ -12,7 +12,7 @@ printf '#define %s 1\n' HAVE_STDINT_H HAVE_ATOMIC_BUILTINS USE_WINDOWS_CRYPTOAPI
 
 # Only what core/recipe/png_read.c uses: reading rows from memory, widened to 16 bits.
 unused='WRITE|SAVE_INT|STDIO|CONSOLE|SIMPLIFIED|PROGRESSIVE|CONVERT_tIME|TIME_RFC|COLORSPACE|GAMMA'
-unused="$unused|ALPHA_MODE|BACKGROUND|RGB_TO_GRAY|QUANTIZE|INFO_IMAGE|TEXT"
+unused="$unused|ALPHA_MODE|BACKGROUND|RGB_TO_GRAY|QUANTIZE|INFO_IMAGE"
 unused="$unused|bKGD|cHRM|eXIf|gAMA|hIST|iCCP|iTXt|oFFs|pCAL|pHYs|sCAL|sPLT|sRGB|tEXt|tIME|zTXt"
-grep -Ev "^#define PNG_\w*($unused)\w*_SUPPORTED" libpng1.6/scripts/pnglibconf.h.prebuilt \
-    >libpng1.6/pnglibconf.h
+grep -Ev "^#define PNG_(\w*($unused)\w*|TEXT|READ_\w*TEXT)_SUPPORTED" \
+    libpng1.6/scripts/pnglibconf.h.prebuilt >libpng1.6/pnglibconf.h
