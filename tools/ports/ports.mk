@@ -44,7 +44,9 @@ PORT_OBJECTS := $(UPSTREAM_SOURCES:$(UPSTREAM)/%.c=$(BUILD)/upstream/%.o) \
 
 PLATFORM := $(UPSTREAM_HEADERS) -DNDEBUG -ffunction-sections -fdata-sections
 
-$(BUILD)/upstream/%.o: $(UPSTREAM)/%.c $(UPSTREAM)/configured
+$(LIBRARY_OBJECTS) $(PORT_OBJECTS): $(UPSTREAM)/configured tools/ports/$(PORT)/port.mk
+
+$(BUILD)/upstream/%.o: $(UPSTREAM)/%.c
 	$(call step,cc,$@) $(CC) $(CFLAGS) $(EXACT) $(PLATFORM) $(UPSTREAM_FLAGS) -w -c $< -o $@
 
 $(BUILD)/upstream/jansson/%.o: PLATFORM += -DHAVE_CONFIG_H
