@@ -40,11 +40,13 @@ $(BUILD)/lint/%.s: %.c .clang-tidy | packages
 $(BUILD)/lint/docs/%.s: LANGUAGE += -Icore
 $(BUILD)/lint/tests/packaging/%.s: LANGUAGE += -Icore
 
+# A port's files stand in for its C library, and so have that library's reserved names.
 LINT_TARGET_wasm := wasm32-wasi
 LINT_TARGET_windows := x86_64-w64-mingw32
 
 $(BUILD)/lint/tools/ports/%.s: tools/ports/%.c .clang-tidy | packages
-	$(call step,lint,$<) log=$$(clang-tidy --quiet $< -- $(LANGUAGE) --target=$(LINT_TARGET_$(*D)) \
+	$(call step,lint,$<) log=$$(clang-tidy --quiet --checks=-bugprone-reserved-identifier $< -- \
+		$(LANGUAGE) --target=$(LINT_TARGET_$(*D)) \
 		$(if $(filter wasm,$(*D)),-mexception-handling) 2>&1) || { echo "$$log"; exit 1; }
 	@touch $@
 

@@ -10,6 +10,9 @@ sed 's/@json_inline@/inline/; s/@json_have_localeconv@/0/; s/@json_have_[a-z_]*@
 printf '#define %s 1\n' HAVE_STDINT_H HAVE_ATOMIC_BUILTINS USE_WINDOWS_CRYPTOAPI \
     >jansson/src/jansson_private_config.h
 
+# On Windows it would print with msvcrt.dll, which follows the host's locale and not C's rules.
+sed -Ei '/^#define v?snprintf /d' jansson/src/jansson_private.h
+
 # Only what core/recipe/png_read.c uses: reading rows from memory, widened to 16 bits.
 unused='WRITE|SAVE_INT|STDIO|CONSOLE|SIMPLIFIED|PROGRESSIVE|CONVERT_tIME|TIME_RFC|COLORSPACE|GAMMA'
 unused="$unused|ALPHA_MODE|BACKGROUND|RGB_TO_GRAY|QUANTIZE|INFO_IMAGE"
