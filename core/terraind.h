@@ -212,9 +212,9 @@ TERRAIND_API terraind_status terraind_objects(terraind_world *world, terraind_ob
 /* ---- Editing and saving -----------------------------------------------------------------------
  */
 
-/* Applies a batch, {"edits": [...]}, in memory: all of it, or none. `reply`, which may be NULL,
- * gets
- * {"revision", "bounds"}. Other threads read on while it is worked out. */
+/* Applies a batch, {"edits": [...]}, in memory: all of it, or none. Other threads read on while it
+ * is worked out. `reply`, which may be NULL, gets {"revision", "bounds", "changes"}. The last lists
+ * what each stroke reached, as the daemon's feed of changes does. */
 TERRAIND_API terraind_status terraind_edit(terraind_world *world, const char *json,
                                            terraind_bytes *reply, terraind_error *error);
 

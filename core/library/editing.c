@@ -77,8 +77,8 @@ static status apply(terraind_world *h, const json_t *json, int64_t budget, buffe
     mutex_lock(&h->write_lock);
     status st = stage(&staged, h, json, budget, p);
     if (st == STATUS_OK && reply) {
-        changes_json_write_reply(reply, &h->loaded->recipe, h->revision + 1, staged.changes,
-                                 staged.count);
+        changes_json_write_full_reply(reply, &h->loaded->recipe, h->revision + 1, staged.changes,
+                                      staged.count);
         st = buffer_status(reply);
     }
     if (st == STATUS_OK)

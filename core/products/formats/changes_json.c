@@ -24,8 +24,8 @@ static void write_bounds(buffer *out, bounds b)
                   b.min[0], b.min[1], b.min[2], b.max[0], b.max[1], b.max[2]);
 }
 
-void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision, const change *changes,
-                              size_t count)
+static void begin_reply(buffer *out, const recipe *r, int64_t revision, const change *changes,
+                        size_t count)
 {
     bounds all = bounds_of(r, changes);
     for (const change *c = changes; c < changes + count; c++) {
@@ -37,7 +37,22 @@ void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision, co
     }
     buffer_printf(out, "{\"revision\":%" PRId64 ",", revision);
     write_bounds(out, all);
+}
+
+void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision, const change *changes,
+                              size_t count)
+{
+    begin_reply(out, r, revision, changes, count);
     buffer_text(out, "}\n");
+}
+
+void changes_json_write_full_reply(buffer *out, const recipe *r, int64_t revision,
+                                   const change *changes, size_t count)
+{
+    begin_reply(out, r, revision, changes, count);
+    buffer_text(out, ",\"changes\":[");
+    changes_json_write_entries(out, r, revision, changes, count);
+    buffer_text(out, "]}\n");
 }
 
 void changes_json_write_entries(buffer *out, const recipe *r, int64_t revision,
