@@ -1,4 +1,4 @@
-// Run from the repository's root, so that one configuration covers the viewer and the tests.
+// Run from the repository's root, so that one configuration covers all the JavaScript.
 import js from '@eslint/js';
 import globals from 'globals';
 
@@ -11,8 +11,11 @@ export default [
       'prefer-const': 'error',
     },
   },
-  { files: ['server/viewer/**', 'docs/examples/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['server/viewer/**', 'clients/js/**', 'docs/examples/**'],
+    languageOptions: { globals: globals.browser },
+  },
   { files: ['tests/**'], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
-  { files: ['tests/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/browser/**', 'tests/js/browser.test.mjs'], languageOptions: { globals: globals.browser } },
 ];

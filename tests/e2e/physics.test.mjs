@@ -1,4 +1,4 @@
-// The game server's example, with Rapier on the real colliders.
+// The game server's example, and so the npm package's adapter, with Rapier on the real colliders.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import RAPIER from '@dimforge/rapier3d-compat';
@@ -155,12 +155,9 @@ for (const tile_size of [16, 64])
       ['chunks/0/0/-1/0'],
     );
 
-    // Four tiles of 16 share a column of chunks, and so whatever may make it a hole.
-    const raised = tile_size === 16 ? ['62/0', '63/0', '62/1', '63/1'] : ['15/0'];
-    assert.deepEqual(
-      await builtAfter(raise(1000, 8, 3)),
-      raised.map((name) => `tiles/0/${name}`),
-    );
+    assert.deepEqual(await builtAfter(raise(1000, 8, 3)), [
+      `tiles/0/${Math.floor(1000 / tile_size)}/0`,
+    ]);
     assertNear([floorUnder(1000.3, 20, 8.3)], [13], 0.01);
 
     await ground.update([], []);

@@ -1,0 +1,89 @@
+// The shapes of what goes in and comes out. The daemon's manual describes its JSON in full.
+
+/** @typedef {[number, number, number]} Vec3 In metres: +X is east, +Y up and +Z south. */
+/** @typedef {{min: Vec3, max: Vec3}} Bounds */
+/** @typedef {{x: number, z: number, radius: number}} Area A circle of ground, in metres. */
+/** @typedef {{lod: number, x: number, z: number}} Tile */
+
+/**
+ * @typedef {object} Description
+ * @property {number} tile_size
+ * @property {number} spacing
+ * @property {number} max_lod
+ * @property {[number, number]} range
+ * @property {number} sea_level
+ * @property {{name: string, color: string}[]} materials
+ * @property {{kind: string, radius: number, variants: string[]}[]} objects
+ * @property {Vec3} spawn
+ * @property {[number, number]} spawn_facing
+ * @property {number} revision
+ * @property {string} [seed] A saved world shows this and the next two only with the token.
+ * @property {object} [recipe]
+ * @property {string} [fingerprint]
+ * @property {string} [name] Only a daemon gives this and the next two.
+ * @property {string} [version]
+ * @property {string} [cursor]
+ */
+
+/**
+ * @typedef {object} Reply
+ * @property {Uint8Array<ArrayBuffer>} bytes
+ * @property {string} mediaType
+ * @property {number | null} revision Of the world that it shows, where that is stated.
+ * @property {[number, number] | null} heightRange The heights of levels 0 and 65535.
+ */
+
+/**
+ * @typedef {object} Point
+ * @property {number} height
+ * @property {Vec3} normal
+ * @property {number[]} weights
+ * @property {number | null} water The water's level, or null where the ground is dry.
+ */
+
+/**
+ * @typedef {object} Ray
+ * @property {ArrayLike<number>} origin
+ * @property {ArrayLike<number>} direction
+ * @property {number} [max_distance] By default 10,000 m.
+ */
+
+/** @typedef {{position: Vec3, normal: Vec3, distance: number}} Hit */
+
+/**
+ * @typedef {object} PlacedObject
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} [variant]
+ * @property {Vec3} position
+ * @property {number} yaw
+ * @property {number} scale
+ * @property {number} radius
+ */
+
+/** @typedef {{brush: string, [key: string]: unknown}} Edit See the brush reference. */
+/** @typedef {{revision: number, bounds: Bounds}} EditReply */
+
+/**
+ * @typedef {object} Change
+ * @property {number} revision
+ * @property {'surface' | 'volume' | 'objects'} target
+ * @property {Bounds} bounds
+ * @property {string[]} removed The ids of objects.
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {string} [token] The daemon's. With it, a saved world is generated here.
+ * @property {number} [workers] How many threads answer `get` and the queries. By default none.
+ * @property {number} [memoryMib] Working space and caches, for each thread. By default 64.
+ * @property {boolean} [generate] False fetches all of a daemon's world, and loads no WebAssembly.
+ * @property {boolean} [follow] False learns of a saved world's edits only in `sync` and `edit`.
+ * @property {number} [retrySeconds] How long a call waits for a busy or absent daemon. By default
+ *   30.
+ * @property {string | URL | BufferSource | WebAssembly.Module} [wasm] terraind.wasm, or where it
+ *   is.
+ * @property {string | URL} [workerUrl] Where the module `terraind/worker` is.
+ */
+
+export {};

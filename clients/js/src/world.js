@@ -1,0 +1,226 @@
+// What every world can do, wherever its ground comes from.
+import { decodeFloats, decodeJson } from './decode.js';
+import { TerraindError, hasCode, invalid } from './error.js';
+import { tilePath } from './grid.js';
+
+/** @import {Area, Change, Description, Edit, EditReply, Hit, PlacedObject} from './types.js' */
+/** @import {Point, Ray, Reply, Tile} from './types.js' */
+/** @import {Events} from './events.js' */
+/** @typedef {{signal?: AbortSignal}} Abortable */
+
+/**
+ * Where a world's ground comes from. The folder sources/ has the three kinds.
+ * @typedef {object} Source
+ * @property {'local' | 'replica' | 'fetching'} mode
+ * @property {number} revision
+ * @property {(x: number, z: number) => number} height NaN where `checkPlace` throws.
+ * @property {(x: number, z: number) => void} checkPlace
+ * @property {(path: string, body?: string, signal?: AbortSignal) => Promise<Reply>} request
+ * @property {(area: Area) => boolean} holds
+ * @property {(area: Area) => Promise<void>} load
+ * @property {(changes: Change[]) => Promise<void>} follow Resolves once it shows them.
+ * @property {() => void} close
+ */
+
+/**
+ * Who keeps a world's history: this program, in offline.js, or a daemon, in online.js.
+ * @typedef {object} Backend
+ * @property {Source} source
+ * @property {Description} description
+ * @property {import('./events.js').Emitter} events
+ * @property {Source['request']} request
+ * @property {Source['load']} load
+ * @property {(batch: string, key?: string) => Promise<EditReply>} edit
+ * @property {() => Promise<Reply['bytes']>} export
+ * @property {() => Promise<void>} sync
+ * @property {() => void} close
+ */
+
+/** JSON would write NaN as null, which counts as absent, and a typed array as an object. */
+export const toJson = (/** @type {unknown} */ body) =>
+  JSON.stringify(body, (_, value) => {
+    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
+    return ArrayBuffer.isView(value) ? Array.from(/** @type {Float64Array} */ (value)) : value;
+  }) ?? 'null';
+
+/** @param {string} name @param {unknown} value */
+function checkMetres(name, value) {
+  if (!Number.isFinite(value)) throw invalid(name, value, 'a number of metres');
+}
+
+/** @param {Area} area */
+function checkArea({ x, z, radius }) {
+  checkMetres('x', x);
+  checkMetres('z', z);
+  checkMetres('radius', radius);
+  if (radius < 0) throw invalid('radius', radius, 'at least 0');
+  return { x, z, radius };
+}
+
+/** Get one from `open`. */
+export class World {
+  #backend;
+  #isLoadingMissedPlace = false;
+
+  /** @param {Backend} backend @param {number} workers */
+  constructor(backend, workers) {
+    this.#backend = backend;
+    /** @readonly How many workers it was opened with. */
+    this.workers = workers;
+  }
+
+  /** Whether its ground is made here, made here with a daemon's edits, or all fetched. */
+  get mode() {
+    return this.#backend.source.mode;
+  }
+
+  /** How many batches of edits it shows. */
+  get revision() {
+    return this.#backend.source.revision;
+  }
+
+  /** The grid, materials and spawn. It does not follow edits, as `json('')` does. */
+  get description() {
+    return this.#backend.description;
+  }
+
+  /**
+   * The height of the ground, at once. A saved world must `load` the place first: otherwise this
+   * throws, and begins to load it.
+   * @param {number} x @param {number} z
+   */
+  height(x, z) {
+    const y = this.#backend.source.height(x, z);
+    return Number.isNaN(y) ? this.#explainHeight(x, z) : y;
+  }
+
+  /** Makes `height` answer within a circle. @param {Area} area */
+  async load(area) {
+    await this.#backend.load(checkArea(area));
+  }
+
+  /**
+   * Whether `height` answers at a place, or within a radius of it.
+   * @param {number} x @param {number} z
+   */
+  isLoaded(x, z, radius = 0) {
+    return this.#backend.source.holds(checkArea({ x, z, radius }));
+  }
+
+  /**
+   * What the daemon gives for a path below the world's URL.
+   * @param {string} path @param {Abortable} [options]
+   */
+  async get(path, options) {
+    return (await this.reply(path, options)).bytes;
+  }
+
+  /**
+   * The same, with what the daemon says in its headers.
+   * @param {string} path @param {Abortable} [options]
+   */
+  async reply(path, { signal } = {}) {
+    if (typeof path !== 'string') throw invalid('path', path, 'like "tiles/0/0/0/height.f32"');
+    return this.#backend.request(path, undefined, signal);
+  }
+
+  /** The same, parsed. @param {string} path @param {Abortable} [options] @returns {Promise<any>} */
+  async json(path, options) {
+    return decodeJson(await this.get(path, options));
+  }
+
+  /**
+   * Heights from sample (x, z) of a lod: west to east, the north row first.
+   * @param {{lod?: number, x?: number, z?: number, width: number, height: number}} region
+   * @param {Abortable} [options]
+   */
+  async heights(region, options) {
+    const query = Object.entries(region).filter(([, value]) => value !== undefined);
+    const text = new URLSearchParams(query.map((pair) => pair.map(String)));
+    return decodeFloats(await this.get(`region/height.f32?${text}`, options));
+  }
+
+  /**
+   * @param {ArrayLike<number>[]} places As [x, z]. @param {Abortable} [options]
+   * @returns {Promise<Point[]>}
+   */
+  async points(places, { signal } = {}) {
+    const { bytes } = await this.#backend.request('points', toJson({ points: places }), signal);
+    return decodeJson(bytes).points;
+  }
+
+  /** @param {Ray[]} rays @param {Abortable} [options] @returns {Promise<(Hit | null)[]>} */
+  async raycast(rays, { signal } = {}) {
+    return decodeJson((await this.#backend.request('raycasts', toJson({ rays }), signal)).bytes)
+      .hits;
+  }
+
+  /**
+   * The trees and rocks of a tile, with positions from the world's origin.
+   * @param {{lod?: number, x: number, z: number}} tile @param {Abortable} [options]
+   * @returns {Promise<PlacedObject[]>}
+   */
+  async objects({ lod = 0, x, z }, options) {
+    const { origin, objects } = await this.json(`${tilePath({ lod, x, z })}/objects.json`, options);
+    for (const { position } of objects) for (const axis of [0, 2]) position[axis] += origin[axis];
+    return objects;
+  }
+
+  /**
+   * Applies a batch: all of it, or none. It resolves once the world shows it, and listeners know.
+   * @param {Edit[] | {edits: Edit[]}} batch
+   * @param {{key?: string}} [options] A daemon applies the batch of one key only once.
+   */
+  async edit(batch, { key } = {}) {
+    return this.#backend.edit(toJson(Array.isArray(batch) ? { edits: batch } : batch), key);
+  }
+
+  /** The recipe, the seed and every edit, for `open` or `terraind import`. */
+  async export() {
+    return this.#backend.export();
+  }
+
+  /** Resolves once it shows all that its daemon, if it has one, had when this was called. */
+  async sync() {
+    await this.#backend.sync();
+  }
+
+  /**
+   * Gives a function that ends the listening.
+   * @template {keyof Events} Name
+   * @param {Name} name @param {Events[Name]} listener
+   */
+  on(name, listener) {
+    return this.#backend.events.on(name, listener);
+  }
+
+  /** Frees its memory, and ends its workers and requests. */
+  close() {
+    this.#backend.close();
+  }
+
+  /**
+   * Throws, since a NaN would spread through a game's physics and show far from its cause.
+   * @param {number} x @param {number} z @returns {never}
+   */
+  #explainHeight(x, z) {
+    const place = checkArea({ x, z, radius: 0 });
+    try {
+      this.#backend.source.checkPlace(x, z);
+    } catch (error) {
+      if (!hasCode(error, 'not_loaded')) throw error;
+    }
+    this.#loadMissedPlace(place);
+    const advice = 'await world.load({x, z, radius}) first, or ask world.isLoaded(x, z)';
+    throw new TerraindError('not_loaded', `the ground at (${x}, ${z}) is not loaded: ${advice}`);
+  }
+
+  /** One at a time, as a game asks again on every tick. @param {Area} place */
+  #loadMissedPlace(place) {
+    if (this.#isLoadingMissedPlace) return;
+    this.#isLoadingMissedPlace = true;
+    this.load(place)
+      .catch((error) => this.#backend.events.emit('error', error))
+      .finally(() => (this.#isLoadingMissedPlace = false));
+  }
+}
