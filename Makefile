@@ -101,16 +101,17 @@ $(BUILD)/terraind: $(BUILD)/server/main.o $(BUILD)/internal.a
 $(BUILD)/internal.a: $(OBJECTS)
 	$(call step,pack,$@) rm -f $@; $(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | packages
+# The flags are in this file, so a checkout that was built before a change to them builds again.
+$(BUILD)/%.o: %.c Makefile | packages
 	$(call step,cc,$@) $(COMPILE) -c $< -o $@
 
 define KERNEL_RULE
-$(BUILD)/%.$(1).o: %.simd.c | packages
+$(BUILD)/%.$(1).o: %.simd.c Makefile | packages
 	$$(call step,cc,$$@) $$(COMPILE) $$(ISA_FLAGS_$(1)) -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c | packages
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c Makefile | packages
 	$(call step,cc,$@) $(COMPILE) -c $< -o $@
 
 # A folder is a prerequisite too, so that removing a file from it counts.

@@ -1,9 +1,9 @@
 // The libraries of `make install`, used away from the checkout.
 import assert from 'node:assert/strict';
-import { readlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
-import { BINARY, ROOT, temporaryFolder } from '../e2e/daemon.mjs';
+import { BINARY, ROOT, run, temporaryFolder } from '../e2e/daemon.mjs';
 import { save } from '../e2e/support/fixtures.mjs';
 import { output } from './installed.mjs';
 import { FUNCTIONS, assertSameAsDaemon, hostGet } from './library.mjs';
@@ -40,6 +40,32 @@ test("shared, it gives the daemon's bytes in any locale and with any arithmetic"
 test('static, it does too', () => {
   const host = buildHost('-static', ...pkgConfig('--static', '--cflags', '--libs'));
   assertSameAsDaemon(hostGet([host, TURKISH], { LOCPATH }));
+});
+
+const programsOf = (page) =>
+  [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^```c\n(.*?)^```/gms)].map(([, code]) => code);
+
+function outputOf(code) {
+  const source = save(temporaryFolder(), 'example.c', code);
+  const flags = [...pkgConfig('--cflags', '--libs'), `-Wl,-rpath,${dirname(shared)}`];
+  output('cc', '-Wall', '-Werror', source, ...flags, '-o', `${source}.out`);
+  return output(`${source}.out`);
+}
+
+const daemonsReply = (path) => run(['get', `/v1/worlds/alpine:42/${path}`]).stdout;
+
+test("the README's program prints the daemon's height", () => {
+  const { height } = JSON.parse(daemonsReply('point?x=10.5&z=-3'));
+  assert.equal(outputOf(programsOf('README.md')[0]), `The ground is at ${height.toFixed(2)} m`);
+});
+
+test("the manual's fragments work within that program", () => {
+  const [program] = programsOf('README.md');
+  const [mesh, saved] = programsOf('docs/library.md').map((fragment) =>
+    outputOf(`#include <stdlib.h>\n${program.replace(/^ *printf.*/m, () => fragment)}`),
+  );
+  assert.match(mesh, /^[1-9]\d+ triangles$/);
+  assert.equal(saved, '50 m in both');
 });
 
 test('the archive can go into a shared plug-in', () => {
