@@ -35,7 +35,7 @@ else
 UPSTREAM_SOURCES := $(wildcard $(UPSTREAM)/jansson/src/*.c) \
 	$(patsubst %,$(UPSTREAM)/libpng1.6/png%.c,error get mem read rio rtran rutil set trans) \
 	$(UPSTREAM)/libpng1.6/png.c \
-	$(patsubst %,$(UPSTREAM)/zlib/%.c,adler32 crc32 deflate inffast inflate inftrees trees zutil)
+	$(patsubst %,$(UPSTREAM)/zlib/%.c,adler32 crc32 inffast inflate inftrees zutil)
 UPSTREAM_HEADERS := $(addprefix -isystem $(UPSTREAM)/,jansson/src libpng1.6 zlib)
 
 # What stands in for the libraries that a native build links.
