@@ -22,6 +22,8 @@
  * Threads: any number may call any of these functions on one world at once, except terraind_close.
  * Each call sees a batch of edits wholly or not at all.
  *
+ * Your locale, rounding mode and flushing to zero change no result: each call sets them aside.
+ *
  * Texts are UTF-8, and end with a NUL unless they come with a size. Pointers are not NULL unless a
  * comment allows it, and none is kept after a call has returned.
  */

@@ -19,16 +19,15 @@ work *work_create(isa which)
 
 work *work_create_sized(isa which, size_t scratch_bytes, size_t memo_bytes)
 {
-    work *w = calloc(1, sizeof *w);
+    /* The scratch space follows, and is aligned by hand, as Windows has no aligned_alloc. */
+    work *w = malloc(sizeof *w + VECTOR_BYTES + scratch_bytes);
     if (!w)
         return NULL;
-    w->isa = which;
-    w->budget = WORK_BUDGET;
-    w->scratch_size = scratch_bytes / VECTOR_BYTES * VECTOR_BYTES;
-    w->scratch = aligned_alloc(VECTOR_BYTES, w->scratch_size);
-    w->memo = memo_create(memo_bytes);
-    if (!w->scratch || !w->memo) {
-        work_destroy(w);
+    *w = (work){which, (uint8_t *)(w + 1) + -(uintptr_t)(w + 1) % VECTOR_BYTES,
+                .scratch_size = scratch_bytes / VECTOR_BYTES * VECTOR_BYTES,
+                .memo = memo_create(memo_bytes), .budget = WORK_BUDGET};
+    if (!w->memo) {
+        free(w);
         return NULL;
     }
     ASAN_POISON_MEMORY_REGION(w->scratch, w->scratch_size);
@@ -40,7 +39,6 @@ void work_destroy(work *w)
     if (!w)
         return;
     memo_destroy(w->memo);
-    free(w->scratch);
     free(w);
 }
 

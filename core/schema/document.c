@@ -42,7 +42,10 @@ status document_parse(const uint8_t *bytes, size_t size, json_t **out, problem *
 
     TRY(check_shape(bytes, bytes + size, p));
 
+    /* Unless the program has seeded jansson's hashing, jansson would open /dev/urandom to do so.
+     * The system places each stack at random. */
     json_error_t error;
+    json_object_seed((uint32_t)((uintptr_t)&error >> 4) | 1);
     *out = json_loadb((const char *)bytes, size, JSON_REJECT_DUPLICATES, &error);
     if (*out)
         return STATUS_OK;

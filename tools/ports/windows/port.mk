@@ -9,8 +9,6 @@ PLATFORM += -D__USE_MINGW_ANSI_STDIO=1 -Wno-format -Wno-float-conversion -Wa,-mu
 PORT_LDFLAGS := -static -s -Wl,--gc-sections
 EXE := .exe
 
-$(BUILD)/core/base/work.o: PLATFORM += -include tools/ports/windows/aligned.h
-
 port: $(BUILD)/terraind.dll
 	@:
 
