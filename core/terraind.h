@@ -91,10 +91,11 @@ typedef struct terraind_options {
     /* How many calls can run at once; further ones wait. By default 4. */
     uint32_t threads;
 
-    /* The working space and caches of all those threads, in MiB. It changes speed, and never a
-     * value. Only what is used becomes resident. By default 64 for each thread, which is enough for
-     * any product. With less, the largest may be TERRAIND_TOO_COSTLY, and with under 8 for each,
-     * fewer threads run. The recipe, the edits and the bytes that you are given come on top. */
+    /* The working space and caches of all those threads, in MiB: at least 16. It never changes a
+     * value, and only what is used becomes resident. By default 64 for each thread, which is enough
+     * for any product. With less, large ones may be TERRAIND_TOO_COSTLY, and with under 16 for
+     * each, fewer threads run. The recipe, the edits and the bytes that you are given come on top.
+     */
     uint32_t memory_mib;
 } terraind_options;
 
@@ -124,7 +125,8 @@ TERRAIND_API void terraind_describe(terraind_world *world, terraind_info *info);
 
 /* What the daemon gives for GET /v1/worlds/{world}/{path}, such as "tiles/0/-3/7/mesh.glb?error=1",
  * "chunks/0/0/3/0/density.f32" or "region/height.png?width=505&height=505". Decoded values are
- * exactly the daemon's. Compressed bytes may differ. */
+ * exactly the daemon's. Compressed bytes may differ. TileJSON and the feed are the daemon's alone.
+ */
 TERRAIND_API terraind_status terraind_get(terraind_world *world, const char *path,
                                           terraind_bytes *out, terraind_error *error);
 
@@ -183,7 +185,7 @@ TERRAIND_API terraind_status terraind_points(terraind_world *world, terraind_poi
 typedef struct terraind_ray {
     double origin[3];
     double direction[3]; /* Of any length but 0. */
-    double max_distance; /* Up to 100 km. The cost grows with it. */
+    double max_distance; /* Up to 100 km, or 0 for 10 km. The cost grows with it. */
 } terraind_ray;
 
 typedef struct terraind_hit {

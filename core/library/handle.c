@@ -11,7 +11,7 @@
 #define USUAL_THREADS 4
 #define MAX_SEATS 1024
 #define USUAL_SEAT_MIB 64
-#define LEAST_SEAT_MIB 8
+#define LEAST_SEAT_MIB 16
 #define MOST_SEAT_MIB 2048
 
 static status visit_blocks(const edit_source *self, block_range range, block_visitor *visitor,
@@ -39,7 +39,10 @@ status handle_create(terraind_world **out, loaded_recipe *loaded, const char *se
     size_t mib = asked.memory_mib ? asked.memory_mib : count * USUAL_SEAT_MIB;
     count = MAX(1, MIN(count, mib / LEAST_SEAT_MIB));
 
-    status st = seed_check(seed, p);
+    status st = mib < LEAST_SEAT_MIB
+                    ? refuse(p, STATUS_INVALID, "memory_mib is %zu, but must be 0 or at least %d",
+                             mib, LEAST_SEAT_MIB)
+                    : seed_check(seed, p);
     terraind_world *h = st == STATUS_OK ? calloc(1, sizeof *h + count * sizeof(seat)) : NULL;
     if (!h || !(h->occupants = calloc(count, sizeof *h->occupants))) {
         free(h);

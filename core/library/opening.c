@@ -43,9 +43,11 @@ terraind_status terraind_open(terraind_world **handle, const char *recipe_text, 
     problem p = {0};
     json_t *json = NULL;
     *handle = NULL;
-    status st = strchr(recipe_text, '{') || !recipe_text[0]
+    status st = strchr(recipe_text, '{')
                     ? document_parse((const uint8_t *)recipe_text, strlen(recipe_text), &json, &p)
                     : STATUS_OK;
+    if (!recipe_text[0])
+        st = refuse(&p, STATUS_INVALID, "the recipe is empty, but must be a name or JSON");
     if (st == STATUS_OK)
         st = handle_open(handle, json, recipe_text, seed, options, &p);
     json_decref(json);

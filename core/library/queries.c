@@ -99,7 +99,8 @@ static status cast_rays(seat *s, terraind_hit *out, const terraind_ray *rays, si
 {
     for (size_t k = 0; k < count; k++) {
         const double *from = rays[k].origin, *way = rays[k].direction;
-        ray r = {{from[0], from[1], from[2]}, {way[0], way[1], way[2]}, rays[k].max_distance};
+        double length = rays[k].max_distance != 0 ? rays[k].max_distance : USUAL_RAY_LENGTH_M;
+        ray r = {{from[0], from[1], from[2]}, {way[0], way[1], way[2]}, length};
         ray_hit hit;
         TRY(locate_failure(ray_prepare(&r, p), p, "rays", k));
         TRY(locate_failure(world_check_place(&s->view, from[0], from[2], p), p, "rays", k));

@@ -159,6 +159,9 @@ static status read_blocks(update *u, const uint8_t *next, size_t left, problem *
 static status read_update(update *u, const uint8_t *bytes, size_t size, problem *p)
 {
     blocks_header *h = &u->header;
+    if (size > 0 && bytes[0] == '{')
+        return refuse(p, STATUS_INVALID, "the daemon sent no blocks, but %.*s", (int)MIN(size, 500),
+                      bytes);
     if (size < sizeof *h)
         return refuse_reply(p);
     memcpy(h, bytes, sizeof *h);

@@ -24,12 +24,19 @@ static terraind_status public_status(status st)
     }
 }
 
+static const char *message_of(status st, const problem *p)
+{
+    if (st == STATUS_TOO_COSTLY && !p->detail[0])
+        return "this needs more work or memory than one call may use; ask for less at a time, or "
+               "open the world with more memory if each thread has under 64 MiB";
+    return st == STATUS_WOULD_BLOCK ? "the edits of this place are not loaded yet"
+                                    : problem_text(p, st);
+}
+
 terraind_status report(status st, const problem *p, terraind_error *error)
 {
     if (st != STATUS_OK && error)
-        snprintf(error->message, sizeof error->message, "%s",
-                 st == STATUS_WOULD_BLOCK ? "the edits of this place are not loaded yet"
-                                          : problem_text(p, st));
+        snprintf(error->message, sizeof error->message, "%s", message_of(st, p));
     return public_status(st);
 }
 

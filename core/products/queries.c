@@ -31,7 +31,7 @@ static const field points_fields[] = {
 static const field ray_fields[] = {
     {FIELD(ray, origin, TUPLE), .required = true, .item = &coordinate, .help = "In metres"},
     {FIELD(ray, direction, TUPLE), .required = true, .item = &coordinate, .help = "Of any length"},
-    {FIELD(ray, max_distance, NUMBER), .fallback = 10000, .max = MAX_RAY_LENGTH_M,
+    {FIELD(ray, max_distance, NUMBER), .fallback = USUAL_RAY_LENGTH_M, .max = MAX_RAY_LENGTH_M,
      .help = "In metres"},
 };
 

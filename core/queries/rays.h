@@ -5,6 +5,7 @@
 #include "core/base/vec3.h"
 #include "core/world.h"
 
+#define USUAL_RAY_LENGTH_M 10000
 #define MAX_RAY_LENGTH_M 100000
 #define MAX_COORDINATE 1e13
 

@@ -35,7 +35,7 @@ void bench_memory_hit(void)
     race_run(&(race){"memory-hit: the server's CPU for each request", .rounds = LOAD_ROUNDS,
                      .contenders = {
                          serving("terraind", &(load){&terraind, TILE_PATH, TILES}, 0),
-                         serving("nginx", &(load){&nginx, FILE_PATH, TILES}, 1),
+                         serving("nginx", &(load){&nginx, FILE_PATH, TILES}, 0.83),
                      }});
     REQUIRE(server_answered(&terraind, "miss") == TILES && !server_answered(&terraind, "disk"));
     server_stop(&terraind);

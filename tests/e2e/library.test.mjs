@@ -184,5 +184,7 @@ test('blocks need the token, a sound request and the same history', async (t) =>
 
   await ask(daemon, 'DELETE', worldPath('shared'));
   await makeWorld(daemon, 'shared', FLAT);
-  assertProblem(await replica.fetchBlocks(), 410, /./);
+  const gone = await replica.fetchBlocks();
+  assertProblem(gone, 410, /./);
+  assert.match(`${(await replica.attempt('replica_update', gone.body)).body}`, /no blocks.*410/);
 });

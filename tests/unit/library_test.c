@@ -58,9 +58,9 @@ static void assert_same_product(terraind_world *a, terraind_world *b, const char
 TEST(a_height_is_that_of_a_point_to_the_bit_whatever_the_memory)
 {
     terraind_world *roomy = open_world("alpine");
-    terraind_world *tight = open_with("alpine", (terraind_options){.memory_mib = 4});
+    terraind_world *tight = open_with("alpine", (terraind_options){.memory_mib = 16});
     for (int k = 0; k < 3000; k++) {
-        double far = k % 100 == 0 ? 2e9 : k % 10 == 0 ? 3000 : 70;
+        double far = k % 100 == 0 ? 2e9 : k % 10 ? 70 : 3000;
         double x = (double)random_between(-1000, 1000) * far / 1000;
         double z = k % 7 ? (double)random_between(-1000, 1000) * far / 1000 : -31;
         terraind_point point;
@@ -118,7 +118,7 @@ TEST(a_mesh_says_what_room_it_needs_and_then_is_that_of_mesh_bin)
 TEST(a_ray_meets_the_height_and_a_wrong_one_is_named)
 {
     terraind_world *w = open_world("hills");
-    terraind_ray rays[] = {{{5, 900, 6}, {0, -3, 0}, 2000}, {{5, 900, 6}, {0, 1, 0}, 2000}};
+    terraind_ray rays[] = {{{5, 900, 6}, {0, -3, 0}}, {{5, 900, 6}, {0, 1, 0}, 2000}};
     terraind_hit hits[2];
     assert_done(terraind_raycast(w, hits, rays, 2, &error));
     assert_near(hits[0].position[1], terraind_height(w, 5, 6), 1e-3);
@@ -206,9 +206,28 @@ TEST(mistakes_are_values_with_the_daemons_messages)
     assert_fails(terraind_replica_request(w, &bytes, &error), TERRAIND_INVALID, "not a replica");
     assert_true(!none && !bytes.data);
 
-    w = open_with("hills", (terraind_options){.memory_mib = 1});
-    assert_fails(terraind_get(w, "tiles/0/0/0/mesh.glb", &bytes, &error), TERRAIND_TOO_COSTLY,
-                 "more work or memory");
+    assert_fails(terraind_open(&none, "", "1", NULL, &error), TERRAIND_INVALID, "recipe is empty");
+    assert_fails(terraind_open(&none, "hills", "1", &(terraind_options){.memory_mib = 15}, &error),
+                 TERRAIND_INVALID, "at least 16");
+    w = open_with("{\"tile_size\": 512}", (terraind_options){.memory_mib = 16});
+    assert_fails(terraind_get(w, "tiles/0/0/0/mesh.glb?error=0", &bytes, &error),
+                 TERRAIND_TOO_COSTLY, "with more memory");
+}
+
+TEST(the_least_memory_is_enough_for_the_usual_products_of_each_built_in_recipe)
+{
+    static const char *const names[] = {"alpine", "canyons", "caverns",
+                                        "hills",  "islands", "lowpoly"};
+    static const char *const paths[] = {"", "tiles/0/0/0/mesh.glb", "tiles/6/0/0/color.png",
+                                        "tiles/0/0/0/objects.json"};
+    for (size_t n = 0; n < COUNT_OF(names); n++) {
+        terraind_world *w = open_with(names[n], (terraind_options){.memory_mib = 16});
+        for (size_t k = 0; k < COUNT_OF(paths); k++) {
+            terraind_bytes bytes;
+            assert_done(terraind_get(w, paths[k], &bytes, &error));
+            terraind_free(&bytes);
+        }
+    }
 }
 
 enum { BATCHES = 60 };
