@@ -30,7 +30,7 @@ status recipe_from_file(const char *path, loaded_recipe **out, problem *p)
 
 static const char *source_of(const loaded_recipe *r, const recipe_image *used)
 {
-    return json_string_value(json_object_get(recipe_image_layer(r->json, used->layer), "image"));
+    return json_string_value(json_object_get(recipe_image_owner(r->json, used), "image"));
 }
 
 static bool is_inside(const loaded_recipe *r, const recipe_image *used)
@@ -46,7 +46,7 @@ static status put_inside(json_t *copy, const loaded_recipe *r, const recipe_imag
     data_uri_encode_png(file.bytes, file.size, &uri);
     buffer_release(&file);
     if (st == STATUS_OK &&
-        (uri.failed || json_object_set_new(recipe_image_layer(copy, used->layer), "image",
+        (uri.failed || json_object_set_new(recipe_image_owner(copy, used), "image",
                                            json_stringn_nocheck((char *)uri.bytes, uri.size)) != 0))
         st = STATUS_NO_MEMORY;
     buffer_release(&uri);

@@ -19,6 +19,8 @@ static const field recipe_fields[] = {
     {FIELD(recipe, range, TUPLE), .item = &height,
      .help = "The lowest and highest height of the whole world; by default, what the layers can "
              "reach and room for edits. Heights ease into the ends of a smaller one"},
+    {FIELD(recipe, maps, TABLE), .item = &painted_map_item, .max = MAX_MAPS,
+     .help = "Painted fields from 0 to 1, for masks, the climate and zones to read"},
     {FIELD(recipe, layers, LIST), .item = &layer, .max = 16,
      .help = "What shapes the ground, from the bottom up"},
     {FIELD(recipe, climate, OBJECT), .schema = &climate_schema,

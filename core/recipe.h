@@ -1,6 +1,7 @@
 /* core/recipe.h: a compiled recipe. Immutable; threads may share one. */
 #pragma once
 #include "core/layers/layer.h"
+#include "core/layers/painted_map.h"
 #include "core/objects/kind.h"
 #include "core/surface/climate.h"
 #include "core/surface/materials.h"
@@ -14,6 +15,7 @@ struct recipe {
     double spacing;
     float sea_level;
     interval range;
+    painted_maps maps;
     LIST(variant) layers;
     climate climate;
     palette palette;

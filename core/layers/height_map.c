@@ -110,11 +110,25 @@ void scan_colours(image_scan *s, pixel_run run, const uint16_t *pixel)
         else
             scan_number(s, index, metres_of(s, pixel), false);
 
-        if (has_opacity && pixel[channels - 1] == 0)
+        unsigned opacity = has_opacity ? pixel[channels - 1] : WHITE;
+        s->map->is_translucent |= opacity < WHITE;
+        if (greys && s->options.voids == VOIDS_BLACK)
+            greys[index] = (uint16_t)((greys[index] * opacity + WHITE / 2) / WHITE);
+
+        if (opacity == 0)
             scan_void(s, index);
         else if (should_be_grey)
             s->coloured_count += is_coloured(pixel);
     }
+}
+
+static void blacken_voids(picture p, const uint8_t *is_void)
+{
+    for (size_t i = 0; i < picture_size(p); i++)
+        if (is_void[i] && p.greys)
+            p.greys[i] = 0;
+        else if (is_void[i])
+            p.numbers[i] = 0;
 }
 
 static status finish(image_scan *s)
@@ -130,6 +144,8 @@ static status finish(image_scan *s)
                       s->header.format);
     if (fills && s->void_count)
         TRY(voids_fill(map->picture, s->is_void));
+    if (s->options.voids == VOIDS_BLACK && s->void_count)
+        blacken_voids(map->picture, s->is_void);
 
     map->is_coloured = s->coloured_count * PIXELS_PER_COLOURED > size - s->void_count;
     map->has_transparency = !fills && s->void_count;

@@ -8,7 +8,7 @@
 #define MAX_HEIGHT 1e5
 
 enum { CHANNEL_GREY, CHANNEL_RED, CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA };
-enum { VOIDS_NOT_GIVEN = -1, VOIDS_FILL, VOIDS_KEEP };
+enum { VOIDS_NOT_GIVEN = -1, VOIDS_FILL, VOIDS_KEEP, VOIDS_BLACK };
 enum {
     ENCODING_NOT_GIVEN = -1,
     ENCODING_RANGE,
@@ -38,6 +38,7 @@ typedef struct {
 
     bool is_coloured;      /* It was read as grey, but clearly is not. */
     bool has_transparency; /* It has transparent pixels, which were not filled. */
+    bool is_translucent;   /* Its alpha, which is not the channel, is not opaque everywhere. */
 } height_map;
 
 typedef struct image_scan image_scan;

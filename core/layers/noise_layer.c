@@ -1,5 +1,6 @@
 /* core/layers/noise_layer.c: the `noise` layer, which adds hills to what is below it. */
 #include "core/layers/curve.h"
+#include "core/layers/mask.h"
 #include "core/layers/stack.h"
 #include "core/noise/noise.h"
 #include "core/vector/planes.h"
@@ -10,23 +11,13 @@ typedef struct {
 } warp;
 
 typedef struct {
-    float wavelength;
-    int octaves;
-    float share, softness;
-} noise_mask;
-
-typedef struct {
-    float from, to;
-} height_mask;
-
-typedef struct {
     noise noise;
     const warp *warp;
     curve curve;
     variant mask;
 } noise_params;
 
-enum { SEED_HEIGHT, SEED_WARP_X, SEED_WARP_Z, SEED_MASK };
+enum { SEED_HEIGHT, SEED_WARP_X, SEED_WARP_Z }; /* The mask has the next. */
 
 static const field warp_fields[] = {
     {FIELD(warp, distance, NUMBER), .fallback = 50, .max = 1e4,
@@ -37,39 +28,7 @@ static const field warp_fields[] = {
      .help = "More make finer bends"},
 };
 
-static const field noise_mask_fields[] = {
-    {FIELD(noise_mask, wavelength, NUMBER), .fallback = 4000, .min = 0.1, .max = 1e7,
-     .help = "The size of the patches, in metres"},
-    {FIELD(noise_mask, octaves, INTEGER), .fallback = 2, .min = 1, .max = 8,
-     .help = "More make ragged outlines"},
-    {FIELD(noise_mask, share, NUMBER), .fallback = 0.5, .max = 1,
-     .help = "The share of the world that the patches cover"},
-    {FIELD(noise_mask, softness, NUMBER), .fallback = 0.5, .min = 0.01, .max = 1,
-     .help = "How gradually a patch begins"},
-};
-
-static const field height_mask_fields[] = {
-    {FIELD(height_mask, from, NUMBER), .required = true, .min = -1e5, .max = 1e5,
-     .help = "The height of the layers below at which this one is absent"},
-    {FIELD(height_mask, to, NUMBER), .required = true, .min = -1e5, .max = 1e5,
-     .help = "The height at which it is whole; may be lower than `from`"},
-};
-
-static status check_height_mask(void *value, builder *b)
-{
-    const height_mask *m = value;
-    if (fabsf(m->to - m->from) < 0.001f)
-        return refuse(b->problem, STATUS_INVALID, "from and to are both %g, but must differ",
-                      m->to);
-    return STATUS_OK;
-}
-
 static const schema warp_schema = {SCHEMA(warp, warp_fields)};
-static const schema by_noise = {"noise", "Patches of another noise",
-                                SCHEMA(noise_mask, noise_mask_fields)};
-static const schema by_height = {"height", "The height of the layers below",
-                                 SCHEMA(height_mask, height_mask_fields), check_height_mask};
-static const schema *const masks[] = {&by_noise, &by_height, NULL};
 
 static const field noise_fields[] = {
     {FIELD_AT("wavelength", noise_params, noise.wavelength, NUMBER), .fallback = 500, .min = 0.1,
@@ -88,8 +47,7 @@ static const field noise_fields[] = {
      .help = "Metres added to the noise, before the curve and the mask"},
     {FIELD(noise_params, warp, OPTIONAL), .schema = &warp_schema, .help = "Bends the noise"},
     {FIELD(noise_params, curve, INCLUDE), .schema = &curve_schema},
-    {FIELD(noise_params, mask, VARIANT), .tag = "by", .variants = masks,
-     .help = "Limits the layer to part of the world"},
+    {MASK_FIELD(noise_params)},
 };
 
 static interval noise_bounds(const void *params, const recipe *r, interval below)
@@ -103,8 +61,7 @@ static interval noise_bounds(const void *params, const recipe *r, interval below
         float out = p->curve.points.items[i].out;
         own = i == 0 ? (interval){out, out} : (interval){MIN(own.min, out), MAX(own.max, out)};
     }
-    if (p->mask.schema)
-        own = (interval){MIN(own.min, 0), MAX(own.max, 0)};
+    own = mask_bounds(p->mask, own);
     return (interval){below.min + own.min, below.max + own.max};
 }
 
@@ -121,26 +78,10 @@ static status warp_domain(const warp *bend, noise_domain *domain, work *w)
     return STATUS_OK;
 }
 
-static status apply_mask(variant mask, noise_domain domain, const float *below, work *w, float *own)
-{
-    if (mask.schema == &by_height) {
-        const height_mask *m = mask.value;
-        DISPATCH(w->isa, plane_mask)(domain.area, own, below, m->from, m->to);
-        return STATUS_OK;
-    }
-    const noise_mask *m = mask.value;
-    noise pattern = noise_pattern(m->wavelength, m->octaves, 0.5f);
-    float edge = noise_threshold(m->share), half = 2 * m->softness, *patches;
-    TRY(noise_plane(&pattern, domain, SEED_MASK, w, &patches));
-    DISPATCH(w->isa, plane_mask)(domain.area, own, patches, edge - half, edge + half);
-    return STATUS_OK;
-}
-
 static status fill_noise(const void *params, layer_stack self, work *w, land *out)
 {
     const noise_params *p = params;
-    noise_domain straight = {stack_seed(self), self.world->recipe->spacing, .area = out->area};
-    noise_domain domain = straight;
+    noise_domain domain = {stack_seed(self), self.world->recipe->spacing, .area = out->area};
     float *own;
 
     TRY(stack_fill(stack_below(self), w, out));
@@ -149,8 +90,7 @@ static status fill_noise(const void *params, layer_stack self, work *w, land *ou
     TRY(noise_plane(&p->noise, domain, SEED_HEIGHT, w, &own));
     if (p->curve.points.count)
         DISPATCH(w->isa, curve_apply)(&p->curve, out->area, own);
-    if (p->mask.schema)
-        TRY(apply_mask(p->mask, straight, out->height, w, own));
+    TRY(mask_apply(p->mask, self, w, out, own));
     if (out->channel)
         DISPATCH(w->isa, plane_mask)(out->area, own, out->channel, 1, 0);
     DISPATCH(w->isa, plane_add)(out->area, out->height, own);

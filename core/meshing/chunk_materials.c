@@ -8,12 +8,13 @@
 
 #define SOIL_M 1.2f /* Below this much ground, all is bedrock. */
 
-static status create_row(work *w, size_t count, bool painted, surface *row)
+static status create_row(work *w, const surface *ground, size_t count, bool painted, surface *row)
 {
     *row = (surface){{.width = (int)count, .height = 1}};
     size_t size = rect_size(row->area);
     for (int t = 0; t < TRAIT_COUNT; t++)
-        SCRATCH(w, row->traits[t], size);
+        if (ground->traits[t])
+            SCRATCH(w, row->traits[t], size);
     for (int m = 0; m < MATERIAL_COUNT; m++) {
         SCRATCH(w, row->weights[m], size);
         if (painted)
@@ -49,7 +50,8 @@ static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size
     size_t nearest = rect_index(g->area, x, z);
 
     for (int t = 0; t < TRAIT_COUNT; t++)
-        row->traits[t][k] = g->traits[t][nearest];
+        if (g->traits[t])
+            row->traits[t][k] = g->traits[t][nearest];
     row->traits[TRAIT_ABOVE_WATER][k] += y - g->height[nearest];
     row->height[k] = y;
 
@@ -83,7 +85,7 @@ status chunk_add_materials(const world *wd, work *w, box chunk, mesh *m)
 
     TRY(surface_fill(wd, w, area, SURFACE_WEIGHTS, &d.ground));
     TRY(edits_read(wd->edits, w, TARGET_VOLUME, PAINT_CHANNEL, PAINT_CHANNELS, chunk, d.coats));
-    TRY(create_row(w, m->vertex_count, colors->gradient.count, &d.row));
+    TRY(create_row(w, &d.ground, m->vertex_count, colors->gradient.count, &d.row));
     for (size_t k = 0; k < m->vertex_count; k++)
         describe_vertex(&d, &m->vertices[k], k);
 

@@ -85,7 +85,7 @@ bool site_suits(const site *s, double x, double z, float luck, float *y)
 
     float traits[TRAIT_COUNT];
     size_t nearest = (size_t)(j + 0.5) * stride + (size_t)(i + 0.5);
-    for (int t = 0; t < TRAIT_COUNT; t++)
+    for (int t = 0; t < s->kind->zone.band_count; t++)
         traits[t] = s->kind->zone.bands[t] ? g->traits[t][nearest] : 0;
     traits[TRAIT_HEIGHT] = *y = ground_between(g->area, g->height, i, j);
     return presence * zone_presence(&s->kind->zone, traits) + luck >= 1;

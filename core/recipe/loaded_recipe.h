@@ -10,9 +10,10 @@
 
 #define RECIPE_MAX_BYTES ((size_t)256 << 20) /* Of its JSON, and of each image's file. */
 
-/* An image layer's image. */
+/* The image of a map, or else of a layer. */
 typedef struct recipe_image {
     struct recipe_image *next;
+    const char *map_name;
     size_t layer;
     const height_map *map;
     bool is_png;

@@ -25,20 +25,30 @@ typedef struct {
     digest map_name;
 } image_job;
 
+/* Replaces a list or object in `owner` with a copy of it and of its members. */
+static bool copy_members(json_t *owner, const char *key)
+{
+    json_t *own = json_copy(json_object_get(owner, key)), *member;
+    if (!own)
+        return !json_object_get(owner, key);
+
+    bool works = true;
+    size_t i;
+    const char *name;
+    json_array_foreach (own, i, member)
+        works = works && json_array_set_new(own, i, json_copy(member)) == 0;
+    json_object_foreach (own, name, member)
+        works = works && json_object_set_new(own, name, json_copy(member)) == 0;
+    return json_object_set_new(owner, key, own) == 0 && works;
+}
+
 json_t *recipe_json_copy(json_t *json)
 {
-    json_t *copy = json_copy(json), *layers = json_object_get(json, "layers"), *layer;
-    if (!copy || !json_is_array(layers))
+    json_t *copy = json_copy(json);
+    if (copy_members(copy, "layers") && copy_members(copy, "maps"))
         return copy;
-
-    json_t *own = json_array();
-    bool failed = json_object_set_new(copy, "layers", own) != 0;
-    size_t i;
-    json_array_foreach (layers, i, layer)
-        failed = failed || json_array_append_new(own, json_copy(layer)) != 0;
-    if (failed)
-        json_decref(copy);
-    return failed ? NULL : copy;
+    json_decref(copy);
+    return NULL;
 }
 
 json_t *recipe_image_layer(const json_t *json, size_t index)
@@ -46,6 +56,12 @@ json_t *recipe_image_layer(const json_t *json, size_t index)
     json_t *layer = json_array_get(json_object_get(json, "layers"), index);
     const char *type = json_string_value(json_object_get(layer, "type"));
     return type && strcmp(type, "image") == 0 ? layer : NULL;
+}
+
+json_t *recipe_image_owner(const json_t *json, const recipe_image *used)
+{
+    return used->map_name ? json_object_get(json_object_get(json, "maps"), used->map_name)
+                          : recipe_image_layer(json, used->layer);
 }
 
 /* Gets a shared item, which the recipe then holds for as long as it lives. */
@@ -71,26 +87,30 @@ static status keep_text(const void *text, shared_item *out, problem *p)
     return STATUS_OK;
 }
 
-/* Swaps each long data: URI for the equal one that another recipe holds. */
+/* Swaps a long data: URI for the equal one that another recipe holds. */
+static status share_text(compiling *c, json_t *owner, problem *p)
+{
+    json_t *text = json_object_get(owner, "image");
+    size_t length = json_string_length(text);
+    if (length < SHORTEST_SHARED_TEXT) {
+        c->loaded->bytes += length;
+        return STATUS_OK;
+    }
+    const shared_item *item;
+    digest name = digest_bytes(digest_text((digest){0}, "text"), json_string_value(text), length);
+    TRY(share(c, name, keep_text, text, &item, p));
+    return json_object_set(owner, "image", item->text) == 0 ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
 static status share_texts(compiling *c, problem *p)
 {
-    loaded_recipe *r = c->loaded;
-    json_t *layer;
+    json_t *owner;
     size_t i;
-    json_array_foreach (json_object_get(r->json, "layers"), i, layer) {
-        json_t *text = json_object_get(layer, "image");
-        size_t length = json_string_length(text);
-        if (length < SHORTEST_SHARED_TEXT) {
-            r->bytes += length;
-            continue;
-        }
-        const shared_item *item;
-        digest name =
-            digest_bytes(digest_text((digest){0}, "text"), json_string_value(text), length);
-        TRY(share(c, name, keep_text, text, &item, p));
-        if (json_object_set(layer, "image", item->text) != 0)
-            return STATUS_NO_MEMORY;
-    }
+    const char *name;
+    json_array_foreach (json_object_get(c->loaded->json, "layers"), i, owner)
+        TRY(share_text(c, owner, p));
+    json_object_foreach (json_object_get(c->loaded->json, "maps"), name, owner)
+        TRY(share_text(c, owner, p));
     return STATUS_OK;
 }
 
@@ -128,26 +148,27 @@ static status share_map(compiling *c, image_job *job, problem *p)
     return STATUS_OK;
 }
 
-static status share_pyramid(compiling *c, const image_job *job, image *out, problem *p)
+static status share_pyramid(compiling *c, const image_job *job, decoded_image *out, problem *p)
 {
     const shared_item *item;
     digest name = digest_text(job->map_name, job->request->repeats ? "repeats" : "ends");
     name = digest_bytes(name, &job->request->blur_px, sizeof job->request->blur_px);
     TRY(share(c, name, make_pyramid, job, &item, p));
-    *out = (image){job->map, item->value};
+    *out = (decoded_image){job->map, item->value};
     return STATUS_OK;
 }
 
-/* Layers are read in order, so this is the next image layer's. */
+/* Maps are read first, and then layers in order, so this is a map's or the next image layer's. */
 static status list_image(loaded_recipe *r, const image_job *job)
 {
     recipe_image *listed = pool_alloc(&r->pool, sizeof *listed), **end = &r->images;
     if (!listed)
         return STATUS_NO_MEMORY;
-    *listed = (recipe_image){.map = job->map, .is_png = is_png(&job->file)};
+    *listed = (recipe_image){
+        .map_name = job->request->map_name, .map = job->map, .is_png = is_png(&job->file)};
     for (; *end; end = &(*end)->next)
-        listed->layer = (*end)->layer + 1;
-    while (!recipe_image_layer(r->json, listed->layer))
+        listed->layer = (*end)->map_name ? 0 : (*end)->layer + 1;
+    while (!recipe_image_owner(r->json, listed))
         listed->layer++;
     *end = listed;
     return STATUS_OK;
@@ -169,7 +190,7 @@ static status fetch(image_source *source, const char *name, buffer *bytes, image
     return source->read_file(source, name, bytes, file, p);
 }
 
-static status read_image(builder *b, const image_request *request, image *out)
+static status read_image(builder *b, const image_request *request, decoded_image *out)
 {
     compiling *c = (compiling *)b;
     image_job job = {request, c->source->decode, {.name = ""}};
@@ -186,12 +207,12 @@ static status read_image(builder *b, const image_request *request, image *out)
 }
 
 /* Puts one black pixel in the image's place, which no key of a layer can be wrong for. */
-static status skip_image(builder *b, const image_request *request, image *out)
+static status skip_image(builder *b, const image_request *request, decoded_image *out)
 {
     static const uint16_t black = 0;
     static const height_map map = {{1, 1, (uint16_t *)&black}};
     static const pyramid levels = {{{1, 1, (uint16_t *)&black}}, 1};
-    *out = (image){&map, &levels};
+    *out = (decoded_image){&map, &levels};
     return fetch(((compiling *)b)->source, request->source, NULL, NULL, b->problem);
 }
 
@@ -203,7 +224,7 @@ static int add_to_digest(const char *text, size_t size, void *sum)
 
 static status compile(loaded_recipe *r, image_source *images, problem *p)
 {
-    compiling c = {{{&r->pool, p, skip_image, &c.reader.fingerprint}}, r, images};
+    compiling c = {{{&r->pool, p, skip_image, &c.reader.fingerprint, &r->recipe.maps}}, r, images};
     if (!images->decode)
         return reader_read(&c.reader, &recipe_schema, r->json, &r->recipe);
 

@@ -22,8 +22,12 @@ struct image_source {
 
 status recipe_compile(json_t *json, image_source *images, loaded_recipe **out, problem *p);
 
-/* A copy whose layers' keys can be set, and which shares all else with the original. Or NULL. */
+/* A copy whose layers' and maps' keys can be set, and which shares all else with the original. Or
+ * NULL. */
 json_t *recipe_json_copy(json_t *json);
 
 /* The layer at this index if its type is "image", or else NULL. */
 json_t *recipe_image_layer(const json_t *json, size_t index);
+
+/* The layer or map whose key "image" gave this. */
+json_t *recipe_image_owner(const json_t *json, const recipe_image *used);

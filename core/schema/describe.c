@@ -56,6 +56,10 @@ void describe_allowed(buffer *out, const field *f)
     case FIELD_LIST:
         describe_items(out, f);
         break;
+    case FIELD_TABLE:
+        buffer_printf(out, "an object with up to %.0f names as keys, each for ", f->max);
+        describe_allowed(out, f->item);
+        break;
     case FIELD_VARIANT:
         buffer_printf(out, "an object whose %s is ", f->tag);
         for (size_t i = 0; f->variants[i]; i++)

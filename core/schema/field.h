@@ -26,6 +26,7 @@ typedef enum {
     FIELD_COLOR,    /* float[3] from 0 to 1, written as "#rrggbb" */
     FIELD_TUPLE,    /* An array that is filled with `item`s */
     FIELD_LIST,     /* LIST of `item`s, from `min` to `max` of them */
+    FIELD_TABLE,    /* The same, written as an object. An item starts with its key, a NAME */
     FIELD_OBJECT,   /* A struct of `schema`; when absent, all of it is defaults */
     FIELD_OPTIONAL, /* A pointer to such a struct, NULL when absent */
     FIELD_VARIANT,  /* variant: an object whose `tag` key picks one of `variants` */
@@ -92,14 +93,17 @@ struct schema {
     .size = sizeof(owner), .fields = (table), .field_count = COUNT_OF(table)
 
 struct image_request;
-struct image;
+struct decoded_image;
+struct painted_maps;
 
 /* What `finish` may use. */
 struct builder {
     pool *pool; /* Lives as long as the value. */
     problem *problem;
 
-    /* These two are a recipe's alone. What read_image gives lives as long as the value. */
-    status (*read_image)(builder *b, const struct image_request *request, struct image *out);
+    /* These are a recipe's alone. What read_image gives lives as long as the value. */
+    status (*read_image)(builder *b, const struct image_request *request,
+                         struct decoded_image *out);
     digest *fingerprint; /* For `finish` to add what no key shows, such as an image's pixels. */
+    struct painted_maps *maps; /* They are read before all that can name them. */
 };

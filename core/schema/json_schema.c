@@ -2,6 +2,8 @@
 
 #include "core/schema/describe.h"
 
+#define NAME_PATTERN "^[A-Za-z0-9_-]{1,64}$"
+
 /* Whole numbers are written without a fraction, as an integer's bounds should be. */
 static json_t *number(double value)
 {
@@ -75,8 +77,7 @@ static json_t *allowed_by(const field *f)
     case FIELD_CHOICE:
         return one_of_names(f->choices);
     case FIELD_NAME:
-        return json_pack("{s:[ss], s:s}", "type", "string", "integer", "pattern",
-                         "^[A-Za-z0-9_-]{1,64}$");
+        return json_pack("{s:[ss], s:s}", "type", "string", "integer", "pattern", NAME_PATTERN);
     case FIELD_TEXT:
         return json_pack("{s:s}", "type", "string");
     case FIELD_COLOR:
@@ -85,6 +86,10 @@ static json_t *allowed_by(const field *f)
         return array_of(f->item, f->size / f->item->size, f->size / f->item->size);
     case FIELD_LIST:
         return array_of(f->item, (size_t)f->min, (size_t)f->max);
+    case FIELD_TABLE:
+        return json_pack("{s:s, s:{s:s}, s:o, s:i}", "type", "object", "propertyNames", "pattern",
+                         NAME_PATTERN, "additionalProperties", json_schema_of_field(f->item),
+                         "maxProperties", (int)f->max);
     case FIELD_VARIANT:
         return one_of_variants(f);
     case FIELD_EITHER:

@@ -1,6 +1,7 @@
 #include "core/schema/reader.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/schema/describe.h"
@@ -181,6 +182,43 @@ static status read_list(reader *r, const field *f, const json_t *json, any_list 
     return out->items ? read_items(r, f->item, json, count, out->items) : STATUS_NO_MEMORY;
 }
 
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* Items are read in the order of their names, as tools that handle JSON may reorder its keys. */
+static status read_table(reader *r, const field *f, const json_t *json, any_list *out)
+{
+    size_t size = f->item->size;
+    if (json && (!json_is_object(json) || json_object_size(json) > (size_t)f->max))
+        return refuse_value(r, f, json);
+    if (!json)
+        return STATUS_OK;
+    if (!(out->items = pool_alloc(r->builder.pool, json_object_size(json) * size)))
+        return STATUS_NO_MEMORY;
+
+    const char *key;
+    const json_t *value;
+    json_object_foreach ((json_t *)json, key, value) {
+        if (!is_name(key))
+            return refuse(r->builder.problem, STATUS_INVALID,
+                          "%s has the key \"%.80s\", but each must be 1 to 64 of A-Z a-z 0-9 _ -",
+                          r->place, key);
+        if (!json_is_null(value))
+            snprintf((char *)out->items + size * out->count++, NAME_SIZE, "%s", key);
+    }
+    qsort(out->items, out->count, size, by_name);
+
+    for (uint8_t *item = out->items; item < out->items + size * out->count; item += size) {
+        size_t outer = enter_key(r, (char *)item);
+        sign(r, "", 0);
+        TRY(read_field(r, f->item, member(json, (char *)item), item));
+        leave(r, outer);
+    }
+    return STATUS_OK;
+}
+
 static status read_either(reader *r, const field *f, const json_t *json, uint8_t *owner)
 {
     const field *second = &f->item[1];
@@ -239,6 +277,8 @@ static status read_field(reader *r, const field *f, const json_t *json, uint8_t 
         return read_items(r, f->item, json, f->size / f->item->size, slot);
     case FIELD_LIST:
         return read_list(r, f, json, slot);
+    case FIELD_TABLE:
+        return read_table(r, f, json, slot);
     case FIELD_OBJECT:
     case FIELD_OPTIONAL:
         if (json && !json_is_object(json))

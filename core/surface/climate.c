@@ -1,5 +1,25 @@
 #include "core/surface/climate.h"
 
+#include "core/layers/painted_map.h"
+
+static const field map_fields[] = {
+    {FIELD(climate_map, temperature, NUMBER), .min = -100, .max = 100,
+     .help = "°C added where the map is white; negative to cool"},
+    {FIELD(climate_map, moisture, NUMBER), .min = -1, .max = 1,
+     .help = "Moisture added there; negative to dry"},
+};
+
+static status finish_map(void *value, builder *b)
+{
+    climate_map *m = value;
+    TRY(painted_map_find(b, m->name, &m->index));
+    b->maps->items[m->index].is_trait = true;
+    return STATUS_OK;
+}
+
+static const schema map_schema = {SCHEMA(climate_map, map_fields), finish_map};
+static const field map_item = {ITEM(climate_map, OBJECT), .schema = &map_schema};
+
 static const field climate_fields[] = {
     {FIELD(climate, temperature, NUMBER), .fallback = 14, .min = -100, .max = 100,
      .help = "The mean at sea level, in °C"},
@@ -17,6 +37,8 @@ static const field climate_fields[] = {
      .help = "The size of warm, cold, moist and dry regions, in metres"},
     {FIELD(climate, patch_size, NUMBER), .fallback = 160, .min = 0.1, .max = 1e6,
      .help = "The size of the `noise` that zones read and that frays their edges, in metres"},
+    {FIELD(climate, maps, TABLE), .item = &map_item, .max = MAX_MAPS,
+     .help = "How any of the recipe's `maps` warms, cools, wets or dries the land"},
 };
 
 const schema climate_schema = {SCHEMA(climate, climate_fields)};

@@ -40,6 +40,10 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     TRY(noise_plane(&regions, domain, 0, w, &s->traits[TRAIT_TEMPERATURE]));
     TRY(noise_plane(&regions, domain, 1, w, &s->traits[TRAIT_MOISTURE]));
     TRY(noise_plane(&patches, domain, 2, w, &s->traits[TRAIT_NOISE]));
+    for (size_t k = 0; k < wd->recipe->maps.count; k++)
+        if (wd->recipe->maps.items[k].is_trait)
+            TRY(painted_map_sample(&wd->recipe->maps.items[k], domain.spacing_m, w, s->area,
+                                   &s->traits[TRAIT_FIRST_MAP + k]));
     DISPATCH(w->isa, surface_traits)(s, c, wd->recipe->sea_level);
     return STATUS_OK;
 }

@@ -38,8 +38,14 @@ void KERNEL(surface_traits)(const surface *s, const climate *c, float sea_level)
         vfloat temperature = c->temperature +
                              vload(traits[TRAIT_TEMPERATURE] + at) * c->temperature_swing -
                              vmax(height - sea_level, vall(0)) * (c->cooling / 1000);
-        vfloat rain =
-            vclamp(c->moisture + vload(traits[TRAIT_MOISTURE] + at) * c->moisture_swing, 0, 1);
+        vfloat rain = c->moisture + vload(traits[TRAIT_MOISTURE] + at) * c->moisture_swing;
+        for (size_t k = 0; k < c->maps.count; k++) {
+            const climate_map *m = &c->maps.items[k];
+            vfloat painted = vload(traits[TRAIT_FIRST_MAP + m->index] + at);
+            temperature += painted * m->temperature;
+            rain += painted * m->moisture;
+        }
+        rain = vclamp(rain, 0, 1);
         vfloat damp = vsmoothstep(1.0f - above_water * per_damp_m);
 
         vstore(traits[TRAIT_ABOVE_WATER] + at, above_water);

@@ -52,7 +52,8 @@ static void for_each_run(const surface *s, const palette *p,
             int samples = MIN(RUN_VECTORS * LANES, s->area.width - i);
             run r = {s, row + (size_t)i, samples, .count = (samples + LANES - 1) / LANES};
             for (int t = 0; t < TRAIT_COUNT; t++)
-                r.spans[t] = span_of(s->traits[t] + r.start, samples);
+                if (s->traits[t])
+                    r.spans[t] = span_of(s->traits[t] + r.start, samples);
             visit(&r, p);
         }
 }
@@ -67,13 +68,13 @@ static bool zone_cover(const zone *z, const run *r, run_values cover)
 {
     int count = r->count;
     bool is_whole = true;
-    for (int t = 0; t < TRAIT_COUNT; t++)
+    for (int t = 0; t < z->band_count; t++)
         if (misses_run(z->bands[t], r->spans[t]))
             return false;
     for (int i = 0; i < count; i++)
         cover[i] = vall(1);
 
-    for (int t = 0; t < TRAIT_COUNT; t++) {
+    for (int t = 0; t < z->band_count; t++) {
         if (!z->bands[t] ||
             (r->spans[t].min >= z->bands[t]->min && r->spans[t].max <= z->bands[t]->max))
             continue;

@@ -23,6 +23,22 @@ static status finish_band(void *value, builder *b)
 
 static const schema band_schema = {"band", SCHEMA(zone_band, band_fields), finish_band};
 
+static const field map_band_fields[] = {{FIELD(map_band, band, INCLUDE), .schema = &band_schema}};
+
+static status finish_map_band(void *value, builder *b)
+{
+    map_band *m = value;
+    if (m->band.min > 1)
+        return refuse(b->problem, STATUS_INVALID,
+                      "min is %g, but a map runs from 0 (black) to 1 (white)", m->band.min);
+    TRY(painted_map_find(b, m->name, &m->index));
+    b->maps->items[m->index].is_trait = true;
+    return STATUS_OK;
+}
+
+static const schema map_band_schema = {SCHEMA(map_band, map_band_fields), finish_map_band};
+static const field map_band_item = {ITEM(map_band, OBJECT), .schema = &map_band_schema};
+
 #define BAND(key, which) FIELD_AT(key, zone, bands[which], OPTIONAL), .schema = &band_schema
 
 static const field zone_fields[] = {
@@ -35,7 +51,20 @@ static const field zone_fields[] = {
     {BAND("gully", TRAIT_GULLY), .help = "With an erosion layer: from -1 on spurs to 1 in gullies"},
     {BAND("noise", TRAIT_NOISE),
      .help = "Patches: half of the ground is above 0, a sixth above 1, and a fiftieth above 2"},
+    {FIELD(zone, maps, TABLE), .item = &map_band_item, .max = MAX_MAPS,
+     .help = "A band for any of the recipe's `maps`, from 0 to 1"},
 };
 
-const schema zone_schema = {"zone", SCHEMA(zone, zone_fields)};
+static status finish_zone(void *value, builder *b)
+{
+    zone *z = value;
+    (void)b;
+    for (size_t k = 0; k < z->maps.count; k++)
+        z->bands[TRAIT_FIRST_MAP + z->maps.items[k].index] = &z->maps.items[k].band;
+    for (int t = 0; t < TRAIT_COUNT; t++)
+        z->band_count = z->bands[t] ? t + 1 : z->band_count;
+    return STATUS_OK;
+}
+
+const schema zone_schema = {"zone", SCHEMA(zone, zone_fields), finish_zone};
 const field zone_item = {ITEM(zone, OBJECT), .schema = &zone_schema};

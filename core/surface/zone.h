@@ -1,6 +1,6 @@
 /* core/surface/zone.h: the kinds of place in which a material, a tint or an object belongs. */
 #pragma once
-#include "core/schema/field.h"
+#include "core/layers/painted_map.h"
 
 /* What is known of the ground at a sample. */
 typedef enum {
@@ -11,7 +11,8 @@ typedef enum {
     TRAIT_MOISTURE,    /* 0 to 1. */
     TRAIT_GULLY,       /* -1 to 1. */
     TRAIT_NOISE,       /* In standard deviations. */
-    TRAIT_COUNT
+    TRAIT_FIRST_MAP,   /* From 0 to 1. The recipe's other maps follow. */
+    TRAIT_COUNT = TRAIT_FIRST_MAP + MAX_MAPS
 } trait;
 
 /* Whole from min to max, and gone `fade` beyond them. */
@@ -20,9 +21,17 @@ typedef struct {
     float per_fade;
 } zone_band;
 
+typedef struct {
+    char name[NAME_SIZE];
+    zone_band band;
+    int index;
+} map_band;
+
 /* Where all of the bands hold. Those that are NULL hold everywhere. */
 typedef struct {
     const zone_band *bands[TRAIT_COUNT];
+    int band_count; /* All from here on are NULL. */
+    LIST(map_band) maps;
 } zone;
 
 /* Where any of the zones holds. */
@@ -39,7 +48,7 @@ extern const field zone_item;
 static inline float zone_presence(const zone *z, const float traits[TRAIT_COUNT])
 {
     float presence = 1;
-    for (int t = 0; t < TRAIT_COUNT; t++) {
+    for (int t = 0; t < z->band_count; t++) {
         const zone_band *b = z->bands[t];
         if (b)
             presence *= clamp(BAND_PRESENCE(*b, MAX, traits[t]), 0, 1);

@@ -19,8 +19,9 @@ static void warn_of_dark_pictures(const char *path, const loaded_recipe *r)
     for (const recipe_image *used = r->images; used; used = used->next) {
         const json_t *layer = recipe_image_layer(r->json, used->layer);
         float highest = used->map->highest;
-        if (used->map->picture.greys && highest > 0 && highest <= HIGHEST_GROUND &&
-            !json_object_get(layer, "encoding") && !json_object_get(layer, "max"))
+        if (!used->map_name && used->map->picture.greys && highest > 0 &&
+            highest <= HIGHEST_GROUND && !json_object_get(layer, "encoding") &&
+            !json_object_get(layer, "max"))
             log_warning("%s: layers[%zu]: the brightest pixel is %g of 65535, so the ground is at "
                         "most %.2f m high; if the pixels are metres, add \"encoding\": \"metres\"",
                         path, used->layer, highest, highest * 100 / WHITE);

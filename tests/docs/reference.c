@@ -39,7 +39,7 @@ typedef struct {
 /* The field that describes the innermost items of a list, and otherwise the field itself. */
 static const field *innermost(const field *f)
 {
-    return f->type == FIELD_LIST || f->type == FIELD_TUPLE ? innermost(f->item) : f;
+    return f->item && f->type != FIELD_EITHER ? innermost(f->item) : f;
 }
 
 static const section *section_of(const page *p, const schema *s)

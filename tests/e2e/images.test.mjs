@@ -400,3 +400,19 @@ test('an image that is neither a file nor a data: URI leaves room for the cause'
   assertProblem(await put(recipe('é'.repeat(2000))), 400, /\.\.\.é+: .*data:/);
   assertProblem(await put(recipe('data:image/png;base64,AAAA\nAAAA')), 400, /base64 -w0/);
 });
+
+test("a saved world keeps its maps' files, among those of its layers", async (t) => {
+  const daemon = await serveSaved(t, { recipes: {} });
+  const shares = samplesOf(ramp).map((level) => level / 255);
+  save(daemon.recipes, 'paint.f32', bytesOf(Float32Array.from(shares)));
+  save(daemon.recipes, 'dem.f32', bytesOf(Float32Array.from(samplesOf(peaks))));
+  save(daemon.recipes, 'named.json', {
+    layers: [{ type: 'noise' }, { type: 'image', image: 'dem.f32', mask: { by: 'map', map: 'z' } }],
+    maps: { z: { image: 'paint.f32' }, a: { image: 'dem.f32' } },
+  });
+  const expected = await heightAt(daemon, 'named:1', 9, 20);
+  await makeWorld(daemon, 'kept', 'named');
+  save(daemon.recipes, 'paint.f32', bytesOf(new Float32Array(SIDE * SIDE)));
+  assert.notEqual(await heightAt(daemon, 'named:1', 9, 20), expected);
+  assert.equal(await heightAt(daemon, 'kept', 9, 20), expected);
+});

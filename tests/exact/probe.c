@@ -44,7 +44,8 @@ static void mix_sample(uint64_t hashes[COLUMN_COUNT], const surface *s, size_t a
     for (int axis = 0; axis < 3; axis++)
         mix_number(&hashes[NORMALS], s->normal[axis][at]);
     for (int t = 0; t < TRAIT_COUNT; t++)
-        mix_number(&hashes[TRAITS], s->traits[t][at]);
+        if (s->traits[t])
+            mix_number(&hashes[TRAITS], s->traits[t][at]);
     for (int m = 0; m < MATERIAL_COUNT; m++)
         mix_number(&hashes[WEIGHTS], s->weights[m][at]);
     mix(&hashes[WEIGHTS], s->packed_weights[at]);

@@ -51,6 +51,20 @@ static json_t *random_list(const field *item, int64_t count)
     return list;
 }
 
+/* From so few that those which name a map often name one that exists. */
+static const char *random_map_name(void)
+{
+    return random_between(0, 3) ? "first" : "second";
+}
+
+static json_t *random_table(const field *item)
+{
+    json_t *table = json_object();
+    for (int64_t count = random_between(0, 2); count > 0; count--)
+        json_object_set_new(table, random_map_name(), random_json(item));
+    return table;
+}
+
 static void add_member(const field *f, void *object)
 {
     if (f->required || random_between(0, extreme ? 3 : 1))
@@ -102,6 +116,8 @@ json_t *random_json(const field *f)
         return random_choice(f);
     case FIELD_NAME:
     case FIELD_TEXT:
+        if (strcmp(f->name, "map") == 0)
+            return json_string(random_map_name());
         return strcmp(f->name, "image") == 0 ? random_image()
                                              : json_sprintf("name-%d", (int)random_between(0, 999));
     case FIELD_COLOR:
@@ -111,6 +127,8 @@ json_t *random_json(const field *f)
     case FIELD_LIST:
         return random_list(
             f->item, random_between((int64_t)f->min, (int64_t)fmin(f->max, f->min + LONGEST_LIST)));
+    case FIELD_TABLE:
+        return random_table(f->item);
     case FIELD_VARIANT:
         return random_variant(f);
     case FIELD_EITHER:
