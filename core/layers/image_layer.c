@@ -105,12 +105,7 @@ static status fill_image(const void *params, layer_stack self, work *w, land *ou
 static bool image_extent(const void *params, layer_stack self, layer_extent *out)
 {
     const placed_image *p = params;
-    picture full = p->pyramid.levels[0];
-    *out = (layer_extent){
-        ((full.width - 1) / 2.0 - placed_image_position(p, stack_seed(self), 0, 0)) * p->pixel_size,
-        ((full.height - 1) / 2.0 - placed_image_position(p, stack_seed(self), 1, 0)) *
-            p->pixel_size,
-        MAX(full.width, full.height) * p->pixel_size};
+    *out = placed_image_extent(p, stack_seed(self));
     return p->edge != EDGE_REPEAT;
 }
 

@@ -2,10 +2,8 @@
  *
  * An image layer is one, and so is a painted map. Each has its own table of fields for it. */
 #pragma once
-#include "core/base/interval.h"
-#include "core/base/work.h"
 #include "core/layers/image.h"
-#include "core/schema/field.h"
+#include "core/layers/layer.h"
 
 #define MIN_PIXEL_SIZE 0.01
 #define MAX_PIXEL_SIZE 1e5
@@ -37,8 +35,7 @@ typedef status image_checker(const placed_image *p, const height_map *map, probl
 /* Reads the image, fills in the members that are not keys, and adds it to the fingerprint. */
 status placed_image_load(placed_image *p, image_checker *check, builder *b);
 
-/* The position on the full-size image of a coordinate in metres. */
-double placed_image_position(const placed_image *p, uint64_t seed, int axis, double metres_along);
+layer_extent placed_image_extent(const placed_image *p, uint64_t seed);
 
 /* Takes a plane from scratch. */
 status placed_image_sample(const placed_image *p, uint64_t seed, double spacing_m, work *w,

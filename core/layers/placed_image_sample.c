@@ -15,13 +15,22 @@ static int side_of(picture level, int axis)
     return axis == 0 ? level.width : level.height;
 }
 
-double placed_image_position(const placed_image *p, uint64_t seed, int axis, double metres_along)
+/* The position on the full-size image of a coordinate in metres. */
+static double position_px(const placed_image *p, uint64_t seed, int axis, double metres_along)
 {
     double last = side_of(p->pyramid.levels[0], axis) - 1;
     if (p->offset_rule == OFFSET_GIVEN)
         return (metres_along - p->offset[axis]) / p->step_m[axis];
     return metres_along / p->step_m[axis] +
            last * (p->offset_rule == OFFSET_CENTER ? 0.5 : hash_unit(seed, axis));
+}
+
+layer_extent placed_image_extent(const placed_image *p, uint64_t seed)
+{
+    picture full = p->pyramid.levels[0];
+    return (layer_extent){((full.width - 1) / 2.0 - position_px(p, seed, 0, 0)) * p->step_m[0],
+                          ((full.height - 1) / 2.0 - position_px(p, seed, 1, 0)) * p->step_m[1],
+                          MAX(full.width * p->step_m[0], full.height * p->step_m[1])};
 }
 
 static cubic_taps cubic_taps_at(const placed_image *p, picture level, int axis, double at_px)
@@ -111,8 +120,8 @@ status placed_image_sample(const placed_image *p, uint64_t seed, double spacing_
     cubic_taps *columns;
     SCRATCH(w, columns, area.width);
     for (int i = 0; i < area.width; i++)
-        columns[i] = cubic_taps_at(
-            p, level, 0, placed_image_position(p, seed, 0, (double)(area.x + i) * spacing_m));
+        columns[i] =
+            cubic_taps_at(p, level, 0, position_px(p, seed, 0, (double)(area.x + i) * spacing_m));
 
     row_reader reader = {level, columns, area.width, .held = {-1, -1, -1, -1}};
     for (int k = 0; k < 4; k++)
@@ -120,7 +129,7 @@ status placed_image_sample(const placed_image *p, uint64_t seed, double spacing_
 
     for (int64_t j = area.z; j < area.z + area.height; j++) {
         cubic_taps down =
-            cubic_taps_at(p, level, 1, placed_image_position(p, seed, 1, (double)j * spacing_m));
+            cubic_taps_at(p, level, 1, position_px(p, seed, 1, (double)j * spacing_m));
         float *heights = *out + rect_index(area, area.x, j);
         const float *rows[4];
         for (int k = 0; k < 4; k++)

@@ -19,3 +19,7 @@ status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
 /* Takes planes from scratch: the heights, those that the world's layers need, and if `moist`, the
  * two that tell of water. */
 status land_create(land *out, const world *wd, work *w, rect area, bool moist);
+
+/* The square around the recipe's maps and the layers whose land lies in one place. False, with *out
+ * left as it is, if there are none. */
+bool stack_pictured_extent(const world *wd, layer_extent *out);

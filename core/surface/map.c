@@ -2,6 +2,7 @@
 
 #include "core/surface/ground.h"
 #include "core/surface/surface.h"
+#include "core/vector/planes.h"
 
 #define EQUATOR_M (2 * PI * 6378137)
 
@@ -37,6 +38,24 @@ int map_max_zoom(const world *wd)
     return zoom;
 }
 
+/* `west` and `north` are in samples of that lod. */
+static map_tile tile_from(int lod, double west, double north, double step)
+{
+    map_tile tile = {{lod, floor_int(west), floor_int(north)}, .step = step};
+    tile.west = west - (double)tile.area.x;
+    tile.north = north - (double)tile.area.z;
+    tile.area.width = (int)(tile.west + (MAP_TILE_SIZE - 1) * step) + 2;
+    tile.area.height = (int)(tile.north + (MAP_TILE_SIZE - 1) * step) + 2;
+    return tile;
+}
+
+map_tile map_tile_from(const world *wd, double west_m, double north_m, double pixel_m)
+{
+    int lod = MAX(0, world_nearest_lod(wd->recipe, pixel_m));
+    double spacing_m = world_spacing(wd, lod);
+    return tile_from(lod, west_m / spacing_m, north_m / spacing_m, pixel_m / spacing_m);
+}
+
 map_tile map_tile_at(const world *wd, int zoom, int64_t x, int64_t y)
 {
     int lod = MAX(0, nearest_lod(wd, zoom));
@@ -44,13 +63,7 @@ map_tile map_tile_at(const world *wd, int zoom, int64_t x, int64_t y)
     double origin = ldexp(MAP_TILE_SIZE / 2.0, zoom); /* In pixels from the map's edges. */
     double west = ((double)x * MAP_TILE_SIZE + 0.5 - origin) * step;
     double north = ((double)y * MAP_TILE_SIZE + 0.5 - origin) * step;
-
-    map_tile tile = {{lod, floor_int(west), floor_int(north)}, .step = step};
-    tile.west = west - (double)tile.area.x;
-    tile.north = north - (double)tile.area.z;
-    tile.area.width = (int)(tile.west + (MAP_TILE_SIZE - 1) * step) + 2;
-    tile.area.height = (int)(tile.north + (MAP_TILE_SIZE - 1) * step) + 2;
-    return tile;
+    return tile_from(lod, west, north, step);
 }
 
 /* metres = 256 R + G + B / 256 - 32768. It is rounded once, so that the bytes carry together. */
@@ -71,7 +84,7 @@ static float under_water(float bed, int c, float depth_m)
     return lerp(bed, water, lerp(SHORE_OPACITY, 1, depth_m / (depth_m + HALF_HIDDEN_M)));
 }
 
-static uint32_t color_between(const surface *s, double x, double z)
+static uint32_t color_between(const surface *s, double x, double z, float light)
 {
     int i = (int)x, j = (int)z;
     float u = (float)(x - i), v = (float)(z - j);
@@ -86,16 +99,26 @@ static uint32_t color_between(const surface *s, double x, double z)
     for (int c = 0; c < 3; c++) {
         float above = lerp(channel_of(s->color[north], c), channel_of(s->color[north + 1], c), u);
         float below = lerp(channel_of(s->color[south], c), channel_of(s->color[south + 1], c), u);
-        float ground = lerp(above, below, v);
+        float ground = MIN(255, lerp(above, below, v) * light);
         pixel |= (uint32_t)((depth_m > 0 ? under_water(ground, c, depth_m) : ground) + 0.5f)
                  << 8 * c;
     }
     return pixel;
 }
 
+/* From the north-west, as on printed maps. Level ground gets 1, and so keeps its colour. */
+static float light_at(const surface *s, double x, double z)
+{
+    static const float sun[3] = {-0.5f, 0.70710678f, -0.5f};
+    float facing = 0;
+    for (int axis = 0; axis < 3; axis++)
+        facing += sun[axis] * plane_bilinear(s->area, s->normal[axis], x, z);
+    return 0.3f + 0.7f * MAX(facing, 0) / sun[1];
+}
+
 status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer, uint32_t *pixels)
 {
-    bool colored = layer == MAP_COLOR;
+    bool colored = layer != MAP_TERRARIUM;
     size_t saved = scratch_save(w);
     surface s;
     TRY(surface_fill(wd, w, tile->area, colored ? SURFACE_COLOR : SURFACE_HEIGHT, &s));
@@ -103,7 +126,8 @@ status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer
     for (int row = 0; row < MAP_TILE_SIZE; row++)
         for (int column = 0; column < MAP_TILE_SIZE; column++) {
             double x = tile->west + column * tile->step, z = tile->north + row * tile->step;
-            *pixels++ = colored ? color_between(&s, x, z) : terrarium_between(&s, x, z);
+            float light = layer == MAP_SHADED ? light_at(&s, x, z) : 1;
+            *pixels++ = colored ? color_between(&s, x, z, light) : terrarium_between(&s, x, z);
         }
     scratch_restore(w, saved);
     return STATUS_OK;

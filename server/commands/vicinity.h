@@ -1,12 +1,9 @@
 /* server/commands/vicinity.h: the tiles that lie within a radius of some places. */
 #pragma once
 #include "core/world.h"
+#include "server/commands/place.h"
 
 typedef uint32_t lod_set; /* Bit n stands for lod n. */
-
-typedef struct {
-    double x, z;
-} place;
 
 typedef struct {
     const place *places;

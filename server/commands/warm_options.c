@@ -17,16 +17,6 @@ static const field warm_fields[] = {
              "objects.json"},
 };
 
-static bool parse_place(const char *pair, place *out)
-{
-    char *comma, *end;
-    out->x = strtod(pair, &comma);
-    if (comma == pair || *comma != ',')
-        return false;
-    out->z = strtod(comma + 1, &end);
-    return end > comma + 1 && !*end && isfinite(out->x) && isfinite(out->z);
-}
-
 /* Moves *next past a lod. Negative if there is none. */
 static long parse_lod(const char **next)
 {
@@ -65,10 +55,7 @@ static status finish_options(void *value, builder *b)
     if (!(o->places = pool_alloc(b->pool, o->at.count * sizeof *o->places)))
         return STATUS_NO_MEMORY;
     for (size_t i = 0; i < o->at.count; i++)
-        if (!parse_place(o->at.items[i], &o->places[i]))
-            return refuse(b->problem, STATUS_INVALID,
-                          "--at is \"%.60s\", but must be X,Z in metres, such as 1500,-200",
-                          o->at.items[i]);
+        TRY(place_parse(o->at.items[i], &o->places[i], b->problem));
     return STATUS_OK;
 }
 

@@ -1,0 +1,210 @@
+/* server/commands/preview.c: a sheet of shaded maps, one for each world, painted on all threads. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/layers/stack.h"
+#include "core/surface/map.h"
+#include "server/commands/command.h"
+#include "server/commands/drawing.h"
+#include "server/commands/place.h"
+#include "server/request/open_world.h"
+
+#define MAX_WORLDS 64
+#define MAX_SHEET_PIXELS 8192
+#define GUTTER_PIXELS 4
+#define USUAL_WIDTH_SAMPLES 20000
+
+typedef struct {
+    const char *output, *at;
+    double width; /* NAN if not given. */
+    int pixels;   /* 0 if not given. */
+    place center;
+} preview_options;
+
+static const field preview_fields[] = {
+    {FIELD(preview_options, output, TEXT), .help = "Or -o: the PNG to write"},
+    {FIELD(preview_options, at, TEXT),
+     .help = "X,Z of the middle, in metres; by default that of the recipe's pictures, or 0,0"},
+    {FIELD(preview_options, width, NUMBER), .fallback = NAN, .min = 1, .max = 1e12,
+     .help = "Metres across; by default enough for those pictures, or 20,000 samples"},
+    {FIELD(preview_options, pixels, INTEGER), .min = 64, .max = MAX_SHEET_PIXELS,
+     .help = "Pixels across each map; by default 1024 for one, and fewer for several"},
+};
+
+static status finish_options(void *value, builder *b)
+{
+    preview_options *o = value;
+    if (!o->output)
+        return refuse(b->problem, STATUS_INVALID, "say where the map goes, such as -o map.png");
+    return o->at ? place_parse(o->at, &o->center, b->problem) : STATUS_OK;
+}
+
+static const schema preview_schema = {SCHEMA(preview_options, preview_fields),
+                                      .finish = finish_options};
+
+/* One world's map. */
+typedef struct {
+    const char *world;
+    rect frame;             /* On the sheet. */
+    double west_m, north_m; /* Its corner. */
+    double pixel_m;
+} panel;
+
+/* Each thread takes the next tile until none is left, or one has failed. */
+typedef struct {
+    app *app;
+    drawing drawing;
+    panel panels[MAX_WORLDS];
+    int panel_count, tiles_across;
+
+    atomic_int taken;
+    _Atomic status outcome;
+    problem problem; /* Belongs to the thread that set `outcome`, until all have finished. */
+} sheet;
+
+static status aim_panel(panel *out, const world *wd, const preview_options *o, problem *p)
+{
+    layer_extent view = {.side_m = USUAL_WIDTH_SAMPLES * wd->recipe->spacing};
+    if (stack_pictured_extent(wd, &view))
+        view.side_m *= 1.25;
+    if (o->at)
+        view.x_m = o->center.x, view.z_m = o->center.z;
+    if (!isnan(o->width))
+        view.side_m = o->width;
+
+    out->west_m = view.x_m - view.side_m / 2;
+    out->north_m = view.z_m - view.side_m / 2;
+    out->pixel_m = view.side_m / out->frame.width;
+    if (out->pixel_m > world_spacing(wd, MAX_LOD))
+        return refuse(p, STATUS_INVALID, "--width is %.15g, but may be at most %.15g for %d pixels",
+                      view.side_m, world_spacing(wd, MAX_LOD) * out->frame.width, out->frame.width);
+    if (!world_holds_place(wd, fabs(view.x_m) + view.side_m / 2, fabs(view.z_m) + view.side_m / 2))
+        return refuse(p, STATUS_INVALID, "the map reaches past the world's end, %.15g m out",
+                      (double)WORLD_REACH * wd->recipe->spacing);
+    return STATUS_OK;
+}
+
+static status lay_out(sheet *s, const invocation *inv, const preview_options *o, problem *p)
+{
+    int columns = (int)ceil(sqrt(s->panel_count = inv->operand_count));
+    int rows = (s->panel_count + columns - 1) / columns;
+    int side = o->pixels ? o->pixels : columns == 1 ? 1024 : columns <= 4 ? 512 : 256;
+    int pitch = side + GUTTER_PIXELS;
+    if (columns * side > MAX_SHEET_PIXELS)
+        return refuse(p, STATUS_INVALID, "--pixels is %d, but may be at most %d for %d worlds",
+                      side, MAX_SHEET_PIXELS / columns, s->panel_count);
+    s->tiles_across = (side + MAP_TILE_SIZE - 1) / MAP_TILE_SIZE;
+
+    for (int k = 0; k < s->panel_count; k++) {
+        open_world opened = {0};
+        s->panels[k] =
+            (panel){inv->operands[k], {0, k % columns * pitch, k / columns * pitch, side, side}};
+        status st = world_open(&opened, s->app, inv->operands[k], true, p);
+        if (st == STATUS_OK)
+            st = aim_panel(&s->panels[k], &opened.view, o, p);
+        world_close(&opened);
+        TRY(st);
+    }
+    return drawing_create(&s->drawing, columns * pitch - GUTTER_PIXELS,
+                          rows * pitch - GUTTER_PIXELS);
+}
+
+static status paint_tile(sheet *s, const panel *map, const world *wd, work *w, int number)
+{
+    int x = number % s->tiles_across * MAP_TILE_SIZE, z = number / s->tiles_across * MAP_TILE_SIZE;
+    map_tile tile = map_tile_from(wd, map->west_m + (x + 0.5) * map->pixel_m,
+                                  map->north_m + (z + 0.5) * map->pixel_m, map->pixel_m);
+    rect place_on_sheet = {0, map->frame.x + x, map->frame.z + z, MAP_TILE_SIZE, MAP_TILE_SIZE};
+    uint32_t *pixels;
+    work_reset(w);
+    SCRATCH(w, pixels, MAP_TILE_SIZE * MAP_TILE_SIZE);
+    TRY(map_paint(wd, w, &tile, MAP_SHADED, pixels));
+    drawing_paste(&s->drawing, map->frame, place_on_sheet, pixels);
+    return STATUS_OK;
+}
+
+static status paint_tiles(sheet *s, work *w, problem *p)
+{
+    int per_panel = s->tiles_across * s->tiles_across;
+    for (int k; s->outcome == STATUS_OK && (k = s->taken++) < s->panel_count * per_panel;) {
+        const panel *map = &s->panels[k / per_panel];
+        open_world opened = {0};
+        status st = world_open(&opened, s->app, map->world, true, p);
+        if (st == STATUS_OK)
+            st = world_attach(&opened, p);
+        if (st == STATUS_OK)
+            st = world_detach(&opened, paint_tile(s, map, &opened.view, w, k % per_panel), p);
+        world_close(&opened);
+        TRY(st);
+    }
+    return STATUS_OK;
+}
+
+static void *run_painter(void *context)
+{
+    sheet *s = context;
+    problem p = {0};
+    work *w = work_create(s->app->settings->simd);
+    status st = w ? paint_tiles(s, w, &p) : STATUS_NO_MEMORY;
+    if (st != STATUS_OK && atomic_compare_exchange_strong(&s->outcome, &(status){STATUS_OK}, st))
+        s->problem = p;
+    work_destroy(w);
+    return NULL;
+}
+
+static status paint(sheet *s, problem *p)
+{
+    pthread_t helpers[MAX_THREADS];
+    int count = 0;
+    while (count + 1 < s->app->settings->threads &&
+           pthread_create(&helpers[count], NULL, run_painter, s) == 0)
+        count++;
+    run_painter(s);
+    while (count--)
+        pthread_join(helpers[count], NULL);
+
+    for (const panel *map = s->panels; map < s->panels + s->panel_count; map++) {
+        drawing_title(&s->drawing, map->frame, map->world);
+        drawing_scale_bar(&s->drawing, map->frame, map->pixel_m);
+    }
+    *p = s->problem;
+    return s->outcome;
+}
+
+static status save(const sheet *s, const char *path, problem *p)
+{
+    buffer png = {0};
+    work *w = work_create(s->app->settings->simd);
+    status st = w ? drawing_write_png(&s->drawing, w, &png) : STATUS_NO_MEMORY;
+    if (st == STATUS_OK) {
+        FILE *file = fopen(path, "wb");
+        bool written = file && fwrite(png.bytes, 1, png.size, file) == png.size;
+        if ((file && fclose(file) != 0) || !written)
+            st = refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
+    }
+    buffer_release(&png);
+    work_destroy(w);
+    return st;
+}
+
+static status preview(const invocation *inv, const void *options, problem *p)
+{
+    sheet s = {0};
+    status st = app_create(&s.app, &inv->settings, APP_VISITOR, p);
+    if (st == STATUS_OK)
+        st = lay_out(&s, inv, options, p);
+    if (st == STATUS_OK)
+        st = paint(&s, p);
+    if (st == STATUS_OK)
+        st = save(&s, ((const preview_options *)options)->output, p);
+    free(s.drawing.pixels);
+    app_destroy(s.app);
+    return st;
+}
+
+const command preview_command = {"preview", "WORLD...", "Draw a shaded map of each world",
+                                 1,         MAX_WORLDS, &preview_schema,
+                                 preview};
