@@ -50,7 +50,8 @@ static status start_threads(app *a, app_role role)
 {
     const int counts[THREAD_KINDS] = {a->settings->threads, LOADER_THREADS, WRITER_THREADS};
     for (int kind = 0; kind < (role == APP_OWNER ? THREAD_KINDS : 1); kind++)
-        if (!(a->threads[kind] = workers_create(counts[kind], a->settings->simd, &a->has_given_up)))
+        if (!(a->threads[kind] =
+                  workers_create(counts[kind], a->settings->simd, a->memo, &a->has_given_up)))
             return STATUS_NO_MEMORY;
     return STATUS_OK;
 }
@@ -67,7 +68,8 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     budget_init(&a->budget, s->memory.in_flight);
     long_polls_init(&a->polls);
 
-    if (!(a->routes = routes_create(&a->pool)))
+    if (!(a->routes = routes_create(&a->pool)) ||
+        !(a->memo = memo_create(MEMO_BYTES * (size_t)s->threads)))
         return STATUS_NO_MEMORY;
     TRY(recipe_book_create(&a->recipes, s->recipes, s->memory.recipes, p));
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
@@ -121,6 +123,7 @@ void app_destroy(app *a)
         return;
     for (int kind = 0; kind < THREAD_KINDS; kind++)
         workers_destroy(a->threads[kind]);
+    memo_destroy(a->memo);
     store_destroy(a->store);
     disk_cache_destroy(a->disk);
     memory_cache_destroy(a->memory);

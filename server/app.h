@@ -31,6 +31,7 @@ typedef struct {
     const struct route *routes; /* Ends with a zeroed one. */
     pool pool;
     recipe_book *recipes;
+    memo *memo; /* For all threads, so that a new place is paid for once. */
     memory_cache *memory;
     disk_cache *disk;               /* NULL when it is off. */
     workers *threads[THREAD_KINDS]; /* NULL where the role needs none. */

@@ -52,7 +52,7 @@ static rect recall(work *w, memo_key key, int side, const grid *out)
 
     for (key.z = blocks.z; key.z < blocks.z + blocks.height; key.z++)
         for (key.x = blocks.x; key.x < blocks.x + blocks.width; key.x++) {
-            const void *bytes = memo_find(w->memo, &key);
+            const void *bytes = work_recall(w, &key);
             if (bytes) {
                 grid block = grid_in(out, block_of(&key, blocks.lod, side), bytes);
                 copy_common(out, &block);
@@ -66,8 +66,8 @@ static rect recall(work *w, memo_key key, int side, const grid *out)
 
 /* The missing blocks are drawn in one piece. Each alone would pay for its own margins, and where
  * drawing needs coarser blocks in turn, a small memo would make that cost grow exponentially. */
-status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const void *context,
-                   const grid *out)
+static status draw_missing(work *w, memo_key key, int side, grid_drawer *draw, const void *context,
+                           const grid *out)
 {
     rect missing = recall(w, key, side, out);
     if (missing.width == 0)
@@ -83,12 +83,27 @@ status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const voi
     for (key.z = missing.z; key.z < missing.z + missing.height; key.z++)
         for (key.x = missing.x; key.x < missing.x + missing.width; key.x++) {
             rect area = block_of(&key, missing.lod, side);
-            if (!memo_find(w->memo, &key) &&
-                (bytes = memo_add(w->memo, &key, bytes_for(out, area)))) {
+            if (!work_recall(w, &key) && (bytes = work_allocate(w, bytes_for(out, area)))) {
                 grid block = grid_in(out, area, bytes);
                 copy_common(&block, &drawn);
+                memo_add(w->memo, &key, bytes);
             }
         }
     scratch_restore(w, saved);
     return STATUS_OK;
+}
+
+/* Threads that come to a new place together lack the same blocks, so the first stands for all. */
+status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const void *context,
+                   const grid *out)
+{
+    rect missing = recall(w, key, side, out);
+    if (missing.width == 0)
+        return STATUS_OK;
+
+    memo_claim claim = {{key.recipe, key.seed, key.kind, missing.x, missing.z}};
+    memo_claim_begin(w->memo, &claim, true);
+    status st = draw_missing(w, key, side, draw, context, out);
+    memo_claim_end(w->memo, &claim);
+    return st;
 }

@@ -1,11 +1,13 @@
 #include "core/base/memo.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "core/base/lock.h"
 
-#define BUCKETS 2048
+#define BYTES_PER_BUCKET 8192
 
 /* A place in a circular list. */
 typedef struct ring {
@@ -17,13 +19,19 @@ typedef struct entry {
     struct entry *next_in_bucket;
     memo_key key;
     size_t size;
+    atomic_int references; /* The memo has one while it lists the entry. */
     max_align_t bytes[];
 } entry;
 
 struct memo {
-    size_t bytes, max_bytes;
+    size_t max_bytes, bucket_count;
+
+    mutex lock; /* Guards the rest. It is never held while an entry is filled or read. */
+    condition claim_ended;
+    memo_claim *claims;
+    size_t bytes;
     ring by_use; /* Closes the circle: it is newer than the newest, and older than the oldest. */
-    entry *buckets[BUCKETS];
+    entry *buckets[];
 };
 
 static void unlist(ring *l)
@@ -38,17 +46,29 @@ static void list_as_newest(memo *m, ring *l)
     l->older->newer = m->by_use.older = l;
 }
 
-static entry **bucket_of(memo *m, const memo_key *key)
+static entry *entry_of(const void *bytes)
 {
-    return &m->buckets[hash_cell(key->seed + (uint64_t)key->kind, key->x, key->z) % BUCKETS];
+    return (entry *)((char *)bytes - offsetof(entry, bytes));
+}
+
+/* The link that points to the key's entry, or else the NULL at the end of its bucket. */
+static entry **link_to(memo *m, const memo_key *key)
+{
+    uint64_t hash = hash_cell(key->seed + (uint64_t)key->kind, key->x, key->z);
+    entry **link = &m->buckets[hash % m->bucket_count];
+    while (*link && memcmp(&(*link)->key, key, sizeof *key) != 0)
+        link = &(*link)->next_in_bucket;
+    return link;
 }
 
 memo *memo_create(size_t max_bytes)
 {
-    memo *m = calloc(1, sizeof *m);
+    size_t bucket_count = max_bytes / BYTES_PER_BUCKET + 1;
+    memo *m = calloc(1, sizeof *m + bucket_count * sizeof(entry *));
     if (m) {
-        m->max_bytes = max_bytes;
-        m->by_use = (ring){&m->by_use, &m->by_use};
+        *m = (memo){max_bytes, bucket_count, .by_use = {&m->by_use, &m->by_use}};
+        mutex_init(&m->lock);
+        condition_init(&m->claim_ended);
     }
     return m;
 }
@@ -58,49 +78,89 @@ static void shrink_to(memo *m, size_t bytes)
     for (entry *e = (entry *)m->by_use.newer, *next; m->bytes > bytes; e = next) {
         next = (entry *)e->by_use.newer;
         unlist(&e->by_use);
-        entry **slot = bucket_of(m, &e->key);
-        while (*slot != e)
-            slot = &(*slot)->next_in_bucket;
-        *slot = e->next_in_bucket;
+        *link_to(m, &e->key) = e->next_in_bucket;
         m->bytes -= e->size;
-        free(e);
+        memo_release(e->bytes);
     }
 }
 
 void memo_destroy(memo *m)
 {
-    if (m)
-        shrink_to(m, 0);
+    if (!m)
+        return;
+    shrink_to(m, 0);
+    condition_destroy(&m->claim_ended);
+    mutex_destroy(&m->lock);
     free(m);
 }
 
 const void *memo_find(memo *m, const memo_key *key)
 {
-    for (entry *e = *bucket_of(m, key); e; e = e->next_in_bucket)
-        if (memcmp(&e->key, key, sizeof *key) == 0) {
-            unlist(&e->by_use);
-            list_as_newest(m, &e->by_use);
-            return e->bytes;
-        }
-    return NULL;
+    mutex_lock(&m->lock);
+    entry *e = *link_to(m, key);
+    if (e) {
+        unlist(&e->by_use);
+        list_as_newest(m, &e->by_use);
+        e->references++;
+    }
+    mutex_unlock(&m->lock);
+    return e ? e->bytes : NULL;
 }
 
-void *memo_add(memo *m, const memo_key *key, size_t size)
+void *memo_allocate(size_t size)
 {
-    size_t whole = sizeof(entry) + size;
-    if (whole > m->max_bytes)
-        return NULL;
-    shrink_to(m, m->max_bytes - whole);
+    entry *e = malloc(sizeof *e + size);
+    if (e)
+        *e = (entry){.size = sizeof *e + size, .references = 1};
+    return e ? e->bytes : NULL;
+}
 
-    entry *e = malloc(whole);
-    if (!e)
-        return NULL;
-    e->key = *key;
-    e->size = whole;
-    entry **bucket = bucket_of(m, key);
-    e->next_in_bucket = *bucket;
-    *bucket = e;
-    list_as_newest(m, &e->by_use);
-    m->bytes += whole;
-    return e->bytes;
+void memo_release(const void *bytes)
+{
+    if (bytes && --entry_of(bytes)->references == 0)
+        free(entry_of(bytes));
+}
+
+void memo_add(memo *m, const memo_key *key, void *bytes)
+{
+    entry *e = entry_of(bytes);
+    mutex_lock(&m->lock);
+    if (e->size <= m->max_bytes && !*link_to(m, key)) {
+        shrink_to(m, m->max_bytes - e->size);
+        e->key = *key;
+        e->references++;
+        *link_to(m, key) = e;
+        list_as_newest(m, &e->by_use);
+        m->bytes += e->size;
+    }
+    mutex_unlock(&m->lock);
+}
+
+static memo_claim **link_to_claim(memo *m, const memo_key *key)
+{
+    memo_claim **link = &m->claims;
+    while (*link && memcmp(&(*link)->key, key, sizeof *key) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
+bool memo_claim_begin(memo *m, memo_claim *claim, bool may_wait)
+{
+    memo_claim **link;
+    mutex_lock(&m->lock);
+    while (*(link = link_to_claim(m, &claim->key)) && may_wait)
+        condition_wait(&m->claim_ended, &m->lock);
+    bool is_free = !*link;
+    if (is_free)
+        (*link = claim)->next = NULL;
+    mutex_unlock(&m->lock);
+    return is_free;
+}
+
+void memo_claim_end(memo *m, memo_claim *claim)
+{
+    mutex_lock(&m->lock);
+    *link_to_claim(m, &claim->key) = claim->next;
+    condition_broadcast(&m->claim_ended);
+    mutex_unlock(&m->lock);
 }

@@ -1,13 +1,14 @@
-/* core/base/memo.h: one thread's store of coarse results that many tiles share.
+/* core/base/memo.h: a store of coarse results that many tiles share. So may threads.
  *
  * It holds only what can be computed again, so its size changes speed and never a value. */
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "core/base/digest.h"
 
-#define MEMO_BYTES ((size_t)16 << 20)
+#define MEMO_BYTES ((size_t)16 << 20) /* For each thread that uses it. */
 
 typedef enum {
     MEMO_PROVINCE,
@@ -30,10 +31,24 @@ typedef struct memo memo;
 
 /* NULL when memory runs out. */
 memo *memo_create(size_t max_bytes);
-void memo_destroy(memo *m);
+void memo_destroy(memo *m); /* Accepts NULL. */
 
-/* NULL, or bytes that stay until the next memo_add. */
+/* These two give bytes that stay, even if they are evicted, until they are released. Or NULL. */
 const void *memo_find(memo *m, const memo_key *key);
+void *memo_allocate(size_t size);
+void memo_release(const void *bytes); /* Accepts NULL. */
 
-/* Room to fill, in place of whatever was used longest ago. NULL if there is none. */
-void *memo_add(memo *m, const memo_key *key, size_t size);
+/* Keeps allocated bytes that are filled, in place of whatever was used longest ago. Nobody may
+ * write to them afterwards. It does nothing if the key is there already. */
+void memo_add(memo *m, const memo_key *key, void *bytes);
+
+/* A thread's word that it is computing a key, so that others can wait and need not do the same. */
+typedef struct memo_claim {
+    memo_key key;
+    struct memo_claim *next;
+} memo_claim;
+
+/* False if another thread has the key, unless it may wait for that one to finish. Whoever holds a
+ * claim waits only for keys that its own is computed from, so threads never wait in a circle. */
+bool memo_claim_begin(memo *m, memo_claim *claim, bool may_wait);
+void memo_claim_end(memo *m, memo_claim *claim);

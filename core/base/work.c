@@ -14,22 +14,24 @@
 
 work *work_create(isa which)
 {
-    return work_create_sized(which, SCRATCH_BYTES, MEMO_BYTES);
+    memo *own = memo_create(MEMO_BYTES);
+    work *w = own ? work_create_sharing(which, SCRATCH_BYTES, own) : NULL;
+    if (w)
+        w->own_memo = own;
+    else
+        memo_destroy(own);
+    return w;
 }
 
-work *work_create_sized(isa which, size_t scratch_bytes, size_t memo_bytes)
+work *work_create_sharing(isa which, size_t scratch_bytes, memo *shared)
 {
     /* The scratch space follows, and is aligned by hand, as Windows has no aligned_alloc. */
     work *w = malloc(sizeof *w + VECTOR_BYTES + scratch_bytes);
     if (!w)
         return NULL;
     *w = (work){which, (uint8_t *)(w + 1) + -(uintptr_t)(w + 1) % VECTOR_BYTES,
-                .scratch_size = scratch_bytes / VECTOR_BYTES * VECTOR_BYTES,
-                .memo = memo_create(memo_bytes), .budget = WORK_BUDGET};
-    if (!w->memo) {
-        free(w);
-        return NULL;
-    }
+                .scratch_size = scratch_bytes / VECTOR_BYTES * VECTOR_BYTES, .memo = shared,
+                .budget = WORK_BUDGET};
     ASAN_POISON_MEMORY_REGION(w->scratch, w->scratch_size);
     return w;
 }
@@ -38,7 +40,8 @@ void work_destroy(work *w)
 {
     if (!w)
         return;
-    memo_destroy(w->memo);
+    memo_release(w->held);
+    memo_destroy(w->own_memo);
     free(w);
 }
 
@@ -46,6 +49,20 @@ void work_reset(work *w)
 {
     scratch_restore(w, 0);
     w->budget = WORK_BUDGET;
+}
+
+const void *work_recall(work *w, const memo_key *key)
+{
+    memo_release(w->held);
+    return w->held = memo_find(w->memo, key);
+}
+
+void *work_allocate(work *w, size_t size)
+{
+    void *bytes = memo_allocate(size);
+    memo_release(w->held);
+    w->held = bytes;
+    return bytes;
 }
 
 void *scratch_alloc(work *w, size_t size)

@@ -17,18 +17,23 @@ typedef struct {
     isa isa;
     uint8_t *scratch;
     size_t scratch_used, scratch_size;
-    memo *memo;
+    memo *memo, *own_memo;           /* The second is NULL if the first is shared. */
+    const void *held;                /* Of the memo's, until this thread takes other bytes. */
     int64_t budget;                  /* What the running request may still spend. */
     const atomic_bool *is_cancelled; /* Optional. */
 } work;
 
-/* NULL when memory runs out. */
+/* NULL when memory runs out. The first has a memo of its own, and the second borrows one. */
 work *work_create(isa which);
-work *work_create_sized(isa which, size_t scratch_bytes, size_t memo_bytes);
+work *work_create_sharing(isa which, size_t scratch_bytes, memo *shared);
 void work_destroy(work *w);
 
 /* Readies it for the next job. */
 void work_reset(work *w);
+
+/* memo_find and memo_allocate, for bytes that stay until the next call of either. */
+const void *work_recall(work *w, const memo_key *key);
+void *work_allocate(work *w, size_t size);
 
 /* Call it before the work, so that limits which multiply cannot hold a worker for long. */
 static inline status work_spend(work *w, size_t units)

@@ -31,6 +31,13 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
     return block_map_visit(&s->handle->blocks, range, visitor, context);
 }
 
+/* Scratch space gets what any product needs, if it can. The two caches share the rest. */
+static seat_shares share_out(size_t bytes)
+{
+    size_t scratch = MIN(SCRATCH_BYTES, bytes / 16 * 11), rest = bytes - scratch;
+    return (seat_shares){scratch, rest / 20 * 9, rest / 20 * 11};
+}
+
 status handle_create(terraind_world **out, loaded_recipe *loaded, const char *seed,
                      const terraind_options *options, problem *p)
 {
@@ -52,13 +59,17 @@ status handle_create(terraind_world **out, loaded_recipe *loaded, const char *se
     h->loaded = loaded;
     h->state = 1;
     h->seat_count = count;
-    h->seat_bytes = MIN(mib / count, MOST_SEAT_MIB) * MIB;
+    h->shares = share_out(MIN(mib / count, MOST_SEAT_MIB) * MIB);
     snprintf(h->seed, sizeof h->seed, "%s", seed);
     mutex_init(&h->write_lock);
     mutex_init(&h->gate);
     for (seat *s = h->seats; s < h->seats + count; s++) {
         *s = (seat){{visit_blocks}, h, recipe_world(loaded, seed)};
         mutex_init(&s->lock);
+    }
+    if (!(h->memo = memo_create(count * h->shares.memo))) {
+        terraind_close(h);
+        return STATUS_NO_MEMORY;
     }
     *out = h;
     return STATUS_OK;
@@ -73,6 +84,7 @@ void terraind_close(terraind_world *handle)
         height_cache_release(&s->heights);
         mutex_destroy(&s->lock);
     }
+    memo_destroy(handle->memo);
     mutex_destroy(&handle->write_lock);
     mutex_destroy(&handle->gate);
     pages_destroy(handle->pages);
@@ -101,14 +113,11 @@ static seat *lock_a_seat(terraind_world *h)
     return s;
 }
 
-/* Scratch space gets what any product needs, if it can. The two caches share the rest. */
 static status furnish(seat *s)
 {
-    size_t scratch_bytes = MIN(SCRATCH_BYTES, s->handle->seat_bytes / 16 * 11);
-    size_t cache_bytes = s->handle->seat_bytes - scratch_bytes;
-    status st = height_cache_init(&s->heights, cache_bytes / 20 * 9);
-    if (st == STATUS_OK &&
-        (s->work = work_create_sized(isa_best(), scratch_bytes, cache_bytes / 20 * 11)))
+    const terraind_world *h = s->handle;
+    status st = height_cache_init(&s->heights, h->shares.heights);
+    if (st == STATUS_OK && (s->work = work_create_sharing(isa_best(), h->shares.scratch, h->memo)))
         return STATUS_OK;
     height_cache_release(&s->heights);
     return STATUS_NO_MEMORY;

@@ -1,6 +1,6 @@
 /* core/library/handle.h: what lies behind a terraind_world, and how threads share it.
  *
- * A call takes one of the world's seats, each of which has its own lock, working space and caches.
+ * A call takes one of the world's seats, each of which has its own lock, working space and heights.
  * A thread keeps to the same seat while it can, so its caches are warm and its lock uncontended.
  * The edits change only while a writer holds every seat. Locks are taken in the order of the
  * members: `write_lock`, `gate`, and then the seats. */
@@ -24,6 +24,11 @@ typedef struct {
     char padding[64]; /* So that two seats share no cache line. */
 } seat;
 
+/* Bytes for each seat. */
+typedef struct {
+    size_t scratch, heights, memo;
+} seat_shares;
+
 struct terraind_world {
     loaded_recipe *loaded;
     char seed[NAME_SIZE];
@@ -41,7 +46,9 @@ struct terraind_world {
     char cursor[CURSOR_SIZE];
     int64_t tag; /* Of the one reply that the replica can take next. */
 
-    size_t seat_bytes, seat_count;
+    memo *memo; /* All seats put their shares into it. */
+    seat_shares shares;
+    size_t seat_count;
     atomic_uintptr_t *occupants; /* The thread that last took each seat. */
     seat seats[];
 };

@@ -20,6 +20,7 @@ typedef struct {
     float triangles[][3][3];
 } ray_chunk;
 
+/* What these give stays until the work next uses the memo. */
 status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_column **out);
 status ray_chunk_at(const world *wd, work *w, int64_t x, int64_t y, int64_t z,
                     const ray_chunk **out);

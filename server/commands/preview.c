@@ -147,7 +147,7 @@ static void *run_painter(void *context)
 {
     sheet *s = context;
     problem p = {0};
-    work *w = work_create(s->app->settings->simd);
+    work *w = work_create_sharing(s->app->settings->simd, SCRATCH_BYTES, s->app->memo);
     status st = w ? paint_tiles(s, w, &p) : STATUS_NO_MEMORY;
     if (st != STATUS_OK && atomic_compare_exchange_strong(&s->outcome, &(status){STATUS_OK}, st))
         s->problem = p;

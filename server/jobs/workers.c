@@ -81,7 +81,7 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-workers *workers_create(int count, isa which, const atomic_bool *is_cancelled)
+workers *workers_create(int count, isa which, memo *shared, const atomic_bool *is_cancelled)
 {
     workers *team = calloc(1, sizeof *team + (size_t)count * sizeof(worker));
     if (!team)
@@ -92,7 +92,7 @@ workers *workers_create(int count, isa which, const atomic_bool *is_cancelled)
 
     for (; team->count < count; team->count++) {
         worker *next = &team->all[team->count];
-        *next = (worker){team, .work = work_create(which)};
+        *next = (worker){team, .work = work_create_sharing(which, SCRATCH_BYTES, shared)};
         sem_init(&next->alarm, 0, 0);
         if (next->work)
             next->work->is_cancelled = is_cancelled;

@@ -6,7 +6,7 @@ typedef struct workers workers;
 
 /* While *is_cancelled, all generating fails with STATUS_BUSY. NULL when memory or threads run out.
  */
-workers *workers_create(int count, isa which, const atomic_bool *is_cancelled);
+workers *workers_create(int count, isa which, memo *shared, const atomic_bool *is_cancelled);
 
 /* Runs what is queued first. */
 void workers_destroy(workers *team);

@@ -20,8 +20,8 @@ static double fill_us(scene *s, int lod, int side, bool cold)
 
         for (int round = 0; round < ROUNDS; round++) {
             if (cold) {
-                memo_destroy(s->work->memo);
-                REQUIRE((s->work->memo = memo_create(MEMO_BYTES)));
+                memo_destroy(s->work->own_memo);
+                REQUIRE((s->work->memo = s->work->own_memo = memo_create(MEMO_BYTES)));
             }
             surface ground;
             work_reset(s->work);

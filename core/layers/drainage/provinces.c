@@ -314,22 +314,37 @@ static bool owns_any(const drainage *d, spot id, rect area)
     return false;
 }
 
-static status copy_province(const drainage *d, work *w, spot id, const lattice *trunks)
+static status recall_or_solve(const drainage *d, work *w, spot id, const memo_key *key,
+                              lattice *out)
+{
+    if ((out->nodes = (node *)work_recall(w, key)))
+        return STATUS_OK;
+    TRY(solve(d, w, id, out));
+    void *kept = work_allocate(w, sizeof(node[WINDOW * STRIDE]));
+    if (kept)
+        memo_add(w->memo, key, memcpy(kept, out->nodes, sizeof(node[WINDOW * STRIDE])));
+    return STATUS_OK;
+}
+
+/* Unless it may wait, it is STATUS_WOULD_BLOCK while another thread solves the province. */
+static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
+                            const lattice *trunks)
 {
     rect shared = rect_common(trunks->area, rect_grown(window_of(id), -2));
     if (!owns_any(d, id, shared))
         return STATUS_OK;
 
     size_t saved = scratch_save(w);
-    memo_key key = drainage_key(d, MEMO_PROVINCE, 0);
-    key.x = id.u;
-    key.z = id.row;
-    lattice solved = {window_of(id), .nodes = (node *)memo_find(w->memo, &key)};
+    memo_claim claim = {drainage_key(d, MEMO_PROVINCE, 0)};
+    claim.key.x = id.u;
+    claim.key.z = id.row;
+    lattice solved = {window_of(id), .nodes = (node *)work_recall(w, &claim.key)};
     if (!solved.nodes) {
-        TRY(solve(d, w, id, &solved));
-        void *kept = memo_add(w->memo, &key, sizeof(node[WINDOW * STRIDE]));
-        if (kept)
-            memcpy(kept, solved.nodes, sizeof(node[WINDOW * STRIDE]));
+        if (!memo_claim_begin(w->memo, &claim, may_wait))
+            return STATUS_WOULD_BLOCK;
+        status st = recall_or_solve(d, w, id, &claim.key, &solved);
+        memo_claim_end(w->memo, &claim);
+        TRY(st);
     }
     FOR_EACH_SPOT (s, shared)
         if (node_at(&solved, s)->kind != FOREIGN)
@@ -338,13 +353,26 @@ static status copy_province(const drainage *d, work *w, spot id, const lattice *
     return STATUS_OK;
 }
 
+/* Threads that need the same provinces share them out: each passes over those that another has
+ * begun, and comes back for them. */
 status provinces_fill(const drainage *d, work *w, const lattice *trunks)
 {
     rect near = rect_grown(trunks->area, PROVINCE_REACH + PROVINCE_CELLS / 2);
     rect ids = rect_between(0, floor_div(near.x, PROVINCE_CELLS), floor_div(near.z, PROVINCE_CELLS),
                             floor_div(near.x + near.width, PROVINCE_CELLS),
                             floor_div(near.z + near.height, PROVINCE_CELLS));
-    FOR_EACH_SPOT (id, ids)
-        TRY(copy_province(d, w, id, trunks));
+    size_t saved = scratch_save(w), passed_count = 0;
+    spot *passed;
+    SCRATCH(w, passed, rect_size(ids));
+    FOR_EACH_SPOT (id, ids) {
+        status st = copy_province(d, w, id, false, trunks);
+        if (st == STATUS_WOULD_BLOCK)
+            passed[passed_count++] = id;
+        else
+            TRY(st);
+    }
+    while (passed_count)
+        TRY(copy_province(d, w, passed[--passed_count], true, trunks));
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
