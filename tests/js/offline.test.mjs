@@ -106,7 +106,14 @@ test('wrong arguments are named', async (t) => {
     [new Uint8Array(), {}, /empty|line/],
     ['hills:1', { worker: 2 }, /^an option is "worker", but must be one of .*workers/],
     ['hills:1', { workers: 1e6 }, /^workers must be a whole number from 0 to 64/],
-    ['hills:1', { token: 'a\nb' }, /^token must be printable ASCII$/],
+    ['hills:1', { token: 'a\nb' }, /^token must be a string of printable ASCII[^\n]*$/],
+    ['hills:1', { token: '' }, /^token must be .*not empty/],
+    ['hills:1', { token: Buffer.from('a') }, /^token must be a string/],
+    ['hills:1', { memoryMib: 15 }, /^memoryMib must be a whole number from 16/],
+    ['hills:1', 'secret', /^the options must be an object(?!.*secret)/],
+    ['alpine', '42', /^the world is "alpine", but must be like "alpine:42"/],
+    [{ recipe: 'hills', seed: 1, workers: 2 }, {}, /"workers".*second argument/],
+    [{ recipe: Promise.resolve(FLAT), seed: 1 }, {}, /^recipe is a promise.*await/],
   ])
     await assert.rejects(terraind.open(source, options), { name: 'TerraindError', message });
 
@@ -118,6 +125,67 @@ test('wrong arguments are named', async (t) => {
   await assert.rejects(world.heights({ width: 1e6, height: 1 }), /width/);
   assert.throws(() => terraind.decodeMesh(new Uint8Array(3)), /not a whole mesh.bin/);
   assert.equal(world.revision, 0);
+});
+
+test('what JavaScript would coerce or ignore is refused', async (t) => {
+  const world = await open(t, 'hills:1', null);
+  const { tileSide, tilesWithin, touchesChunk, touchesTile } = terraind;
+  const [grid, tile] = [world.description, { lod: 0, x: 0, z: 0 }];
+  const change = { target: 'surface', bounds: { min: [0, 0, 0], max: [1, 1, 1] } };
+  const decoders = ['Floats', 'Mesh', 'Collider', 'Json'].map((name) => terraind[`decode${name}`]);
+  const controller = new AbortController();
+
+  for (const [call, message] of [
+    ...decoders.map((decode) => [() => decode(world.get('')), /is a promise.*await/]),
+    ...decoders.map((decode) => [() => decode(8), /is 8, but must be a Uint8Array/]),
+    [() => terraind.decodeJson(new Uint8Array(3)), /not whole JSON/],
+    [() => tileSide(world, 0), /world\.description/],
+    [() => tilesWithin(world, 0, { x: 0, z: 0, radius: 1 }), /world\.description/],
+    [() => touchesTile(world, tile, change), /world\.description/],
+    [() => touchesChunk(world, 0, [0, 0, 0], change), /world\.description/],
+    [() => tileSide(grid), /^lod is undefined/],
+    [() => tilesWithin(grid, 0, { x: 0, z: 0 }), /^radius is undefined/],
+    [() => touchesTile(grid, { lod: 0, x: 0, y: 0 }, change), /^z is undefined/],
+    [() => touchesTile(grid, tile, [change]), /^the change is an array/],
+    [() => touchesChunk(grid, 0, tile, change), /^the chunk is an object/],
+    [() => world.height(null, null), /^x is null/],
+    [() => world.height(0, []), /^z is an array/],
+    [() => world.height(1n, 0), /^x is 1n/],
+    [() => world.on('change'), /^the listener is undefined/],
+    [() => world.load(), /^the area is undefined/],
+    [() => world.heights(), /^the region is undefined/],
+    [() => world.objects({ ...tile, kind: 'tree' }), /^a key of the tile is "kind"/],
+    [() => world.points([[1n, 0]]), /^points cannot be JSON/],
+    [() => world.get('', { signal: controller }), /controller\.signal/],
+    [() => world.get('', controller.signal), /like \{signal\}/],
+    [() => world.json('tiles/0/0/0/height.png'), /use get for image\/png/],
+    [() => world.edit(raise(0, 0, 1)), /must be an array of edits/],
+    [() => world.edit([raise(0, 0, 1)], { id: 'a' }), /^an option is "id"/],
+  ])
+    await assert.rejects(async () => call(), { code: 'invalid', message }, String(call));
+});
+
+test("a recipe may be a file's bytes", async (t) => {
+  const recipe = Buffer.from(`\ufeff${JSON.stringify(FLAT)}`);
+  assert.equal((await open(t, { recipe, seed: 1 })).height(0, 0), 10);
+});
+
+test('a listener that throws spoils neither the edit nor the other listeners', async () => {
+  const program = `import { open } from 'terraind';
+    process.on('uncaughtException', (error) => console.log(error));
+    const world = await open('hills:1');
+    world.on('change', () => { throw 'thrown'; });
+    world.on('change', () => console.log('heard'));
+    console.log((await world.edit([${JSON.stringify(raise(0, 0, 1))}])).revision);`;
+  assert.equal(await outputOf(program), 'heard\nthrown\n1\n');
+});
+
+test('closing warns of nothing, though a worker has many edits to apply', async () => {
+  const program = `import { open } from 'terraind';
+    const world = await open('hills:1', { workers: 1 });
+    for (let k = 0; k < 12; k++) world.edit([${JSON.stringify(raise(0, 0, 1))}]);
+    world.close();`;
+  assert.equal(await outputOf(program), '');
 });
 
 for (const workers of [0, 2])
@@ -201,6 +269,14 @@ test('a call that is aborted while it waits for a worker is not done', async (t)
     results.map(({ reason }) => reason?.name),
     [undefined, 'AbortError', undefined],
   );
+});
+
+test("a call that is aborted while a worker does it rejects with the signal's reason", async (t) => {
+  const world = await open(t, { recipe: FLAT, seed: 1 }, { workers: 1 });
+  const controller = new AbortController();
+  const call = world.get('', { signal: controller.signal });
+  controller.abort(new Error('too far'));
+  await assert.rejects(call, /too far/);
 });
 
 test('a worker that cannot start fails the opening', async () => {

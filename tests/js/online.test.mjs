@@ -143,6 +143,58 @@ for (const [kind, options] of Object.entries(KINDS)) {
   });
 }
 
+const ABSENCES = {
+  'drops connections': (_, response) => response.destroy(),
+  'never replies': () => true,
+  'has lost the world': (_, response) => response.writeHead(404).end(),
+};
+for (const [absence, intercept] of Object.entries(ABSENCES))
+  test(`with workers, what is loaded answers while the daemon ${absence}`, async (t) => {
+    const { proxy, url } = await serveHome(t);
+    const world = await open(t, url, { token, workers: 1 });
+    await world.load(AROUND);
+    await world.points([[0, 0]]);
+    await world.edit([raise(0, 0, 3)]);
+
+    proxy.intercept = intercept;
+    const far = world.points([[9000, 0]]).catch(({ code }) => code); // It takes the only worker.
+    for (let k = 0; k < 2; k++) assert.equal((await world.points([[0, 0]]))[0].height, 13);
+    world.close();
+    assert.equal(await far, absence === 'has lost the world' ? 'not_found' : 'closed');
+  });
+
+test('the calling thread never answers from before the reply of a worker', async (t) => {
+  const { daemon, proxy, url } = await serveHome(t);
+  const world = await open(t, url, { token, workers: 1, follow: false, retrySeconds: 0 });
+  await world.load(AROUND);
+  await edit(daemon, 'home', raise(0, 0, 3));
+  assert.equal((await world.reply('point?x=9000&z=0')).revision, 1);
+  proxy.intercept = ABSENCES['drops connections'];
+  assert.equal((await world.points([[0, 0]]))[0].height, 13);
+});
+
+test('paths and keys mean the same in every kind of world', async (t) => {
+  const { url } = await serveHome(t);
+  const offline = await open(t, { recipe: FLAT, seed: 1 });
+  for (const world of [offline, await open(t, url, { token })]) {
+    assert.equal((await world.json('/point?x=0&z=0')).height, 10);
+    const raiseBy = (metres, key) => world.edit([raise(0, 0, metres)], { key });
+    await assert.rejects(raiseBy(1e3, 'a key'), { code: 'invalid' });
+    assert.deepEqual(await raiseBy(1, 'a key'), await raiseBy(1, 'a key'));
+    await assert.rejects(raiseBy(2, 'a key'), { code: 'conflict' });
+    for (const key of ['ключ', '', 'a key ', 'k'.repeat(201)])
+      await assert.rejects(raiseBy(1, key), { code: 'invalid', message: /^key must be/ });
+    assert.equal(world.revision, 1);
+  }
+});
+
+test("a seed world's URL says that it never changes, and asks for no token", async (t) => {
+  const world = await open(t, (await serveSaved(t)).url + worldPath('hills:1'));
+  const refusal = { code: 'invalid', message: /seed world, which never changes/ };
+  await assert.rejects(world.edit([raise(0, 0, 1)]), refusal);
+  await assert.rejects(world.export(), refusal);
+});
+
 test('a replica that meets the 410 in a call answers it from the new world', async (t) => {
   const { daemon, url } = await serveHome(t);
   const world = await open(t, url, { token, follow: false, workers: 2 });
@@ -211,10 +263,16 @@ test('503s are waited out, for as long as retrySeconds allows', async (t) => {
 
 test('a wrong URL or token is named at once', async (t) => {
   const { daemon, proxy, url } = await serveHome(t);
-  await assert.rejects(terraind.open(url, { token: 'wrong' }), { code: 'unauthorized' });
+  await assert.rejects(terraind.open(url, { token: 'wrong' }), {
+    code: 'unauthorized',
+    message: /`token` is wrong/,
+  });
   await assert.rejects(terraind.open(`${url}x`), { code: 'not_found', message: /homex/ });
   await assert.rejects(terraind.open(daemon.url), /must be a world's/);
-  await assert.rejects((await open(t, url)).edit([raise(0, 0, 1)]), { code: 'unauthorized' });
+  await assert.rejects((await open(t, url)).edit([raise(0, 0, 1)]), {
+    code: 'unauthorized',
+    message: /`token` is missing/,
+  });
   assert.equal((await open(t, `${url}/`, { token: `${token}\r\n` })).mode, 'replica');
 
   let attempts = 0;
@@ -265,8 +323,8 @@ test('without the token the seed stays secret, and heights are equal to the bit'
 
 test('a world that fetches forgets the tiles that it has not used for longest', async (t) => {
   const { url } = await serveHome(t, { ...FLAT, tile_size: 512 });
-  const world = await open(t, url, { memoryMib: 8 }); // Seven tiles.
-  for (let x = 0; x < 9; x++) {
+  const world = await open(t, url, { memoryMib: 16 }); // Fifteen tiles.
+  for (let x = 0; x < 17; x++) {
     await world.load({ x: 512 * x, z: 1, radius: 0 });
     world.height(1, 1);
   }

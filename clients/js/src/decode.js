@@ -1,4 +1,5 @@
 // Readers of the products. Their arrays are views of the bytes, unless those are not aligned.
+import { bytesOf } from './arguments.js';
 import { TerraindError } from './error.js';
 
 /** @typedef {Uint8Array | ArrayBuffer} Bytes */
@@ -12,7 +13,7 @@ const utf8 = new TextDecoder();
 
 /** Gives a function that reads one array after another. @param {Bytes} file @param {string} what */
 function arraysOf(file, what) {
-  const view = ArrayBuffer.isView(file) ? file : new Uint8Array(file);
+  const view = bytesOf(`the ${what}`, file);
   const bytes = view.byteOffset % 8 ? new Uint8Array(view) : view;
   let next = 0;
   /**
@@ -29,7 +30,14 @@ function arraysOf(file, what) {
 }
 
 /** @param {Bytes} file @returns {any} */
-export const decodeJson = (file) => JSON.parse(utf8.decode(file));
+export function decodeJson(file) {
+  const text = utf8.decode(bytesOf('the JSON', file));
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new TerraindError('invalid', 'this is not whole JSON', { cause });
+  }
+}
 
 /** The samples of height.f32, water.f32 or density.f32. @param {Bytes} file */
 export const decodeFloats = (file) =>

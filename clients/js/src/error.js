@@ -25,12 +25,19 @@ export const hasCode = (error, code) => error instanceof TerraindError && error.
 
 export const closedError = () => new TerraindError('closed', 'the world is closed');
 
-/** @param {string} name @param {unknown} value @param {string} allowed */
-export function invalid(name, value, allowed) {
-  const isPlain = value === null || typeof value !== 'object';
-  const shown = typeof value === 'string' ? JSON.stringify(value.slice(0, 80)) : String(value);
-  return new TerraindError(
-    'invalid',
-    `${name} is ${isPlain ? shown : 'an object'}, but must be ${allowed}`,
-  );
+/** Like "Object", "Array" or "Promise", from any realm. @param {unknown} value */
+export const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
+
+/** @param {unknown} value */
+function show(value) {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'function') return 'a function';
+  if (typeOf(value) === 'Promise') return 'a promise (is an await missing?)';
+  if (Array.isArray(value)) return 'an array';
+  return value !== null && typeof value === 'object' ? 'an object' : String(value);
 }
+
+/** @param {string} name @param {unknown} value @param {string} allowed */
+export const invalid = (name, value, allowed) =>
+  new TerraindError('invalid', `${name} is ${show(value)}, but must be ${allowed}`);

@@ -16,6 +16,7 @@ export class Emitter {
   on(name, listener) {
     if (!Object.hasOwn(this.#listeners, name))
       throw invalid('the event', name, '"change", "reset" or "error"');
+    if (typeof listener !== 'function') throw invalid('the listener', listener, 'a function');
     this.#listeners[name].add(listener);
     return () => void this.#listeners[name].delete(listener);
   }

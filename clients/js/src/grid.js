@@ -1,4 +1,6 @@
 // Where tiles and chunks lie, and which of them a change reaches.
+import { checkArea, checkObject, checkWhole } from './arguments.js';
+import { invalid } from './error.js';
 
 /** @import {Area, Change, Tile, Vec3} from './types.js' */
 /** @typedef {{tile_size: number, spacing: number}} Grid A world's description is one. */
@@ -10,10 +12,18 @@ const REACH_SAMPLES = 2 ** 31;
 const FILTER_SAMPLES = 4;
 
 /** In metres. @param {Grid} grid @param {number} lod */
-export const tileSide = (grid, lod) => grid.tile_size * grid.spacing * 2 ** lod;
+function spacingAt(grid, lod) {
+  if (!(grid?.tile_size > 0 && grid.spacing > 0))
+    throw invalid('the description', grid, 'world.description');
+  checkWhole('lod', lod);
+  return grid.spacing * 2 ** lod;
+}
+
+/** In metres. @param {Grid} grid @param {number} lod */
+export const tileSide = (grid, lod) => spacingAt(grid, lod) * grid.tile_size;
 
 /** @param {Grid} grid @param {number} lod */
-export const chunkSide = (grid, lod) => CHUNK_CELLS * grid.spacing * 2 ** lod;
+export const chunkSide = (grid, lod) => spacingAt(grid, lod) * CHUNK_CELLS;
 
 /** Tiles run from minus this to one short of it. @param {Grid} grid @param {number} lod */
 export const tileReach = (grid, lod) => REACH_SAMPLES / 2 ** lod / grid.tile_size;
@@ -32,9 +42,18 @@ export function distanceToTile(grid, tile, /** @type {{x: number, z: number}} */
   return Math.hypot(gap(x, tile.x), gap(z, tile.z));
 }
 
-/** @param {Grid} grid @param {number} lod @param {Area} area @returns {Generator<Tile>} */
-export function* tilesWithin(grid, lod, area) {
-  const [side, reach] = [tileSide(grid, lod), tileReach(grid, lod)];
+/**
+ * It is no generator itself, so that it refuses a wrong argument at the call.
+ * @param {Grid} grid @param {number} lod @param {Area} area
+ */
+export const tilesWithin = (grid, lod, area) =>
+  tilesOfCircle(lod, tileSide(grid, lod), tileReach(grid, lod), checkArea(area));
+
+/**
+ * @param {number} lod @param {number} side @param {number} reach @param {Area} area
+ * @returns {Generator<Tile>}
+ */
+function* tilesOfCircle(lod, side, reach, area) {
   /** @param {number} metres */
   const indexAt = (metres) => Math.max(-reach, Math.min(Math.floor(metres / side), reach - 1));
   for (let z = indexAt(area.z - area.radius); z <= indexAt(area.z + area.radius); z++) {
@@ -50,8 +69,10 @@ export function* tilesWithin(grid, lod, area) {
  * @param {Grid} grid @param {number} lod @param {Change} change
  * @param {number} axis @param {number} index @param {number} side
  */
-function reaches(grid, lod, { bounds }, axis, index, side) {
-  const margin = lod && FILTER_SAMPLES * grid.spacing * 2 ** lod;
+function reaches(grid, lod, change, axis, index, side) {
+  const bounds = change?.bounds;
+  if (!bounds) throw invalid('the change', change, 'one from the list of a "change" event');
+  const margin = lod && FILTER_SAMPLES * spacingAt(grid, lod);
   return (
     bounds.min[axis] - margin <= (index + 1) * side && bounds.max[axis] + margin >= index * side
   );
@@ -61,10 +82,14 @@ function reaches(grid, lod, { bounds }, axis, index, side) {
  * Whether any product of a tile may differ after a change.
  * @param {Grid} grid @param {Tile} tile @param {Change} change
  */
-export function touchesTile(grid, { lod, x, z }, change) {
+export function touchesTile(grid, tile, change) {
+  checkObject('the tile', tile, '{lod, x, z}');
+  const { lod, x, z } = tile;
+  checkWhole('x', x);
+  checkWhole('z', z);
   // Tiles that are narrower than a chunk share their holes, so they count as wide as one.
-  const sharing = Math.max(1, CHUNK_CELLS / grid.tile_size);
-  const side = sharing * tileSide(grid, lod);
+  const side = Math.max(tileSide(grid, lod), chunkSide(grid, lod));
+  const sharing = side / tileSide(grid, lod);
   return (
     reaches(grid, lod, change, 0, Math.floor(x / sharing), side) &&
     reaches(grid, lod, change, 2, Math.floor(z / sharing), side)
@@ -73,6 +98,8 @@ export function touchesTile(grid, { lod, x, z }, change) {
 
 /** @param {Grid} grid @param {number} lod @param {Vec3} chunk @param {Change} change */
 export function touchesChunk(grid, lod, chunk, change) {
-  const axes = change.target === 'surface' ? [0, 2] : [0, 1, 2];
+  if (![0, 1, 2].every((axis) => Number.isInteger(chunk?.[axis])))
+    throw invalid('the chunk', chunk, 'three whole numbers, [x, y, z]');
+  const axes = change?.target === 'surface' ? [0, 2] : [0, 1, 2];
   return axes.every((axis) => reaches(grid, lod, change, axis, chunk[axis], chunkSide(grid, lod)));
 }

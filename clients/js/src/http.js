@@ -37,12 +37,17 @@ const CODES = {
 /** No reply at all, or a status that a later attempt may not get. */
 const TEMPORARY = [undefined, 408, 429, 502, 503, 504];
 
-/** @param {Response} response */
-async function refusal(response) {
+const WRONG_TOKEN = "the option `token` is wrong: `terraind token` prints the daemon's";
+const MISSING_TOKEN = "the option `token` is missing: this needs the daemon's, given to `open`";
+
+/** @param {Response} response @param {boolean} hasToken */
+async function refusal(response, hasToken) {
   const { status, url } = response;
   const problem = await response.json().catch(() => null); // A proxy's errors are not JSON.
   const code = CODES[status] ?? (status < 500 ? 'invalid' : 'unavailable');
-  return new TerraindError(code, problem?.detail ?? `${url} gave ${status}`, { status });
+  const detail = problem?.detail ?? `${url} gave ${status}`;
+  const aboutToken = hasToken ? WRONG_TOKEN : MISSING_TOKEN;
+  return new TerraindError(code, status === 401 ? aboutToken : detail, { status });
 }
 
 /** @param {Response} response @returns {Promise<Reply>} */
@@ -155,7 +160,7 @@ export class Client {
         this.#hasAnswered = true;
         if (response.ok) return { reply: await replyOf(response) };
         const retryAfter = Number(response.headers.get('Retry-After')) || 0;
-        return { error: await refusal(response), retryAfter };
+        return { error: await refusal(response, Boolean(this.#headers)), retryAfter };
       });
     } catch (/** @type {any} */ cause) {
       if (hasCode(cause, 'closed') || signal?.aborted) throw cause;

@@ -1,5 +1,6 @@
 // A world whose edits are made and kept in this program.
 import { decodeJson } from './decode.js';
+import { TerraindError } from './error.js';
 import { Emitter } from './events.js';
 
 /** @import {Change, Description, EditReply} from './types.js' */
@@ -9,6 +10,8 @@ export class Offline {
   events = new Emitter();
   /** @type {Description | undefined} */
   #description;
+  /** The batches that came with a key. @type {Map<string, {batch: string, reply: EditReply}>} */
+  #byKey = new Map();
 
   /** @param {import('./sources/generated.js').Generated} source */
   constructor(source) {
@@ -27,10 +30,18 @@ export class Offline {
 
   async sync() {}
 
-  /** @param {string} batch */
-  async edit(batch) {
+  /** @param {string} batch @param {string} [key] */
+  async edit(batch, key) {
+    const earlier = key && this.#byKey.get(key);
+    if (earlier) {
+      if (earlier.batch === batch) return structuredClone(earlier.reply);
+      const message = 'this key was used for other edits; a new batch needs a new key';
+      throw new TerraindError('conflict', message);
+    }
+
     /** @type {EditReply & {changes: Change[]}} */
     const { changes, ...reply } = decodeJson(this.source.library.edit(batch));
+    if (key) this.#byKey.set(key, { batch, reply: structuredClone(reply) });
     this.source.pool?.edit(batch);
     this.events.emit('change', changes);
     return reply;
@@ -42,6 +53,7 @@ export class Offline {
 
   close() {
     this.events.clear();
+    this.#byKey.clear();
     this.source.close();
   }
 }

@@ -1,7 +1,7 @@
 // A daemon's world. This follows its edits, and replaces its source if its history is replaced.
 import { Areas } from './areas.js';
 import { decodeJson } from './decode.js';
-import { hasCode } from './error.js';
+import { TerraindError, hasCode } from './error.js';
 import { Emitter } from './events.js';
 import { backoffMs } from './http.js';
 import { Fetching } from './sources/fetching.js';
@@ -109,6 +109,7 @@ export class Online {
 
   /** @param {string} body @returns {Promise<EditReply>} */
   async edit(body, key = randomKey()) {
+    this.#checkSaved();
     const headers = { 'Content-Type': 'application/json', 'Idempotency-Key': key };
     const { bytes } = await this.#client.request('edits', { body, headers });
     await this.sync();
@@ -116,6 +117,7 @@ export class Online {
   }
 
   async export() {
+    this.#checkSaved();
     return (await this.#client.request('export')).bytes;
   }
 
@@ -127,6 +129,15 @@ export class Online {
     this.events.clear();
     this.#client.close();
     this.source.close();
+  }
+
+  /** The daemon would ask for the token first, which would not help. */
+  #checkSaved() {
+    if (isSaved(this.description)) return;
+    const message =
+      `"${this.description.name}" is a seed world, which never changes and has nothing to ` +
+      'export; open a saved world, or this recipe and seed without a URL';
+    throw new TerraindError('invalid', message);
   }
 
   /** Ends only when the world is closed. A deleted world, for one, may be made again. */

@@ -1,4 +1,5 @@
 // From what the caller names to the kind of world that serves it.
+import { bytesOf, checkKeys, isBytes, readOptions, toJson } from './arguments.js';
 import { TerraindError, invalid } from './error.js';
 import { Client } from './http.js';
 import { Library } from './library.js';
@@ -6,8 +7,9 @@ import { Offline } from './offline.js';
 import { Online } from './online.js';
 import { Pool } from './pool.js';
 import { Generated } from './sources/generated.js';
-import { World, toJson } from './world.js';
+import { World } from './world.js';
 
+/** @import {Rule} from './arguments.js' */
 /** @import {Origin} from './library.js' */
 /** @import {StartThread, Thread} from './pool.js' */
 /** @import {Options} from './types.js' */
@@ -24,7 +26,7 @@ import { World, toJson } from './world.js';
  * @property {(url: Options['workerUrl'], ...rest: Parameters<StartThread>) => Thread} startThread
  */
 
-/** @param {number} min @param {number} max @returns {[(value: any) => boolean, string]} */
+/** @param {number} min @param {number} max @returns {Rule} */
 const whole = (min, max) => [
   (value) => Number.isInteger(value) && value >= min && value <= max,
   `a whole number from ${min} to ${max}`,
@@ -32,38 +34,25 @@ const whole = (min, max) => [
 /** @param {unknown} value @returns {value is string | URL} */
 const isUrl = (value) => typeof value === 'string' || value instanceof URL;
 
-/**
- * A test of each option, and what it allows.
- * @type {Record<string, [(value: any) => boolean, string]>}
- */
+/** @type {Record<string, Rule>} */
 const OPTIONS = {
-  token: [(value) => typeof value === 'string' && /^\s*[!-~]+\s*$/.test(value), 'printable ASCII'],
+  token: [
+    (value) => typeof value === 'string' && /^\s*[!-~]+\s*$/.test(value),
+    "a string of printable ASCII, and not empty; read its file with 'utf8'",
+  ],
   workers: whole(0, 64),
-  memoryMib: whole(8, 2048),
+  memoryMib: whole(16, 2048),
   generate: [(value) => typeof value === 'boolean', 'true or false'],
   follow: [(value) => typeof value === 'boolean', 'true or false'],
   retrySeconds: [(value) => typeof value === 'number' && value >= 0, 'a number from 0 up'],
-  wasm: [(value) => isUrl(value) || typeof value === 'object', 'a URL, bytes or a module'],
+  wasm: [
+    (value) => isUrl(value) || isBytes(value) || value instanceof WebAssembly.Module,
+    'a URL, bytes or a module',
+  ],
   workerUrl: [isUrl, 'a URL'],
 };
 
-/**
- * Gives them with their defaults. Null counts as absent, as it does in JSON.
- * @param {Options} given
- */
-function readOptions(given) {
-  const entries = Object.entries(given).filter(([, value]) => (value ?? null) !== null);
-  for (const [name, value] of entries) {
-    if (!Object.hasOwn(OPTIONS, name))
-      throw invalid('an option', name, `one of ${Object.keys(OPTIONS).join(', ')}`);
-    const [isAllowed, allowed] = OPTIONS[name];
-    // The message leaves out the value, which may be the token.
-    if (!isAllowed(value)) throw new TerraindError('invalid', `${name} must be ${allowed}`);
-  }
-  /** @type {Options} */
-  const options = Object.fromEntries(entries);
-  return { workers: 0, memoryMib: 64, generate: true, follow: true, ...options };
-}
+const DEFAULTS = { workers: 0, memoryMib: 64, generate: true, follow: true };
 
 /** The package's own module, which all worlds share. @type {Promise<WebAssembly.Module> | null} */
 let ownModule = null;
@@ -95,10 +84,16 @@ function worldUrl(text) {
   throw invalid('the URL', String(text), 'like http://localhost:8080/v1/worlds/alpine:42');
 }
 
+/** A name, or JSON. @param {string | object} recipe */
+function recipeText(recipe) {
+  if (typeof recipe === 'string') return recipe;
+  if (isBytes(recipe)) return new TextDecoder().decode(bytesOf('recipe', recipe));
+  return toJson('recipe', recipe);
+}
+
 /** @param {WorldSource} source @returns {Origin | {url: string}} */
 function originOf(source) {
-  if (source instanceof ArrayBuffer) return { saved: new Uint8Array(source) };
-  if (source instanceof Uint8Array) return { saved: source };
+  if (isBytes(source)) return { saved: bytesOf('the export', source) };
   if (source instanceof URL) return { url: worldUrl(source) };
   if (typeof source === 'string') {
     if (source.trimStart().startsWith('{')) return { saved: new TextEncoder().encode(source) };
@@ -106,17 +101,19 @@ function originOf(source) {
     const [, recipe, seed] = /^([^:]*):(.*)$/s.exec(source) ?? [];
     if (recipe) return { recipe, seed };
   } else if (source?.recipe !== undefined) {
+    checkKeys('the world', source, ['recipe', 'seed'], '; options are the second argument');
     const { recipe, seed } = source;
     if (typeof seed !== 'string' && typeof seed !== 'bigint' && !Number.isSafeInteger(seed))
       throw invalid('seed', seed, 'a text or a whole number');
-    return { recipe: typeof recipe === 'string' ? recipe : toJson(recipe), seed: String(seed) };
+    return { recipe: recipeText(recipe), seed: String(seed) };
   }
   throw invalid('the world', source, 'like "alpine:42", or {recipe, seed}, an export or a URL');
 }
 
 /** @param {Platform} platform @param {WorldSource} source @param {Options} [given] */
-export async function openOn(platform, source, given = {}) {
-  const options = readOptions(given);
+export async function openOn(platform, source, given) {
+  const origin = originOf(source);
+  const options = { ...DEFAULTS, ...readOptions(given, OPTIONS) };
   const { workers, memoryMib } = options;
 
   /** @param {Origin} origin */
@@ -127,7 +124,6 @@ export async function openOn(platform, source, given = {}) {
     return new Generated(library, workers ? await Pool.open(startThread, workers, setup) : null);
   }
 
-  const origin = originOf(source);
   if (!('url' in origin)) return new World(new Offline(await generate(origin)), workers);
   const client = new Client(origin.url, { ...options, token: options.token?.trim() });
   const settings = { ...options, generate: options.generate ? generate : null };

@@ -56,7 +56,8 @@ export class WorkerLibrary {
 
   /** @param {Error} reason What its calls reject with, from now on. */
   close(reason) {
-    this.#failure ??= reason;
+    if (this.#failure) return;
+    this.#failure = reason;
     this.#thread.stop();
     for (const { reject } of this.#awaited.splice(0)) reject(reason);
   }

@@ -1,10 +1,12 @@
 // What every world can do, wherever its ground comes from.
+import { checkArea, checkKeys, checkObject, readOptions, toJson } from './arguments.js';
 import { decodeFloats, decodeJson } from './decode.js';
 import { TerraindError, hasCode, invalid } from './error.js';
 import { tilePath } from './grid.js';
 
 /** @import {Area, Change, Description, Edit, EditReply, Hit, PlacedObject} from './types.js' */
 /** @import {Point, Ray, Reply, Tile} from './types.js' */
+/** @import {Rule} from './arguments.js' */
 /** @import {Events} from './events.js' */
 /** @typedef {{signal?: AbortSignal}} Abortable */
 
@@ -36,26 +38,18 @@ import { tilePath } from './grid.js';
  * @property {() => void} close
  */
 
-/** JSON would write NaN as null, which counts as absent, and a typed array as an object. */
-export const toJson = (/** @type {unknown} */ body) =>
-  JSON.stringify(body, (_, value) => {
-    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
-    return ArrayBuffer.isView(value) ? Array.from(/** @type {Float64Array} */ (value)) : value;
-  }) ?? 'null';
+/** @type {Record<string, Rule>} */
+const READ_OPTIONS = {
+  signal: [(value) => value instanceof AbortSignal, 'an AbortSignal, like controller.signal'],
+};
 
-/** @param {string} name @param {unknown} value */
-function checkMetres(name, value) {
-  if (!Number.isFinite(value)) throw invalid(name, value, 'a number of metres');
-}
-
-/** @param {Area} area */
-function checkArea({ x, z, radius }) {
-  checkMetres('x', x);
-  checkMetres('z', z);
-  checkMetres('radius', radius);
-  if (radius < 0) throw invalid('radius', radius, 'at least 0');
-  return { x, z, radius };
-}
+/** A key is what a header can carry unchanged. @type {Record<string, Rule>} */
+const EDIT_OPTIONS = {
+  key: [
+    (value) => typeof value === 'string' && /^(?! )[ -~]{1,200}(?<! )$/.test(value),
+    'a string of 1 to 200 printable ASCII characters, with no space at either end',
+  ],
+};
 
 /** Get one from `open`. */
 export class World {
@@ -90,7 +84,8 @@ export class World {
    * @param {number} x @param {number} z
    */
   height(x, z) {
-    const y = this.#backend.source.height(x, z);
+    const isPlace = typeof x === 'number' && typeof z === 'number';
+    const y = isPlace ? this.#backend.source.height(x, z) : NaN;
     return Number.isNaN(y) ? this.#explainHeight(x, z) : y;
   }
 
@@ -119,14 +114,16 @@ export class World {
    * The same, with what the daemon says in its headers.
    * @param {string} path @param {Abortable} [options]
    */
-  async reply(path, { signal } = {}) {
+  async reply(path, options) {
     if (typeof path !== 'string') throw invalid('path', path, 'like "tiles/0/0/0/height.f32"');
-    return this.#backend.request(path, undefined, signal);
+    return this.#request(path.replace(/^\/+/, ''), undefined, options);
   }
 
   /** The same, parsed. @param {string} path @param {Abortable} [options] @returns {Promise<any>} */
   async json(path, options) {
-    return decodeJson(await this.get(path, options));
+    const { bytes, mediaType } = await this.reply(path, options);
+    if (mediaType.includes('json')) return decodeJson(bytes);
+    throw invalid('path', path, `that of a JSON product; use get for ${mediaType}`);
   }
 
   /**
@@ -135,6 +132,7 @@ export class World {
    * @param {Abortable} [options]
    */
   async heights(region, options) {
+    checkObject('the region', region, '{lod, x, z, width, height}');
     const query = Object.entries(region).filter(([, value]) => value !== undefined);
     const text = new URLSearchParams(query.map((pair) => pair.map(String)));
     return decodeFloats(await this.get(`region/height.f32?${text}`, options));
@@ -144,15 +142,15 @@ export class World {
    * @param {ArrayLike<number>[]} places As [x, z]. @param {Abortable} [options]
    * @returns {Promise<Point[]>}
    */
-  async points(places, { signal } = {}) {
-    const { bytes } = await this.#backend.request('points', toJson({ points: places }), signal);
+  async points(places, options) {
+    const { bytes } = await this.#request('points', toJson('points', { points: places }), options);
     return decodeJson(bytes).points;
   }
 
   /** @param {Ray[]} rays @param {Abortable} [options] @returns {Promise<(Hit | null)[]>} */
-  async raycast(rays, { signal } = {}) {
-    return decodeJson((await this.#backend.request('raycasts', toJson({ rays }), signal)).bytes)
-      .hits;
+  async raycast(rays, options) {
+    const { bytes } = await this.#request('raycasts', toJson('rays', { rays }), options);
+    return decodeJson(bytes).hits;
   }
 
   /**
@@ -160,7 +158,9 @@ export class World {
    * @param {{lod?: number, x: number, z: number}} tile @param {Abortable} [options]
    * @returns {Promise<PlacedObject[]>}
    */
-  async objects({ lod = 0, x, z }, options) {
+  async objects(tile, options) {
+    checkKeys('the tile', tile, ['lod', 'x', 'z']);
+    const { lod = 0, x, z } = tile;
     const { origin, objects } = await this.json(`${tilePath({ lod, x, z })}/objects.json`, options);
     for (const { position } of objects) for (const axis of [0, 2]) position[axis] += origin[axis];
     return objects;
@@ -169,10 +169,12 @@ export class World {
   /**
    * Applies a batch: all of it, or none. It resolves once the world shows it, and listeners know.
    * @param {Edit[] | {edits: Edit[]}} batch
-   * @param {{key?: string}} [options] A daemon applies the batch of one key only once.
+   * @param {{key?: string}} [options] The batch of one key is applied only once.
    */
-  async edit(batch, { key } = {}) {
-    return this.#backend.edit(toJson(Array.isArray(batch) ? { edits: batch } : batch), key);
+  async edit(batch, options) {
+    const body = Array.isArray(batch) ? { edits: batch } : batch;
+    if (!body?.edits) throw invalid('the batch', batch, 'an array of edits, like [{brush, …}]');
+    return this.#backend.edit(toJson('edits', body), readOptions(options, EDIT_OPTIONS).key);
   }
 
   /** The recipe, the seed and every edit, for `open` or `terraind import`. */
@@ -197,6 +199,13 @@ export class World {
   /** Frees its memory, and ends its workers and requests. */
   close() {
     this.#backend.close();
+  }
+
+  /** @param {string} path @param {string | undefined} body @param {Abortable} [options] */
+  async #request(path, body, options) {
+    const { signal } = readOptions(options, READ_OPTIONS);
+    // A step that cannot be stopped may end after the abort, with a reply or a failure of its own.
+    return this.#backend.request(path, body, signal).finally(() => signal?.throwIfAborted());
   }
 
   /**

@@ -8,7 +8,10 @@ import { Generated } from './generated.js';
 /** @import {Client} from '../http.js' */
 /** @import {Library} from '../library.js' */
 /** @import {WorkerLibrary} from '../pool.js' */
-/** @import {Area, Change} from '../types.js' */
+/** @import {Area, Change, Reply} from '../types.js' */
+
+/** A worker that has waited this long for blocks is stalled: the daemon is probably away. */
+const STALL_MS = 500;
 
 /** The requests for blocks of one library, which may have only one under way. */
 class Link {
@@ -52,6 +55,10 @@ export class Replica extends Generated {
   #hasForgotten = false;
   /** @type {Map<Library | WorkerLibrary, Link>} */
   #links = new Map();
+  /** @type {Set<Link>} */
+  #stalled = new Set();
+  /** For each call that the pool has yet to answer, what tries it here. @type {Set<() => void>} */
+  #fallbacks = new Set();
 
   /** @param {Client} client @param {Generated} generated */
   constructor(client, { library, pool }) {
@@ -63,20 +70,37 @@ export class Replica extends Generated {
     this.#links.set(library, this.#main);
   }
 
-  /** @param {string} path @param {string} [body] @param {AbortSignal} [signal] */
+  /**
+   * Workers may lack what this thread has loaded. So while they cannot get blocks, this thread
+   * answers what it can, even of the calls that still wait for a worker.
+   * @param {string} path @param {string} [body] @param {AbortSignal} [signal]
+   * @returns {Promise<Reply>}
+   */
   request(path, body, signal) {
-    // A worker catches up only when it has a job, but no reply is older than an earlier one.
-    const newest = Math.max(...[...this.#links.values()].map(({ revision }) => revision));
-    return this.withLibrary(async (library) => {
-      const link = this.#linkOf(library);
-      for (await link.reach(newest); ; await link.update()) {
-        signal?.throwIfAborted();
+    if (!this.pool) return this.#answer(this.library, path, body, signal);
+    return new Promise((resolve, reject) => {
+      const fallback = () => {
         try {
-          return await library.request(path, body);
+          signal?.throwIfAborted();
+          resolve(this.library.request(path, body));
         } catch (error) {
-          if (!hasCode(error, 'not_loaded')) throw error;
+          if (hasCode(error, 'not_loaded')) return;
+          reject(error);
         }
-      }
+        this.#fallbacks.delete(fallback);
+      };
+      this.#fallbacks.add(fallback);
+      if (this.#stalled.size > 0) fallback();
+
+      this.withLibrary(async (worker) => {
+        if (this.#fallbacks.has(fallback)) resolve(await this.#answer(worker, path, body, signal));
+      })
+        .catch((error) => {
+          const isAway = hasCode(error, 'unavailable') || hasCode(error, 'not_found');
+          if (isAway && this.#fallbacks.has(fallback)) fallback();
+          reject(error);
+        })
+        .finally(() => this.#fallbacks.delete(fallback));
     });
   }
 
@@ -97,6 +121,38 @@ export class Replica extends Generated {
     await this.#main.reach(changes[changes.length - 1].revision);
     if (this.#hasForgotten) await this.#areas.loadInto(this);
     this.#hasForgotten = false;
+  }
+
+  /**
+   * A worker catches up only when it has a job, and never replies from ahead of this thread. So no
+   * reply is older than an earlier one, whichever thread gives it.
+   * @param {Library | WorkerLibrary} library
+   * @param {string} path @param {string} [body] @param {AbortSignal} [signal]
+   */
+  async #answer(library, path, body, signal) {
+    const link = this.#linkOf(library);
+    await this.#watch(link, link.reach(this.#main.revision));
+    for (; ; await this.#watch(link, link.update())) {
+      await this.#watch(link, this.#main.reach(link.revision));
+      signal?.throwIfAborted();
+      try {
+        return await library.request(path, body);
+      } catch (error) {
+        if (!hasCode(error, 'not_loaded')) throw error;
+      }
+    }
+  }
+
+  /** Waits for blocks, and notes if that stalls. @param {Link} link @param {Promise<void>} wait */
+  #watch(link, wait) {
+    const timer = setTimeout(() => {
+      this.#stalled.add(link);
+      for (const fallback of this.#fallbacks) fallback();
+    }, STALL_MS);
+    return wait.finally(() => {
+      clearTimeout(timer);
+      this.#stalled.delete(link);
+    });
   }
 
   /** @param {Library | WorkerLibrary} library */
