@@ -68,7 +68,7 @@ export function bytesOf(name, value) {
 }
 
 /**
- * JSON would write NaN as null, which counts as absent, and a typed array or a promise as an object.
+ * JSON would write NaN as null, which counts as absent, and typed arrays and promises as objects.
  * @param {string} name @param {unknown} body
  */
 export function toJson(name, body) {
