@@ -108,7 +108,7 @@ static seat *lock_a_seat(terraind_world *h)
                 atomic_store_explicit(&h->occupants[k], self, memory_order_relaxed);
             return &h->seats[k];
         }
-    seat *s = &h->seats[hash_mix(self) % h->seat_count];
+    seat *s = &h->seats[(hash_mix(self) >> 32) * h->seat_count >> 32];
     mutex_lock(&s->lock);
     return s;
 }

@@ -90,7 +90,7 @@ static status write_reply(const snapshot *snap, blocks_request *asked, catching_
     const edit_source *blocks = snap->db ? &snap->db->blocks : NULL;
     for (const square *p = pages; blocks && p < pages + w.header.page_count; p++)
         TRY(blocks->visit(blocks, blocks_of_square(*p, page_side(p->target)), write_block, &w));
-    for (size_t k = 0; blocks && k < w.header.place_count; k++)
+    for (size_t k = 0; blocks && places && k < w.header.place_count; k++)
         TRY(blocks->visit(blocks, blocks_of_square(places[k], 1), write_block, &w));
     TRY(buffer_status(out));
     memcpy(out->bytes, &w.header, sizeof w.header);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "config/recipe_shelf.h"
+#include "config/shared.h"
 #include "core/base/hash.h"
 #include "core/recipe/png_read.h"
 #include "core/recipe/recipe_compile.h"
@@ -51,7 +52,8 @@ static status decode_when_allowed(const image_file *file, image_scan *scan)
 static void *compile_slowly(void *json)
 {
     loaded_recipe *r = NULL;
-    recipe_compile(json, &(image_source){decode_when_allowed}, &r, &(problem){0});
+    recipe_compile(json, &(image_source){decode_when_allowed, .get_shared = shared_get}, &r,
+                   &(problem){0});
     json_decref(json);
     return r;
 }
