@@ -21,7 +21,7 @@ static const field recipe_fields[] = {
              "reach and room for edits. Heights ease into the ends of a smaller one"},
     {FIELD(recipe, maps, TABLE), .item = &painted_map_item, .max = MAX_MAPS,
      .help = "Painted fields from 0 to 1, for masks, the climate and zones to read"},
-    {FIELD(recipe, layers, LIST), .item = &layer, .max = 16,
+    {FIELD(recipe, layers, LIST), .item = &layer, .max = MAX_LAYERS,
      .help = "What shapes the ground, from the bottom up"},
     {FIELD(recipe, climate, OBJECT), .schema = &climate_schema,
      .help = "Temperature and moisture, for materials and objects to depend on"},

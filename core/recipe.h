@@ -8,6 +8,7 @@
 #include "core/volume/features.h"
 
 #define MAX_TILE_SIZE 512
+#define MAX_LAYERS 16
 
 struct recipe {
     const char *schema_url, *description;

@@ -59,30 +59,15 @@ status land_create(land *out, const world *wd, work *w, rect area, bool moist)
     return STATUS_OK;
 }
 
-static void take_in(double box[2][2], layer_extent e)
+size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS])
 {
-    const double middle[] = {e.x_m, e.z_m};
-    for (int axis = 0; axis < 2; axis++) {
-        box[axis][0] = MIN(box[axis][0], middle[axis] - e.side_m / 2);
-        box[axis][1] = MAX(box[axis][1], middle[axis] + e.side_m / 2);
-    }
-}
-
-bool stack_pictured_extent(const world *wd, layer_extent *out)
-{
-    double box[2][2] = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
     const recipe *r = wd->recipe;
-    for (size_t k = 0; k < r->maps.count; k++)
-        take_in(box, placed_image_extent(&r->maps.items[k].image, 0));
+    size_t count = 0;
     for (layer_stack s = {wd, r->layers.count}; s.count > 0; s = stack_below(s)) {
         const layer_type *type = layer_type_of(top_layer(s));
-        layer_extent own;
-        if (type->extent && type->extent(top_layer(s)->value, s, &own))
-            take_in(box, own);
+        count += type->extent && type->extent(top_layer(s)->value, s, &out[count]);
     }
-    if (box[0][0] > box[0][1])
-        return false;
-    *out = (layer_extent){(box[0][0] + box[0][1]) / 2, (box[1][0] + box[1][1]) / 2,
-                          MAX(box[0][1] - box[0][0], box[1][1] - box[1][0])};
-    return true;
+    for (size_t k = 0; k < r->maps.count; k++)
+        out[count++] = placed_image_extent(&r->maps.items[k].image, 0);
+    return count;
 }

@@ -20,6 +20,6 @@ status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
  * two that tell of water. */
 status land_create(land *out, const world *wd, work *w, rect area, bool moist);
 
-/* The square around the recipe's maps and the layers whose land lies in one place. False, with *out
- * left as it is, if there are none. */
-bool stack_pictured_extent(const world *wd, layer_extent *out);
+/* Where the recipe's pictures lie: those of its layers that end, from the top down, and then its
+ * maps. Returns their number. */
+size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS]);

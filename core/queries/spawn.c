@@ -237,23 +237,14 @@ static status search_from(const world *wd, work *w, rect middle, choice *best)
     return STATUS_OK;
 }
 
-/* The middle of the top layer's land, at a lod that shows it. False if it has none in the world. */
-static bool find_layer_land(layer_stack stack, rect *middle)
+/* At a lod that shows the whole. */
+static rect middle_of(const world *wd, layer_extent extent)
 {
-    const world *wd = stack.world;
-    const variant *layer = &wd->recipe->layers.items[stack.count - 1];
-    const layer_type *type = layer_type_of(layer);
-    layer_extent extent;
-    if (!type->extent || !type->extent(layer->value, stack, &extent) ||
-        MAX(fabs(extent.x_m), fabs(extent.z_m)) > (double)WORLD_REACH * wd->recipe->spacing)
-        return false;
-
     int lod = map_lod(wd);
     while (lod > 0 && world_spacing(wd, lod) * MAP_REACH > extent.side_m)
         lod--;
-    *middle = (rect){lod, floor_int(extent.x_m / world_spacing(wd, lod)),
-                     floor_int(extent.z_m / world_spacing(wd, lod)), 1, 1};
-    return true;
+    return (rect){lod, floor_int(extent.x_m / world_spacing(wd, lod)),
+                  floor_int(extent.z_m / world_spacing(wd, lod)), 1, 1};
 }
 
 status spawn_find(const world *wd, work *w, spawn_point *out)
@@ -262,11 +253,11 @@ status spawn_find(const world *wd, work *w, spawn_point *out)
     choice best = {0};
     status st = search_from(wd, w, (rect){map_lod(wd), 0, 0, 1, 1}, &best);
 
-    layer_stack stack = {wd, wd->recipe->layers.count};
-    for (rect middle; st == STATUS_OK && stack.count > 0 && !(best.is_clear && best.is_land);
-         stack = stack_below(stack))
-        if (find_layer_land(stack, &middle))
-            st = search_from(wd, w, middle, &best);
+    layer_extent extents[MAX_LAYERS + MAX_MAPS];
+    size_t count = stack_extents(wd, extents);
+    for (size_t k = 0; st == STATUS_OK && k < count && !(best.is_clear && best.is_land); k++)
+        if (world_holds_place(wd, extents[k].x_m, extents[k].z_m))
+            st = search_from(wd, w, middle_of(wd, extents[k]), &best);
     scratch_restore(w, saved);
     *out = best.point;
 

@@ -8,5 +8,5 @@ typedef struct {
 } spawn_point;
 
 /* Dry and gentle ground with a view and room to stand, clear of objects and cave mouths, if the
- * world has any. It is near the origin, or else on a layer's land. Edits of every kind count. */
+ * world has any. It is near the origin, or else on an image or map. Edits of every kind count. */
 status spawn_find(const world *wd, work *w, spawn_point *out);

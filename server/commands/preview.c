@@ -65,11 +65,26 @@ typedef struct {
     problem problem; /* Belongs to the thread that set `outcome`, until all have finished. */
 } sheet;
 
+/* All of the recipe's pictures with some room around them, or else the origin. */
+static layer_extent usual_view(const world *wd)
+{
+    layer_extent all[MAX_LAYERS + MAX_MAPS];
+    size_t count = stack_extents(wd, all);
+    if (!count)
+        return (layer_extent){.side_m = USUAL_WIDTH_SAMPLES * wd->recipe->spacing};
+
+    double west = INFINITY, north = INFINITY, east = -INFINITY, south = -INFINITY;
+    for (const layer_extent *e = all; e < all + count; e++) {
+        west = MIN(west, e->x_m - e->side_m / 2), east = MAX(east, e->x_m + e->side_m / 2);
+        north = MIN(north, e->z_m - e->side_m / 2), south = MAX(south, e->z_m + e->side_m / 2);
+    }
+    return (layer_extent){(west + east) / 2, (north + south) / 2,
+                          1.25 * MAX(east - west, south - north)};
+}
+
 static status aim_panel(panel *out, const world *wd, const preview_options *o, problem *p)
 {
-    layer_extent view = {.side_m = USUAL_WIDTH_SAMPLES * wd->recipe->spacing};
-    if (stack_pictured_extent(wd, &view))
-        view.side_m *= 1.25;
+    layer_extent view = usual_view(wd);
     if (o->at)
         view.x_m = o->center.x, view.z_m = o->center.z;
     if (!isnan(o->width))

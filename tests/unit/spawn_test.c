@@ -115,6 +115,17 @@ TEST(a_spawn_is_on_an_island_however_small_and_far)
         }
 }
 
+TEST(a_spawn_is_on_an_island_that_a_far_map_raises)
+{
+    const char *image = png_data_uri((png_plan){65, 65, PNG_COLOR_TYPE_GRAY, 16, dome});
+    spawn_point spawn = good_spawn(world_of(
+        "{'sea_level': 3, 'maps': {'a': {'image': '%s', 'pixel_size': 9, 'offset': [3e6, 0]}},"
+        "'layers': [{'type': 'noise', 'amplitude': 1, 'base': 8, 'mask': {'by': 'map', 'map': "
+        "'a'}}]}",
+        image));
+    assert_near(spawn.position[0], 3e6 + 9 * 32, 9 * 32);
+}
+
 TEST(a_world_without_land_still_has_a_spawn)
 {
     spawn_point spawn;
