@@ -35,6 +35,13 @@ disk_budget disk_budget_split(uint64_t cap_bytes, uint64_t room_bytes)
                          smaller(wal_pages / 4, 64)};
 }
 
+disk_budget disk_budget_for_shrinking(disk_budget budget)
+{
+    budget.wal_pages = smaller(budget.wal_pages, MB / budget.page_bytes);
+    budget.cache_pages = smaller(budget.cache_pages, budget.wal_pages / 4);
+    return budget;
+}
+
 int64_t disk_budget_blob_pages(disk_budget budget)
 {
     return budget.wal_pages - budget.cache_pages - DISK_TREE_PAGES;

@@ -18,6 +18,10 @@ uint64_t disk_budget_least_room(uint64_t cap_bytes);
  * now, which is less than the cap while the disk is short of space. */
 disk_budget disk_budget_split(uint64_t cap_bytes, uint64_t room_bytes);
 
+/* The same with a small WAL, as the space for the usual one is free only once the file has shrunk.
+ */
+disk_budget disk_budget_for_shrinking(disk_budget budget);
+
 /* The pages of blobs that an empty WAL can take, and the same as one blob's size. */
 int64_t disk_budget_blob_pages(disk_budget budget);
 size_t disk_budget_largest_blob(disk_budget budget);

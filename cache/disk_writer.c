@@ -323,15 +323,20 @@ disk_counts disk_writer_take_counts(disk_writer *w)
     return counts;
 }
 
+static void set_limit(disk_writer *w, disk_budget limit)
+{
+    if (limit.cache_pages != w->limit.cache_pages)
+        set_pragma(w, "cache_size", limit.cache_pages);
+    w->limit = limit;
+}
+
 /* Shrinks in place, as a disk that is filling has no room for a copy. SQLite searches its list of
  * free pages for each one that it drops, so evicting and dropping take turns to keep that short. */
 int disk_writer_set_room(disk_writer *w, uint64_t room_bytes)
 {
     disk_budget limit = disk_budget_split(w->max_bytes, room_bytes);
-    if (limit.cache_pages != w->limit.cache_pages)
-        set_pragma(w, "cache_size", limit.cache_pages);
-    w->limit = limit;
     if (run(w, COUNT_PAGES) > limit.database_pages || disk_files_bytes(w->files) > room_bytes) {
+        set_limit(w, disk_budget_for_shrinking(limit));
         while (run(w, COUNT_PAGES) > limit.database_pages) {
             reserve_wal(w, 0);
             if (run(w, COUNT_FREE_PAGES) > 0)
@@ -342,6 +347,7 @@ int disk_writer_set_room(disk_writer *w, uint64_t room_bytes)
         commit(w);
         checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
     }
+    set_limit(w, limit);
     return disk_writer_commit(w);
 }
 

@@ -90,6 +90,8 @@ TEST(the_cache_evicts_to_leave_a_reserve_free)
 TEST(an_idle_cache_gives_back_what_others_take_of_the_reserve_and_grows_again)
 {
     fill_small_disk();
+    restart(
+        CAP); /* The WAL is then empty, so shrinking must make do with the space that is free. */
     assert_true(holds(450, TILE));
     disk_cache_flush(cache);
     for (int i = 0; i < 2; i++) {
