@@ -51,8 +51,8 @@ GENERATED := built_in_recipes viewer_files openapi_files source_hash
 
 # What generates and encodes replies. Its hash is in every cache key, so a change to other code
 # leaves the caches warm.
-HASHED := $(filter core/% config/% server/routes/% server/request/exchange.c \
-	core/version.h,$(filter-out config/settings.%,$(SOURCES) $(HEADERS))) $(OPENAPI)
+HASHED := $(filter core/% config/% server/routes/% server/request/exchange.c, \
+	$(filter-out config/settings.%,$(SOURCES) $(HEADERS))) $(OPENAPI)
 
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) server/main.c,$(SOURCES))) \

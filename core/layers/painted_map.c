@@ -88,6 +88,13 @@ status painted_map_find(builder *b, const char *name, int *index)
     return suggestion_refuse(&guess, b->problem, STATUS_INVALID, quoted, "map");
 }
 
+status painted_map_find_trait(builder *b, const char *name, int *index)
+{
+    TRY(painted_map_find(b, name, index));
+    b->maps->items[*index].is_trait = true;
+    return STATUS_OK;
+}
+
 status painted_map_sample(const painted_map *m, double spacing_m, work *w, rect area, float **out)
 {
     TRY(work_spend(w, 1500 + 3 * rect_size(area)));

@@ -12,9 +12,7 @@ static const field map_fields[] = {
 static status finish_map(void *value, builder *b)
 {
     climate_map *m = value;
-    TRY(painted_map_find(b, m->name, &m->index));
-    b->maps->items[m->index].is_trait = true;
-    return STATUS_OK;
+    return painted_map_find_trait(b, m->name, &m->index);
 }
 
 static const schema map_schema = {SCHEMA(climate_map, map_fields), finish_map};

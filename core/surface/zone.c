@@ -31,9 +31,7 @@ static status finish_map_band(void *value, builder *b)
     if (m->band.min > 1)
         return refuse(b->problem, STATUS_INVALID,
                       "min is %g, but a map runs from 0 (black) to 1 (white)", m->band.min);
-    TRY(painted_map_find(b, m->name, &m->index));
-    b->maps->items[m->index].is_trait = true;
-    return STATUS_OK;
+    return painted_map_find_trait(b, m->name, &m->index);
 }
 
 static const schema map_band_schema = {SCHEMA(map_band, map_band_fields), finish_map_band};
