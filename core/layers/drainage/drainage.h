@@ -14,7 +14,7 @@
 #pragma once
 #include "core/world.h"
 
-#define FINEST_LEVEL 4 /* Level 0 holds the trunks. */
+typedef struct network_laws network_laws;
 
 typedef struct {
     float continent_size, land, sea_depth;
@@ -27,11 +27,16 @@ typedef struct {
 /* The parameters, fitted to one world by drainage_prepare. Borrows both. */
 typedef struct {
     const drainage_params *params;
+    const network_laws *laws;
     const world *world;
     uint64_t seed;
+    int finest_level; /* Level 0 holds the trunks. */
+    float max_drift;  /* Of a node from its lattice point, in the trunks' cells. */
+    rect sole_province; /* Of trunks' nodes. If it has a width, all else is open sea. */
     int trunk_lod; /* Whose samples are as far apart as the trunks' nodes. */
     float trunk_m;
     float plain_slope, mountain_slope; /* As rise over run. */
+    float least_meander_m;
     float hillside_m;                  /* How far from a ridge slopes begin to ease. */
 } drainage;
 
@@ -43,7 +48,7 @@ static inline float cell_size(const drainage *d, int level)
 /* The finest level that a lod can show, at two samples a cell. Negative if there is none. */
 static inline int level_for_lod(const drainage *d, int lod)
 {
-    return MIN(FINEST_LEVEL, d->trunk_lod - 1 - lod);
+    return MIN(d->finest_level, d->trunk_lod - 1 - lod);
 }
 
 /* The key does not cover the parameters, so two layers of one recipe need different seeds. */

@@ -1,6 +1,6 @@
 /* core/layers/drainage/drainage_layer.c: the `drainage` layer: land that rivers have shaped. */
 #include "core/layers/drainage/courses.h"
-#include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/drainage_laws.h"
 #include "core/layers/drainage/relief.h"
 #include "core/layers/stack.h"
 #include "core/vector/planes.h"
@@ -45,9 +45,18 @@ static interval drainage_bounds(const void *params, const recipe *r, interval be
                       r->sea_level + MAX(p->height, 6 * p->cliff_height) + spare};
 }
 
+static drainage prepare(const drainage_params *p, layer_stack self)
+{
+    drainage d = drainage_prepare(p, self.world, stack_seed(self));
+    d.laws = &drainage_laws;
+    d.finest_level = DRAINAGE_FINEST_LEVEL;
+    d.max_drift = DRAINAGE_MAX_DRIFT;
+    return d;
+}
+
 static status fill_drainage(const void *params, layer_stack self, work *w, land *out)
 {
-    drainage d = drainage_prepare(params, self.world, stack_seed(self));
+    drainage d = prepare(params, self);
     if (out->gullies)
         plane_set(out->area, out->gullies, 0);
     return relief_fill(&d, w, out);
@@ -55,7 +64,7 @@ static status fill_drainage(const void *params, layer_stack self, work *w, land 
 
 static status find_waters(const void *params, layer_stack self, work *w, rect area, water_list *out)
 {
-    drainage d = drainage_prepare(params, self.world, stack_seed(self));
+    drainage d = prepare(params, self);
     return courses_find(&d, w, area, least_river_radius(world_spacing(self.world, area.lod)), out);
 }
 

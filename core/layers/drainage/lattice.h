@@ -1,5 +1,6 @@
 /* core/layers/drainage/lattice.h: the lattice of triangles whose edges the rivers run along. */
 #pragma once
+#include "core/base/hash.h"
 #include "core/layers/drainage/drainage.h"
 
 typedef enum { NODE_LAND, NODE_LAKE, NODE_SEA } node_kind;
@@ -15,7 +16,8 @@ typedef struct {
     float floor;       /* How far level ground, or a lake, reaches from it. */
     float water_table; /* The height of the first river, lake or sea that it drains to. */
     float phase;       /* How many meanders lie between it and the sea. */
-    int16_t down;      /* The direction in which it drains, or NO_DIRECTION. */
+    uint8_t ice;       /* How much glaciers have shaped its valley, up to 255. */
+    int8_t down;      /* The direction in which it drains, or NO_DIRECTION. */
     uint8_t kind;      /* node_kind */
 } node;
 
@@ -91,6 +93,18 @@ static inline void node_position(const lattice *l, spot s, double position[2])
 {
     position[0] = (double)s.u * (l->exact_cell_m / 2) + node_at(l, s)->dx;
     position[1] = (double)s.row * l->exact_cell_m + node_at(l, s)->dz;
+}
+
+static inline void node_move(const drainage *d, node *n, offset by, float share)
+{
+    float limit = d->max_drift * d->trunk_m;
+    n->dx = clamp(n->dx + by.x * share, -limit, limit);
+    n->dz = clamp(n->dz + by.z * share, -limit, limit);
+}
+
+static inline uint64_t trunk_hash(const drainage *d, spot s)
+{
+    return hash_cell(d->seed + 101, s.u, s.row);
 }
 
 /* The direction of the longest river that drains to s. */

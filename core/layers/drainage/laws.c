@@ -4,12 +4,13 @@ drainage drainage_prepare(const drainage_params *p, const world *wd, uint64_t se
 {
     int trunk_lod = MAX(7, MIN(16, world_nearest_lod(wd->recipe, p->valley_spacing)));
     drainage d = {p,
-                  wd,
-                  seed,
-                  trunk_lod,
-                  (float)world_spacing(wd, trunk_lod),
-                  tan_degrees(p->plain_slope),
-                  tan_degrees(p->mountain_slope)};
+                  .world = wd,
+                  .seed = seed,
+                  .trunk_lod = trunk_lod,
+                  .trunk_m = (float)world_spacing(wd, trunk_lod),
+                  .plain_slope = tan_degrees(p->plain_slope),
+                  .mountain_slope = tan_degrees(p->mountain_slope)};
+    d.least_meander_m = d.trunk_m / 32;
 
     /* Bisects for the length of hillside at which a main valley's sources stand at about a quarter
      * of the greatest height. */

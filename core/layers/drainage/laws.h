@@ -5,6 +5,7 @@
 #pragma once
 #include "core/layers/drainage/lattice.h"
 
+#include "core/tune.h"
 #define REFERENCE_LENGTH_M 20000.0f /* Widths in a recipe are those of a river this long. */
 
 /* The slope of the flattest river bed. */
@@ -12,6 +13,34 @@
 
 #define FREEBOARD_M 0.8f /* Of a flood plain above its river. */
 #define LAKE_BED_SLOPE 0.06f
+
+/* What a way down costs, beside its length and the height that it needs: for each direction, from
+ * the neighbour there to a node. */
+typedef float way_tolls[DIRECTIONS];
+
+/* From 0 to 1. `hash` is the trunk_hash of the node that the way leads down to. */
+static inline float way_chance(uint64_t hash, int direction)
+{
+    return (float)(hash >> (16 + 8 * direction) & 255) / 255;
+}
+
+/* What each layer decides for itself. `n` drains to `below`, which lies `run` metres away. */
+struct network_laws {
+    /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
+    status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
+    int straightenings; /* How often the trunks are pulled taut. */
+
+    /* These give a node its height, floor and kind: a trunk's, one that is new in the middle of a
+     * river, and a new source, whose level has cells of cell_m. */
+    void (*raise_trunk)(const drainage *d, node *n, const node *below, float run, uint64_t hash);
+    void (*raise_middle)(const drainage *d, node *n, const node *above, const node *below,
+                         float run, uint64_t hash);
+    void (*raise_source)(const drainage *d, node *n, const node *below, float run, float cell_m,
+                         uint64_t hash);
+
+    /* Fills every plane with the ground between the rivers, at a lod that has a level. */
+    status (*draw_ground)(const drainage *d, work *w, const land *out);
+};
 
 /* Fits the laws to a world's spacing and to the height of its peaks. */
 drainage drainage_prepare(const drainage_params *p, const world *wd, uint64_t seed);
@@ -47,6 +76,12 @@ static inline float climb(const drainage *d, float from, float rise)
     return from + rise * room / sqrtf(room * room + rise * rise + 1e-6f);
 }
 
+/* `hash` is the source's own. */
+static inline float source_steepness(const node *n, uint64_t hash)
+{
+    return n->steepness * (0.8f + 0.4f * hash_unit(hash, 3));
+}
+
 static inline float river_size(float length)
 {
     return power_three_quarters(length / REFERENCE_LENGTH_M);
@@ -76,7 +111,7 @@ static inline float valley_floor(const drainage *d, float length, float chance)
 /* A meander is about a dozen river widths long (Leopold and Wolman 1960). */
 static inline float meander_length(const drainage *d, float length)
 {
-    return d->trunk_m / 32 + 20 * river_radius(d, length);
+    return d->least_meander_m + 20 * river_radius(d, length);
 }
 
 static inline bool is_wet(const drainage *d, const node *n)

@@ -17,8 +17,6 @@
 #define LENGTHWAYS 0.09f  /* And along its edge. */
 #define EVENING 0.05f     /* How far a node moves towards each neighbour, */
 #define ROUNDING 0.14f    /* and towards those on its own river. */
-#define MAX_DRIFT 0.4375f /* From its lattice point, in the trunks' cells. */
-#define MOST_CHANGE 0.36f /* Of a new node's height, in cells. More would pop between lods. */
 #define COAST_ROUGHNESS 0.9f
 
 /* Marks a new node on no river, until it has chosen where to drain. */
@@ -41,13 +39,6 @@ static bool is_old(spot s)
     return (s.row & 1) == 0 && ((s.u + s.row) & 3) == 0;
 }
 
-static void move(const drainage *d, node *n, offset by, float share)
-{
-    float limit = MAX_DRIFT * d->trunk_m;
-    n->dx = clamp(n->dx + by.x * share, -limit, limit);
-    n->dz = clamp(n->dz + by.z * share, -limit, limit);
-}
-
 /* A river's bends are rounded off. Other nodes make room, so that no triangle gets thin. */
 static node rounded(const drainage *d, const lattice *sharp, spot s)
 {
@@ -61,25 +52,8 @@ static node rounded(const drainage *d, const lattice *sharp, spot s)
         float share = EVENING + (ROUNDING - EVENING) * (float)along_river;
         pull = (offset){pull.x + way.x * share, pull.z + way.z * share};
     }
-    move(d, &n, pull, 1);
+    node_move(d, &n, pull, 1);
     return n;
-}
-
-/* The share of a link's fall that is left at its middle. */
-static float lower_share(const drainage *d, const node *up, const node *down, float run,
-                         float chance)
-{
-    float level_run = clamp(down->floor - up->floor, 0, run * 0.95f);
-    float upper = relative_slope(d, up->length + run / 4),
-          lower = relative_slope(d, up->length + run * 0.75f);
-    float share = lower / (lower + upper) * (run - 2 * level_run) / (run - level_run);
-    return MAX(share, 0.03f) * (0.8f + 0.4f * chance);
-}
-
-static bool gets_new_lake(const drainage *d, const node *middle, float run, float chance)
-{
-    return run > d->trunk_m / 6 && is_wet(d, middle) &&
-           chance < d->params->lakes * (0.04f + 0.12f * middle->steepness / d->mountain_slope);
 }
 
 static void join_river(const drainage *d, node *middle, const node *up, const node *down, float run,
@@ -88,23 +62,7 @@ static void join_river(const drainage *d, node *middle, const node *up, const no
     float arriving = up->length + run / 2;
     middle->length = down->kind == NODE_SEA ? arriving : MIN(arriving, down->length);
     middle->phase = lerp(down->phase, up->phase, 0.4f + 0.2f * hash_unit(hash, 0));
-    middle->height = down->height;
-    middle->kind = NODE_LAKE;
-
-    float lake_below = down->kind == NODE_LAKE ? down->floor : 0, chance = hash_unit(hash, 1);
-    if (up->kind == NODE_LAKE) {
-        middle->floor = (up->floor + lake_below) * (0.4f + 0.35f * chance);
-    } else if (lake_below > run / 2) {
-        middle->floor = lake_below - run / 2;
-    } else if (gets_new_lake(d, &(node){.length = middle->length, .steepness = middle->steepness},
-                             run, hash_unit(hash, 2))) {
-        middle->floor = run * (0.12f + 0.12f * chance);
-    } else {
-        middle->kind = NODE_LAND;
-        middle->height +=
-            (up->height - down->height) * lower_share(d, up, down, run, hash_unit(hash, 3));
-        middle->floor = MAX(valley_floor(d, middle->length, chance), down->floor - run / 2);
-    }
+    d->laws->raise_middle(d, middle, up, down, run, hash);
     middle->water_table = is_wet(d, middle) ? middle->height : down->water_table;
 }
 
@@ -137,14 +95,14 @@ static inline __attribute__((always_inline)) void split_edge(const refinement *r
     const node *up = forward ? a : b, *down = forward ? b : a;
 
     node middle = {(a->dx + b->dx) / 2, (a->dz + b->dz) / 2, .height = (a->height + b->height) / 2,
-                   .steepness = (a->steepness + b->steepness) / 2, .down = UNROUTED};
+                   .steepness = (a->steepness + b->steepness) / 2, .ice = (uint8_t)((a->ice + b->ice) / 2), .down = UNROUTED};
     offset edge = offset_to(&r->coarse, s, direction);
     float chance = 2 * hash_unit(hash, 0) - 1;
     float sideways = on_river ? chance * (2 - fabsf(chance)) : chance / 2;
     offset corner = offset_to(&r->coarse, s, turned(direction, sideways < 0 ? 5 : 1));
-    move(d, &middle, (offset){corner.x - edge.x / 2, corner.z - edge.z / 2},
+    node_move(d, &middle, (offset){corner.x - edge.x / 2, corner.z - edge.z / 2},
          fabsf(sideways) * SIDEWAYS);
-    move(d, &middle, edge, (2 * hash_unit(hash, 1) - 1) * LENGTHWAYS);
+    node_move(d, &middle, edge, (2 * hash_unit(hash, 1) - 1) * LENGTHWAYS);
 
     float run = offset_length(edge);
     settle_coast(&middle, a, b, on_river, run, hash_unit(hash, 2));
@@ -179,21 +137,11 @@ static node new_source(const refinement *r, spot s)
     const drainage *d = r->drainage;
     node n = *node_at(&r->fine, s);
     uint64_t hash = hash_cell(~r->seed, s.u, s.row);
-    float steepness = n.steepness * (0.8f + 0.4f * hash_unit(hash, 3));
-    n.down = (int16_t)choose_outlet(r, s, steepness * r->mean_slope, hash);
+    n.down = (int8_t)choose_outlet(r, s, source_steepness(&n, hash) * r->mean_slope, hash);
 
     const node *below = node_beside(&r->fine, s, n.down);
     float run = offset_length(offset_to(&r->fine, s, n.down));
-    float rise = steepness * relative_fall(d, MAX(0, run - below->floor)) + 8 * LEAST_SLOPE * run;
-    n.floor = MAX(0, below->floor - run);
-    n.kind = below->kind == NODE_LAKE && n.floor > 0 ? NODE_LAKE : NODE_LAND;
-    /* Small streams lack the power to reshape a hillside, so they follow the one that is there. */
-    float own = climb(d, below->height, rise),
-          there = MAX(n.height, lerp(below->height, own, 0.4f));
-    float power = n.floor > 0 ? 1 : smoothstep(run / (d->trunk_m / 8));
-    float wanted = clamp(lerp(there, own, power), n.height - MOST_CHANGE * r->fine.cell_m,
-                         n.height + MOST_CHANGE * r->fine.cell_m);
-    n.height = n.kind == NODE_LAKE ? below->height : MAX(wanted, lerp(below->height, own, 0.1f));
+    d->laws->raise_source(d, &n, below, run, r->fine.cell_m, hash);
     n.water_table = below->water_table;
     n.phase = below->phase + run / meander_length(d, 0);
     return n;
@@ -245,5 +193,5 @@ rect network_around(const drainage *d, int level, rect samples, float margin_m)
     float cell_m = cell_size(d, level);
     rect nodes = rect_at_lod(samples, d->trunk_lod - level);
     nodes.lod = level;
-    return rect_grown(nodes, (int)((MAX_DRIFT * d->trunk_m + margin_m) / cell_m) + 1);
+    return rect_grown(nodes, (int)((d->max_drift * d->trunk_m + margin_m) / cell_m) + 1);
 }

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "core/layers/drainage/continents.h"
 #include "core/layers/drainage/laws.h"
 
 #define PROVINCE_CELLS 26
@@ -15,12 +14,9 @@
 
 /* In cells from a province's lattice point: 21 hold the province, and 2 more its coasts. */
 #define PROVINCE_REACH 23
-#define WINDOW (2 * PROVINCE_REACH + 1)
-#define STRIDE ((WINDOW + MAX_LANES - 1) / MAX_LANES * MAX_LANES)
-#define NODE_JITTER 0.27f
 #define PASSES 2
 
-enum { SEED_CENTRES = 100, SEED_NODES };
+#define SEED_CENTRES 100
 
 /* What a province's solution holds for the nodes of other provinces. */
 #define FOREIGN 255
@@ -31,7 +27,9 @@ typedef uint64_t offer;
 typedef struct {
     const drainage *drainage;
     lattice window;
+    int size; /* Of the window's plane, and of the next four. */
     bool *own;
+    way_tolls *tolls;
     float *cost;   /* Of the best way down so far; 0 for a node that takes none. */
     float *effort; /* What a metre of the way down costs. */
     offer *heap;
@@ -40,8 +38,10 @@ typedef struct {
     int count;
 } province;
 
-static rect window_of(spot id)
+static rect window_of(const drainage *d, spot id)
 {
+    if (d->sole_province.width)
+        return d->sole_province;
     return rect_grown((rect){0, id.u * PROVINCE_CELLS / 2, id.row * PROVINCE_CELLS, 1, 1},
                       PROVINCE_REACH);
 }
@@ -82,35 +82,10 @@ static bool is_own(const centres *c, spot s)
     return own;
 }
 
-static uint64_t node_hash(const province *p, spot s)
-{
-    return hash_cell(p->drainage->seed + SEED_NODES, s.u, s.row);
-}
-
-static status survey(province *p, work *w)
-{
-    rect area = p->window.area;
-    rect samples = {p->drainage->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * WINDOW, 2 * WINDOW};
-    float *inland, *steepness, jitter = 2 * NODE_JITTER * p->window.cell_m;
-    TRY(continents_fill(p->drainage, w, samples, &inland, &steepness));
-
-    FOR_EACH_SPOT (s, area) {
-        uint64_t hash = node_hash(p, s);
-        size_t at = rect_index(samples, s.u, 2 * s.row);
-        *node_at(&p->window, s) = (node){(hash_unit(hash, 0) - 0.5f) * jitter,
-                                         (hash_unit(hash, 1) - 0.5f) * jitter,
-                                         .steepness = steepness[at],
-                                         .inland = inland[at],
-                                         .floor = MAX(0, -inland[at] / 2),
-                                         .down = NO_DIRECTION,
-                                         .kind = inland[at] < 0 ? NODE_SEA : NODE_LAND};
-    }
-    return STATUS_OK;
-}
-
 static spot spot_of(const province *p, int index)
 {
-    return spot_at(p->window.area.x + index % STRIDE, p->window.area.z + index / STRIDE);
+    int stride = (int)rect_stride(p->window.area);
+    return spot_at(p->window.area.x + index % stride, p->window.area.z + index / stride);
 }
 
 static void heap_push(province *p, float cost, int index)
@@ -143,15 +118,14 @@ static int heap_pop(province *p)
 /* Offers the node at s to its neighbours as their way down. */
 static void offer_way(province *p, spot s, float cost)
 {
-    uint64_t hash = node_hash(p, s);
+    const float *tolls = p->tolls[node_at(&p->window, s) - p->window.nodes];
     FOR_EACH_DIRECTION (direction) {
         node *n = node_beside(&p->window, s, direction);
         int index = (int)(n - p->window.nodes);
-        float chance = (float)(hash >> (16 + 8 * direction) & 255) / 255;
         float total = cost + offset_length(offset_to(&p->window, s, direction)) * p->effort[index] *
-                                 (0.15f + chance * chance);
+                                 tolls[direction];
         if (total < p->cost[index]) {
-            n->down = (int16_t)turned(direction, 3);
+            n->down = (int8_t)turned(direction, 3);
             heap_push(p, p->cost[index] = total, index);
         }
     }
@@ -162,7 +136,7 @@ static void offer_way(province *p, spot s, float cost)
 static void offer_coasts(province *p)
 {
     const drainage *d = p->drainage;
-    for (int i = 0; i < WINDOW * STRIDE; i++) {
+    for (int i = 0; i < p->size; i++) {
         const node *n = &p->window.nodes[i];
         bool drains = p->own[i] && n->kind != NODE_SEA;
         p->cost[i] = drains ? INFINITY : 0;
@@ -184,7 +158,7 @@ static void offer_coasts(province *p)
 static void sink_inland_sea(province *p)
 {
     node *lowest = NULL;
-    for (int i = 0; i < WINDOW * STRIDE; i++) {
+    for (int i = 0; i < p->size; i++) {
         node *n = &p->window.nodes[i];
         if (!p->own[i] || n->kind == NODE_SEA)
             continue;
@@ -200,7 +174,7 @@ static void sink_inland_sea(province *p)
     spot s = spot_of(p, (int)(lowest - p->window.nodes));
     for (int k = 0; k < DIRECTIONS; k++) {
         node *shore = node_beside(&p->window, s, k);
-        shore->inland = (hash_unit(node_hash(p, spot_step(s, k)), 2) - 0.4f) * p->window.cell_m;
+        shore->inland = (hash_unit(trunk_hash(p->drainage, spot_step(s, k)), 2) - 0.4f) * p->window.cell_m;
         shore->kind = shore->inland < 0 ? NODE_SEA : NODE_LAND;
     }
     lowest->kind = NODE_SEA;
@@ -242,13 +216,20 @@ static void measure_lengths(province *p)
     }
 }
 
-/* Long lakes lie where large valleys leave the mountains, and tend to run on. */
-static bool holds_lake(const drainage *d, const node *n, const node *below, float chance)
+/* Moves each node of a large river towards the line through the nodes before and after it. */
+static void straighten(province *p)
 {
-    float mountainous = n->steepness / d->mountain_slope;
-    float likelihood =
-        d->params->lakes * (below->kind == NODE_LAKE ? 1.2f : 0.02f + 0.4f * mountainous);
-    return n->length > 2 * d->trunk_m && chance < MIN(likelihood, 0.6f);
+    const drainage *d = p->drainage;
+    for (int k = 0; k < p->count; k++) {
+        spot s = spot_of(p, p->order[k]);
+        node *n = node_at(&p->window, s);
+        int source = main_source(&p->window, s);
+        if (source == NO_DIRECTION)
+            continue;
+        offset back = offset_to(&p->window, s, source), on = offset_to(&p->window, s, n->down);
+        node_move(d, n, (offset){back.x + on.x, back.z + on.z},
+                  T(straight,0.25f) * n->length / (n->length + 2 * d->trunk_m));
+    }
 }
 
 static void raise_land(province *p)
@@ -257,19 +238,8 @@ static void raise_land(province *p)
     for (int k = 0; k < p->count; k++) {
         spot s = spot_of(p, p->order[k]);
         node *n = node_at(&p->window, s), *below = node_beside(&p->window, s, n->down);
-        uint64_t hash = node_hash(p, s);
         float run = offset_length(offset_to(&p->window, s, n->down));
-        float fall = relative_fall(d, n->length + run) - relative_fall(d, n->length);
-        float great =
-            1 + n->length / (4 * d->trunk_m); /* Great rivers keep pace with any uplift. */
-
-        n->height = climb(d, below->height, n->steepness * fall / great + LEAST_SLOPE * run);
-        n->floor = valley_floor(d, n->length, hash_unit(hash, 2));
-        if (holds_lake(d, n, below, hash_unit(hash, 3))) {
-            n->kind = NODE_LAKE;
-            n->height = below->height;
-            n->floor = d->trunk_m * (0.14f + 0.16f * hash_unit(hash, 2));
-        }
+        d->laws->raise_trunk(d, n, below, run, trunk_hash(d, s));
         n->water_table = is_wet(d, n) ? n->height : below->water_table;
         n->phase = below->phase + run / meander_length(d, n->length + run / 2);
     }
@@ -278,27 +248,30 @@ static void raise_land(province *p)
 /* Leaves the window's nodes in scratch. */
 static status solve(const drainage *d, work *w, spot id, lattice *out)
 {
-    province p = {d};
-    TRY(work_spend(w, 400000));
-    TRY(lattice_create(&p.window, d, w, window_of(id)));
-    SCRATCH(w, p.own, WINDOW * STRIDE);
-    SCRATCH(w, p.cost, WINDOW * STRIDE);
-    SCRATCH(w, p.effort, WINDOW * STRIDE);
-    SCRATCH(w, p.order, WINDOW * STRIDE);
-    SCRATCH(w, p.heap, WINDOW * STRIDE * DIRECTIONS);
+    province p = {d, .size = (int)rect_size(window_of(d, id))};
+    TRY(work_spend(w, 180 * (size_t)p.size));
+    TRY(lattice_create(&p.window, d, w, window_of(d, id)));
+    SCRATCH(w, p.own, p.size);
+    SCRATCH(w, p.tolls, p.size);
+    SCRATCH(w, p.cost, p.size);
+    SCRATCH(w, p.effort, p.size);
+    SCRATCH(w, p.order, p.size);
+    SCRATCH(w, p.heap, p.size * DIRECTIONS);
 
     centres c = centres_around(d, id);
-    memset(p.own, 0, sizeof(bool[WINDOW * STRIDE]));
+    memset(p.own, 0, (size_t)p.size * sizeof *p.own);
     FOR_EACH_SPOT (s, rect_grown(p.window.area, -2))
-        p.own[node_at(&p.window, s) - p.window.nodes] = is_own(&c, s);
-    TRY(survey(&p, w));
+        p.own[node_at(&p.window, s) - p.window.nodes] = d->sole_province.width || is_own(&c, s);
+    TRY(d->laws->survey(d, w, &p.window, p.tolls));
     for (int pass = 0; pass < PASSES; pass++) {
         route(&p);
         measure_lengths(&p);
     }
+    for (int pass = 0; pass < d->laws->straightenings; pass++)
+        straighten(&p);
     raise_land(&p);
 
-    for (int i = 0; i < WINDOW * STRIDE; i++)
+    for (int i = 0; i < p.size; i++)
         if (!p.own[i])
             p.window.nodes[i].kind = FOREIGN;
     *out = p.window;
@@ -320,9 +293,10 @@ static status recall_or_solve(const drainage *d, work *w, spot id, const memo_ke
     if ((out->nodes = (node *)work_recall(w, key)))
         return STATUS_OK;
     TRY(solve(d, w, id, out));
-    void *kept = work_allocate(w, sizeof(node[WINDOW * STRIDE]));
+    size_t size = rect_size(out->area) * sizeof(node);
+    void *kept = work_allocate(w, size);
     if (kept)
-        memo_add(w->memo, key, memcpy(kept, out->nodes, sizeof(node[WINDOW * STRIDE])));
+        memo_add(w->memo, key, memcpy(kept, out->nodes, size));
     return STATUS_OK;
 }
 
@@ -330,15 +304,15 @@ static status recall_or_solve(const drainage *d, work *w, spot id, const memo_ke
 static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
                             const lattice *trunks)
 {
-    rect shared = rect_common(trunks->area, rect_grown(window_of(id), -2));
-    if (!owns_any(d, id, shared))
+    rect shared = rect_common(trunks->area, rect_grown(window_of(d, id), -2));
+    if (!(d->sole_province.width ? shared.width && shared.height : owns_any(d, id, shared)))
         return STATUS_OK;
 
     size_t saved = scratch_save(w);
     memo_claim claim = {drainage_key(d, MEMO_PROVINCE, 0)};
     claim.key.x = id.u;
     claim.key.z = id.row;
-    lattice solved = {window_of(id), .nodes = (node *)work_recall(w, &claim.key)};
+    lattice solved = {window_of(d, id), .nodes = (node *)work_recall(w, &claim.key)};
     if (!solved.nodes) {
         if (!memo_claim_begin(w->memo, &claim, may_wait))
             return STATUS_WOULD_BLOCK;
@@ -357,6 +331,10 @@ static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
  * begun, and comes back for them. */
 status provinces_fill(const drainage *d, work *w, const lattice *trunks)
 {
+    if (d->sole_province.width) {
+        TRY(d->laws->survey(d, w, trunks, NULL));
+        return copy_province(d, w, (spot){0}, true, trunks);
+    }
     rect near = rect_grown(trunks->area, PROVINCE_REACH + PROVINCE_CELLS / 2);
     rect ids = rect_between(0, floor_div(near.x, PROVINCE_CELLS), floor_div(near.z, PROVINCE_CELLS),
                             floor_div(near.x + near.width, PROVINCE_CELLS),

@@ -3,7 +3,6 @@
 #include "core/layers/drainage/relief.h"
 
 #include "core/base/blocks.h"
-#include "core/layers/drainage/continents.h"
 #include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/network.h"
@@ -13,9 +12,7 @@
 #define BLOCK_SIDE 32
 #define VALLEY_REACH ((water_reach){0, 2, 1.8f})
 
-/* In lods below the trunks'. Triangles are drawn coarsely, and interpolation rounds them off. */
-#define TRIANGLE_LODS (FINEST_LEVEL + 2)
-#define VALLEY_LODS (FINEST_LEVEL + 4)
+#define VALLEY_LODS 8 /* Below the trunks'. Finer lods are interpolated. */
 
 static status create_planes(land *out, work *w, rect area)
 {
@@ -28,22 +25,14 @@ static status create_planes(land *out, work *w, rect area)
 
 static corner corner_at(const drainage *d, const lattice *nodes, spot s, rect area)
 {
-    const node *n = node_at(nodes, s);
     double at[2], per_m = 1 / world_spacing(d->world, area.lod);
     node_position(nodes, s, at);
     int64_t i = floor_int(at[0] * per_m), j = floor_int(at[1] * per_m);
-    float sea_level = d->world->recipe->sea_level;
-
-    return (corner){(int)(i - area.x),
-                    (int)(j - area.z),
-                    (float)(at[0] * per_m - (double)i),
-                    (float)(at[1] * per_m - (double)j),
-                    {sea_level + ground_at(d, n),
-                     n->kind == NODE_LAND ? smoothstep(1.5f * n->floor / nodes->cell_m) : 0,
-                     sea_level + n->water_table}};
+    return (corner){(int)(i - area.x), (int)(j - area.z), (float)(at[0] * per_m - (double)i),
+                    (float)(at[1] * per_m - (double)j)};
 }
 
-static status draw_lattice(const drainage *d, work *w, const land *out)
+status relief_draw_lattice(const drainage *d, work *w, corner_reader *read, const land *out)
 {
     lattice nodes;
     rect area = network_around(d, level_for_lod(d, out->area.lod), out->area, 0);
@@ -52,8 +41,10 @@ static status draw_lattice(const drainage *d, work *w, const land *out)
     corner *corners, *next;
     SCRATCH(w, corners, (size_t)area.width * (size_t)area.height);
     next = corners;
-    FOR_EACH_SPOT (s, area)
-        *next++ = corner_at(d, &nodes, s, out->area);
+    FOR_EACH_SPOT (s, area) {
+        *next = corner_at(d, &nodes, s, out->area);
+        read(d, node_at(&nodes, s), nodes.cell_m, next++->values);
+    }
 
     for (int j = 0; j + 1 < area.height; j++) {
         const corner *row = corners + (size_t)j * (size_t)area.width, *below = row + area.width;
@@ -63,9 +54,7 @@ static status draw_lattice(const drainage *d, work *w, const land *out)
     return STATUS_OK;
 }
 
-/* Fills out's planes from what `fill` gives for the next coarser lod. */
-static status interpolate(const drainage *d, work *w, const land *out,
-                          status (*fill)(const drainage *, work *, const land *))
+status relief_interpolate(const drainage *d, work *w, relief_drawer *fill, const land *out)
 {
     land coarse;
     TRY(create_planes(&coarse, w, upsample_source(out->area)));
@@ -79,29 +68,14 @@ static status interpolate(const drainage *d, work *w, const land *out,
     return STATUS_OK;
 }
 
-static status draw_hills(const drainage *d, work *w, const land *out)
-{
-    return out->area.lod >= d->trunk_lod - TRIANGLE_LODS ? draw_lattice(d, w, out)
-                                                         : interpolate(d, w, out, draw_hills);
-}
-
 static status draw(const void *context, work *w, const grid *planes)
 {
     const drainage *d = context;
     const land *out =
         &(land){planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
-    int level = level_for_lod(d, out->area.lod);
     TRY(work_spend(w, 60000 + 20 * rect_size(out->area)));
     size_t saved = scratch_save(w);
-    float *inland, *steepness;
-    TRY(continents_fill(d, w, out->area, &inland, &steepness));
-    if (level < 0) {
-        DISPATCH(w->isa, relief_stand_in)(d, inland, steepness, out);
-        return STATUS_OK;
-    }
-    TRY(draw_hills(d, w, out));
-    if (d->params->cliff_height > 0)
-        DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
+    TRY(d->laws->draw_ground(d, w, out));
     scratch_restore(w, saved);
 
     double spacing_m = world_spacing(d->world, out->area.lod);
@@ -122,7 +96,7 @@ static status draw(const void *context, work *w, const grid *planes)
 status relief_fill(const drainage *d, work *w, const land *out)
 {
     if (out->area.lod < d->trunk_lod - VALLEY_LODS)
-        return interpolate(d, w, out, relief_fill);
+        return relief_interpolate(d, w, relief_fill, out);
     return blocks_fill(w, drainage_key(d, MEMO_RELIEF, out->area.lod), BLOCK_SIDE, draw, d,
                        &(grid){out->area,
                                sizeof(float),

@@ -1,14 +1,25 @@
 /* core/layers/drainage/relief.h: the ground between the rivers. */
 #pragma once
-#include "core/layers/drainage/drainage.h"
+#include "core/layers/drainage/lattice.h"
 #include "core/water/shores.h"
 
 /* Fills the heights, the channel and, if `out` has one, the water table. */
 status relief_fill(const drainage *d, work *w, const land *out);
 
-/* The rest is what relief.c hands to its kernels. */
-
 #define RELIEF_PLANES 3 /* Height, channel and water table. */
+
+typedef status relief_drawer(const drainage *d, work *w, const land *out);
+
+/* Fills out's planes from what `fill` gives for the next coarser lod. */
+status relief_interpolate(const drainage *d, work *w, relief_drawer *fill, const land *out);
+
+typedef void corner_reader(const drainage *d, const node *n, float cell_m,
+                           float values[RELIEF_PLANES]);
+
+/* Fills out's planes with the triangles between what `read` gives for the nodes. */
+status relief_draw_lattice(const drainage *d, work *w, corner_reader *read, const land *out);
+
+/* The rest is for the kernels. */
 
 static inline float *relief_plane(const land *l, int k)
 {
