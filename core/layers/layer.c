@@ -5,7 +5,9 @@
     row(noise_layer)    \
     row(image_layer)    \
     row(drainage_layer) \
+    row(landscape_layer) \
     row(erosion_layer)  \
+    row(runoff_layer)  \
     row(curve_layer)
 /* clang-format on */
 

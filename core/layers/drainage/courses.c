@@ -19,6 +19,7 @@ typedef struct {
     float margin_m, least_length; /* Of a river that is wanted. */
     int steps;
     water_list *out;
+    valley_section *sections; /* If there are any, it traces valleys, and not their rivers. */
 } tracing;
 
 /* One end of a link, which is the river from a node to the one that it drains to. */
@@ -29,6 +30,7 @@ typedef struct {
     float bed; /* Below the height in a lake or the sea, which a river so meets at the shore. */
     float phase, swing, lean; /* Of its meanders. */
     bool crowded;             /* Other water is beside it, which it must not touch. */
+    valley_section section;
 } link_end;
 
 /* sin(2 pi turns), to 0.1%. */
@@ -90,6 +92,7 @@ static link_end end_at(const tracing *t, spot s)
     const node *n = node_at(&t->nodes, s);
     link_end end = {.height = n->height, .phase = n->phase};
     end.bed = n->kind == NODE_LAND ? n->height : ground_at(t->drainage, n) - FREEBOARD_M;
+    end.section = (valley_section){n->floor, n->length, (float)n->ice / 255, n->kind == NODE_LAKE};
     node_position(&t->nodes, s, end.position);
     if (n->kind == NODE_SEA)
         return end;
@@ -116,6 +119,11 @@ static link_end end_at(const tracing *t, spot s)
 static void add_point(const tracing *t, const link_end *at, water_role role)
 {
     float across = at->swing * wave(at->phase), along = at->lean * wave(2 * at->phase);
+    if (t->sections) {
+        float followed = MAX(0, 1 - at->section.floor / (at->swing + 1e-3f));
+        across *= followed, along *= followed;
+        t->sections[t->out->count] = at->section;
+    }
     t->out->levels[t->out->count] = t->drainage->world->recipe->sea_level + at->height;
     t->out->points[t->out->count++] = (water_point){
         at->position[0] + (at->heading.x * along - at->heading.z * across),
@@ -140,7 +148,11 @@ static link_end between(const link_end *a, const link_end *b, offset chord, floa
                       lerp(a->radius, b->radius, u),
                       .phase = lerp(a->phase, b->phase, u),
                       lerp(a->swing, b->swing, ease),
-                      lerp(a->lean, b->lean, ease)};
+                      lerp(a->lean, b->lean, ease),
+                      .section = {lerp(a->section.floor, b->section.floor, u),
+                                  lerp(a->section.length, b->section.length, u),
+                                  lerp(a->section.ice, b->section.ice, u),
+                                  lerp(a->section.lake, b->section.lake, u)}};
 }
 
 static void trace_link(const tracing *t, spot s)
@@ -156,8 +168,11 @@ static void trace_link(const tracing *t, spot s)
         up.heading = scaled_to(chord, 1);
     if (down.crowded || !goes_on)
         down.heading = scaled_to(chord, 1);
-    if (!goes_on)
+    if (!goes_on) {
         down.radius = up.radius;
+        down.section = up.section;
+        down.section.length += offset_length(chord);
+    }
 
     add_point(t, &up, WATER_FLOWS);
     for (int step = 1; step < t->steps; step++) {
@@ -186,14 +201,49 @@ static void add_lake(const tracing *t, spot s)
     add_point(t, &disc, WATER_LAKE);
 }
 
+static bool is_wanted(const tracing *t, const node *n)
+{
+    return n->kind != NODE_SEA && (n->length >= t->least_length || (t->sections && n->kind == NODE_LAKE));
+}
+
 static bool is_near(const tracing *t, spot s)
 {
     const node *n = node_at(&t->nodes, s);
-    if (n->kind != NODE_LAKE && n->length < t->least_length)
+    if (n->kind != NODE_LAKE && !is_wanted(t, n))
         return false;
     double at[2];
     node_position(&t->nodes, s, at);
     return segment_place(&(segment){0}, t->area, t->spacing_m, at, at, t->margin_m);
+}
+
+/* Expects the tracing's area, margin, least length and list. */
+static status trace(tracing *t, work *w, valley_section **sections)
+{
+    const drainage *d = t->drainage;
+    int level = level_for_lod(d, t->area.lod);
+    t->spacing_m = world_spacing(d->world, t->area.lod);
+    t->steps = (int)clamp(cell_size(d, level) / (float)(2 * t->spacing_m), 1, MAX_STEPS);
+    rect searched = network_around(d, level, t->area, t->margin_m);
+    TRY(network_fill(d, w, rect_grown(searched, 2), &t->nodes));
+
+    size_t most = 0;
+    FOR_EACH_SPOT (s, searched)
+        most += is_near(t, s) ? (size_t)t->steps + 2 : 0;
+    SCRATCH(w, t->out->points, most);
+    SCRATCH(w, t->out->levels, most);
+    if (sections) {
+        SCRATCH(w, t->sections, most);
+        *sections = t->sections;
+    }
+    FOR_EACH_SPOT (s, searched) {
+        if (!is_near(t, s))
+            continue;
+        if (node_at(&t->nodes, s)->kind == NODE_LAKE && !sections)
+            add_lake(t, s);
+        if (is_wanted(t, node_at(&t->nodes, s)))
+            trace_link(t, s);
+    }
+    return STATUS_OK;
 }
 
 status courses_find(const drainage *d, work *w, rect area, float least_radius, water_list *out)
@@ -203,27 +253,17 @@ status courses_find(const drainage *d, work *w, rect area, float least_radius, w
     if (level < 0)
         return STATUS_OK;
 
-    float cell_m = cell_size(d, level);
-    tracing t = {d, .area = area, .spacing_m = world_spacing(d->world, area.lod), .out = out};
-    t.steps = (int)clamp(cell_m / (float)(2 * t.spacing_m), 1, MAX_STEPS);
+    tracing t = {d, .area = area, .out = out};
     t.least_length = MAX(d->params->spring, length_for_radius(d, least_radius));
-    t.margin_m = NODE_INFLUENCE * cell_m + BANK_REACH.metres;
-    rect searched = network_around(d, level, area, t.margin_m);
-    TRY(network_fill(d, w, rect_grown(searched, 2), &t.nodes));
+    t.margin_m = NODE_INFLUENCE * cell_size(d, level) + BANK_REACH.metres;
+    return trace(&t, w, NULL);
+}
 
-    size_t near = 0;
-    FOR_EACH_SPOT (s, searched)
-        near += is_near(&t, s);
-    SCRATCH(w, out->points, near * (size_t)(t.steps + 2));
-    SCRATCH(w, out->levels, near * (size_t)(t.steps + 2));
-
-    FOR_EACH_SPOT (s, searched) {
-        if (!is_near(&t, s))
-            continue;
-        if (node_at(&t.nodes, s)->kind == NODE_LAKE)
-            add_lake(&t, s);
-        if (node_at(&t.nodes, s)->length >= t.least_length)
-            trace_link(&t, s);
-    }
-    return STATUS_OK;
+status courses_find_valleys(const drainage *d, work *w, rect area, float least_length,
+                            float margin_m, water_list *out, valley_section **sections)
+{
+    tracing t = {d, .area = area, .least_length = least_length, .out = out};
+    t.margin_m = margin_m + 2 * cell_size(d, level_for_lod(d, area.lod));
+    *out = (water_list){0};
+    return trace(&t, w, sections);
 }

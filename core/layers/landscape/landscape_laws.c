@@ -1,0 +1,124 @@
+#include "core/layers/landscape/landscape_laws.h"
+
+#include "core/layers/landscape/ground.h"
+#include "core/layers/landscape/survey.h"
+
+static float ice_of(const node *n)
+{
+    return (float)n->ice / 255;
+}
+
+static float floor_width(const drainage *d, const node *n, float chance)
+{
+    float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
+    float size = river_size(n->length * (4096 / d->trunk_m));
+    float floor = d->params->valley_width / 2 * (size - T(fl_0,0.1f)) * (0.35f + 1.3f * chance) *
+                  (T(fl_a,0.25f) + T(fl_b,0.75f) * ice_of(n) + T(fl_c,0.6f) * flat);
+    return MAX(0, floor / (1 + floor / (T(fl_max,0.5f) * d->trunk_m)));
+}
+
+/* How far the wall of a valley has risen at some distance from its river. */
+static float wall_rise(const drainage *d, const node *n, float distance)
+{
+    float beyond = MAX(0, distance - n->floor), trough = trough_radius(d, n->length, ice_of(n));
+    return n->steepness * (sqrtf(beyond * beyond + trough * trough) - trough);
+}
+
+/* What a river falls from `length` on, over `run`. Ice flattens the upper valleys. */
+static float natural_fall(const drainage *d, const node *n, float length, float run)
+{
+    float great = 1 + length / (T(great,14) * d->trunk_m);
+    float mountainous = MIN(1, n->steepness / d->mountain_slope);
+    float worn = 1 - T(worn,0.45f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
+    return T(fall,1.0f) * n->steepness * (T(fall_p,0.45f) + (1 - T(fall_p,0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
+}
+
+static bool is_tributary(const node *n, const node *below, float run)
+{
+    return below->kind == NODE_SEA || below->length > 1.7f * (n->length + run);
+}
+
+/* The most that a side valley can stand above the one that it joins, some way from it. */
+static float most_rise(const drainage *d, const node *below, float distance)
+{
+    float fan = below->kind == NODE_LAND ? T(fan,0.08f) * below->steepness * distance : 0;
+    return T(most,0.7f) * wall_rise(d, below, distance) + fan;
+}
+
+/* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
+static float rise_to(const drainage *d, const node *n, const node *below, float run, float chance)
+{
+    float rise = natural_fall(d, n, n->length, run);
+    if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
+        float lesser = 1 - (n->length + run) / below->length;
+        rise += T(hang,0.08f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m / (d->trunk_m + n->length);
+        rise = MIN(rise, most_rise(d, below, run));
+    }
+    return rise + LEAST_SLOPE * run;
+}
+
+static void flood(const drainage *d, node *n, const node *below, float half_width)
+{
+    (void)d;
+    n->kind = NODE_LAKE;
+    n->height = below->height;
+    n->floor = half_width;
+}
+
+/* Ice digs below a valley's outlet, which makes long lakes, and fjords at the coast. */
+static bool holds_lake(const drainage *d, const node *n, const node *below, float chance)
+{
+    float ice = ice_of(n), likelihood;
+    if (below->kind == NODE_SEA)
+        likelihood = T(fj_a,0.3f) + ice;
+    else if (below->kind == NODE_LAKE)
+        likelihood = T(lk_on,0.45f) + 0.35f * ice;
+    else
+        likelihood = d->params->lakes * (T(lk_a,0.02f) + T(lk_b,0.12f) * ice);
+    return d->params->lakes > 0 && n->length > T(lk_len,1.8f) * d->trunk_m && chance < likelihood;
+}
+
+static void raise_trunk(const drainage *d, node *n, const node *below, float run, uint64_t hash)
+{
+    n->height = climb(d, below->height, rise_to(d, n, below, run, hash_unit(hash_mix(hash), 0)));
+    n->floor = floor_width(d, n, hash_unit(hash, 2));
+    if (holds_lake(d, n, below, hash_unit(hash, 3)))
+        flood(d, n, below, 0.7f * n->floor + d->trunk_m * (0.05f + 0.08f * hash_unit(hash, 2)));
+}
+
+static void raise_middle(const drainage *d, node *n, const node *above, const node *below, float run,
+                         uint64_t hash)
+{
+    float chance = hash_unit(hash, 1), half = run / 2;
+    bool tributary = is_tributary(above, below, run);
+    float lake_below = below->kind == NODE_LAKE ? below->floor : 0;
+    if (above->kind == NODE_LAKE) {
+        float outlet = below->kind == NODE_SEA ? 1.6f * above->floor : tributary ? above->floor : lake_below;
+        flood(d, n, below, (above->floor + outlet) * (0.42f + 0.25f * chance));
+        return;
+    }
+    if (lake_below > half) {
+        flood(d, n, below, MIN(lake_below - half, half));
+        return;
+    }
+    float fall = above->height - below->height;
+    float upper = natural_fall(d, n, above->length, half), lower = natural_fall(d, n, above->length + half, half);
+    float left = fall * lower / (lower + upper) * (0.7f + 0.6f * hash_unit(hash, 3));
+    if (tributary && below->kind != NODE_SEA)
+        left = MIN(MAX(left, fall - upper), most_rise(d, below, half));
+    n->height = below->height + clamp(left, 0.02f * fall, 0.98f * fall);
+    n->floor = floor_width(d, n, chance);
+    if (!tributary)
+        n->floor = lerp(n->floor, (above->floor + below->floor) / 2, 1 - run / d->trunk_m * 0.5f);
+}
+
+static void raise_source(const drainage *d, node *n, const node *below, float run, float cell_m,
+                         uint64_t hash)
+{
+    (void)cell_m;
+    n->floor = 0;
+    n->kind = NODE_LAND;
+    n->height = climb(d, below->height, rise_to(d, n, below, run, hash_unit(hash, 2)));
+}
+
+const network_laws landscape_laws = {landscape_survey, 3, raise_trunk, raise_middle, raise_source, landscape_draw_ground};

@@ -1,0 +1,21 @@
+#include "core/layers/landscape/regions.h"
+
+#include "core/noise/noise.h"
+
+status regions_fill(const drainage *d, work *w, rect area, regions *out)
+{
+    const drainage_params *p = d->params;
+    noise continents = noise_pattern(p->continent_size, 6, 0.55f);
+    noise massifs = noise_pattern(T(ms_w,0.7f) * p->range_size, 4, 0.55f);
+    noise ranges = noise_pattern(T(rg_w,2.0f) * p->range_size, 3, 0.3f);
+    noise glaciers = noise_pattern(T(ice_w,0.8f) * p->range_size, 3, 0.5f);
+    noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
+
+    *out = (regions){area};
+    TRY(noise_plane(&continents, domain, 0, w, &out->inland));
+    TRY(noise_plane(&massifs, domain, 1, w, &out->steepness));
+    TRY(noise_plane(&ranges, domain, 2, w, &out->grain));
+    TRY(noise_plane(&glaciers, domain, 3, w, &out->ice));
+    DISPATCH(w->isa, regions_shape)(d, out);
+    return STATUS_OK;
+}

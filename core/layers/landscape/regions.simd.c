@@ -1,0 +1,26 @@
+#include "core/layers/landscape/regions.h"
+#include "core/noise/noise.h"
+#include "core/vector/vector.h"
+
+void KERNEL(regions_shape)(const drainage *d, const regions *r)
+{
+    const drainage_params *p = d->params;
+    float coast = noise_threshold(p->land), foothills = noise_threshold(p->mountains);
+    float glaciers = landscape_of(d)->glaciers;
+
+    FOR_EACH_VECTOR (at, r->area) {
+        vfloat above_coast = vmin(vload(r->inland + at) - coast, vall(4));
+        vfloat massif = vclamp(vload(r->steepness + at), -2, 2);
+
+        /* Ranges are long, as they follow the lines where one noise crosses zero. */
+        vfloat crest = 1.32f - 1.66f * vabs(vload(r->grain + at));
+        vfloat core = T(up_c,0.85f) * crest + T(up_m,0.5f) * massif - foothills;
+        vfloat uplift = vsmoothstep(core * T(up_k,0.6f) + T(up_o,0.55f));
+        vfloat rolling = d->plain_slope * (1.0f + 0.3f * massif);
+        vfloat steep = d->mountain_slope * (T(st_a,0.9f) + T(st_b,0.08f) * massif);
+
+        vstore(r->inland + at, above_coast * (p->continent_size / 5));
+        vstore(r->steepness + at, vlerp(rolling, steep, uplift));
+        vstore(r->ice + at, vsmoothstep(glaciers * (1.2f + T(ice_v,0.45f) * vload(r->ice + at))) * uplift);
+    }
+}

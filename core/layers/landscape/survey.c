@@ -1,0 +1,75 @@
+#include "core/layers/landscape/survey.h"
+
+#include "core/layers/landscape/regions.h"
+#include "core/noise/noise.h"
+#include "core/vector/planes.h"
+
+#define MARGIN 4 /* Samples, which are half a cell apart. */
+
+typedef struct {
+    regions regions;
+    float *warp_x, *warp_z, *faults;
+} survey;
+
+static float value_at(const survey *v, const float *plane, spot s, const node *n, float per_sample)
+{
+    rect area = v->regions.area;
+    float x = n->dx * per_sample, z = n->dz * per_sample;
+    int64_t i = floor_int(x), j = floor_int(z);
+    return plane_bilinear(area, plane + rect_index(area, s.u + i, 2 * s.row + j), x - (float)i, z - (float)j);
+}
+
+static node place_node(const drainage *d, const survey *v, spot s)
+{
+    uint64_t hash = trunk_hash(d, s);
+    size_t at = rect_index(v->regions.area, s.u, 2 * s.row);
+    float jitter = 2 * T(jitter,0.18f), warp = T(warp,0.26f), per_sample = 2 / d->trunk_m;
+    node n = {.down = NO_DIRECTION};
+    node_move(d, &n, (offset){warp * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * jitter,
+                              warp * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * jitter}, d->trunk_m);
+    n.inland = value_at(v, v->regions.inland, s, &n, per_sample);
+    n.steepness = value_at(v, v->regions.steepness, s, &n, per_sample);
+    n.ice = (uint8_t)(255 * value_at(v, v->regions.ice, s, &n, per_sample));
+    n.kind = n.inland < 0 ? NODE_SEA : NODE_LAND;
+    return n;
+}
+
+/* Rivers keep to faults, and to the strike of a range, so that great valleys are long. */
+static void set_tolls(const drainage *d, const survey *v, const lattice *trunks, spot s, float *tolls)
+{
+    size_t at = rect_index(v->regions.area, s.u, 2 * s.row), stride = rect_stride(v->regions.area);
+    const float *grain = v->regions.grain + at;
+    offset across = {grain[1] - grain[-1], grain[stride] - grain[-(ptrdiff_t)stride]};
+    float strength = T(f_a,0.3f) + MIN(fabsf(v->faults[at]) * T(f_b,1.5f), 1);
+    float folding = T(fold,1.2f) * node_at(trunks, s)->steepness / d->mountain_slope /
+                    (across.x * across.x + across.z * across.z + 1e-4f);
+    uint64_t hash = trunk_hash(d, s);
+    FOR_EACH_DIRECTION (direction) {
+        offset way = offset_to(trunks, s, direction);
+        float along = way.x * across.x + way.z * across.z, chance = way_chance(hash, direction);
+        tolls[direction] = strength * (T(toll,0.5f) + chance * chance) *
+                           (1 + folding * along * along / (way.x * way.x + way.z * way.z));
+    }
+}
+
+status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls)
+{
+    rect area = trunks->area;
+    rect samples = rect_grown((rect){d->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height}, MARGIN);
+    noise warp = noise_pattern(T(warp_w,5) * d->trunk_m, 1, 0.5f), faults = noise_pattern(T(f_w,12) * d->trunk_m, 2, 0.3f);
+    noise_domain domain = {d->seed, d->world->recipe->spacing, .area = samples};
+    size_t saved = scratch_save(w);
+    survey v;
+    TRY(regions_fill(d, w, samples, &v.regions));
+    TRY(noise_plane(&warp, domain, 10, w, &v.warp_x));
+    TRY(noise_plane(&warp, domain, 11, w, &v.warp_z));
+    TRY(noise_plane(&faults, domain, 12, w, &v.faults));
+
+    FOR_EACH_SPOT (s, area)
+        *node_at(trunks, s) = place_node(d, &v, s);
+    if (tolls)
+        FOR_EACH_SPOT (s, rect_grown(area, -1))
+            set_tolls(d, &v, trunks, s, tolls[node_at(trunks, s) - trunks->nodes]);
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
