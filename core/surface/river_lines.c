@@ -62,10 +62,12 @@ static bool line_is_open(const river_lines *lines)
     return lines->count && !lines->points[lines->count - 1].ends_line;
 }
 
-static void end_line(river_lines *lines)
+static void end_line(river_lines *lines, water_role end)
 {
-    if (lines->count)
-        lines->points[lines->count - 1].ends_line = true;
+    if (!line_is_open(lines))
+        return;
+    lines->points[lines->count - 1].ends_line = true;
+    lines->points[lines->count - 1].end = end;
 }
 
 /* Adds the part from p to the next point that lies in the tile (Liang and Barsky 1984). */
@@ -84,7 +86,24 @@ static void add_segment(const cutting *c, const water_point *p)
         add_point(c, p, leave);
     }
     if (enter >= leave || leave < 1)
-        end_line(c->out);
+        end_line(c->out, WATER_GOES_ON);
+}
+
+static status add_river(const cutting *c, work *w, const stretch *source)
+{
+    size_t first = c->out->count;
+    const stretch *last = source;
+    for (const stretch *s = source; s; last = s, s = s->next)
+        for (const water_point *p = s->first; p < s->last; p++)
+            add_segment(c, p);
+    end_line(c->out, last->last->role);
+
+    uint64_t id = last->first->river;
+    if (c->out->count > first && c->waters->identify)
+        TRY(c->waters->identify(c->waters->context, w, id, &id));
+    for (size_t k = first; k < c->out->count; k++)
+        c->out->points[k].river = id;
+    return STATUS_OK;
 }
 
 status river_lines_of_tile(const world *wd, work *w, rect tile, river_lines *out)
@@ -105,11 +124,8 @@ status river_lines_of_tile(const world *wd, work *w, rect tile, river_lines *out
     cutting c = {&waters,
                  {{out->origin_x, out->origin_x + side_m}, {out->origin_z, out->origin_z + side_m}},
                  out};
-    for (const stretch *source = stretches; source < stretches + count; source++) {
-        for (const stretch *s = source->has_previous ? NULL : source; s; s = s->next)
-            for (const water_point *p = s->first; p < s->last; p++)
-                add_segment(&c, p);
-        end_line(out);
-    }
+    for (const stretch *source = stretches; source < stretches + count; source++)
+        if (!source->has_previous)
+            TRY(add_river(&c, w, source));
     return STATUS_OK;
 }

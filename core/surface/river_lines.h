@@ -6,10 +6,12 @@ typedef struct {
     double x, z; /* Metres from the world's origin. */
     float level, width;
     bool ends_line;
+
+    /* Of the line that it ends. WATER_GOES_ON means that the next tile has more of the river. */
+    water_role end;
+    uint64_t river;
 } river_point;
 
-/* A line ends at the tile's edge, where the next tile's begins, or in a larger river, or the sea.
- */
 typedef struct {
     river_point *points;
     size_t count;

@@ -2,19 +2,26 @@
 #pragma once
 #include <stdbool.h>
 
-#include "core/base/rect.h"
+#include "core/base/work.h"
 
 typedef enum {
-    WATER_FLOWS,   /* A river runs from this point to the next. */
-    WATER_GOES_ON, /* A stretch ends, and the same river goes on in one that starts here. */
-    WATER_JOINS,   /* A stretch ends in a larger river, or the sea. */
-    WATER_LAKE,    /* Within the radius, ground below the level is under a lake. */
+    WATER_FLOWS,        /* A river runs from this point to the next. */
+    WATER_GOES_ON,      /* A stretch ends, and the same river goes on in one that starts here. */
+    WATER_JOINS,        /* A river ends in a larger one, */
+    WATER_JOINS_LAKE,   /* in a lake that a larger one runs through, */
+    WATER_JOINS_SEA,    /* in the sea, */
+    WATER_LEAVES_IMAGE, /* or at the edge of the image that it was found in. */
+    WATER_LAKE,         /* Within the radius, ground below the level is under a lake. */
 } water_role;
 
 typedef struct {
     double x, z; /* Metres from the world's origin. */
     float radius;
-    water_role role;
+    uint8_t role; /* water_role */
+
+    /* These two are read from the first point of a stretch. */
+    bool is_spring;
+    uint64_t river; /* Its id, or what the list's `identify` finds that from. */
 } water_point;
 
 /* In scratch. Two lists hold the stretches that they share in the same order, so that sums over
@@ -23,6 +30,10 @@ typedef struct {
     water_point *points;
     float *levels; /* Apart from the points, so that kernels can treat them as a row of heights. */
     size_t count;
+
+    /* Optional, where ids take work to find, which only those who want them should pay for. */
+    status (*identify)(const void *context, work *w, uint64_t river, uint64_t *id);
+    const void *context;
 } water_list;
 
 static inline rect water_levels_area(const water_list *list)

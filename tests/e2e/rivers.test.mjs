@@ -75,6 +75,23 @@ for (const start of [0, -300_000, 1e9]) {
   });
 }
 
+test('a line says where it ends, and the next tile takes up its id', async (t) => {
+  const daemon = await serve(t);
+  const rivers = async (x, z) => (await readTile(daemon, WORLD, [5, x, z], 'rivers.json')).rivers;
+  const ends = new Set();
+
+  for (let x = -24; x < 24; x++)
+    for (const { points, id, ends: end } of await rivers(x, x)) {
+      ends.add(end);
+      assert.equal(typeof id, 'string');
+      if (points.at(-1)[0] !== 32 * SIDE_M) continue;
+      const entry = [0, ...points.at(-1).slice(1)];
+      const onward = (await rivers(x + 1, x)).find((line) => isSame(line.points[0], entry));
+      assert.deepEqual([end, onward.id], ['tile_edge', id]);
+    }
+  assert.deepEqual([...ends].sort(), ['lake', 'river', 'sea', 'tile_edge']);
+});
+
 test('a lod shows only the rivers that are an eighth as wide as its spacing', async (t) => {
   const daemon = await serve(t);
   const [[, x, z]] = await tilesAroundRiver(daemon, 0);

@@ -53,6 +53,7 @@ double follow_to_its_end(const world *wd, river_point here)
                             here.z + (corner & 2 ? 0.001 : -0.001));
         river_lines lines = lines_of(wd, tile);
         for (const river_point *p = onward(&lines, here); p && !p->ends_line; p++, corner = -1) {
+            assert_true((p->river == here.river) == (!here.ends_line || here.end == WATER_GOES_ON));
             assert_near(p->level, here.level, 0.001);
             assert_between(p[1].level, -INFINITY, p->level);
             assert_between(p[1].width, p->width - 0.001, INFINITY);
@@ -60,6 +61,7 @@ double follow_to_its_end(const world *wd, river_point here)
             here = p[1];
         }
     }
+    assert_true(here.end == WATER_JOINS_SEA);
     surface mouth = fill(wd, (rect){0, llround(here.x), llround(here.z), 1, 1}, SURFACE_WATER);
     assert_that(fabsf(here.level - wd->recipe->sea_level) < 0.001f &&
                     mouth.water[0] == wd->recipe->sea_level,

@@ -28,6 +28,68 @@ TEST(rivers_never_rise_or_narrow_and_reach_the_sea)
     }
 }
 
+/* The id of the river that passes nearest to a point, at a lod. */
+static uint64_t id_at(const world *wd, int lod, river_point at)
+{
+    work_reset(test_work());
+    river_lines lines = lines_of(wd, tile_at(wd, lod, at.x, at.z));
+    river_point nearest = {.x = INFINITY};
+    for (const river_point *p = lines.points; p < lines.points + lines.count; p++)
+        if (hypot(p->x - at.x, p->z - at.z) < hypot(nearest.x - at.x, nearest.z - at.z))
+            nearest = *p;
+    return nearest.river;
+}
+
+/* Tries the middles of the long lines of a coarse tile. Returns the share that keep their id. */
+static double share_of_lasting_ids(const world *wd, int coarse)
+{
+    int tried = 0, same = 0;
+    for (int number = 0; number < PLACES; number++) {
+        place p = land_place(wd, number);
+        river_point middles[16];
+        size_t count = 0;
+        work_reset(test_work());
+        river_lines lines = lines_of(p.world, tile_at(p.world, coarse, p.x_m, p.z_m));
+        for (size_t k = 0, first = 0; k < lines.count && count < COUNT_OF(middles); k++) {
+            if (lines.points[k].ends_line && k - first > 6)
+                middles[count++] = lines.points[(first + k) / 2];
+            first = lines.points[k].ends_line ? k + 1 : first;
+        }
+        for (size_t k = 0; k < count; k++, tried++)
+            same += id_at(p.world, 1, middles[k]) == middles[k].river;
+    }
+    assert_between(tried, 20, INFINITY);
+    return (double)same / tried;
+}
+
+TEST(a_river_keeps_its_id_from_lod_to_lod)
+{
+    const world *wd = world_of("{'layers': [{'type': 'drainage', 'river_width': 120}]}");
+    assert_near(share_of_lasting_ids(wd, 5), 1, 0);
+    assert_between(share_of_lasting_ids(wd, 8), 0.85, 1);
+}
+
+static void check_ends(place p)
+{
+    work_reset(test_work());
+    river_lines lines = lines_of(p.world, tile_at(p.world, 4, p.x_m, p.z_m));
+    for (const river_point *a = lines.points; a < lines.points + lines.count; a++) {
+        if (!a->ends_line)
+            continue;
+        assert_true((a->end == WATER_GOES_ON) ==
+                    (fabs(remainder(a->x, 4096 * p.world->recipe->spacing)) < 1e-4 ||
+                     fabs(remainder(a->z, 4096 * p.world->recipe->spacing)) < 1e-4));
+        assert_true(a->end != WATER_JOINS_SEA || a->level == p.world->recipe->sea_level);
+        for (const river_point *b = lines.points; b < a && a->end != WATER_GOES_ON; b++)
+            assert_true(!b->ends_line || b->end == WATER_GOES_ON || b->river != a->river);
+    }
+}
+
+TEST(lines_say_where_they_end_and_a_river_has_one_mouth)
+{
+    for_each_place(check_ends);
+}
+
 static double side_of(const river_point *a, const river_point *p)
 {
     return (a[1].x - a->x) * (p->z - a->z) - (a[1].z - a->z) * (p->x - a->x);

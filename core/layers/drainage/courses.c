@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/network.h"
+#include "core/layers/drainage/river_ids.h"
 #include "core/water/channels.h"
 
 #define NODE_INFLUENCE 4.0f  /* In cells: how far away a node's river or lake can be felt. */
@@ -143,6 +144,13 @@ static link_end between(const link_end *a, const link_end *b, offset chord, floa
                       lerp(a->lean, b->lean, ease)};
 }
 
+static bool is_spring(const tracing *t, spot s)
+{
+    int source = main_source(&t->nodes, s);
+    return node_at(&t->nodes, s)->kind == NODE_LAND &&
+           (source == NO_DIRECTION || !is_wet(t->drainage, node_beside(&t->nodes, s, source)));
+}
+
 static void trace_link(const tracing *t, spot s)
 {
     int direction = node_at(&t->nodes, s)->down;
@@ -150,8 +158,10 @@ static void trace_link(const tracing *t, spot s)
     offset chord = offset_to(&t->nodes, s, direction);
     link_end up = end_at(t, s), down = end_at(t, next);
 
-    bool goes_on = node_at(&t->nodes, next)->kind != NODE_SEA &&
-                   main_source(&t->nodes, next) == turned(direction, 3);
+    static const water_role mouths[] = {
+        [NODE_LAND] = WATER_JOINS, [NODE_LAKE] = WATER_JOINS_LAKE, [NODE_SEA] = WATER_JOINS_SEA};
+    node_kind below = node_at(&t->nodes, next)->kind;
+    bool goes_on = below != NODE_SEA && main_source(&t->nodes, next) == turned(direction, 3);
     if (up.crowded)
         up.heading = scaled_to(chord, 1);
     if (down.crowded || !goes_on)
@@ -159,12 +169,15 @@ static void trace_link(const tracing *t, spot s)
     if (!goes_on)
         down.radius = up.radius;
 
+    water_point *first = t->out->points + t->out->count;
     add_point(t, &up, WATER_FLOWS);
+    first->river = river_key(s);
+    first->is_spring = is_spring(t, s);
     for (int step = 1; step < t->steps; step++) {
         link_end inner = between(&up, &down, chord, (float)step / (float)t->steps);
         add_point(t, &inner, WATER_FLOWS);
     }
-    add_point(t, &down, goes_on ? WATER_GOES_ON : WATER_JOINS);
+    add_point(t, &down, goes_on ? WATER_GOES_ON : mouths[below]);
 }
 
 /* A disc covers the node's share of the lake, and keeps clear of water at any other level. */
@@ -225,5 +238,5 @@ status courses_find(const drainage *d, work *w, rect area, float least_radius, w
         if (node_at(&t.nodes, s)->length >= t.least_length)
             trace_link(&t, s);
     }
-    return STATUS_OK;
+    return river_ids_offer(d, w, level, out);
 }

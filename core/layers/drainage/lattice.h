@@ -41,6 +41,12 @@ static inline int turned(int direction, int sixths)
     return (direction + sixths) % DIRECTIONS;
 }
 
+/* Whether the level before has this point too. */
+static inline bool is_old(spot s)
+{
+    return (s.row & 1) == 0 && ((s.u + s.row) & 3) == 0;
+}
+
 /* A plane of the nodes of one level. Column i of the area holds u = 2i or 2i + 1. */
 typedef struct {
     rect area; /* Its lod is the level. */

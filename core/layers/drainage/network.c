@@ -36,11 +36,6 @@ static spot doubled(spot s)
     return (spot){2 * s.u, 2 * s.row};
 }
 
-static bool is_old(spot s)
-{
-    return (s.row & 1) == 0 && ((s.u + s.row) & 3) == 0;
-}
-
 static void move(const drainage *d, node *n, offset by, float share)
 {
     float limit = MAX_DRIFT * d->trunk_m;

@@ -2,7 +2,19 @@
 
 #include "core/products/formats/decimal.h"
 
-#define POINT_MAX_SIZE (32 + 4 * DECIMAL_MAX_SIZE)
+#define POINT_MAX_SIZE (64 + 5 * DECIMAL_MAX_SIZE)
+
+static char *put_end(char *to, const river_point *last)
+{
+    static const char *const ends[] = {[WATER_GOES_ON] = "tile_edge",
+                                       [WATER_JOINS] = "river",
+                                       [WATER_JOINS_LAKE] = "lake",
+                                       [WATER_JOINS_SEA] = "sea",
+                                       [WATER_LEAVES_IMAGE] = "image_edge"};
+    to = put_whole(PUT_LITERAL(to, "],\"id\":\""), last->river);
+    to = put_text(PUT_LITERAL(to, "\",\"ends\":\""), ends[last->end]);
+    return PUT_LITERAL(to, "\"}");
+}
 
 status rivers_json_write(buffer *out, const river_lines *lines)
 {
@@ -18,7 +30,8 @@ status rivers_json_write(buffer *out, const river_lines *lines)
         to = put_text(to, k == 0 || p[-1].ends_line ? "{\"points\":[[" : "[");
         to = put_position(to, p->x - lines->origin_x, p->level, p->z - lines->origin_z);
         to = put_thousandths(PUT_LITERAL(to, ","), p->width);
-        out->size += (size_t)(put_text(to, p->ends_line ? "]]}" : "]") - start);
+        to = PUT_LITERAL(to, "]");
+        out->size += (size_t)((p->ends_line ? put_end(to, p) : to) - start);
     }
     buffer_text(out, "]}\n");
     return buffer_status(out);
