@@ -71,7 +71,7 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
 
     size_t saved = scratch_save(w);
     water_list waters;
-    TRY(ground_waters(wd, w, area, &waters));
+    TRY(ground_waters(wd, w, rect_grown(area, 1), &waters));
     TRY(channels_cut(w, &waters, world_spacing(wd, area.lod), wd->recipe->sea_level,
                      &(channel_ground){area, out->height, out->water_table}, levels));
     scratch_restore(w, saved);

@@ -11,15 +11,20 @@ typedef struct {
     float *edge;     /* Metres from the water's edge, negative inside. */
     float *weights;  /* Of rivers only: their `level` is a sum, to be divided by this. */
     float *level;
+    float *radius; /* Of contained rivers only, and a sum like `level`. It may be less than is
+                      drawn. */
 } shores;
 
 /* How far from its edge water is felt: metres, plus multiples of its radius and of the spacing. */
 typedef struct {
     float metres, radii, spacings;
+    float largest_radius; /* Larger water reaches no further. 0 for no limit. */
 } water_reach;
 
 static inline float water_reach_m(water_reach reach, float radius, float spacing_m)
 {
+    if (reach.largest_radius > 0)
+        radius = MIN(radius, reach.largest_radius);
     return reach.metres + reach.radii * radius + reach.spacings * spacing_m;
 }
 
@@ -30,7 +35,7 @@ status shores_find(shores *out, work *w, rect area, double spacing_m, const wate
 
 typedef struct {
     segment segment;
-    float level[2], radius[2], reach_m;
+    float level[2], radius[2], true_radius[2], reach_m;
     bool is_lake;
 } water_segment;
 

@@ -30,6 +30,11 @@ void KERNEL(shores_draw)(const shores *target, const water_segment *source, floa
             vfloat level = vlerp(vall(water.level[0]), vall(water.level[1]), vclamp(along, -1, 2));
             vstore(s.weights + at, vload(s.weights + at) + weight * weight);
             vstore(s.level + at, vload(s.level + at) + weight * weight * level);
+            if (s.radius) {
+                vfloat radius = vlerp(vall(water.true_radius[0]), vall(water.true_radius[1]),
+                                      vclamp(along, 0, 1));
+                vstore(s.radius + at, vload(s.radius + at) + weight * weight * radius);
+            }
         }
     }
 }

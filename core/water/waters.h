@@ -30,11 +30,16 @@ typedef struct {
     water_point *points;
     float *levels; /* Apart from the points, so that kernels can treat them as a row of heights. */
     size_t count;
+    bool is_contained; /* See waters_contain. */
 
     /* Optional, where ids take work to find, which only those who want them should pay for. */
     status (*identify)(const void *context, work *w, uint64_t river, uint64_t *id);
     const void *context;
 } water_list;
+
+/* Asks that no water stand more than 0.3 m above dry ground beside it, whatever the layers do to
+ * the ground, and narrows streams to nothing at their springs. `drainage` was released without. */
+void waters_contain(water_list *list);
 
 static inline rect water_levels_area(const water_list *list)
 {

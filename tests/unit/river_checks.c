@@ -69,6 +69,19 @@ double follow_to_its_end(const world *wd, river_point here)
     return length_m;
 }
 
+float greatest_overhang(const surface *s)
+{
+    ptrdiff_t stride = (ptrdiff_t)rect_stride(s->area);
+    const ptrdiff_t steps[] = {1, -1, stride, -stride};
+    float most = 0;
+    for (int j = 1; j < s->area.height - 1; j++)
+        for (ptrdiff_t at = j * stride + 1; at < j * stride + s->area.width - 1; at++)
+            for (size_t k = 0; k < COUNT_OF(steps); k++)
+                if (isnan(s->water[at + steps[k]]))
+                    most = fmaxf(most, s->water[at] - s->height[at + steps[k]]);
+    return most;
+}
+
 /* Water that is higher than a dry neighbour would run out. A steep stream's surface slopes, so it
  * may stand above its bank by as much as it falls to the next sample. */
 void assert_water_is_held(const surface *s)

@@ -19,5 +19,8 @@ double follow_to_its_end(const world *wd, river_point here);
 /* A dozen rivers near the place are wet all along, at their own level, and below their banks. */
 void assert_rivers_lie_in_beds(place p);
 
+/* The most that any water stands above dry ground north, south, east or west of it. */
+float greatest_overhang(const surface *s);
+
 /* No water stands above dry ground beside it. */
 void assert_water_is_held(const surface *s);
