@@ -14,7 +14,6 @@ typedef enum {
     MEMO_PROVINCE,
     MEMO_NODES,
     MEMO_RELIEF,
-    MEMO_VALLEYS,
     MEMO_RUNOFF,
     MEMO_CUBE_CASES,
     MEMO_RAY_COLUMN,

@@ -40,3 +40,6 @@ layer_extent placed_image_extent(const placed_image *p, uint64_t seed);
 /* Takes a plane from scratch. */
 status placed_image_sample(const placed_image *p, uint64_t seed, double spacing_m, work *w,
                            rect area, float **out);
+
+/* One place, of pixels that are about blur_m wide, for an image that the seed does not move. */
+float placed_image_at(const placed_image *p, const double position_m[2], double blur_m);

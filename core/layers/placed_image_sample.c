@@ -63,6 +63,15 @@ static picture level_for(const placed_image *p, double spacing_m)
     return p->pyramid.levels[level];
 }
 
+static inline float read_across(picture level, const cubic_taps *c, int row)
+{
+    size_t start = (size_t)row * (size_t)level.width;
+    float sum = 0;
+    for (int tap = 0; tap < 4; tap++)
+        sum += c->weights[tap] * picture_at(level, start + (size_t)c->pixels[tap]);
+    return sum;
+}
+
 /* Keeps the last four rows of pixels that were read across, as the next samples need them again. */
 typedef struct {
     picture level;
@@ -83,15 +92,8 @@ static const float *read_row(row_reader *reader, const cubic_taps *down, int k)
             held != down->pixels[3])
             spare = slot;
     }
-    picture level = reader->level;
-    size_t start = (size_t)down->pixels[k] * (size_t)level.width;
-    for (int i = 0; i < reader->width; i++) {
-        const cubic_taps *c = &reader->columns[i];
-        float sum = 0;
-        for (int tap = 0; tap < 4; tap++)
-            sum += c->weights[tap] * picture_at(level, start + (size_t)c->pixels[tap]);
-        reader->rows[spare][i] = sum;
-    }
+    for (int i = 0; i < reader->width; i++)
+        reader->rows[spare][i] = read_across(reader->level, &reader->columns[i], down->pixels[k]);
     reader->held[spare] = down->pixels[k];
     return reader->rows[spare];
 }
@@ -144,4 +146,15 @@ status placed_image_sample(const placed_image *p, uint64_t seed, double spacing_
     }
     scratch_restore(w, saved);
     return STATUS_OK;
+}
+
+float placed_image_at(const placed_image *p, const double position_m[2], double blur_m)
+{
+    picture level = level_for(p, blur_m);
+    cubic_taps across = cubic_taps_at(p, level, 0, position_px(p, 0, 0, position_m[0]));
+    cubic_taps down = cubic_taps_at(p, level, 1, position_px(p, 0, 1, position_m[1]));
+    float value = 0;
+    for (int k = 0; k < 4; k++)
+        value += down.weights[k] * read_across(level, &across, down.pixels[k]);
+    return height_of(p, value, across.beyond * across.beyond + down.beyond * down.beyond);
 }

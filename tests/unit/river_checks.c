@@ -53,6 +53,7 @@ double follow_to_its_end(const world *wd, river_point here)
                             here.z + (corner & 2 ? 0.001 : -0.001));
         river_lines lines = lines_of(wd, tile);
         for (const river_point *p = onward(&lines, here); p && !p->ends_line; p++, corner = -1) {
+            assert_true((p->river == here.river) == (!here.ends_line || here.end == WATER_GOES_ON));
             assert_near(p->level, here.level, 0.001);
             assert_between(p[1].level, -INFINITY, p->level);
             assert_between(p[1].width, p->width - 0.001, INFINITY);
@@ -60,11 +61,25 @@ double follow_to_its_end(const world *wd, river_point here)
             here = p[1];
         }
     }
+    assert_true(here.end == WATER_JOINS_SEA);
     surface mouth = fill(wd, (rect){0, llround(here.x), llround(here.z), 1, 1}, SURFACE_WATER);
     assert_that(fabsf(here.level - wd->recipe->sea_level) < 0.001f &&
                     mouth.water[0] == wd->recipe->sea_level,
                 "a river stops at %.1f, %.1f, %g m up", here.x, here.z, here.level);
     return length_m;
+}
+
+float greatest_overhang(const surface *s)
+{
+    ptrdiff_t stride = (ptrdiff_t)rect_stride(s->area);
+    const ptrdiff_t steps[] = {1, -1, stride, -stride};
+    float most = 0;
+    for (int j = 1; j < s->area.height - 1; j++)
+        for (ptrdiff_t at = j * stride + 1; at < j * stride + s->area.width - 1; at++)
+            for (size_t k = 0; k < COUNT_OF(steps); k++)
+                if (isnan(s->water[at + steps[k]]))
+                    most = fmaxf(most, s->water[at] - s->height[at + steps[k]]);
+    return most;
 }
 
 /* Water that is higher than a dry neighbour would run out. A steep stream's surface slopes, so it

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/network.h"
+#include "core/layers/drainage/river_ids.h"
 #include "core/water/channels.h"
 
 #define NODE_INFLUENCE 4.0f  /* In cells: how far away a node's river or lake can be felt. */
@@ -46,6 +47,11 @@ static offset scaled_to(offset o, float length)
     return (offset){o.x * scale, o.z * scale};
 }
 
+static bool is_sea(const drainage *d, const node *n)
+{
+    return n->kind == NODE_SEA || (n->kind == NODE_LAKE && n->height == 0 && d->laws->lake_reach);
+}
+
 static bool carries_river(const drainage *d, const node *n)
 {
     return n->kind != NODE_SEA && n->length >= d->params->spring;
@@ -73,10 +79,10 @@ static float swing_at(const tracing *t, spot s)
     }
 
     float slope = (n->height - node_beside(&t->nodes, s, n->down)->height) / t->nodes.cell_m;
-    float room = MIN(MAX_SWING * nearest, n->floor + 2 * river_radius(d, n->length));
+    float room = MIN(MAX_SWING * nearest, n->floor + 2 * river_radius(d, n->length) + d->winding * nearest);
     float wanted = meander_length(d, n->length) *
                    (0.12f + 0.26f * hash_unit(hash_cell(d->seed, s.u, s.row), 0));
-    return d->params->meanders * MIN(wanted, room) * smoothstep(1 - slope / WINDING_SLOPE);
+    return d->params->meanders * MIN(wanted, room) * smoothstep(1 - slope / (WINDING_SLOPE + 0.3f * d->winding));
 }
 
 /* The number of meanders in a metre, along the link to a neighbour. */
@@ -92,7 +98,7 @@ static link_end end_at(const tracing *t, spot s)
     const node *n = node_at(&t->nodes, s);
     link_end end = {.height = n->height, .phase = n->phase};
     end.bed = n->kind == NODE_LAND ? n->height : ground_at(t->drainage, n) - FREEBOARD_M;
-    end.section = (valley_section){n->floor, n->length, (float)n->ice / 255, n->kind == NODE_LAKE};
+    end.section = (valley_section){n->floor, n->length, n->steepness, (float)n->ice / 255, n->kind == NODE_LAKE};
     node_position(&t->nodes, s, end.position);
     if (n->kind == NODE_SEA)
         return end;
@@ -151,8 +157,25 @@ static link_end between(const link_end *a, const link_end *b, offset chord, floa
                       lerp(a->lean, b->lean, ease),
                       .section = {lerp(a->section.floor, b->section.floor, u),
                                   lerp(a->section.length, b->section.length, u),
+                                  lerp(a->section.steepness, b->section.steepness, u),
                                   lerp(a->section.ice, b->section.ice, u),
                                   lerp(a->section.lake, b->section.lake, u)}};
+}
+
+/* Moves a point of a link aside, by three waves that die away at its ends. */
+static void stray(link_end *at, offset chord, float u, float share, uint64_t hash)
+{
+    float aside = share * u * (1 - u) * (wave(1.1f * u + hash_unit(hash, 0)) + 0.6f * wave(2.7f * u + hash_unit(hash, 1)) +
+                                         0.25f * wave(6.3f * u + hash_unit(hash, 2)));
+    at->position[0] -= chord.z * aside;
+    at->position[1] += chord.x * aside;
+}
+
+static bool is_spring(const tracing *t, spot s)
+{
+    int source = main_source(&t->nodes, s);
+    return node_at(&t->nodes, s)->kind == NODE_LAND &&
+           (source == NO_DIRECTION || !is_wet(t->drainage, node_beside(&t->nodes, s, source)));
 }
 
 static void trace_link(const tracing *t, spot s)
@@ -162,8 +185,11 @@ static void trace_link(const tracing *t, spot s)
     offset chord = offset_to(&t->nodes, s, direction);
     link_end up = end_at(t, s), down = end_at(t, next);
 
-    bool goes_on = node_at(&t->nodes, next)->kind != NODE_SEA &&
-                   main_source(&t->nodes, next) == turned(direction, 3);
+    static const water_role mouths[] = {
+        [NODE_LAND] = WATER_JOINS, [NODE_LAKE] = WATER_JOINS_LAKE, [NODE_SEA] = WATER_JOINS_SEA};
+    const node *n = node_at(&t->nodes, next);
+    node_kind below = !t->sections && is_sea(t->drainage, n) ? NODE_SEA : n->kind;
+    bool goes_on = below != NODE_SEA && main_source(&t->nodes, next) == turned(direction, 3);
     if (up.crowded)
         up.heading = scaled_to(chord, 1);
     if (down.crowded || !goes_on)
@@ -172,14 +198,22 @@ static void trace_link(const tracing *t, spot s)
         down.radius = up.radius;
         down.section = up.section;
         down.section.length += offset_length(chord);
+        down.section.lake = below != NODE_LAND;
     }
 
+    water_point *first = t->out->points + t->out->count;
     add_point(t, &up, WATER_FLOWS);
+    first->river = river_key(s);
+    first->is_spring = is_spring(t, s);
+    uint64_t hash = hash_cell(~t->drainage->seed, s.u, s.row);
+    float wander = t->drainage->laws->wander / (1 + up.radius * 100 / t->nodes.cell_m);
     for (int step = 1; step < t->steps; step++) {
         link_end inner = between(&up, &down, chord, (float)step / (float)t->steps);
+        if (wander > 0)
+            stray(&inner, chord, (float)step / (float)t->steps, wander, hash);
         add_point(t, &inner, WATER_FLOWS);
     }
-    add_point(t, &down, goes_on ? WATER_GOES_ON : WATER_JOINS);
+    add_point(t, &down, goes_on ? WATER_GOES_ON : mouths[below]);
 }
 
 /* A disc covers the node's share of the lake, and keeps clear of water at any other level. */
@@ -189,7 +223,11 @@ static void add_lake(const tracing *t, spot s)
     link_end disc = {.height = n->height,
                      .radius = MIN(n->floor + t->nodes.cell_m / 2, 1.1f * t->nodes.cell_m)};
     node_position(&t->nodes, s, disc.position);
-
+    if (t->drainage->laws->lake_reach) {
+        disc.radius = t->drainage->laws->lake_reach(n->floor, t->nodes.cell_m);
+        add_point(t, &disc, WATER_LAKE);
+        return;
+    }
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const node *other = node_beside(&t->nodes, s, direction);
         float way = offset_length(offset_to(&t->nodes, s, direction));
@@ -203,7 +241,7 @@ static void add_lake(const tracing *t, spot s)
 
 static bool is_wanted(const tracing *t, const node *n)
 {
-    return n->kind != NODE_SEA && (n->length >= t->least_length || (t->sections && n->kind == NODE_LAKE));
+    return t->sections ? n->kind != NODE_SEA && (n->length >= t->least_length || n->kind == NODE_LAKE) : !is_sea(t->drainage, n) && n->length >= t->least_length;
 }
 
 static bool is_near(const tracing *t, spot s)
@@ -238,7 +276,7 @@ static status trace(tracing *t, work *w, valley_section **sections)
     FOR_EACH_SPOT (s, searched) {
         if (!is_near(t, s))
             continue;
-        if (node_at(&t->nodes, s)->kind == NODE_LAKE && !sections)
+        if (node_at(&t->nodes, s)->kind == NODE_LAKE && !sections && !is_sea(d, node_at(&t->nodes, s)))
             add_lake(t, s);
         if (is_wanted(t, node_at(&t->nodes, s)))
             trace_link(t, s);
@@ -256,7 +294,8 @@ status courses_find(const drainage *d, work *w, rect area, float least_radius, w
     tracing t = {d, .area = area, .out = out};
     t.least_length = MAX(d->params->spring, length_for_radius(d, least_radius));
     t.margin_m = NODE_INFLUENCE * cell_size(d, level) + BANK_REACH.metres;
-    return trace(&t, w, NULL);
+    TRY(trace(&t, w, NULL));
+    return river_ids_offer(d, w, level, out);
 }
 
 status courses_find_valleys(const drainage *d, work *w, rect area, float least_length,

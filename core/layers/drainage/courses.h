@@ -9,7 +9,7 @@ status courses_find(const drainage *d, work *w, rect area, float least_radius, w
 
 /* What a valley is like at a point of its line. */
 typedef struct {
-    float floor, length; /* As a node's. */
+    float floor, length, steepness; /* As a node's. */
     float ice;           /* From 0 to 1. */
     float lake;          /* 1 in a lake, and 0 on land. */
 } valley_section;

@@ -36,6 +36,8 @@ typedef struct {
     int trunk_lod; /* Whose samples are as far apart as the trunks' nodes. */
     float trunk_m;
     float plain_slope, mountain_slope; /* As rise over run. */
+    float coast_play_m; /* How far a painted coast may stray. */
+    float winding;
     float least_meander_m;
     float hillside_m;                  /* How far from a ridge slopes begin to ease. */
 } drainage;

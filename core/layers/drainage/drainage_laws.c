@@ -1,8 +1,10 @@
 #include "core/layers/drainage/drainage_laws.h"
 
 #include "core/layers/drainage/continents.h"
+#include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/relief.h"
 
+#define VALLEY_REACH ((water_reach){0, 2, 1.8f})
 #define NODE_JITTER 0.27f
 #define MOST_CHANGE 0.36f /* Of a new node's height, in cells. More would pop between lods. */
 
@@ -126,8 +128,25 @@ static status draw_hills(const drainage *d, work *w, const land *out)
                                                          : relief_interpolate(d, w, draw_hills, out);
 }
 
+static status open_valleys(const drainage *d, work *w, const land *out)
+{
+    double spacing_m = world_spacing(d->world, out->area.lod);
+    water_list waters;
+    shores rivers, lakes;
+
+    /* A stream that is too thin to show still keeps its valley open. */
+    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
+    TRY(shores_find(&rivers, w, out->area, spacing_m, &waters, WATER_FLOWS, VALLEY_REACH));
+    TRY(shores_find(&lakes, w, out->area, spacing_m, &waters, WATER_LAKE,
+                    (water_reach){.spacings = 1}));
+    if (rivers.edge)
+        DISPATCH(w->isa, relief_open_valleys)(&rivers, &lakes, d->world->recipe->sea_level, out);
+    return STATUS_OK;
+}
+
 static status draw_ground(const drainage *d, work *w, const land *out)
 {
+    size_t saved = scratch_save(w);
     float *inland, *steepness;
     TRY(continents_fill(d, w, out->area, &inland, &steepness));
     if (level_for_lod(d, out->area.lod) < 0) {
@@ -137,7 +156,8 @@ static status draw_ground(const drainage *d, work *w, const land *out)
     TRY(draw_hills(d, w, out));
     if (d->params->cliff_height > 0)
         DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
-    return STATUS_OK;
+    scratch_restore(w, saved);
+    return open_valleys(d, w, out);
 }
 
 const network_laws drainage_laws = {survey, .raise_trunk = raise_trunk, raise_middle, raise_source,

@@ -29,6 +29,14 @@ struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
     status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
     int straightenings; /* How often the trunks are pulled taut. */
+    bool joins_early;   /* A stream may join a larger one before their common node. */
+    float wander;       /* How far even steep streams stray, as a share of a link. */
+
+    /* Optional: how far inland a place is, if a painting says. */
+    float (*chart)(const drainage *d, const double position[2]);
+
+    /* Optional: the radius within which a node's lake lies. A lake at sea level is then sea. */
+    float (*lake_reach)(float floor, float cell_m);
 
     /* These give a node its height, floor and kind: a trunk's, one that is new in the middle of a
      * river, and a new source, whose level has cells of cell_m. */

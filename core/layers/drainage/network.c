@@ -34,11 +34,6 @@ static spot doubled(spot s)
     return (spot){2 * s.u, 2 * s.row};
 }
 
-static bool is_old(spot s)
-{
-    return (s.row & 1) == 0 && ((s.u + s.row) & 3) == 0;
-}
-
 /* A river's bends are rounded off. Other nodes make room, so that no triangle gets thin. */
 static node rounded(const drainage *d, const lattice *sharp, spot s)
 {
@@ -66,6 +61,17 @@ static void join_river(const drainage *d, node *middle, const node *up, const no
     middle->water_table = is_wet(d, middle) ? middle->height : down->water_table;
 }
 
+static void set_inland(node *n, float inland, bool at_sea, float run)
+{
+    n->inland = at_sea ? MIN(inland, -run / 16) : MAX(inland, run / 16);
+    if (at_sea) {
+        n->kind = NODE_SEA;
+        n->height = 0;
+        n->down = NO_DIRECTION;
+        n->floor = -n->inland / 2;
+    }
+}
+
 /* The sea stays connected, and reaches further up a valley than over a ridge. */
 static void settle_coast(node *middle, const node *a, const node *b, bool on_river, float run,
                          float chance)
@@ -73,15 +79,19 @@ static void settle_coast(node *middle, const node *a, const node *b, bool on_riv
     bool a_sea = a->kind == NODE_SEA, b_sea = b->kind == NODE_SEA;
     float bias = on_river ? -0.15f : 0.1f;
     float inland = (a->inland + b->inland) / 2 + (chance - 0.5f + bias) * run * COAST_ROUGHNESS;
-    bool at_sea = a_sea == b_sea ? a_sea : inland < 0;
+    set_inland(middle, inland, a_sea == b_sea ? a_sea : inland < 0, run);
+}
 
-    middle->inland = at_sea ? MIN(inland, -run / 16) : MAX(inland, run / 16);
-    if (at_sea) {
-        middle->kind = NODE_SEA;
-        middle->height = 0;
-        middle->down = NO_DIRECTION;
-        middle->floor = -middle->inland / 2;
-    }
+/* A painted coast strays less, and only a river on its way can keep the sea from its place. */
+static void chart_coast(const refinement *r, spot at, const node *a, const node *b, bool on_river,
+                        float run, float chance)
+{
+    const drainage *d = r->drainage;
+    double position[2];
+    node_position(&r->fine, at, position);
+    float inland = d->laws->chart(d, position) + (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_play_m);
+    bool is_kept = on_river && a->kind != NODE_SEA && b->kind != NODE_SEA;
+    set_inland(node_at(&r->fine, at), inland, inland < 0 && !is_kept, run);
 }
 
 static inline __attribute__((always_inline)) void split_edge(const refinement *r, spot s,
@@ -105,12 +115,16 @@ static inline __attribute__((always_inline)) void split_edge(const refinement *r
     node_move(d, &middle, edge, (2 * hash_unit(hash, 1) - 1) * LENGTHWAYS);
 
     float run = offset_length(edge);
-    settle_coast(&middle, a, b, on_river, run, hash_unit(hash, 2));
-    if (on_river && middle.kind != NODE_SEA) {
-        middle.down = up->down;
-        join_river(d, &middle, up, down, run, hash_mix(hash));
+    node *n = node_at(&r->fine, at);
+    *n = middle;
+    if (d->sole_province.width)
+        chart_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
+    else
+        settle_coast(n, a, b, on_river, run, hash_unit(hash, 2));
+    if (on_river && n->kind != NODE_SEA) {
+        n->down = up->down;
+        join_river(d, n, up, down, run, hash_mix(hash));
     }
-    *node_at(&r->fine, at) = middle;
 }
 
 /* The neighbour that lets a source lie lowest. Chance, and a dislike of the older nodes, spread the
@@ -147,6 +161,28 @@ static node new_source(const refinement *r, spot s)
     return n;
 }
 
+/* Streams that made for one node would meet there in a star. So a new node may drain to the larger
+ * river beside it, if that is lower. */
+static node joined_early(const refinement *r, spot s)
+{
+    node n = *node_at(&r->fine, s);
+    if (n.kind != NODE_LAND || n.length > 4 * r->drainage->trunk_m)
+        return n;
+    int ahead = n.down;
+    float nearest = 1.1f * offset_length(offset_to(&r->fine, s, ahead));
+    for (int turn = 1; turn < DIRECTIONS; turn += 4) {
+        int direction = turned(ahead, turn);
+        const node *other = node_beside(&r->fine, s, direction);
+        float way = offset_length(offset_to(&r->fine, s, direction));
+        if (other->down == turned(direction, turn == 1 ? 4 : 2) && other->kind == NODE_LAND && way < nearest &&
+            other->length > 1.1f * n.length + 2 * r->fine.cell_m && other->height + LEAST_SLOPE * way < n.height) {
+            nearest = way;
+            n.down = (int8_t)direction;
+        }
+    }
+    return n;
+}
+
 /* Fills one block of a level from the level before: rounds the old nodes, splits the edges, and
  * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider area.
  */
@@ -174,8 +210,9 @@ static status refine(const void *context, work *w, const grid *out)
         split_edge(&r, s, 2);
     }
     FOR_EACH_SPOT (s, area)
-        *node_at(&result, s) =
-            node_at(&r.fine, s)->down == UNROUTED ? new_source(&r, s) : *node_at(&r.fine, s);
+        *node_at(&result, s) = node_at(&r.fine, s)->down == UNROUTED   ? new_source(&r, s)
+                               : d->laws->joins_early && !is_old(s) ? joined_early(&r, s)
+                                                                    : *node_at(&r.fine, s);
     return STATUS_OK;
 }
 

@@ -3,18 +3,16 @@
 #include "core/layers/drainage/relief.h"
 
 #include "core/base/blocks.h"
-#include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/network.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
 
 #define BLOCK_SIDE 32
-#define VALLEY_REACH ((water_reach){0, 2, 1.8f})
 
 #define VALLEY_LODS 8 /* Below the trunks'. Finer lods are interpolated. */
 
-static status create_planes(land *out, work *w, rect area)
+status relief_create(land *out, work *w, rect area)
 {
     *out = (land){area};
     SCRATCH(w, out->height, rect_size(area));
@@ -57,7 +55,7 @@ status relief_draw_lattice(const drainage *d, work *w, corner_reader *read, cons
 status relief_interpolate(const drainage *d, work *w, relief_drawer *fill, const land *out)
 {
     land coarse;
-    TRY(create_planes(&coarse, w, upsample_source(out->area)));
+    TRY(relief_create(&coarse, w, upsample_source(out->area)));
     if (!out->water_table)
         coarse.water_table = NULL;
     TRY(fill(d, w, &coarse));
@@ -76,19 +74,6 @@ static status draw(const void *context, work *w, const grid *planes)
     TRY(work_spend(w, 60000 + 20 * rect_size(out->area)));
     size_t saved = scratch_save(w);
     TRY(d->laws->draw_ground(d, w, out));
-    scratch_restore(w, saved);
-
-    double spacing_m = world_spacing(d->world, out->area.lod);
-    water_list waters;
-    shores rivers, lakes;
-
-    /* A stream that is too thin to show still keeps its valley open. */
-    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
-    TRY(shores_find(&rivers, w, out->area, spacing_m, &waters, WATER_FLOWS, VALLEY_REACH));
-    TRY(shores_find(&lakes, w, out->area, spacing_m, &waters, WATER_LAKE,
-                    (water_reach){.spacings = 1}));
-    if (rivers.edge)
-        DISPATCH(w->isa, relief_open_valleys)(&rivers, &lakes, d->world->recipe->sea_level, out);
     scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -8,6 +8,9 @@ status relief_fill(const drainage *d, work *w, const land *out);
 
 #define RELIEF_PLANES 3 /* Height, channel and water table. */
 
+/* Takes the planes from scratch. */
+status relief_create(land *out, work *w, rect area);
+
 typedef status relief_drawer(const drainage *d, work *w, const land *out);
 
 /* Fills out's planes from what `fill` gives for the next coarser lod. */

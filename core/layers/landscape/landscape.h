@@ -20,3 +20,9 @@ static inline float trough_radius(const drainage *d, float length, float ice)
     float size = length / (length + T(tr_l,1.0f) * d->trunk_m);
     return d->trunk_m * (T(tr_a,0.008f) + ice * (T(tr_b,0.035f) + T(tr_c,0.13f) * size));
 }
+
+/* A lake's shore is stretched like any valley's side, and its nodes are about a cell apart. */
+static inline float lake_reach(float floor, float cell_m)
+{
+    return 1.45f * floor + 0.45f * cell_m;
+}

@@ -1,6 +1,7 @@
 #include "core/layers/landscape/landscape_laws.h"
 
 #include "core/layers/landscape/ground.h"
+#include "core/layers/landscape/painting.h"
 #include "core/layers/landscape/survey.h"
 
 static float ice_of(const node *n)
@@ -59,10 +60,9 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
 
 static void flood(const drainage *d, node *n, const node *below, float half_width)
 {
-    (void)d;
     n->kind = NODE_LAKE;
     n->height = below->height;
-    n->floor = half_width;
+    n->floor = MIN(half_width, 0.27f * d->trunk_m);
 }
 
 /* Ice digs below a valley's outlet, which makes long lakes, and fjords at the coast. */
@@ -121,4 +121,4 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
     n->height = climb(d, below->height, rise_to(d, n, below, run, hash_unit(hash, 2)));
 }
 
-const network_laws landscape_laws = {landscape_survey, 3, raise_trunk, raise_middle, raise_source, landscape_draw_ground};
+const network_laws landscape_laws = {landscape_survey, 3, true, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, landscape_draw_ground};

@@ -2,6 +2,7 @@
 #include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/relief.h"
 #include "core/layers/landscape/landscape_laws.h"
+#include "core/layers/landscape/painting.h"
 #include "core/layers/stack.h"
 #include "core/vector/planes.h"
 
@@ -26,7 +27,21 @@ static const field landscape_fields[] = {
     {NUMBER(meanders, 1, 0, 1), .help = "How much rivers wind on level ground"},
     {NUMBER(lakes, 0.3, 0, 1), .help = "How common lakes are"},
     {FIELD(landscape_params, glaciers, NUMBER), .fallback = 0.5, .max = 1, .help = "How much ice"},
+    {FIELD(landscape_params, winding, NUMBER), .max = 1, .help = "How much ice"},
+    {FIELD(landscape_params, land_map, NAME), .help = "How much ice"},
+    {FIELD(landscape_params, mountain_map, NAME), .help = "How much ice"},
 };
+
+static status finish_landscape(void *value, builder *b)
+{
+    landscape_params *p = value;
+    p->land_index = p->mountain_index = -1;
+    if (*p->land_map)
+        TRY(painted_map_find(b, p->land_map, &p->land_index));
+    if (*p->mountain_map)
+        TRY(painted_map_find(b, p->mountain_map, &p->mountain_index));
+    return STATUS_OK;
+}
 
 static interval landscape_bounds(const void *params, const recipe *r, interval below)
 {
@@ -43,6 +58,10 @@ static drainage prepare(const landscape_params *p, layer_stack self)
     d.finest_level = (int)T(finest,3);
     d.max_drift = 0.9f;
     d.hillside_m = T(hillside,0.14f) * d.trunk_m;
+    d.winding = p->winding;
+    d.least_meander_m = d.trunk_m * (1.0f / 32 + T(wind_l,0.3f) * p->winding);
+    if (p->land_index >= 0)
+        painting_fit(&d);
     return d;
 }
 
@@ -57,11 +76,13 @@ static status fill_landscape(const void *params, layer_stack self, work *w, land
 static status find_waters(const void *params, layer_stack self, work *w, rect area, water_list *out)
 {
     drainage d = prepare(params, self);
-    return courses_find(&d, w, area, least_river_radius(world_spacing(self.world, area.lod)), out);
+    TRY(courses_find(&d, w, area, least_river_radius(world_spacing(self.world, area.lod)), out));
+    waters_contain(out);
+    return STATUS_OK;
 }
 
 const layer_type landscape_layer = {
-    {"landscape", "Continents", SCHEMA(landscape_params, landscape_fields)},
+    {"landscape", "Continents", SCHEMA(landscape_params, landscape_fields), finish_landscape},
     .makes_rivers = true,
     .bounds = landscape_bounds,
     .fill = fill_landscape,

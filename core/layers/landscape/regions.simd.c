@@ -16,6 +16,14 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
         vfloat crest = 1.32f - 1.66f * vabs(vload(r->grain + at));
         vfloat core = T(up_c,0.85f) * crest + T(up_m,0.5f) * massif - foothills;
         vfloat uplift = vsmoothstep(core * T(up_k,0.6f) + T(up_o,0.55f));
+        if (r->painted_mountains) {
+            vfloat painted = vclamp(vload(r->painted_mountains + at), 0, 1);
+            uplift = vmin(painted * (1.25f + 0.15f * massif), vall(1));
+            above_coast = vmax(above_coast, vlerp(above_coast, vall(0.5f), vsmoothstep(4.0f * painted)));
+            vstore(r->grain + at, painted);
+        }
+        if (r->painted_land)
+            above_coast = (vload(r->painted_land + at) - 0.5f) * (40 * d->trunk_m / p->continent_size);
         vfloat rolling = d->plain_slope * (1.0f + 0.3f * massif);
         vfloat steep = d->mountain_slope * (T(st_a,0.9f) + T(st_b,0.08f) * massif);
 

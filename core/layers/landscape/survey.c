@@ -1,5 +1,6 @@
 #include "core/layers/landscape/survey.h"
 
+#include "core/layers/landscape/painting.h"
 #include "core/layers/landscape/regions.h"
 #include "core/noise/noise.h"
 #include "core/vector/planes.h"
@@ -30,7 +31,6 @@ static node place_node(const drainage *d, const survey *v, spot s)
     n.inland = value_at(v, v->regions.inland, s, &n, per_sample);
     n.steepness = value_at(v, v->regions.steepness, s, &n, per_sample);
     n.ice = (uint8_t)(255 * value_at(v, v->regions.ice, s, &n, per_sample));
-    n.kind = n.inland < 0 ? NODE_SEA : NODE_LAND;
     return n;
 }
 
@@ -66,7 +66,16 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
     TRY(noise_plane(&faults, domain, 12, w, &v.faults));
 
     FOR_EACH_SPOT (s, area)
-        *node_at(trunks, s) = place_node(d, &v, s);
+    {
+        node *n = node_at(trunks, s);
+        *n = place_node(d, &v, s);
+        if (d->sole_province.width) {
+            double position[2];
+            node_position(trunks, s, position);
+            n->inland = painting_inland(d, position);
+        }
+        n->kind = n->inland < 0 ? NODE_SEA : NODE_LAND;
+    }
     if (tolls)
         FOR_EACH_SPOT (s, rect_grown(area, -1))
             set_tolls(d, &v, trunks, s, tolls[node_at(trunks, s) - trunks->nodes]);

@@ -3,6 +3,7 @@
 #include "core/layers/drainage/relief.h"
 #include "core/layers/landscape/regions.h"
 #include "core/noise/noise.h"
+#include "core/vector/planes.h"
 
 static void corner_values(const drainage *d, const node *n, float cell_m, float values[RELIEF_PLANES])
 {
@@ -21,7 +22,7 @@ static float head_length(const drainage *d, float ice)
 static void set_end(const drainage *d, valley *v, int end, float level, valley_section s)
 {
     float cirque = T(cirque,0.035f) * d->trunk_m * s.ice * MAX(0, 1 - s.length / (0.6f * d->trunk_m));
-    v->level[end] = level + FREEBOARD_M * (1 - s.lake);
+    v->level[end] = level + (FREEBOARD_M + MIN(T(incise,0.003f) * d->trunk_m * s.steepness, 0.3f * (level - d->world->recipe->sea_level))) * (1 - s.lake);
     v->floor[end] = s.floor + cirque + 1;
     v->trough[end] = trough_radius(d, s.length, s.ice) * (1 - T(lk_tr,0.7f) * s.lake);
     v->depth[end] = s.lake * s.floor * (0.02f + 0.12f * s.ice);
@@ -46,16 +47,26 @@ static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
     if (segment_place(&v.segment, planes->area, spacing_m, from, to, v.reach_m))
         DISPATCH(w->isa, valley_cut)(planes, &v);
 
-    v.reach_m = T(fan_r,0.2f) * d->trunk_m;
-    if (s[0].lake < 1 && segment_place(&v.segment, planes->area, spacing_m, from, to, v.reach_m)) {
+    bool is_held = s[0].lake == 1;
+    if (is_held && levels[0] == d->world->recipe->sea_level)
+        return;
+    float floor = MAX(v.floor[0], v.floor[1]);
+    v.shelf_m = is_held ? lake_reach(floor, cell_size(d, level_for_lod(d, planes->area.lod))) : 0.7f * MIN(floor, 0.1f * d->trunk_m);
+    v.rim_m = is_held ? T(rim,0.002f) * d->trunk_m : 0;
+    v.reach_m = v.shelf_m + T(fan_r,0.2f) * d->trunk_m;
+    if (segment_place(&v.segment, planes->area, spacing_m, from, to, v.reach_m)) {
         v.fan_slope = 1.15f * (v.level[0] - v.level[1]) * sqrtf(v.segment.per_length2) + T(fan_s,0.02f);
+        if (!is_held)
+            v.shelf_m *= T(fan_s,0.02f) / v.fan_slope;
         DISPATCH(w->isa, valley_bear)(planes, &v);
     }
 }
 
-status valleys_draw(const drainage *d, work *w, const land *out)
+status valleys_draw(const drainage *d, work *w, const land *result)
 {
-    rect area = out->area;
+    rect area = rect_grown(result->area, 1);
+    land framed, *out = &framed;
+    TRY(relief_create(out, w, area));
     regions r;
     valley_planes planes = {area, (float)world_spacing(d->world, area.lod), out->height, out->channel, out->water_table};
     noise stretch = noise_pattern(T(str_w,1.1f) * d->trunk_m, (int)T(str_o,4), T(str_g,0.55f));
@@ -77,5 +88,8 @@ status valleys_draw(const drainage *d, work *w, const land *out)
         if (lines.points[k].role == WATER_FLOWS)
             draw_valley(d, w, &planes, lines.points + k, lines.levels + k, sections + k);
     DISPATCH(w->isa, valleys_end)(d, &planes);
+    DISPATCH(w->isa, valleys_soften)(&planes, result);
+    plane_copy(result->area, result->water_table, area, planes.water_table);
+    plane_set(result->area, result->channel, 0);
     return STATUS_OK;
 }

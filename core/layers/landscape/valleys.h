@@ -16,10 +16,11 @@ typedef struct {
 typedef struct {
     segment segment;
     float level[2], floor[2], trough[2], depth[2];
-    float least_along, reach_m, fan_slope;
+    float least_along, reach_m, fan_slope, shelf_m, rim_m;
 } valley;
 
 DECLARE_KERNEL(void, valleys_begin, const drainage *d, const valley_planes *planes);
 DECLARE_KERNEL(void, valley_cut, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valley_bear, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valleys_end, const drainage *d, const valley_planes *planes);
+DECLARE_KERNEL(void, valleys_soften, const valley_planes *planes, const land *out);

@@ -1,0 +1,52 @@
+#include "core/layers/landscape/painting.h"
+
+#include "core/vector/upsample.h"
+
+#define MARGIN_CELLS 5 /* Of open sea around the painting, for nodes that drift and coasts. */
+
+static const placed_image *land_image(const drainage *d)
+{
+    return &d->world->recipe->maps.items[landscape_of(d)->land_index].image;
+}
+
+/* The width of the finest detail that is followed. */
+static float finest_m(const drainage *d)
+{
+    return MAX(2 * (float)land_image(d)->step_m[0], cell_size(d, d->finest_level));
+}
+
+void painting_fit(drainage *d)
+{
+    layer_extent map = placed_image_extent(land_image(d), 0);
+    double half_m = map.side_m / 2, per_cell = 1 / world_spacing(d->world, d->trunk_lod);
+    rect cells = rect_between(0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
+                              floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
+    d->sole_province = rect_grown(cells, MARGIN_CELLS);
+    d->coast_play_m = T(play,0.6f) * finest_m(d);
+}
+
+/* A blurred edge is a ramp, which tells the distance for as far as it reaches. Each wider blur
+ * takes over where the one before has levelled off. */
+float painting_inland(const drainage *d, const double position[2])
+{
+    float blur_m = finest_m(d), side = 2 * placed_image_at(land_image(d), position, blur_m) - 1;
+    float inland = side * blur_m / 2, sure = fabsf(side);
+    while (sure > 0.5f && blur_m < 4 * d->trunk_m) {
+        blur_m *= 3;
+        float wider = (2 * placed_image_at(land_image(d), position, blur_m) - 1) * (side < 0 ? -1.0f : 1.0f);
+        inland += MAX(wider, 0) * (2 * sure - 1) * side * blur_m * 0.4f;
+        sure = MIN(sure, wider);
+    }
+    return inland;
+}
+
+status painting_smoothed(const drainage *d, work *w, int map, rect area, float **out)
+{
+    const recipe *r = d->world->recipe;
+    if (area.lod >= d->trunk_lod)
+        return painted_map_sample(&r->maps.items[map], r->spacing, w, area, out);
+    float *coarse;
+    TRY(painting_smoothed(d, w, map, upsample_source(area), &coarse));
+    SCRATCH(w, *out, rect_size(area));
+    return plane_upsample(w, UPSAMPLE_CUBIC, coarse, area, *out);
+}

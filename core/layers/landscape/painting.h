@@ -1,0 +1,12 @@
+/* core/layers/landscape/painting.h: what a landscape reads from painted maps. */
+#pragma once
+#include "core/layers/landscape/landscape.h"
+
+/* Sets the province, which holds all of the land map, and how far its coast may stray. */
+void painting_fit(drainage *d);
+
+/* Roughly the metres from a place to the painted coast, and negative at sea. */
+float painting_inland(const drainage *d, const double position[2]);
+
+/* One of the recipe's maps, as smooth as the trunks' lattice can follow. Takes it from scratch. */
+status painting_smoothed(const drainage *d, work *w, int map, rect area, float **out);
