@@ -77,6 +77,7 @@ static status finish_recipe(void *value, builder *b)
             return refuse(b->problem, STATUS_INVALID,
                           "layers[%zu] is \"%s\", which must come first", i, type->schema.name);
         r->has_rivers |= type->makes_rivers;
+        r->has_runoff |= type->makes_runoff;
         if (type->check)
             TRY(type->check(r->layers.items[i].value, r, b->problem));
         r->layer_bounds = type->bounds(r->layers.items[i].value, r, r->layer_bounds);

@@ -24,7 +24,7 @@ struct recipe {
     LIST(object_kind) objects;
 
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
-    bool has_rivers;
+    bool has_rivers, has_runoff;
     digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */
 };
 

@@ -124,6 +124,10 @@ static status erode(const erosion *e, work *w, land *out, bool as_change)
         plane_copy(out->area, out->channel, frame, base.channel);
     if (out->water_table)
         plane_copy(out->area, out->water_table, frame, base.water_table);
+    if (out->flow) {
+        plane_copy(out->area, out->flow, frame, base.flow);
+        plane_copy(out->area, out->deposits, frame, base.deposits);
+    }
     scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -20,6 +20,10 @@ typedef struct {
     /* These two are NULL when they are not wanted. */
     float *water_table; /* The level of the water that the ground drains to. */
     float *gullies;     /* From -1 on spurs to 1 in gullies. */
+
+    /* So are these, and without a `runoff` layer too. They start at 0, and reach 1. */
+    float *flow;     /* How much water gathers. */
+    float *deposits; /* How deep loose debris lies. */
 } land;
 
 /* The first `count` layers of a world. The last of them is the stack's top. */
@@ -44,7 +48,7 @@ typedef struct {
 
     /* Optional, for a layer that makes or moves water: the rivers and lakes near the area. */
     status (*waters)(const void *params, layer_stack self, work *w, rect area, water_list *out);
-    bool makes_rivers;
+    bool makes_rivers, makes_runoff;
 
     /* Optional. Checks the layer against the rest of the recipe. */
     status (*check)(const void *params, const recipe *r, problem *p);

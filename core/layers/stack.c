@@ -56,6 +56,10 @@ status land_create(land *out, const world *wd, work *w, rect area, bool moist)
         SCRATCH(w, out->water_table, rect_size(area));
         SCRATCH(w, out->gullies, rect_size(area));
     }
+    if (moist && wd->recipe->has_runoff) {
+        TRY(plane_create(w, area, 0, &out->flow));
+        TRY(plane_create(w, area, 0, &out->deposits));
+    }
     return STATUS_OK;
 }
 

@@ -17,7 +17,7 @@ status stack_fill(layer_stack stack, work *w, land *out);
 status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
 
 /* Takes planes from scratch: the heights, those that the world's layers need, and if `moist`, the
- * two that tell of water. */
+ * those that tell of water. */
 status land_create(land *out, const world *wd, work *w, rect area, bool moist);
 
 /* Where the recipe's pictures lie: those of its layers that end, from the top down, and then its

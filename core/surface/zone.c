@@ -46,9 +46,11 @@ static const field zone_fields[] = {
     {BAND("slope", TRAIT_SLOPE), .help = "Degrees"},
     {BAND("temperature", TRAIT_TEMPERATURE), .help = "°C"},
     {BAND("moisture", TRAIT_MOISTURE), .help = "From 0 to 1"},
-    {BAND("gully", TRAIT_GULLY), .help = "With an erosion layer: from -1 on spurs to 1 in gullies"},
+    {BAND("gully", TRAIT_GULLY), .help = "With an erosion or runoff layer: from -1 on spurs to 1 in gullies"},
     {BAND("noise", TRAIT_NOISE),
      .help = "Patches: half of the ground is above 0, a sixth above 1, and a fiftieth above 2"},
+    {BAND("flow", TRAIT_FLOW), .help = "With a runoff layer: from 0 on crests to 1 where much water gathers"},
+    {BAND("deposits", TRAIT_DEPOSITS), .help = "With a runoff layer: from 0 on bare rock to 1 on deep scree, gravel and silt"},
     {FIELD(zone, maps, TABLE), .item = &map_band_item, .max = MAX_MAPS,
      .help = "A band for any of the recipe's `maps`, from 0 to 1"},
 };

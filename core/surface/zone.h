@@ -11,6 +11,8 @@ typedef enum {
     TRAIT_MOISTURE,    /* 0 to 1. */
     TRAIT_GULLY,       /* -1 to 1. */
     TRAIT_NOISE,       /* In standard deviations. */
+    TRAIT_FLOW,        /* 0 to 1. */
+    TRAIT_DEPOSITS,    /* 0 to 1. */
     TRAIT_FIRST_MAP,   /* From 0 to 1. The recipe's other maps follow. */
     TRAIT_COUNT = TRAIT_FIRST_MAP + MAX_MAPS
 } trait;

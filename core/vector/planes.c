@@ -11,6 +11,13 @@ void plane_set(rect area, float *plane, float value)
         memcpy(plane + j * stride, plane, stride * sizeof *plane);
 }
 
+status plane_create(work *w, rect area, float value, float **out)
+{
+    SCRATCH(w, *out, rect_size(area));
+    plane_set(area, *out, value);
+    return STATUS_OK;
+}
+
 void plane_copy(rect to_area, float *to, rect from_area, const float *from)
 {
     rect both = rect_common(to_area, from_area);

@@ -4,6 +4,9 @@
 
 void plane_set(rect area, float *plane, float value);
 
+/* Takes a plane from scratch, and sets it. */
+status plane_create(work *w, rect area, float value, float **out);
+
 /* Copies the samples that the two areas, of one lod, have in common. */
 void plane_copy(rect to_area, float *to, rect from_area, const float *from);
 

@@ -161,4 +161,4 @@ static status draw_ground(const drainage *d, work *w, const land *out)
 }
 
 const network_laws drainage_laws = {survey, .raise_trunk = raise_trunk, raise_middle, raise_source,
-                                    draw_ground};
+                                    .draw_ground = draw_ground};

@@ -29,7 +29,6 @@ struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
     status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
     int straightenings; /* How often the trunks are pulled taut. */
-    bool joins_early;   /* A stream may join a larger one before their common node. */
     float wander;       /* How far even steep streams stray, as a share of a link. */
 
     /* Optional: how far inland a place is, if a painting says. */
@@ -45,6 +44,9 @@ struct network_laws {
                          float run, uint64_t hash);
     void (*raise_source)(const drainage *d, node *n, const node *below, float run, float cell_m,
                          uint64_t hash);
+
+    /* Optional: what becomes of a node that has its way down, now that it has its neighbours. */
+    node (*adjust)(const drainage *d, const lattice *fine, spot s);
 
     /* Fills every plane with the ground between the rivers, at a lod that has a level. */
     status (*draw_ground)(const drainage *d, work *w, const land *out);

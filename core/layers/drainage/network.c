@@ -161,28 +161,6 @@ static node new_source(const refinement *r, spot s)
     return n;
 }
 
-/* Streams that made for one node would meet there in a star. So a new node may drain to the larger
- * river beside it, if that is lower. */
-static node joined_early(const refinement *r, spot s)
-{
-    node n = *node_at(&r->fine, s);
-    if (n.kind != NODE_LAND || n.length > 4 * r->drainage->trunk_m)
-        return n;
-    int ahead = n.down;
-    float nearest = 1.1f * offset_length(offset_to(&r->fine, s, ahead));
-    for (int turn = 1; turn < DIRECTIONS; turn += 4) {
-        int direction = turned(ahead, turn);
-        const node *other = node_beside(&r->fine, s, direction);
-        float way = offset_length(offset_to(&r->fine, s, direction));
-        if (other->down == turned(direction, turn == 1 ? 4 : 2) && other->kind == NODE_LAND && way < nearest &&
-            other->length > 1.1f * n.length + 2 * r->fine.cell_m && other->height + LEAST_SLOPE * way < n.height) {
-            nearest = way;
-            n.down = (int8_t)direction;
-        }
-    }
-    return n;
-}
-
 /* Fills one block of a level from the level before: rounds the old nodes, splits the edges, and
  * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider area.
  */
@@ -211,7 +189,7 @@ static status refine(const void *context, work *w, const grid *out)
     }
     FOR_EACH_SPOT (s, area)
         *node_at(&result, s) = node_at(&r.fine, s)->down == UNROUTED   ? new_source(&r, s)
-                               : d->laws->joins_early && !is_old(s) ? joined_early(&r, s)
+                               : d->laws->adjust ? d->laws->adjust(d, &r.fine, s)
                                                                     : *node_at(&r.fine, s);
     return STATUS_OK;
 }

@@ -31,6 +31,7 @@ static status follow_rivers(const drainage *d, work *w, const land *framed, cons
         size_t other = rivers.points[k].role == WATER_FLOWS ? k + 1 : k - (k > 0);
         float lowest = rivers.levels[k] == rivers.levels[other] ? -INFINITY : gap + FREEBOARD_M;
         lifts.levels[k] = isnan(gap) ? 0 : clamp(0, lowest, gap + FREEBOARD_M + T(deadband,0.15f) * (float)spacing_m);
+        lifts.levels[k] = clamp(lifts.levels[k], -(float)spacing_m, (float)spacing_m);
     }
     shores near, lifted;
     TRY(shores_find(&near, w, out->area, spacing_m, &rivers, WATER_FLOWS, RIVER_REACH));

@@ -13,7 +13,7 @@ static float floor_width(const drainage *d, const node *n, float chance)
 {
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
-    float floor = d->params->valley_width / 2 * (size - T(fl_0,0.1f)) * (0.35f + 1.3f * chance) *
+    float floor = d->params->valley_width / 2 * (size + T(fl_i,0.15f) * ice_of(n) - T(fl_0,0.1f)) * (0.35f + 1.3f * chance) *
                   (T(fl_a,0.25f) + T(fl_b,0.75f) * ice_of(n) + T(fl_c,0.6f) * flat);
     return MAX(0, floor / (1 + floor / (T(fl_max,0.5f) * d->trunk_m)));
 }
@@ -119,6 +119,57 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
     n->floor = 0;
     n->kind = NODE_LAND;
     n->height = climb(d, below->height, rise_to(d, n, below, run, hash_unit(hash, 2)));
+    if (below->kind == NODE_LAKE && run < below->floor)
+        flood(d, n, below, below->floor - run);
 }
 
-const network_laws landscape_laws = {landscape_survey, 3, true, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, landscape_draw_ground};
+/* Streams that made for one node would meet there in a star. So a new node may drain to the larger
+ * river beside it, if that is lower. */
+static node joined_early(const drainage *d, const lattice *fine, spot s)
+{
+    node n = *node_at(fine, s);
+    if (is_old(s) || n.length > 4 * d->trunk_m)
+        return n;
+    int ahead = n.down;
+    float nearest = 1.1f * offset_length(offset_to(fine, s, ahead));
+    for (int turn = 1; turn < DIRECTIONS; turn += 4) {
+        int direction = turned(ahead, turn);
+        const node *other = node_beside(fine, s, direction);
+        float way = offset_length(offset_to(fine, s, direction));
+        if (other->down == turned(direction, turn == 1 ? 4 : 2) && other->kind == NODE_LAND && way < nearest &&
+            other->length > 1.1f * n.length + 2 * fine->cell_m && other->height + LEAST_SLOPE * way < n.height) {
+            nearest = way;
+            n.down = (int8_t)direction;
+        }
+    }
+    return n;
+}
+
+/* A stream that runs beside a larger one cannot stand above that one's valley side. It is lowered no
+ * further than the node below it was, so it still falls. */
+static node adjust(const drainage *d, const lattice *fine, spot s)
+{
+    if (node_at(fine, s)->kind != NODE_LAND)
+        return *node_at(fine, s);
+    node n = joined_early(d, fine, s);
+    const node *below = node_beside(fine, s, n.down);
+    float most = n.height;
+    FOR_EACH_DIRECTION (direction) {
+        const node *other = node_beside(fine, s, direction);
+        if (other->kind == NODE_LAKE && other->height == n.height)
+            return n; /* It holds a lake back. */
+        if (other->length <= 1.7f * (n.length + fine->cell_m))
+            continue;
+        float way = offset_length(offset_to(fine, s, direction));
+        most = MIN(most, other->height + most_rise(d, other, way));
+        if (other->kind == NODE_LAKE && way < other->floor && below->kind == NODE_LAKE && below->height == other->height) {
+            flood(d, &n, below, other->floor - way);
+            return n;
+        }
+    }
+    n.height = MAX(most, lerp(below->height, n.height, 0.05f));
+    n.water_table = MIN(n.water_table, n.height);
+    return n;
+}
+
+const network_laws landscape_laws = {landscape_survey, 3, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, adjust, landscape_draw_ground};

@@ -25,10 +25,38 @@ void painting_fit(drainage *d)
     d->coast_play_m = T(play,0.6f) * finest_m(d);
 }
 
+/* Both parts of a smooth random vector, from -1/2 to 1/2. x and z are in its cells. */
+static offset random_vector(uint64_t seed, double x, double z)
+{
+    int64_t i = floor_int(x), j = floor_int(z);
+    float east = smoothstep((float)(x - (double)i)), south = smoothstep((float)(z - (double)j));
+    offset sum = {-0.5f, -0.5f};
+    for (int k = 0; k < 4; k++) {
+        uint64_t hash = hash_cell(seed, i + k % 2, j + k / 2);
+        float weight = (k % 2 ? east : 1 - east) * (k / 2 ? south : 1 - south);
+        sum = (offset){sum.x + weight * hash_unit(hash, 0), sum.z + weight * hash_unit(hash, 1)};
+    }
+    return sum;
+}
+
+/* The painting is read a little aside, which gives its strokes capes and bays. */
+static void stray(const drainage *d, const double place[2], double aside[2])
+{
+    double size_m = placed_image_extent(land_image(d), 0).side_m / T(cape_n,14);
+    aside[0] = place[0], aside[1] = place[1];
+    for (uint64_t octave = 0; octave < 5; octave++, size_m /= 2.1) {
+        offset by = random_vector(hash_with(d->seed, octave), place[0] / size_m, place[1] / size_m);
+        double reach_m = size_m * (T(cape,0.3f) + 0.12 * (double)octave);
+        aside[0] += by.x * reach_m, aside[1] += by.z * reach_m;
+    }
+}
+
 /* A blurred edge is a ramp, which tells the distance for as far as it reaches. Each wider blur
  * takes over where the one before has levelled off. */
-float painting_inland(const drainage *d, const double position[2])
+float painting_inland(const drainage *d, const double place[2])
 {
+    double position[2];
+    stray(d, place, position);
     float blur_m = finest_m(d), side = 2 * placed_image_at(land_image(d), position, blur_m) - 1;
     float inland = side * blur_m / 2, sure = fabsf(side);
     while (sure > 0.5f && blur_m < 4 * d->trunk_m) {
@@ -40,13 +68,13 @@ float painting_inland(const drainage *d, const double position[2])
     return inland;
 }
 
-status painting_smoothed(const drainage *d, work *w, int map, rect area, float **out)
+status painting_smoothed(const drainage *d, work *w, int map, int lod, rect area, float **out)
 {
     const recipe *r = d->world->recipe;
-    if (area.lod >= d->trunk_lod)
+    if (area.lod >= lod)
         return painted_map_sample(&r->maps.items[map], r->spacing, w, area, out);
     float *coarse;
-    TRY(painting_smoothed(d, w, map, upsample_source(area), &coarse));
+    TRY(painting_smoothed(d, w, map, lod, upsample_source(area), &coarse));
     SCRATCH(w, *out, rect_size(area));
     return plane_upsample(w, UPSAMPLE_CUBIC, coarse, area, *out);
 }

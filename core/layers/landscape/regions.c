@@ -18,9 +18,11 @@ status regions_fill(const drainage *d, work *w, rect area, regions *out)
     TRY(noise_plane(&ranges, domain, 2, w, &out->grain));
     TRY(noise_plane(&glaciers, domain, 3, w, &out->ice));
     if (landscape_of(d)->land_index >= 0 && area.lod >= d->trunk_lod)
-        TRY(painting_smoothed(d, w, landscape_of(d)->land_index, area, &out->painted_land));
-    if (landscape_of(d)->mountain_index >= 0)
-        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, area, &out->painted_mountains));
+        TRY(painting_smoothed(d, w, landscape_of(d)->land_index, 0, area, &out->painted_land));
+    if (landscape_of(d)->mountain_index >= 0) {
+        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, d->trunk_lod, area, &out->painted_mountains));
+        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, d->trunk_lod + 2, area, &out->foothills));
+    }
     DISPATCH(w->isa, regions_shape)(d, out);
     return STATUS_OK;
 }

@@ -9,7 +9,7 @@ typedef struct {
     float *steepness; /* Of the hillsides, as rise over run. */
     float *ice;       /* From 0 to 1. */
     float *grain;     /* Ranges run along its contours. */
-    float *painted_land, *painted_mountains; /* NULL without the map. */
+    float *painted_land, *painted_mountains, *foothills; /* NULL without the map. */
 } regions;
 
 /* Takes the planes from scratch. */

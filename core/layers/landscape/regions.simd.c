@@ -18,9 +18,10 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
         vfloat uplift = vsmoothstep(core * T(up_k,0.6f) + T(up_o,0.55f));
         if (r->painted_mountains) {
             vfloat painted = vclamp(vload(r->painted_mountains + at), 0, 1);
-            uplift = vmin(painted * (1.25f + 0.15f * massif), vall(1));
+            vfloat around = vload(r->foothills + at);
+            uplift = vmin(vmax(painted * 0.85f + around * 0.4f, around * 0.9f) * (1.05f + 0.15f * massif), vall(1));
             above_coast = vmax(above_coast, vlerp(above_coast, vall(0.5f), vsmoothstep(4.0f * painted)));
-            vstore(r->grain + at, painted);
+            vstore(r->grain + at, around);
         }
         if (r->painted_land)
             above_coast = (vload(r->painted_land + at) - 0.5f) * (40 * d->trunk_m / p->continent_size);

@@ -48,7 +48,7 @@ static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
         DISPATCH(w->isa, valley_cut)(planes, &v);
 
     bool is_held = s[0].lake == 1;
-    if (is_held && levels[0] == d->world->recipe->sea_level)
+    if (is_held ? levels[0] == d->world->recipe->sea_level : s[1].length < MIN(d->params->spring, T(fan_len,0.3f) * d->trunk_m))
         return;
     float floor = MAX(v.floor[0], v.floor[1]);
     v.shelf_m = is_held ? lake_reach(floor, cell_size(d, level_for_lod(d, planes->area.lod))) : 0.7f * MIN(floor, 0.1f * d->trunk_m);

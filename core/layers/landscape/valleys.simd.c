@@ -28,7 +28,7 @@ void KERNEL(valley_cut)(const valley_planes *planes, const valley *source)
     valley_planes p = *planes;
     valley v = *source;
     size_t stride = rect_stride(p.area);
-    float per_reach = 1 / v.reach_m, tilt = T(tilt,0.012f), bluff_w = T(bluff_w,0.1f) * 4096, far = T(far,2.0f) * v.reach_m;
+    float kink = T(kink,0.25f), per_reach = 1 / v.reach_m, tilt = T(tilt,0.012f), bluff_w = T(bluff_w,0.1f) * 4096, far = T(far,2.0f) * v.reach_m;
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES) {
         vint inside = segment_holds(&v.segment, i);
@@ -37,7 +37,7 @@ void KERNEL(valley_cut)(const valley_planes *planes, const valley *source)
             vfloat along, way = vsqrt(segment_distance2(&v.segment, p.spacing_m, i, j, &along));
             vfloat t = vclamp(along, 0, 1), floor = between(v.floor, t), trough = between(v.trough, t);
             vfloat distance = way * vload(p.stretch + at), beyond = vmax(distance - floor, vall(0));
-            vfloat wall = vsqrt(beyond * beyond + trough * trough) - trough;
+            vfloat wall = vlerp(vsqrt(beyond * beyond + trough * trough) - trough, beyond, vall(kink));
             vfloat fading = vmax(way * per_reach - 0.7f, vall(0));
             vfloat across = vmin(distance / floor, vall(1));
             vfloat bed = between(v.depth, t) * (1.0f - across * across);
