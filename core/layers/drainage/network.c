@@ -155,6 +155,7 @@ static node new_source(const refinement *r, spot s)
 
     const node *below = node_beside(&r->fine, s, n.down);
     float run = offset_length(offset_to(&r->fine, s, n.down));
+    n.length = MIN(d->laws->head_length * r->fine.cell_m, below->kind == NODE_SEA ? INFINITY : below->length);
     d->laws->raise_source(d, &n, below, run, r->fine.cell_m, hash);
     n.water_table = below->water_table;
     n.phase = below->phase + run / meander_length(d, 0);

@@ -4,7 +4,7 @@
 
 typedef struct {
     drainage_params network;
-    float glaciers, plateau, winding;
+    float glaciers, incision, winding;
     char land_map[NAME_SIZE], mountain_map[NAME_SIZE];
     int land_index, mountain_index; /* Negative without the map. */
 } landscape_params;

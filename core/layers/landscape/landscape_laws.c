@@ -22,16 +22,17 @@ static float floor_width(const drainage *d, const node *n, float chance)
 static float wall_rise(const drainage *d, const node *n, float distance)
 {
     float beyond = MAX(0, distance - n->floor), trough = trough_radius(d, n->length, ice_of(n));
-    return n->steepness * (sqrtf(beyond * beyond + trough * trough) - trough);
+    return T(wall,0.65f) * n->steepness * (sqrtf(beyond * beyond + trough * trough) - trough);
 }
 
 /* What a river falls from `length` on, over `run`. Ice flattens the upper valleys. */
 static float natural_fall(const drainage *d, const node *n, float length, float run)
 {
-    float great = 1 + length / (T(great,14) * d->trunk_m);
+    float incision = landscape_of(d)->incision;
+    float great = 1 + length / d->trunk_m * (1 / T(great,14) + T(inc_g,1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn,0.45f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return T(fall,1.0f) * n->steepness * (T(fall_p,0.45f) + (1 - T(fall_p,0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
+    return (1 - incision) * T(uplift,0.025f) * n->steepness * mountainous * run + T(fall,1.0f) * n->steepness * (T(fall_p,0.45f) + (1 - T(fall_p,0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }
 
 static bool is_tributary(const node *n, const node *below, float run)
@@ -172,4 +173,4 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
     return n;
 }
 
-const network_laws landscape_laws = {landscape_survey, 3, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, adjust, landscape_draw_ground};
+const network_laws landscape_laws = {landscape_survey, 3, 0.42f, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, adjust, landscape_draw_ground};

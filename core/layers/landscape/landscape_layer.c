@@ -31,15 +31,17 @@ static const field landscape_fields[] = {
     {NUMBER(range_size, NAN, 500, 1e7), .help = "The size of mountain ranges and plains; by default 60000"},
     {NUMBER(mountains, 0.45, 0, 1), .help = "The share of the land that is mountains, without a `mountain_map`"},
     {NUMBER(height, NAN, 10, 2e4), .help = "No peak reaches this many metres above the sea; by default 4600"},
-    {NUMBER(mountain_slope, 33, 2, 70), .help = "The slope of mountainsides, in degrees"},
-    {NUMBER(plain_slope, 4, 0.2, 45), .help = "The slope of the low hills between them"},
+    {NUMBER(mountain_slope, 30, 2, 70), .help = "The slope of mountainsides, in degrees"},
+    {NUMBER(plain_slope, 6, 0.2, 45), .help = "The slope of the low hills between them"},
     {FIELD(landscape_params, glaciers, NUMBER), .fallback = 0.5, .max = 1,
      .help = "How much of the mountains ice has shaped, with troughs, cirques, hanging valleys and fjords"},
+    {FIELD(landscape_params, incision, NUMBER), .max = 1,
+     .help = "How deep the great rivers have cut. At 1 they run nearly level through any highland"},
     {FIELD(landscape_params, winding, NUMBER), .max = 1,
      .help = "How much the valleys themselves wind, as gorges do"},
     {NUMBER(cliff_height, NAN, 0, 500), .help = "Of the cliffs where steep land meets the sea; by default 40"},
     {NUMBER(valley_width, NAN, 0, 1e4), .help = "The floor of a main valley; by default 600"},
-    {NUMBER(spring, NAN, 10, 1e6), .help = "How many metres down its valley a stream begins; by default 1500"},
+    {NUMBER(spring, NAN, 10, 1e6), .help = "How many metres down its valley a stream begins; by default 2200"},
     {NUMBER(river_width, 18, 0.5, 500), .help = "The width of a river 20 km long, in metres"},
     {NUMBER(meanders, 1, 0, 1), .help = "How much rivers wind on level ground"},
     {NUMBER(lakes, 0.3, 0, 1), .help = "How common lakes are. At 0 there are no fjords either"},
@@ -52,7 +54,7 @@ static void scale_defaults(drainage_params *p, double map_side_m)
     struct {
         float *member, usual, most;
     } sizes[] = {{&p->continent_size, 200000, 1e7f}, {&p->sea_depth, 200, 1e4f}, {&p->range_size, 60000, 1e7f}, {&p->height, 4600, 9000},
-                 {&p->cliff_height, 40, 500}, {&p->valley_width, 600, 1e4f}, {&p->spring, 1500, 1e6f}};
+                 {&p->cliff_height, 40, 500}, {&p->valley_width, 600, 1e4f}, {&p->spring, 2200, 1e6f}};
     for (size_t k = 0; k < COUNT_OF(sizes); k++)
         if (isnan(*sizes[k].member))
             *sizes[k].member = MIN(sizes[k].usual * p->valley_spacing / USUAL_SPACING_M, sizes[k].most);

@@ -16,12 +16,12 @@ static void corner_values(const drainage *d, const node *n, float cell_m, float 
 
 static float head_length(const drainage *d, float ice)
 {
-    return d->trunk_m * (T(head,0.13f) + T(head_i,0.09f) * ice);
+    return d->trunk_m * (T(head,0.13f) + T(head_i,0.09f) * ice) * (1 - T(inc_h,0.5f) * landscape_of(d)->incision);
 }
 
 static void set_end(const drainage *d, valley *v, int end, float level, valley_section s)
 {
-    float cirque = T(cirque,0.035f) * d->trunk_m * s.ice * MAX(0, 1 - s.length / (0.6f * d->trunk_m));
+    float cirque = T(cirque,0.035f) * d->trunk_m * s.ice * MAX(0, 1 - s.length / (0.8f * d->trunk_m));
     v->level[end] = level + (FREEBOARD_M + MIN(T(incise,0.003f) * d->trunk_m * s.steepness, 0.3f * (level - d->world->recipe->sea_level))) * (1 - s.lake);
     v->floor[end] = s.floor + cirque + 1;
     v->trough[end] = trough_radius(d, s.length, s.ice) * (1 - T(lk_tr,0.7f) * s.lake);

@@ -11,7 +11,7 @@ void KERNEL(valleys_begin)(const drainage *d, const valley_planes *p)
         vfloat stretch = 1.0f + T(stretch,0.14f) * vclamp(vload(p->stretch + at), -2.2f, 2.2f);
         vstore(p->stretch + at, stretch);
         vstore(p->height + at, vload(p->height + at) + steepness * stretch * (T(backstop,0.5f) * d->trunk_m));
-        vstore(p->steepness + at, steepness * (1.0f + T(ice_st,0.3f) * vload(p->ice + at)) * (T(pl_k,0.5f) + (1 - T(pl_k,0.5f)) * mountainous));
+        vstore(p->steepness + at, T(wall,0.65f) * steepness * (1.0f + T(ice_st,0.3f) * vload(p->ice + at)) * (T(pl_k,0.7f) + (1 - T(pl_k,0.7f)) * mountainous));
         vstore(p->bluff + at, steepness * (1.0f - mountainous) * (T(bluff,0.08f) * d->trunk_m));
         vstore(p->fans + at, vall(-FAR_M));
         vstore(p->gorges + at, vall(FAR_M));
@@ -38,7 +38,7 @@ void KERNEL(valley_cut)(const valley_planes *planes, const valley *source)
             vfloat t = vclamp(along, 0, 1), floor = between(v.floor, t), trough = between(v.trough, t);
             vfloat distance = way * vload(p.stretch + at), beyond = vmax(distance - floor, vall(0));
             vfloat wall = vlerp(vsqrt(beyond * beyond + trough * trough) - trough, beyond, vall(kink));
-            vfloat fading = vmax(way * per_reach - 0.7f, vall(0));
+            vfloat fading = vmax(way * per_reach - 0.75f, vall(0));
             vfloat across = vmin(distance / floor, vall(1));
             vfloat bed = between(v.depth, t) * (1.0f - across * across);
             vfloat h = between(v.level, vclamp(along, v.least_along, 1)) - bed +
