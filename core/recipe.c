@@ -64,6 +64,15 @@ static status check_objects(const recipe *r, problem *p)
     return STATUS_OK;
 }
 
+static status prepare_layer(const recipe *r, size_t index, builder *b)
+{
+    const variant *prepared = &r->layers.items[index];
+    status st = layer_type_of(prepared)->prepare(prepared->value, r, index, b);
+    if (st == STATUS_INVALID)
+        problem_locate_item(b->problem, "layers", index);
+    return st;
+}
+
 static status finish_recipe(void *value, builder *b)
 {
     recipe *r = value;
@@ -73,7 +82,9 @@ static status finish_recipe(void *value, builder *b)
 
     for (size_t i = 0; i < r->layers.count; i++) {
         const layer_type *type = layer_type_of(&r->layers.items[i]);
-        if (type->makes_rivers && i > 0)
+        if (type->prepare)
+            TRY(prepare_layer(r, i, b));
+        else if (type->makes_rivers && i > 0)
             return refuse(b->problem, STATUS_INVALID,
                           "layers[%zu] is \"%s\", which must come first", i, type->schema.name);
         r->has_rivers |= type->makes_rivers;
@@ -88,7 +99,10 @@ static status finish_recipe(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "range is [%g, %g], but must rise by at least 1 m", r->range.min,
                       r->range.max);
-    if (r->has_rivers && (r->sea_level <= r->range.min || r->sea_level >= r->range.max))
+
+    /* An image's rivers may leave it far above the sea. */
+    bool needs_sea = r->has_rivers && layer_type_of(&r->layers.items[0])->makes_rivers;
+    if (needs_sea && (r->sea_level <= r->range.min || r->sea_level >= r->range.max))
         return refuse(b->problem, STATUS_INVALID,
                       "range is [%g, %g], but must hold the sea_level of %g, for rivers to reach",
                       r->range.min, r->range.max, r->sea_level);

@@ -58,6 +58,12 @@ static status find_waters(const void *params, layer_stack self, work *w, rect ar
     return STATUS_OK;
 }
 
+static bool curve_ignores_seed(const void *params)
+{
+    (void)params;
+    return true;
+}
+
 const layer_type curve_layer = {
     {"curve", "Reshapes the heights below it, rivers and lakes too, into terraces and plateaus",
      SCHEMA(curve, curve_layer_fields), check_curve},
@@ -65,4 +71,5 @@ const layer_type curve_layer = {
     .bounds = curve_bounds,
     .fill = fill_curve,
     .waters = find_waters,
+    .ignores_seed = curve_ignores_seed,
 };

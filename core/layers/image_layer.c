@@ -1,6 +1,7 @@
 /* core/layers/image_layer.c: the `image` layer, which adds a height map to what is below it. */
+#include "core/layers/image_layer.h"
+
 #include "core/layers/mask.h"
-#include "core/layers/placed_image.h"
 #include "core/layers/stack.h"
 
 typedef struct {
@@ -109,10 +110,22 @@ static bool image_extent(const void *params, layer_stack self, layer_extent *out
     return p->edge != EDGE_REPEAT;
 }
 
+static bool image_ignores_seed(const void *params)
+{
+    const image_params *p = params;
+    return p->image.offset_rule != OFFSET_SEED && mask_ignores_seed(p->mask);
+}
+
 const layer_type image_layer = {
     {"image", "Adds a height map to the layers below", SCHEMA(image_params, image_fields),
      finish_image},
     .bounds = image_bounds,
     .fill = fill_image,
     .extent = image_extent,
+    .ignores_seed = image_ignores_seed,
 };
+
+placed_image *image_of_layer(const variant *layer)
+{
+    return layer_type_of(layer) == &image_layer ? layer->value : NULL;
+}

@@ -1,13 +1,14 @@
 #include "core/layers/layer.h"
 
 /* clang-format off */
-#define EACH_LAYER(row) \
-    row(noise_layer)    \
-    row(image_layer)    \
-    row(drainage_layer) \
+#define EACH_LAYER(row)  \
+    row(noise_layer)     \
+    row(image_layer)     \
+    row(drainage_layer)  \
     row(landscape_layer) \
-    row(erosion_layer)  \
-    row(runoff_layer)  \
+    row(rivers_layer)    \
+    row(erosion_layer)   \
+    row(runoff_layer)    \
     row(curve_layer)
 /* clang-format on */
 

@@ -56,6 +56,13 @@ typedef struct {
     /* Optional, for a layer whose land lies in one place, which a search from the origin could
      * miss. False if it goes on for ever. */
     bool (*extent)(const void *params, layer_stack self, layer_extent *out);
+
+    /* Optional, for a layer that studies those below it once, when the recipe is read. It is
+     * layers[index]. Any other layer that makes rivers must come first. */
+    status (*prepare)(void *params, const recipe *r, size_t index, builder *b);
+
+    /* Optional. True if it does the same for every seed. */
+    bool (*ignores_seed)(const void *params);
 } layer_type;
 
 extern const schema *const layer_schemas[];
@@ -63,4 +70,10 @@ extern const schema *const layer_schemas[];
 static inline const layer_type *layer_type_of(const variant *layer)
 {
     return (const layer_type *)layer->schema;
+}
+
+static inline bool layer_ignores_seed(const variant *layer)
+{
+    const layer_type *type = layer_type_of(layer);
+    return type->ignores_seed && type->ignores_seed(layer->value);
 }

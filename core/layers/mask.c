@@ -69,6 +69,11 @@ static const schema by_map = {"map", "A painted map", SCHEMA(ramp_mask, map_mask
                               finish_map_mask};
 const schema *const mask_schemas[] = {&by_noise, &by_height, &by_map, NULL};
 
+bool mask_ignores_seed(variant mask)
+{
+    return mask.schema != &by_noise;
+}
+
 status mask_apply(variant mask, layer_stack self, work *w, const land *below, float *own)
 {
     const recipe *r = self.world->recipe;

@@ -15,5 +15,7 @@ static inline interval mask_bounds(variant mask, interval own)
     return mask.schema ? (interval){MIN(own.min, 0), MAX(own.max, 0)} : own;
 }
 
+bool mask_ignores_seed(variant mask);
+
 /* Scales `own`, which the top layer is about to add to `below`. With no mask it does nothing. */
 status mask_apply(variant mask, layer_stack self, work *w, const land *below, float *own);

@@ -21,6 +21,8 @@ status stack_fill(layer_stack stack, work *w, land *out)
 {
     if (stack.count == 0) {
         plane_set(out->area, out->height, 0);
+        if (out->channel)
+            plane_set(out->area, out->channel, 0);
         if (out->water_table)
             plane_set(out->area, out->water_table, stack.world->recipe->sea_level);
         if (out->gullies)

@@ -33,7 +33,7 @@ typedef struct {
     size_t bytes;    /* The memory that it holds, apart from its shares. */
     bool built_in;
     recipe_image *images;
-    recipe_share *shares; /* Its images and their data: URIs. */
+    recipe_share *shares; /* Its images, their data: URIs, and what is derived from them. */
 
     atomic_int references;
     pool pool;

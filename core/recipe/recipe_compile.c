@@ -206,6 +206,29 @@ static status read_image(builder *b, const image_request *request, decoded_image
     return st == STATUS_OK ? share_pyramid(c, &job, out, b->problem) : st;
 }
 
+typedef struct {
+    deriver *make;
+    const void *context;
+} derivation;
+
+static status make_derived(const void *context, shared_item *out, problem *p)
+{
+    const derivation *d = context;
+    (void)p;
+    return d->make(d->context, &out->memory, &out->value);
+}
+
+static status derive(builder *b, digest name, deriver *make, const void *context, const void **out)
+{
+    compiling *c = (compiling *)b;
+    const shared_item *item;
+    if (!c->source->decode)
+        return STATUS_OK;
+    TRY(share(c, name, make_derived, &(derivation){make, context}, &item, b->problem));
+    *out = item->value;
+    return STATUS_OK;
+}
+
 /* Puts one black pixel in the image's place, which no key of a layer can be wrong for. */
 static status skip_image(builder *b, const image_request *request, decoded_image *out)
 {
@@ -224,7 +247,8 @@ static int add_to_digest(const char *text, size_t size, void *sum)
 
 static status compile(loaded_recipe *r, image_source *images, problem *p)
 {
-    compiling c = {{{&r->pool, p, skip_image, &c.reader.fingerprint, &r->recipe.maps}}, r, images};
+    compiling c = {
+        {{&r->pool, p, skip_image, &c.reader.fingerprint, &r->recipe.maps, derive}}, r, images};
     if (!images->decode)
         return reader_read(&c.reader, &recipe_schema, r->json, &r->recipe);
 

@@ -96,6 +96,9 @@ struct image_request;
 struct decoded_image;
 struct painted_maps;
 
+/* Makes something in `memory`, and points *out at it. */
+typedef status deriver(const void *context, pool *memory, void **out);
+
 /* What `finish` may use. */
 struct builder {
     pool *pool; /* Lives as long as the value. */
@@ -106,4 +109,8 @@ struct builder {
                          struct decoded_image *out);
     digest *fingerprint; /* For `finish` to add what no key shows, such as an image's pixels. */
     struct painted_maps *maps; /* They are read before all that can name them. */
+
+    /* For what is costly to make from images. Recipes that give the same name share it. Where the
+     * images are not read, it leaves *out alone. */
+    status (*derive)(builder *b, digest name, deriver *make, const void *context, const void **out);
 };

@@ -1,0 +1,18 @@
+/* core/layers/rivers/valleys.h: fits the ground to the water that was found in it. */
+#pragma once
+#include "core/layers/layer.h"
+#include "core/water/shores.h"
+
+#define DEEPEST_DREDGING_M 40.0f /* Below a surface of water that the image shows. */
+
+/* Planes over the land's area. */
+typedef struct {
+    shores rivers, lakes;
+    const float *plain;    /* The ground without what the seed adds to it. */
+    const float *offshore; /* Metres from the shore, on such a surface. NULL if there is none. */
+    float flat_sea;        /* The sea's level if it is one, and otherwise -INFINITY. */
+    float sea_level, height_step, spacing_m;
+} valleys;
+
+/* Changes `height`, fills `channel`, and fits `water_table` to the water and the ground. */
+DECLARE_KERNEL(void, valleys_fit, const valleys *v, const land *out);
