@@ -1,10 +1,9 @@
 /* server/commands/get.c: any GET, through the same routes, without a server. */
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "server/commands/command.h"
+#include "server/commands/output.h"
 #include "server/request/pipeline.h"
 
 typedef struct {
@@ -20,23 +19,12 @@ static const schema get_schema = {SCHEMA(get_options, get_fields)};
 /* Writes the reply that is ready, and the rest of it if it is a stream. */
 static status save(exchange *x, work *w, const char *path)
 {
-    FILE *file = path ? fopen(path, "wb") : stdout;
+    output out = output_open(path);
     status st = STATUS_OK;
-    bool written = file;
-    while (written && st == STATUS_OK) {
-        written = fwrite(x->reply.body->bytes, 1, x->reply.body->size, file) == x->reply.body->size;
-        if (!x->reply.has_more)
-            break;
+    while (st == STATUS_OK && output_write(&out, x->reply.body->bytes, x->reply.body->size) &&
+           x->reply.has_more)
         st = pipeline_run_more(x, w);
-    }
-    struct stat made;
-    bool is_own_file = path && file && lstat(path, &made) == 0 && S_ISREG(made.st_mode);
-    if ((file && fclose(file) != 0) || !written)
-        st = refuse(&x->problem, STATUS_FAILED, "cannot write %s: %s", path ? path : "the output",
-                    strerror(errno));
-    if (st != STATUS_OK && is_own_file)
-        unlink(path); /* A raw raster that is cut short could pass for a smaller one. */
-    return st;
+    return output_close(&out, st, &x->problem);
 }
 
 /* Without headers, a range that was found or defaulted would be lost. */

@@ -1,15 +1,13 @@
 /* server/commands/preview.c: a sheet of shaded maps, one for each world, painted on all threads. */
-#include <errno.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/layers/stack.h"
 #include "core/surface/map.h"
 #include "server/commands/command.h"
 #include "server/commands/drawing.h"
+#include "server/commands/output.h"
 #include "server/commands/place.h"
+#include "server/jobs/workers.h"
 #include "server/request/open_world.h"
 
 #define MAX_WORLDS 64
@@ -51,9 +49,10 @@ typedef struct {
     rect frame;             /* On the sheet. */
     double west_m, north_m; /* Its corner. */
     double pixel_m;
+    open_world opened; /* Its edits are pinned, so that all tiles show one revision. */
 } panel;
 
-/* Each thread takes the next tile until none is left, or one has failed. */
+/* Each worker takes the next tile until none is left, or one has failed. */
 typedef struct {
     app *app;
     drawing drawing;
@@ -62,8 +61,12 @@ typedef struct {
 
     atomic_int taken;
     _Atomic status outcome;
-    problem problem; /* Belongs to the thread that set `outcome`, until all have finished. */
 } sheet;
+
+typedef struct {
+    job job; /* Comes first. */
+    sheet *sheet;
+} painter;
 
 /* All of the recipe's pictures with some room around them, or else the origin. */
 static layer_extent usual_view(const world *wd)
@@ -102,6 +105,24 @@ static status aim_panel(panel *out, const world *wd, const preview_options *o, p
     return STATUS_OK;
 }
 
+/* x and z count pixels from the map's corner. */
+static map_tile tile_at(const panel *map, int x, int z)
+{
+    return map_tile_from(&map->opened.view, map->west_m + (x + 0.5) * map->pixel_m,
+                         map->north_m + (z + 0.5) * map->pixel_m, map->pixel_m);
+}
+
+static status pin_edits(const sheet *s, panel *map, problem *p)
+{
+    int corner = (s->tiles_across - 1) * MAP_TILE_SIZE;
+    rect first = tile_at(map, 0, 0).area, last = tile_at(map, corner, corner).area;
+    rect all = rect_between(first.lod, first.x, first.z, last.x + last.width, last.z + last.height);
+    block_range blocks = blocks_over(TARGET_SURFACE, SHAPE_CHANNEL, 1 + PAINT_CHANNELS,
+                                     box_of(rect_grown(all, 1))); /* For the normals. */
+    TRY(world_attach(&map->opened, p));
+    return world_pin(&map->opened, blocks, s->app->settings->data, p);
+}
+
 static status lay_out(sheet *s, const invocation *inv, const preview_options *o, problem *p)
 {
     int columns = (int)ceil(sqrt(s->panel_count = inv->operand_count));
@@ -114,78 +135,62 @@ static status lay_out(sheet *s, const invocation *inv, const preview_options *o,
     s->tiles_across = (side + MAP_TILE_SIZE - 1) / MAP_TILE_SIZE;
 
     for (int k = 0; k < s->panel_count; k++) {
-        open_world opened = {0};
-        s->panels[k] =
-            (panel){inv->operands[k], {0, k % columns * pitch, k / columns * pitch, side, side}};
-        status st = world_open(&opened, s->app, inv->operands[k], true, p);
-        if (st == STATUS_OK)
-            st = aim_panel(&s->panels[k], &opened.view, o, p);
-        world_close(&opened);
-        TRY(st);
+        panel *map = &s->panels[k];
+        *map = (panel){inv->operands[k], {0, k % columns * pitch, k / columns * pitch, side, side}};
+        TRY(world_open(&map->opened, s->app, map->world, true, p));
+        TRY(aim_panel(map, &map->opened.view, o, p));
+        if (world_is_saved(&map->opened))
+            TRY(pin_edits(s, map, p));
     }
     return drawing_create(&s->drawing, columns * pitch - GUTTER_PIXELS,
                           rows * pitch - GUTTER_PIXELS);
 }
 
-static status paint_tile(sheet *s, const panel *map, const world *wd, work *w, int number)
+static status paint_tile(sheet *s, const panel *map, work *w, int number)
 {
     int x = number % s->tiles_across * MAP_TILE_SIZE, z = number / s->tiles_across * MAP_TILE_SIZE;
-    map_tile tile = map_tile_from(wd, map->west_m + (x + 0.5) * map->pixel_m,
-                                  map->north_m + (z + 0.5) * map->pixel_m, map->pixel_m);
+    map_tile tile = tile_at(map, x, z);
     rect place_on_sheet = {0, map->frame.x + x, map->frame.z + z, MAP_TILE_SIZE, MAP_TILE_SIZE};
     uint32_t *pixels;
     work_reset(w);
     SCRATCH(w, pixels, MAP_TILE_SIZE * MAP_TILE_SIZE);
-    TRY(map_paint(wd, w, &tile, MAP_SHADED, pixels));
+    TRY(map_paint(&map->opened.view, w, &tile, MAP_SHADED, pixels));
     drawing_paste(&s->drawing, map->frame, place_on_sheet, pixels);
     return STATUS_OK;
 }
 
-static status paint_tiles(sheet *s, work *w, problem *p)
+static status run_painter(job *j, work *w)
 {
+    sheet *s = ((painter *)j)->sheet;
     int per_panel = s->tiles_across * s->tiles_across;
-    for (int k; s->outcome == STATUS_OK && (k = s->taken++) < s->panel_count * per_panel;) {
-        const panel *map = &s->panels[k / per_panel];
-        open_world opened = {0};
-        status st = world_open(&opened, s->app, map->world, true, p);
-        if (st == STATUS_OK)
-            st = world_attach(&opened, p);
-        if (st == STATUS_OK)
-            st = world_detach(&opened, paint_tile(s, map, &opened.view, w, k % per_panel), p);
-        world_close(&opened);
-        TRY(st);
-    }
+    for (int k; s->outcome == STATUS_OK && (k = s->taken++) < s->panel_count * per_panel;)
+        TRY(paint_tile(s, &s->panels[k / per_panel], w, k % per_panel));
     return STATUS_OK;
 }
 
-static void *run_painter(void *context)
+static void finish_painter(job *j, status st)
 {
-    sheet *s = context;
-    problem p = {0};
-    work *w = work_create_sharing(s->app->settings->simd, SCRATCH_BYTES, s->app->memo);
-    status st = w ? paint_tiles(s, w, &p) : STATUS_NO_MEMORY;
-    if (st != STATUS_OK && atomic_compare_exchange_strong(&s->outcome, &(status){STATUS_OK}, st))
-        s->problem = p;
-    work_destroy(w);
-    return NULL;
+    if (st != STATUS_OK)
+        ((painter *)j)->sheet->outcome = st;
 }
 
-static status paint(sheet *s, problem *p)
+static status paint(sheet *s)
 {
-    pthread_t helpers[MAX_THREADS];
-    int count = 0;
-    while (count + 1 < s->app->settings->threads &&
-           pthread_create(&helpers[count], NULL, run_painter, s) == 0)
-        count++;
-    run_painter(s);
-    while (count--)
-        pthread_join(helpers[count], NULL);
+    const settings *given = s->app->settings;
+    painter painters[MAX_THREADS];
+    workers *team = workers_create(given->threads, given->simd, s->app->memo, NULL);
+    if (!team)
+        return STATUS_NO_MEMORY;
+    for (int i = 0; i < given->threads; i++) {
+        painters[i] = (painter){{run_painter, finish_painter}, s};
+        workers_submit(team, &painters[i].job);
+    }
+    workers_destroy(team); /* It finishes them first. */
 
     for (const panel *map = s->panels; map < s->panels + s->panel_count; map++) {
         drawing_title(&s->drawing, map->frame, map->world);
         drawing_scale_bar(&s->drawing, map->frame, map->pixel_m);
     }
-    *p = s->problem;
     return s->outcome;
 }
 
@@ -195,10 +200,9 @@ static status save(const sheet *s, const char *path, problem *p)
     work *w = work_create(s->app->settings->simd);
     status st = w ? drawing_write_png(&s->drawing, w, &png) : STATUS_NO_MEMORY;
     if (st == STATUS_OK) {
-        FILE *file = fopen(path, "wb");
-        bool written = file && fwrite(png.bytes, 1, png.size, file) == png.size;
-        if ((file && fclose(file) != 0) || !written)
-            st = refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
+        output out = output_open(path);
+        output_write(&out, png.bytes, png.size);
+        st = output_close(&out, st, p);
     }
     buffer_release(&png);
     work_destroy(w);
@@ -212,9 +216,11 @@ static status preview(const invocation *inv, const void *options, problem *p)
     if (st == STATUS_OK)
         st = lay_out(&s, inv, options, p);
     if (st == STATUS_OK)
-        st = paint(&s, p);
+        st = paint(&s);
     if (st == STATUS_OK)
         st = save(&s, ((const preview_options *)options)->output, p);
+    for (int k = 0; k < s.panel_count; k++)
+        world_close(&s.panels[k].opened);
     free(s.drawing.pixels);
     app_destroy(s.app);
     return st;

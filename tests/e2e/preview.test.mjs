@@ -1,10 +1,13 @@
 // `terraind preview`, judged by the pixels that it writes.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { run, temporaryFolder } from './daemon.mjs';
+import { BINARY, launch, run, temporaryFolder } from './daemon.mjs';
 import { save } from './support/fixtures.mjs';
+import { serveGated, stopAt } from './support/gates.mjs';
 import { decodePng, encodeGreyPng } from './support/png.mjs';
 import { FLAT, edit, makeWorld, raise, serveSaved } from './support/saved.mjs';
 import { sampleAt } from './support/tiles.mjs';
@@ -70,6 +73,30 @@ test("it shows a running server's saved world, with its edits", async (t) => {
   const map = preview('home', '--data', daemon.data, '--width', '128', '--pixels', '128');
   assert.ok(isWater(sampleAt(map, 84, 64)));
   assert.deepEqual([...sampleAt(map, 44, 64)], GREY);
+});
+
+test('all of a map shows one revision, though the world is edited meanwhile', async (t) => {
+  const daemon = await serveGated(t);
+  await makeWorld(daemon, 'home', { ...FLAT, gradient });
+  await edit(daemon, 'home', raise(-200, -200, -15));
+  const file = join(temporaryFolder(), 'map.png');
+  const args = ['home', '--data', daemon.data, '--width', '512', '--pixels', '512', '--threads', '1'];
+
+  const release = await stopAt(daemon, 'after FROM blocks', () =>
+    once(launch(['preview', ...args, '-o', file], daemon.gatedEnv), 'close'),
+  );
+  await edit(daemon, 'home', raise(200, 200, -15));
+  await release();
+  const map = decodePng(readFileSync(file));
+  assert.deepEqual([56, 456].map((at) => isWater(sampleAt(map, at, at))), [true, false]);
+});
+
+test('a file that cannot be written whole is removed', () => {
+  const file = join(temporaryFolder(), 'map.png');
+  const limited = ['-c', 'ulimit -f 8 && exec "$@"', 'sh', BINARY];
+  const { status, stderr } = spawnSync('sh', [...limited, 'preview', 'hills:1', '-o', file]);
+  assert.deepEqual([status, existsSync(file)], [1, false]);
+  assert.match(`${stderr}`, /cannot write .*File too large/);
 });
 
 test('mistakes are named, and write nothing', () => {

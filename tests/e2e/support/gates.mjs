@@ -10,7 +10,7 @@ import { FLAT, TOKEN, ask, serveSaved, worldPath } from './saved.mjs';
 
 let library;
 
-/** As serveSaved. */
+/** As serveSaved. A command that is given its `gatedEnv` stops at the same gates. */
 export async function serveGated(t, options) {
   if (!library) {
     library = join(temporaryFolder(), 'gate.so');
@@ -26,7 +26,7 @@ export async function serveGated(t, options) {
   };
   const held = new Set();
   t.after(() => Promise.all([...held].map((release) => release())));
-  return { ...(await serveSaved(t, { env, ...options })), gates, held };
+  return { ...(await serveSaved(t, { env, ...options })), gates, held, gatedEnv: env };
 }
 
 /**
