@@ -86,7 +86,10 @@ static status finish_recipe(void *value, builder *b)
             TRY(prepare_layer(r, i, b));
         else if (type->makes_rivers && i > 0)
             return refuse(b->problem, STATUS_INVALID,
-                          "layers[%zu] is \"%s\", which must come first", i, type->schema.name);
+                          "layers[%zu] is \"%s\", which must come first. To give an image rivers, "
+                          "put \"rivers\" after it; to shape the land by a painting, use "
+                          "\"landscape\" with \"land_map\"",
+                          i, type->schema.name);
         r->has_rivers |= type->makes_rivers;
         r->has_runoff |= type->makes_runoff;
         if (type->check)

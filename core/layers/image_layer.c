@@ -123,6 +123,7 @@ const layer_type image_layer = {
     .fill = fill_image,
     .extent = image_extent,
     .ignores_seed = image_ignores_seed,
+    .adds_heights = true,
 };
 
 placed_image *image_of_layer(const variant *layer)

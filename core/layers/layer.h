@@ -63,6 +63,8 @@ typedef struct {
 
     /* Optional. True if it does the same for every seed. */
     bool (*ignores_seed)(const void *params);
+
+    bool adds_heights; /* Of its own, where other layers reshape those below. */
 } layer_type;
 
 extern const schema *const layer_schemas[];

@@ -101,4 +101,5 @@ const layer_type noise_layer = {
     {"noise", "Adds fractal noise to the layers below", SCHEMA(noise_params, noise_fields)},
     .bounds = noise_bounds,
     .fill = fill_noise,
+    .adds_heights = true,
 };

@@ -4,29 +4,10 @@
 
 #include "config/recipe_folder.h"
 #include "core/queries/spawn.h"
-#include "core/recipe/recipe_compile.h"
 #include "core/volume/chunks.h"
 #include "server/commands/command.h"
+#include "server/commands/warnings.h"
 #include "server/monitoring/log.h"
-
-/* Everest, in metres. As a grey, it is under a seventh of white. */
-#define HIGHEST_GROUND 8849
-
-/* A dark picture with no keys is valid, but is more likely to hold metres than to be meant so flat.
- */
-static void warn_of_dark_pictures(const char *path, const loaded_recipe *r)
-{
-    for (const recipe_image *used = r->images; used; used = used->next) {
-        const json_t *layer = recipe_image_layer(r->json, used->layer);
-        float highest = used->map->highest;
-        if (!used->map_name && used->map->picture.greys && highest > 0 &&
-            highest <= HIGHEST_GROUND && !json_object_get(layer, "encoding") &&
-            !json_object_get(layer, "max"))
-            log_warning("%s: layers[%zu]: the brightest pixel is %g of 65535, so the ground is at "
-                        "most %.2f m high; if the pixels are metres, add \"encoding\": \"metres\"",
-                        path, used->layer, highest, highest * 100 / WHITE);
-    }
-}
 
 /* Standard input, or a shell's <(command), has no name of its own to be served under. */
 static bool is_stream(const char *path)
@@ -83,7 +64,7 @@ static bool check_file(const char *path, work *w)
     digest_print(r->recipe.fingerprint, fingerprint);
     printf("%s: ok, range %g to %g m, fingerprint %s\n", path, r->recipe.range.min,
            r->recipe.range.max, fingerprint);
-    warn_of_dark_pictures(path, r);
+    warn_of_mistakes(path, r);
     recipe_release(r);
     return true;
 }

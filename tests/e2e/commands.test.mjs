@@ -118,6 +118,29 @@ test('check refuses a file that could not be served under its name', () => {
   assert.match(verdict('Meadow.JSON').stderr, /Meadow.json has its name/);
 });
 
+test('check warns of a tall layer that rivers cannot follow, and names what to use', () => {
+  const cwd = temporaryFolder();
+  save(cwd, 'hill.png', encodeGreyPng(16, 16, (i, j) => 256 * i * j));
+  const image = { type: 'image', image: 'hill.png', max: 600 };
+  const noise = (amplitude) => ({ type: 'noise', amplitude });
+  const [drainage, rivers, erosion] = ['drainage', 'rivers', 'erosion'].map((type) => ({ type }));
+
+  for (const [layers, warning] of [
+    [[drainage, image], /layers\[1\].*up to 600 m.*"land_map".*image first and then "rivers"/],
+    [[drainage, erosion, noise(200)], /layers\[2\].*"noise".*"mountain_map"/],
+    [[image, rivers, image], /layers\[2\].*put it before "rivers"/],
+    [[image, rivers, noise(200)], /layers\[2\].*"runoff"/],
+    [[image, noise(200), rivers], /layers\[1\].*same for every seed/],
+    [[image, image, noise(2), rivers, erosion, noise(2)], /^$/],
+    [[drainage, erosion, noise(5)], /^$/],
+    [[image, noise(200)], /^$/],
+  ]) {
+    const { status, stderr } = run(['check', save(cwd, 'stack.json', { layers })]);
+    assert.equal(status, 0, stderr);
+    assert.match(stderr, warning);
+  }
+});
+
 test('check warns of a picture that is so dark that it may be in metres', () => {
   const image = `data:image/png;base64,${encodeGreyPng(4, 4, () => 603).toString('base64')}`;
   const verdict = (keys) => check({ layers: [{ type: 'image', image, ...keys }] });
