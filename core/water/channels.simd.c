@@ -16,6 +16,7 @@
 #define RIM_CURVATURE 0.02f   /* Under water, a rim falls ever faster, and leaves the bed alone. */
 #define OUTLET_SLOPE 1.0f     /* Of the sides of the gap that a river leaves in a rim. */
 #define FULL_RADIUS_M 1.2f    /* A thinner stream is shallower, and has lower banks. */
+#define LEAST_SIZE 0.4f /* Of its bed and banks. With less, it would be dry between samples. */
 
 /* Lifts ground that is below the rim: all the way where `nearness` is 1. */
 INLINE vfloat raised_to_rim(vfloat height, vfloat rim, vfloat nearness)
@@ -137,7 +138,7 @@ INLINE vfloat with_rivers(const channel_ground *ground, const containment *c, si
 
     vfloat level = river_level(c, framed), edge = vload(c->rivers.edge + framed),
            nearness = vload(c->rivers.nearness + framed);
-    vfloat size = vclamp(vload(c->rivers.radius + framed) / weights / FULL_RADIUS_M, 0.15f, 1);
+    vfloat size = vclamp(vload(c->rivers.radius + framed) / weights / FULL_RADIUS_M, LEAST_SIZE, 1);
     vfloat height = bed_and_banks(before, level, edge, nearness, size);
 
     /* Banks that are built up sink away as the river nears still water. */

@@ -1,5 +1,6 @@
 // The manual's examples work, and it leaves out nothing that the binary lists.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
@@ -34,6 +35,8 @@ test('every example recipe passes `terraind check`, and makes a mesh', async (t)
     'island.png',
     encodeGreyPng(16, 16, (i, j) => 256 * i * j),
   );
+  const survey = '-q -ot Int16 -scale 0 65535 300 900 -a_srs EPSG:32632 -a_ullr 500000 5200000 500480 5199520';
+  execFileSync('gdal_translate', [...survey.split(' '), 'island.png', 'dem.tif'], { cwd: daemon.recipes });
 
   for (const example of jsonExamples('docs/recipes.md')) {
     const { status, stderr } = run(['check', save(daemon.recipes, 'example.json', example)]);

@@ -92,7 +92,7 @@ TEST(a_contained_stream_begins_thin_and_shallow)
 
     for (int i = 0; i <= 100; i++)
         assert_near(s.water[rect_index(area, i, 0)], 9.5, 0.001);
-    assert_between(s.height[rect_index(area, 0, 0)], 9.4, 9.5);
+    assert_between(s.height[rect_index(area, 0, 0)], 9.3, 9.5);
     assert_between(s.height[rect_index(area, 90, 0)], 8, 8.5);
     assert_true(isnan(s.water[rect_index(area, 5, 1)]) && !isnan(s.water[rect_index(area, 90, 2)]));
 }

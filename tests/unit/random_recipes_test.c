@@ -22,18 +22,34 @@ static bool is_valid(json_t *json)
     return st == STATUS_OK;
 }
 
-/* A refused layer is drawn again as the same type, or those with strict rules would be rare. */
+static json_t *random_layer(const field *item, const char *type)
+{
+    const schema *only[] = {layer_schemas[0], NULL};
+    for (size_t k = 0; strcmp(only[0]->name, type) != 0; k++)
+        only[0] = layer_schemas[k];
+    field narrowed = *item;
+    narrowed.variants = only;
+    return random_json(&narrowed);
+}
+
+/* A refused layer is drawn again as the same type, or those with strict rules would be rare. One
+ * that studies the layers below it is given an image. */
 static void add_item(const field *item, json_t *list, json_t *json)
 {
     const schema *only[] = {item->variants ? random_schema(item->variants) : NULL, NULL};
     field narrowed = *item;
     narrowed.variants = only;
+    bool studies = item->variants == layer_schemas && ((const layer_type *)only[0])->prepare;
+    size_t before = json_array_size(list);
 
     for (int n = 0; n < TRIES; n++) {
+        if (studies)
+            json_array_append_new(list, random_layer(item, "image"));
         json_array_append_new(list, random_json(&narrowed));
         if (is_valid(json))
             return;
-        json_array_remove(list, json_array_size(list) - 1);
+        while (json_array_size(list) > before)
+            json_array_remove(list, before);
     }
 }
 

@@ -80,6 +80,7 @@ void KERNEL(valleys_fit)(const valleys *source, const land *out)
         table = vlerp(table, river.level, vsmoothstep(river.nearness));
         vint flooded = (lake.nearness > 0) & (lake.edge < 0) & (height < lake.level);
         table = vselect(flooded, lake.level, vmin(table, height));
+        table = vselect(river.nearness == 1, river.level, table); /* It is given banks later. */
         vstore(out->water_table + at, vmax(table, vall(v.sea_level)));
     }
 }
