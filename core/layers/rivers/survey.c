@@ -30,13 +30,13 @@ static double square_metres(const placed_image *p)
 /* The ground that the images cover. One that repeats over a larger one is only its texture. */
 typedef struct {
     span spans[2];
-    const placed_image *finest;
+    double step_m[2], pixel_m[2]; /* Of the finest image, and where its first pixel lies. */
     double pixels;
 } coverage;
 
 static coverage coverage_of(const recipe *r)
 {
-    coverage all = {{{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}};
+    coverage all = {{{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}, {INFINITY}};
     const variant *layers = r->layers.items;
     double largest = 0;
     for (size_t k = 0; k < r->layers.count; k++)
@@ -47,11 +47,13 @@ static coverage coverage_of(const recipe *r)
         const placed_image *p = image_of_layer(&layers[k]);
         if (!p || (p->edge == EDGE_REPEAT && square_metres(p) < largest))
             continue;
-        for (int axis = 0; axis < 2; axis++)
+        bool is_finest = p->step_m[0] < all.step_m[0];
+        for (int axis = 0; axis < 2; axis++) {
             all.spans[axis] = (span){fmin(all.spans[axis].first, span_of(p, axis).first),
                                      fmax(all.spans[axis].last, span_of(p, axis).last)};
-        if (!all.finest || p->step_m[0] < all.finest->step_m[0])
-            all.finest = p;
+            if (is_finest)
+                all.step_m[axis] = p->step_m[axis], all.pixel_m[axis] = span_of(p, axis).first;
+        }
         all.pixels += (double)picture_size(p->pyramid.levels[0]);
     }
     return all;
@@ -63,11 +65,11 @@ static void lay_out(survey *s, const recipe *r)
 {
     coverage all = coverage_of(r);
     double sides[2], most = fmin(MOST_CELLS, CELLS_PER_PIXEL * all.pixels);
-    double pixels_per_cell = fmax(1, floor(r->spacing / all.finest->step_m[0]));
+    double pixels_per_cell = fmax(1, floor(r->spacing / all.step_m[0]));
     do {
         for (int axis = 0; axis < 2; axis++) {
-            double cell_m = s->cell_m[axis] = pixels_per_cell * all.finest->step_m[axis];
-            double pixel = span_of(all.finest, axis).first, rounding_m = cell_m / 1024;
+            double cell_m = s->cell_m[axis] = pixels_per_cell * all.step_m[axis];
+            double pixel = all.pixel_m[axis], rounding_m = cell_m / 1024;
             s->origin[axis] =
                 pixel - floor((pixel - all.spans[axis].first + rounding_m) / cell_m) * cell_m;
             sides[axis] = floor((all.spans[axis].last - s->origin[axis] + rounding_m) / cell_m) + 1;
