@@ -133,7 +133,7 @@ INLINE vfloat with_rivers(const channel_ground *ground, const containment *c, si
     vfloat weights = c->rivers.edge ? vload(c->rivers.weights + framed) : vall(0);
     vint near = weights > 0;
     *gap = vall(INFINITY);
-    if (!vany(near))
+    if (!c->rivers.edge || !vany(near))
         return before;
 
     vfloat level = river_level(c, framed), edge = vload(c->rivers.edge + framed),
@@ -154,7 +154,7 @@ INLINE vfloat with_rims(const channel_ground *ground, const containment *c, size
                         size_t framed, vfloat height, vfloat gap)
 {
     vfloat nearness = c->lakes.edge ? vload(c->lakes.nearness + framed) : vall(0);
-    if (!vany(nearness > 0))
+    if (!c->lakes.edge || !vany(nearness > 0))
         return height;
 
     vfloat level = vload(c->lakes.level + framed),
