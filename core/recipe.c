@@ -80,6 +80,7 @@ static status finish_recipe(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "tile_size is %d, but must be 16, 32, 64, 128, 256 or 512", r->tile_size);
 
+    r->has_runoff = b->has_runoff;
     for (size_t i = 0; i < r->layers.count; i++) {
         const layer_type *type = layer_type_of(&r->layers.items[i]);
         if (type->prepare)
@@ -91,7 +92,6 @@ static status finish_recipe(void *value, builder *b)
                           "\"landscape\" with \"land_map\"",
                           i, type->schema.name);
         r->has_rivers |= type->makes_rivers;
-        r->has_runoff |= type->makes_runoff;
         if (type->check)
             TRY(type->check(r->layers.items[i].value, r, b->problem));
         r->layer_bounds = type->bounds(r->layers.items[i].value, r, r->layer_bounds);

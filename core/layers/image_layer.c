@@ -116,12 +116,18 @@ static bool image_ignores_seed(const void *params)
     return p->image.offset_rule != OFFSET_SEED && mask_ignores_seed(p->mask);
 }
 
+static float image_finest_m(const void *params)
+{
+    return 2 * (float)((const placed_image *)params)->step_m[0];
+}
+
 const layer_type image_layer = {
     {"image", "Adds a height map to the layers below", SCHEMA(image_params, image_fields),
      finish_image},
     .bounds = image_bounds,
     .fill = fill_image,
     .extent = image_extent,
+    .finest_m = image_finest_m,
     .ignores_seed = image_ignores_seed,
     .adds_heights = true,
 };

@@ -48,7 +48,7 @@ typedef struct {
 
     /* Optional, for a layer that makes or moves water: the rivers and lakes near the area. */
     status (*waters)(const void *params, layer_stack self, work *w, rect area, water_list *out);
-    bool makes_rivers, makes_runoff;
+    bool makes_rivers;
 
     /* Optional. Checks the layer against the rest of the recipe. */
     status (*check)(const void *params, const recipe *r, problem *p);
@@ -63,6 +63,9 @@ typedef struct {
 
     /* Optional. True if it does the same for every seed. */
     bool (*ignores_seed)(const void *params);
+
+    /* Optional: the width of the smallest forms that it can make, in metres. */
+    float (*finest_m)(const void *params);
 
     bool adds_heights; /* Of its own, where other layers reshape those below. */
 } layer_type;

@@ -113,4 +113,6 @@ struct builder {
     /* For what is costly to make from images. Recipes that give the same name share it. Where the
      * images are not read, it leaves *out alone. */
     status (*derive)(builder *b, digest name, deriver *make, const void *context, const void **out);
+
+    bool has_runoff; /* Layers are read before the zones that need such a layer. */
 };

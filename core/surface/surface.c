@@ -24,20 +24,6 @@ static status add_normals(const world *wd, work *w, const land *framed, surface 
     return STATUS_OK;
 }
 
-static status add_runoff(work *w, const land *framed, surface *s)
-{
-    float **flow = &s->traits[TRAIT_FLOW], **deposits = &s->traits[TRAIT_DEPOSITS];
-    if (!framed->flow) {
-        TRY(plane_create(w, s->area, 0, flow));
-        *deposits = *flow;
-        return STATUS_OK;
-    }
-    *flow = framed->flow;
-    *deposits = framed->deposits;
-    TRY(crop(w, framed->area, s->area, flow));
-    return crop(w, framed->area, s->area, deposits);
-}
-
 static status add_traits(const world *wd, work *w, const land *framed, surface *s)
 {
     const climate *c = &wd->recipe->climate;
@@ -48,9 +34,11 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     s->traits[TRAIT_HEIGHT] = s->height;
     s->traits[TRAIT_ABOVE_WATER] = framed->water_table;
     s->traits[TRAIT_GULLY] = framed->gullies;
-    TRY(crop(w, framed->area, s->area, &s->traits[TRAIT_ABOVE_WATER]));
-    TRY(crop(w, framed->area, s->area, &s->traits[TRAIT_GULLY]));
-    TRY(add_runoff(w, framed, s));
+    s->traits[TRAIT_FLOW] = framed->flow;
+    s->traits[TRAIT_DEPOSITS] = framed->deposits;
+    for (int t = TRAIT_ABOVE_WATER; t < TRAIT_FIRST_MAP; t++)
+        if (s->traits[t])
+            TRY(crop(w, framed->area, s->area, &s->traits[t]));
     SCRATCH(w, s->traits[TRAIT_SLOPE], rect_size(s->area));
     TRY(noise_plane(&regions, domain, 0, w, &s->traits[TRAIT_TEMPERATURE]));
     TRY(noise_plane(&regions, domain, 1, w, &s->traits[TRAIT_MOISTURE]));

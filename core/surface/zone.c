@@ -58,7 +58,9 @@ static const field zone_fields[] = {
 static status finish_zone(void *value, builder *b)
 {
     zone *z = value;
-    (void)b;
+    if ((z->bands[TRAIT_FLOW] || z->bands[TRAIT_DEPOSITS]) && !b->has_runoff)
+        return refuse(b->problem, STATUS_INVALID, "%s needs a \"runoff\" layer, but there is none",
+                      z->bands[TRAIT_FLOW] ? "flow" : "deposits");
     for (size_t k = 0; k < z->maps.count; k++)
         z->bands[TRAIT_FIRST_MAP + z->maps.items[k].index] = &z->maps.items[k].band;
     for (int t = 0; t < TRAIT_COUNT; t++)

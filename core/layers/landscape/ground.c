@@ -5,7 +5,7 @@
 #include "core/layers/landscape/valleys.h"
 #include "core/vector/planes.h"
 
-#define RIVER_REACH ((water_reach){0, T(cf_r,1.5f), T(cf_s,1.2f)})
+#define RIVER_REACH ((water_reach){0, T(cf_r, 1.5f), T(cf_s, 1.2f)})
 #define MARGIN 12
 
 /* NaN beyond the plane. */
@@ -30,7 +30,7 @@ static status follow_rivers(const drainage *d, work *w, const land *framed, cons
         float gap = rivers.levels[k] - ground_under(framed, spacing_m, &rivers.points[k]);
         size_t other = rivers.points[k].role == WATER_FLOWS ? k + 1 : k - (k > 0);
         float lowest = rivers.levels[k] == rivers.levels[other] ? -INFINITY : gap + FREEBOARD_M;
-        lifts.levels[k] = isnan(gap) ? 0 : clamp(0, lowest, gap + FREEBOARD_M + T(deadband,0.15f) * (float)spacing_m);
+        lifts.levels[k] = isnan(gap) ? 0 : clamp(0, lowest, gap + FREEBOARD_M + T(deadband, 0.15f) * (float)spacing_m);
         lifts.levels[k] = clamp(lifts.levels[k], -(float)spacing_m, (float)spacing_m);
     }
     shores near, lifted;
@@ -49,7 +49,7 @@ status landscape_draw_ground(const drainage *d, work *w, const land *out)
         DISPATCH(w->isa, relief_stand_in)(d, r.inland, r.steepness, out);
         return STATUS_OK;
     }
-    if (out->area.lod >= d->trunk_lod - (int)T(face_lods,5) - (d->winding > 0))
+    if (out->area.lod >= d->trunk_lod - (int)T(face_lods, 5.0f) - (d->winding > 0))
         return valleys_draw(d, w, out);
 
     land framed;

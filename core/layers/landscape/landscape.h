@@ -17,8 +17,8 @@ static inline const landscape_params *landscape_of(const drainage *d)
 /* The radius of the curve from a valley's floor into its wall. */
 static inline float trough_radius(const drainage *d, float length, float ice)
 {
-    float size = length / (length + T(tr_l,1.0f) * d->trunk_m);
-    return d->trunk_m * (T(tr_a,0.008f) + ice * (T(tr_b,0.035f) + T(tr_c,0.13f) * size));
+    float size = length / (length + T(tr_l, 1.0f) * d->trunk_m);
+    return d->trunk_m * (T(tr_a, 0.005f) + ice * (T(tr_b, 0.055f) + T(tr_c, 0.05f) * size));
 }
 
 /* A lake's shore is stretched like any valley's side, and its nodes are about a cell apart. */

@@ -13,26 +13,26 @@ static float floor_width(const drainage *d, const node *n, float chance)
 {
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
-    float floor = d->params->valley_width / 2 * (size + T(fl_i,0.15f) * ice_of(n) - T(fl_0,0.1f)) * (0.35f + 1.3f * chance) *
-                  (T(fl_a,0.25f) + T(fl_b,0.75f) * ice_of(n) + T(fl_c,0.6f) * flat);
-    return MAX(0, floor / (1 + floor / (T(fl_max,0.5f) * d->trunk_m)));
+    float floor = d->params->valley_width / 2 * (size + T(fl_i, 0.14f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
+                  (T(fl_a, 0.3f) + T(fl_b, 1.0f) * ice_of(n) + T(fl_c, 0.6f) * flat);
+    return MAX(0, floor / (1 + floor / (T(fl_max, 0.5f) * d->trunk_m)));
 }
 
 /* How far the wall of a valley has risen at some distance from its river. */
 static float wall_rise(const drainage *d, const node *n, float distance)
 {
     float beyond = MAX(0, distance - n->floor), trough = trough_radius(d, n->length, ice_of(n));
-    return T(wall,0.65f) * n->steepness * (sqrtf(beyond * beyond + trough * trough) - trough);
+    return T(wall, 0.68f) * n->steepness * (1 + T(ice_st, 0.7f) * ice_of(n)) * (sqrtf(beyond * beyond + trough * trough) - trough);
 }
 
 /* What a river falls from `length` on, over `run`. Ice flattens the upper valleys. */
 static float natural_fall(const drainage *d, const node *n, float length, float run)
 {
     float incision = landscape_of(d)->incision;
-    float great = 1 + length / d->trunk_m * (1 / T(great,14) + T(inc_g,1.5f) * incision * incision);
+    float great = 1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
-    float worn = 1 - T(worn,0.45f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift,0.025f) * n->steepness * mountainous * run + T(fall,1.0f) * n->steepness * (T(fall_p,0.45f) + (1 - T(fall_p,0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
+    float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
+    return (1 - incision) * T(uplift, 0.013f) * n->steepness * mountainous * run + T(fall, 0.8f) * n->steepness * (T(fall_p, 0.45f) + (1 - T(fall_p, 0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }
 
 static bool is_tributary(const node *n, const node *below, float run)
@@ -43,8 +43,8 @@ static bool is_tributary(const node *n, const node *below, float run)
 /* The most that a side valley can stand above the one that it joins, some way from it. */
 static float most_rise(const drainage *d, const node *below, float distance)
 {
-    float fan = below->kind == NODE_LAND ? T(fan,0.08f) * below->steepness * distance : 0;
-    return T(most,0.7f) * wall_rise(d, below, distance) + fan;
+    float fan = below->kind == NODE_LAND ? T(fan, 0.08f) * below->steepness * distance : 0;
+    return T(most, 0.85f) * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
@@ -53,7 +53,7 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
         float lesser = 1 - (n->length + run) / below->length;
-        rise += T(hang,0.08f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m / (d->trunk_m + n->length);
+        rise += T(hang, 0.14f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m / (d->trunk_m + n->length);
         rise = MIN(rise, most_rise(d, below, run));
     }
     return rise + LEAST_SLOPE * run;
@@ -71,12 +71,12 @@ static bool holds_lake(const drainage *d, const node *n, const node *below, floa
 {
     float ice = ice_of(n), likelihood;
     if (below->kind == NODE_SEA)
-        likelihood = T(fj_a,0.3f) + ice;
+        likelihood = T(fj_a, 0.3f) + ice;
     else if (below->kind == NODE_LAKE)
-        likelihood = T(lk_on,0.45f) + 0.35f * ice;
+        likelihood = T(lk_on, 0.45f) + 0.35f * ice;
     else
-        likelihood = d->params->lakes * (T(lk_a,0.02f) + T(lk_b,0.12f) * ice);
-    return d->params->lakes > 0 && n->length > T(lk_len,1.8f) * d->trunk_m && chance < likelihood;
+        likelihood = d->params->lakes * (T(lk_a, 0.02f) + T(lk_b, 0.12f) * ice);
+    return d->params->lakes > 0 && n->length > T(lk_len, 1.8f) * d->trunk_m && chance < likelihood;
 }
 
 static void raise_trunk(const drainage *d, node *n, const node *below, float run, uint64_t hash)

@@ -90,11 +90,11 @@ static drainage prepare(const landscape_params *p, layer_stack self)
 {
     drainage d = drainage_prepare(&p->network, self.world, stack_seed(self));
     d.laws = &landscape_laws;
-    d.finest_level = (int)T(finest,3);
+    d.finest_level = (int)T(finest, 3.0f);
     d.max_drift = 0.9f;
-    d.hillside_m = T(hillside,0.14f) * d.trunk_m;
+    d.hillside_m = T(hillside, 0.075f) * d.trunk_m;
     d.winding = p->winding;
-    d.least_meander_m = d.trunk_m * (1.0f / 32 + T(wind_l,0.3f) * p->winding);
+    d.least_meander_m = d.trunk_m * (1.0f / 32 + T(wind_l, 0.3f) * p->winding);
     if (p->land_index >= 0)
         painting_fit(&d);
     return d;
@@ -137,6 +137,11 @@ static status find_waters(const void *params, layer_stack self, work *w, rect ar
     return STATUS_OK;
 }
 
+static float landscape_finest_m(const void *params)
+{
+    return ((const drainage_params *)params)->valley_spacing / 4;
+}
+
 const layer_type landscape_layer = {
     {"landscape", "Continents, rivers, lakes and the valleys around them, by the seed or after a painting. It must be the first layer", SCHEMA(landscape_params, landscape_fields), finish_landscape},
     .makes_rivers = true,
@@ -144,4 +149,5 @@ const layer_type landscape_layer = {
     .bounds = landscape_bounds,
     .fill = fill_landscape,
     .waters = find_waters,
+    .finest_m = landscape_finest_m,
 };

@@ -22,7 +22,7 @@ void painting_fit(drainage *d)
     rect cells = rect_between(0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
                               floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
     d->sole_province = rect_grown(cells, MARGIN_CELLS);
-    d->coast_play_m = T(play,0.6f) * finest_m(d);
+    d->coast_play_m = T(play, 0.6f) * finest_m(d);
 }
 
 /* Both parts of a smooth random vector, from -1/2 to 1/2. x and z are in its cells. */
@@ -42,11 +42,11 @@ static offset random_vector(uint64_t seed, double x, double z)
 /* The painting is read a little aside, which gives its strokes capes and bays. */
 static void stray(const drainage *d, const double place[2], double aside[2])
 {
-    double size_m = placed_image_extent(land_image(d), 0).side_m / T(cape_n,14);
+    double size_m = placed_image_extent(land_image(d), 0).side_m / T(cape_n, 14.0f);
     aside[0] = place[0], aside[1] = place[1];
     for (uint64_t octave = 0; octave < 5; octave++, size_m /= 2.1) {
         offset by = random_vector(hash_with(d->seed, octave), place[0] / size_m, place[1] / size_m);
-        double reach_m = size_m * (T(cape,0.3f) + 0.12 * (double)octave);
+        double reach_m = size_m * (T(cape, 0.3f) + 0.12 * (double)octave);
         aside[0] += by.x * reach_m, aside[1] += by.z * reach_m;
     }
 }

@@ -14,8 +14,8 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
 
         /* Ranges are long, as they follow the lines where one noise crosses zero. */
         vfloat crest = 1.32f - 1.66f * vabs(vload(r->grain + at));
-        vfloat core = T(up_c,0.85f) * crest + T(up_m,0.5f) * massif - foothills;
-        vfloat uplift = vsmoothstep(core * T(up_k,0.6f) + T(up_o,0.55f));
+        vfloat core = T(up_c, 0.85f) * crest + T(up_m, 0.5f) * massif - foothills;
+        vfloat uplift = vsmoothstep(core * T(up_k, 0.6f) + T(up_o, 0.55f));
         if (r->painted_mountains) {
             vfloat painted = vclamp(vload(r->painted_mountains + at), 0, 1);
             vfloat around = vload(r->foothills + at);
@@ -26,10 +26,10 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
         if (r->painted_land)
             above_coast = (vload(r->painted_land + at) - 0.5f) * (40 * d->trunk_m / p->continent_size);
         vfloat rolling = d->plain_slope * (1.0f + 0.3f * massif);
-        vfloat steep = d->mountain_slope * (T(st_a,0.9f) + T(st_b,0.08f) * massif);
+        vfloat steep = d->mountain_slope * (T(st_a, 1.0f) + T(st_b, 0.1f) * massif);
 
         vstore(r->inland + at, above_coast * (p->continent_size / 5));
         vstore(r->steepness + at, vlerp(rolling, steep, uplift));
-        vstore(r->ice + at, vsmoothstep(glaciers * (1.2f + T(ice_v,0.45f) * vload(r->ice + at))) * uplift);
+        vstore(r->ice + at, vsmoothstep(glaciers * (1.2f + T(ice_v, 0.45f) * vload(r->ice + at))) * uplift);
     }
 }

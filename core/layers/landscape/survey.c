@@ -24,7 +24,7 @@ static node place_node(const drainage *d, const survey *v, spot s)
 {
     uint64_t hash = trunk_hash(d, s);
     size_t at = rect_index(v->regions.area, s.u, 2 * s.row);
-    float jitter = 2 * T(jitter,0.18f), warp = T(warp,0.26f), per_sample = 2 / d->trunk_m;
+    float jitter = 2 * T(jitter, 0.18f), warp = T(warp, 0.3f), per_sample = 2 / d->trunk_m;
     node n = {.down = NO_DIRECTION};
     node_move(d, &n, (offset){warp * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * jitter,
                               warp * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * jitter}, d->trunk_m);
@@ -40,14 +40,14 @@ static void set_tolls(const drainage *d, const survey *v, const lattice *trunks,
     size_t at = rect_index(v->regions.area, s.u, 2 * s.row), stride = rect_stride(v->regions.area);
     const float *grain = v->regions.grain + at;
     offset across = {grain[1] - grain[-1], grain[stride] - grain[-(ptrdiff_t)stride]};
-    float strength = T(f_a,0.3f) + MIN(fabsf(v->faults[at]) * T(f_b,1.5f), 1);
-    float folding = T(fold,1.2f) * node_at(trunks, s)->steepness / d->mountain_slope /
+    float strength = T(f_a, 0.3f) + MIN(fabsf(v->faults[at]) * T(f_b, 1.5f), 1);
+    float folding = T(fold, 1.2f) * node_at(trunks, s)->steepness / d->mountain_slope /
                     (across.x * across.x + across.z * across.z + 1e-4f);
     uint64_t hash = trunk_hash(d, s);
     FOR_EACH_DIRECTION (direction) {
         offset way = offset_to(trunks, s, direction);
         float along = way.x * across.x + way.z * across.z, chance = way_chance(hash, direction);
-        tolls[direction] = strength * (T(toll,0.5f) + chance * chance) *
+        tolls[direction] = strength * (T(toll, 0.2f) + chance * chance) *
                            (1 + folding * along * along / (way.x * way.x + way.z * way.z));
     }
 }
@@ -56,7 +56,7 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
 {
     rect area = trunks->area;
     rect samples = rect_grown((rect){d->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height}, MARGIN);
-    noise warp = noise_pattern(T(warp_w,5) * d->trunk_m, 1, 0.5f), faults = noise_pattern(T(f_w,12) * d->trunk_m, 2, 0.3f);
+    noise warp = noise_pattern(T(warp_w, 4.5f) * d->trunk_m, 1, 0.5f), faults = noise_pattern(T(f_w, 12.0f) * d->trunk_m, 2, 0.3f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = samples};
     size_t saved = scratch_save(w);
     survey v;

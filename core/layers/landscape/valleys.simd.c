@@ -8,11 +8,11 @@ void KERNEL(valleys_begin)(const drainage *d, const valley_planes *p)
     FOR_EACH_VECTOR (at, p->area) {
         vfloat steepness = vload(p->steepness + at);
         vfloat mountainous = vmin(steepness / d->mountain_slope, vall(1));
-        vfloat stretch = 1.0f + T(stretch,0.14f) * vclamp(vload(p->stretch + at), -2.2f, 2.2f);
+        vfloat stretch = 1.0f + T(stretch, 0.14f) * vclamp(vload(p->stretch + at), -2.2f, 2.2f);
         vstore(p->stretch + at, stretch);
-        vstore(p->height + at, vload(p->height + at) + steepness * stretch * (T(backstop,0.5f) * d->trunk_m));
-        vstore(p->steepness + at, T(wall,0.65f) * steepness * (1.0f + T(ice_st,0.3f) * vload(p->ice + at)) * (T(pl_k,0.7f) + (1 - T(pl_k,0.7f)) * mountainous));
-        vstore(p->bluff + at, steepness * (1.0f - mountainous) * (T(bluff,0.08f) * d->trunk_m));
+        vstore(p->height + at, vload(p->height + at) + steepness * stretch * (T(backstop, 0.42f) * d->trunk_m));
+        vstore(p->steepness + at, T(wall, 0.68f) * steepness * (1.0f + T(ice_st, 0.7f) * vload(p->ice + at)) * (T(pl_k, 0.7f) + (1 - T(pl_k, 0.7f)) * mountainous));
+        vstore(p->bluff + at, steepness * (1.0f - mountainous) * (T(bluff, 0.09f) * d->trunk_m));
         vstore(p->fans + at, vall(-FAR_M));
         vstore(p->gorges + at, vall(FAR_M));
     }
@@ -28,7 +28,7 @@ void KERNEL(valley_cut)(const valley_planes *planes, const valley *source)
     valley_planes p = *planes;
     valley v = *source;
     size_t stride = rect_stride(p.area);
-    float kink = T(kink,0.25f), per_reach = 1 / v.reach_m, tilt = T(tilt,0.012f), bluff_w = T(bluff_w,0.1f) * 4096, far = T(far,2.0f) * v.reach_m;
+    float kink = T(kink, 0.12f), per_reach = 1 / v.reach_m, tilt = T(tilt, 0.012f), bluff_w = T(bluff_w, 0.1f) * 4096, far = T(far, 1.5f) * v.reach_m;
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES) {
         vint inside = segment_holds(&v.segment, i);
@@ -55,7 +55,7 @@ void KERNEL(valley_bear)(const valley_planes *planes, const valley *source)
     valley_planes p = *planes;
     valley v = *source;
     size_t stride = rect_stride(p.area);
-    float per_reach = 1 / v.reach_m, per_skirt = 1 / (v.reach_m - v.shelf_m), drop = T(fan_d,0.3f) / per_skirt, side = T(gorge,0.7f);
+    float per_reach = 1 / v.reach_m, per_skirt = 1 / (v.reach_m - v.shelf_m), drop = T(fan_d, 0.3f) / per_skirt, side = T(gorge, 0.7f);
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES) {
         vint inside = segment_holds(&v.segment, i);
@@ -82,9 +82,9 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
 {
     float sea_level = d->world->recipe->sea_level, room = 0.25f * d->params->height;
     FOR_EACH_VECTOR (at, p->area) {
-        vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (T(shore,0.02f) * d->trunk_m);
+        vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (T(shore, 0.02f) * d->trunk_m);
         vfloat ashore = vmax(inland, vall(0)), offshore = ashore - inland;
-        vfloat coast = sea_level + ashore * (vload(p->steepness + at) + T(co_s,0.02f) + ashore * (0.15f / d->trunk_m)) * vload(p->stretch + at) + SEA_BED(d, offshore);
+        vfloat coast = sea_level + ashore * (vload(p->steepness + at) + T(co_s, 0.02f) + ashore * (0.15f / d->trunk_m)) * vload(p->stretch + at) + SEA_BED(d, offshore);
         vfloat h = vmin(vload(p->height + at), coast);
         h = vmax(h, vmin(vload(p->fans + at), vload(p->gorges + at)));
         vfloat excess = vmax(h - (sea_level + d->params->height - room), vall(0));
@@ -101,6 +101,6 @@ void KERNEL(valleys_soften)(const valley_planes *p, const land *out)
             const float *h = p->height + (size_t)(j + 1) * stride + i + 1;
             vfloat sides = (vload(h - 1) + vload(h + 1)) + (vload(h - stride) + vload(h + stride));
             vfloat corners = (vload(h - stride - 1) + vload(h - stride + 1)) + (vload(h + stride - 1) + vload(h + stride + 1));
-            vstore(out->height + (size_t)j * rect_stride(out->area) + i, vlerp(vload(h), vload(h) * 0.25f + sides * 0.125f + corners * 0.0625f, vall(T(soften,0.8f))));
+            vstore(out->height + (size_t)j * rect_stride(out->area) + i, vlerp(vload(h), vload(h) * 0.25f + sides * 0.125f + corners * 0.0625f, vall(T(soften, 0.532f))));
         }
 }

@@ -1,0 +1,25 @@
+/* core/layers/runoff/erode.h: the wear of one lod, by water that flows over it. */
+#pragma once
+#include "core/layers/runoff/wear.h"
+
+typedef struct {
+    wear_scale scale;
+    uint32_t seed;
+    float spacing_m, limit_m;
+
+    /* Planes over one frame. */
+    wear worn; /* What the coarser lods did, to which this one's is added. */
+    land base; /* The layers below, with their water table. */
+    float *softness, *bedding; /* Patterns of noise: how fast rock wears, and how bedded it is. */
+    float *folds;              /* Metres that the beds are sunk by. */
+    float *shifts[2];          /* Patterns of noise, eastward and southward. */
+    float *spare[9];
+} erode_step;
+
+/* Samples this near to the frame's border come out wrong. */
+static inline int erode_margin(int rounds)
+{
+    return 8 + 2 * rounds;
+}
+
+DECLARE_KERNEL(void, erode_once, const erode_step *step);

@@ -1,0 +1,247 @@
+/* Water runs to the lower neighbours of each sample, most of it to the steepest (Holmgren 1994),
+ * and the ground relaxes towards the slope that its flow allows (Flint 1974). Gullies so deepen,
+ * and capture their neighbours. Heights here are in spacings, so their differences are slopes.
+ *
+ * Each pass reads a few samples around it, and so spoils that much more of the margin. */
+#include "core/layers/runoff/erode.h"
+#include "core/layers/runoff/wear_vectors.h"
+
+/* A lod's forms follow its rows and columns. This many samples of bending hide that. */
+#define BEND T(bend, 0.65f)
+
+/* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
+ * but gullies would then favour the diagonals. */
+#define DIAGONAL_FLOW T(diag, 0.16f)
+#define DIAGONAL_SLOPE T(diag_s, 0.18f)
+
+/* Flows, in samples. */
+#define GULLY_FLOW T(fa, 13.3f)
+#define STREAM_FLOW T(notch_at, 97.7f)
+#define MOST_FLOW 1000
+
+#define RELAXATION T(rate, 0.556f) /* The share of the way to its slope that a round goes. */
+#define STEEPEST 1.2f
+#define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
+
+typedef struct {
+    const erode_step *step;
+    rect frame;
+    int margin; /* That is spoiled so far. */
+
+    float *inherited, *start, *height; /* The ground: before its warp, after it, and now. */
+    float *steepness;                  /* The slope that it would keep with an average flow. */
+    float *softness, *chance;
+    float *spare[3];
+} eroding;
+
+/* By the weights 1 2 1 each way, between samples that are `step` apart. */
+static void blur(rect frame, int margin, size_t step, const float *from, float *to)
+{
+    size_t x = step, z = step * rect_stride(frame);
+    FOR_EACH_INNER (at, frame, margin) {
+        const float *p = from + at;
+        vfloat sides = (vload(p - x) + vload(p + x)) + (vload(p - z) + vload(p + z));
+        vfloat corners =
+            (vload(p - z - x) + vload(p - z + x)) + (vload(p + z - x) + vload(p + z + x));
+        vstore(to + at, vload(p) * 0.25f + sides * 0.125f + corners * 0.0625f);
+    }
+}
+
+/* Bends what the coarser lods did, adds it to the base, and then warps the rock. */
+static void take_over(eroding *e)
+{
+    const erode_step s = *e->step;
+    size_t stride = rect_stride(e->frame);
+    float *bent = e->spare[0], *inherited = e->inherited, *start = e->start;
+    float per_m = 1 / s.spacing_m;
+
+    FOR_EACH_INNER (at, e->frame, 1) {
+        vfloat change = shifted(s.worn.change, stride, at, s.shifts, vall(BEND));
+        vfloat base = vload(s.base.height + at), above_water = base - vload(s.base.water_table + at);
+        vstore(bent + at, change);
+        vstore(inherited + at, (base + wear_held(change, above_water, s.limit_m)) * per_m);
+    }
+    FOR_EACH_INNER (at, e->frame, 2) {
+        vfloat reach = s.scale.warp * (1.0f + 0.4f * vload(s.worn.exposure + at));
+        vstore(start + at, shifted(inherited, stride, at, s.shifts, reach));
+        vstore(s.worn.change + at, vload(bent + at));
+    }
+    e->margin = 2;
+}
+
+/* Finds how steep and how soft the ground is, and roughens it so that water has ways to choose. */
+static void prepare(eroding *e)
+{
+    const erode_step s = *e->step;
+    const eroding p = *e;
+    size_t stride = rect_stride(p.frame);
+    float *slopes = p.spare[0], *white = p.spare[1];
+
+    for (int j = 0; j < p.frame.height; j++) {
+        vuint row = row_key(p.frame, j, s.seed);
+        for (size_t i = 0; i < stride; i += LANES)
+            vstore(white + (size_t)j * stride + i, chance_of(vhash(row + (uint32_t)i)));
+    }
+    blur(p.frame, 1, 1, white, p.chance);
+    FOR_EACH_INNER (at, p.frame, 2) {
+        const float *h = p.inherited + at;
+        vfloat x = vload(h + 1) - vload(h - 1), z = vload(h + stride) - vload(h - stride);
+        vstore(slopes + at, vsqrt(x * x + z * z) * 0.5f);
+    }
+    blur(p.frame, e->margin = 4, 2, slopes, p.steepness);
+
+    FOR_EACH_INNER (at, p.frame, 4) {
+        vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
+        vfloat softness = vclamp(1.0f + T(rock, 0.2f) * vload(s.softness + at) +
+                                     T(loose_f, 0.0535f) * vload(s.worn.exposure + at), 0.15f, 1.8f);
+        vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
+        vfloat unevenness = 1.0f + T(vary, 0.573f) * softness * vload(p.chance + at);
+        vstore(p.softness + at, softness);
+        vstore(p.height + at, vload(p.start + at) + bump);
+        vstore(p.steepness + at, vlerp(around, slope, vall(s.scale.memory)) * unevenness);
+    }
+}
+
+#define FOR_EACH_NEIGHBOUR(k) _Pragma("GCC unroll 8") for (int k = 0; k < 8; k++)
+
+/* The four diagonal ones come last. */
+INLINE ptrdiff_t to_neighbour(int k, ptrdiff_t stride)
+{
+    return (ptrdiff_t[]){1, -1, stride, -stride, stride + 1, -stride - 1, stride - 1, 1 - stride}[k];
+}
+
+INLINE vfloat pull_of(vfloat fall)
+{
+    fall = vmax(fall, vall(0));
+    fall *= fall;
+    return fall * fall;
+}
+
+/* Moves the water on by one sample, and lets it cut. */
+static void flow_once(eroding *e)
+{
+    const eroding p = *e;
+    const wear_scale scale = p.step->scale;
+    ptrdiff_t stride = (ptrdiff_t)rect_stride(p.frame);
+    float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1], *next = p.spare[2];
+    const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE, gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION, fc = T(fc, 0.189f); /*TUNE*/
+
+    /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
+    FOR_EACH_INNER (at, p.frame, p.margin + 1) {
+        vfloat h = vload(p.height + at), pulls[2] = {0};
+        FOR_EACH_NEIGHBOUR (k)
+            pulls[k / 4] += pull_of(h - vload(p.height + at + to_neighbour(k, stride)));
+        vfloat pull = (pulls[0] + pulls[1] * diagonal_slope) * (1 / (0.75f + 3 * diagonal_slope));
+        vstore(outflows + at, vload(flows + at) / (pulls[0] + pulls[1] * diagonal_flow + 1e-16f));
+        vstore(slopes + at, vsqrt(vsqrt(pull)));
+    }
+    FOR_EACH_INNER (at, p.frame, p.margin + 2) {
+        vfloat h = vload(p.height + at), inflows[2] = {0}, rises = {0};
+        FOR_EACH_NEIGHBOUR (k) {
+            vfloat rise = vload(p.height + at + to_neighbour(k, stride)) - h;
+            inflows[k / 4] += pull_of(rise) * vload(outflows + at + to_neighbour(k, stride));
+            rises += rise;
+        }
+        vfloat flow = vmin(1.0f + inflows[0] + inflows[1] * diagonal_flow, vall(MOST_FLOW));
+        vfloat steeper = scale.force * (gully_flow / (flow + gully_flow) - fc) -
+                         scale.notch * flow / (flow + stream_flow);
+        vfloat steepness = vload(p.steepness + at);
+        vfloat allowed = steepness * (1.0f + vload(p.softness + at) * steeper);
+        vfloat creep = scale.creep * vmax(1.0f - 2.2f * steepness, vall(0.1f));
+        vstore(flows + at, flow);
+        vstore(next + at, h + relaxation * (allowed - vload(slopes + at)) + rises * creep);
+    }
+    e->height = next;
+    e->spare[2] = p.height;
+    e->margin += 2;
+}
+
+/* The shape of smooth ground at a sample. */
+typedef struct {
+    vfloat slope;
+    vfloat easing; /* Positive where the slope lessens downhill, so that debris comes to rest. */
+} hillside;
+
+INLINE hillside hillside_at(const float *h, size_t stride)
+{
+    vfloat here = vload(h), west = vload(h - 1), east = vload(h + 1), north = vload(h - stride),
+           south = vload(h + stride);
+    vfloat x = (east - west) * 0.5f, z = (south - north) * 0.5f, slope2 = x * x + z * z + 1e-4f;
+    vfloat twist = (vload(h + stride + 1) + vload(h - stride - 1)) -
+                   (vload(h + stride - 1) + vload(h - stride + 1));
+    vfloat curve = (east + west - 2.0f * here) * x * x + twist * 0.5f * x * z +
+                   (south + north - 2.0f * here) * z * z;
+    return (hillside){vmin(vsqrt(slope2), vall(STEEPEST)), curve / slope2};
+}
+
+/* How far the bed at some depth stands out, from -1/2 to 1/2. Few do much. */
+INLINE vfloat ledge_at(vfloat depth, uint32_t seed)
+{
+    vfloat rounded = depth + 0x1.8p23f; /* Its last bits count the beds. */
+    vfloat t = vsmoothstep(depth - (rounded - 0x1.8p23f) + 0.5f);
+    vuint bed = (vuint)rounded + seed;
+    vfloat hardness = vlerp(chance_of(vhash(bed)), chance_of(vhash(bed + 1)), t);
+    return 2.0f * hardness * vabs(hardness);
+}
+
+/* Rock lies bare on steep, convex and high ground, and is buried at the foot of a slope. */
+INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat bulge)
+{
+    vfloat above_water = vload(s->base.height + at) - vload(s->base.water_table + at);
+    vfloat lofty = vclamp(above_water * (1 / s->limit_m), 0, 1) - 0.7f;
+    vfloat luck = s->scale.patches * (vload(s->shifts[0] + at) + vload(s->shifts[1] + at));
+    return vclamp(T(ex_k, 0.85f) * vload(s->worn.exposure + at) + luck + T(ex_h, 0.254f) * lofty +
+                      T(ex_s, 0.296f) * (side.slope - REPOSE) - T(ex_e, 1.81f) * side.easing + T(ex_b, 0.465f) * bulge,
+                  -2, 2.5f);
+}
+
+/* Adds crags and ledges. It also takes back what the water did to forms larger than its own, so
+ * that the coarser lod still holds. */
+static void finish(const eroding *e)
+{
+    const erode_step s = *e->step;
+    const eroding p = *e;
+    size_t stride = rect_stride(p.frame);
+    float *drift = p.spare[0], *smooth = p.spare[1], *between = p.spare[2];
+    float per_m = 1 / s.spacing_m;
+
+    FOR_EACH_INNER (at, p.frame, p.margin)
+        vstore(drift + at, vload(p.height + at) - vload(p.start + at));
+    blur(p.frame, p.margin + 1, 1, drift, between);
+    blur(p.frame, p.margin + 3, 2, between, drift);
+    blur(p.frame, p.margin + 1, 1, p.height, between);
+    blur(p.frame, p.margin + 3, 2, between, smooth);
+
+    FOR_EACH_INNER (at, p.frame, p.margin + 4) {
+        hillside side = hillside_at(smooth + at, stride);
+        vfloat h = vload(p.height + at), bulge = h - vload(smooth + at);
+        vfloat exposure = exposure_at(&s, at, side, bulge), rugged = ruggedness(exposure);
+        vfloat hilly = vmin(vload(p.steepness + at) * T(kn_s, 4.54f) + 0.03f, vall(1));
+
+        /* The chance at this sample has shaped its gullies already. */
+        vfloat crag = vload(p.chance + at - 4 * stride - 4) * s.scale.crags *
+                      (vclamp(bulge * T(crag_b, 0.555f), 0, 0.5f) + hilly * (T(crag_h, 0.24f) + T(crag_s, 0.06f) * side.slope));
+        vfloat depth = (h - 0.5f * bulge + vload(s.folds + at) * per_m) * T(bed_f, 0.4f);
+        vfloat ledge = ledge_at(depth, s.seed) * s.scale.beds * (T(bed_g, 0.32f) + side.slope) *
+                       vclamp(T(bed_o, 0.6f) + T(bed_v, 0.5f) * vload(s.bedding + at), 0, 1.5f);
+        vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening;
+        vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
+
+        h += rugged * crag + hilly * (vmin(rugged, vall(1.3f)) * (ledge + crest) + hollow) -
+             vload(drift + at) * T(drift, 0.9f);
+        vstore(s.worn.change + at,
+               vload(s.worn.change + at) + (h - vload(p.inherited + at)) * s.spacing_m);
+        vstore(s.worn.exposure + at, exposure);
+    }
+}
+
+void KERNEL(erode_once)(const erode_step *step)
+{
+    float *const *p = step->spare;
+    eroding e = {step, step->worn.area, 0, p[0], p[1], p[2], p[3], p[4], p[5], {p[6], p[7], p[8]}};
+    take_over(&e);
+    prepare(&e);
+    for (int round = 0; round < step->scale.rounds; round++)
+        flow_once(&e);
+    finish(&e);
+}

@@ -1,0 +1,31 @@
+#include "core/layers/runoff/scales.h"
+
+#include "core/base/numbers.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+/* clang-format off */
+static const wear_scale scales[] = {
+/* rounds force notch  memory jitter creep   warp   crags  beds   sharp  deep   patches */
+    {5, 1.00f, 0.10f, 0.20f, 0.54f, 0.010f, 0.12f, 0.92f, 0.30f, 0.14f, 0.08f, 0.54f},
+    {5, 0.95f, 0.20f, 0.15f, 0.34f, 0.013f, 0.13f, 1.39f, 0.49f, 0.38f, 0.06f, 0.21f},
+    {5, 0.72f, 0.27f, 0.10f, 0.43f, 0.016f, 0.11f, 1.38f, 0.70f, 0.33f, 0.08f, 0.21f},
+    {4, 0.36f, 0.38f, 0.10f, 0.32f, 0.016f, 0.08f, 1.10f, 0.70f, 0.15f, 0.09f, 0.21f},
+    {4, 0.30f, 0.38f, 0.25f, 0.32f, 0.016f, 0.08f, 0.92f, 0.70f, 0.05f, 0.09f, 0.21f},
+    {4, 0.20f, 0.40f, 0.45f, 0.25f, 0.020f, 0.08f, 0.70f, 0.50f, 0.05f, 0.10f, 0.25f},
+    {3, 0.12f, 0.35f, 0.60f, 0.20f, 0.020f, 0.08f, 0.60f, 0.40f, 0.05f, 0.10f, 0.25f},
+};
+/* clang-format on */
+
+wear_scale wear_scale_at(int steps, wear_dials dials)
+{
+    wear_scale s = scales[MIN(steps, (int)COUNT_OF(scales) - 1)];
+    /*TUNE*/ { const char *names[] = {"force","notch","keep","jit","creep","wrp","crags","beds","sharp","deep","patch"}; for (int k = 0; k < 11; k++) { char key[40]; snprintf(key, 40, "%s%d", names[k], 8 - MIN(steps, 6)); const char *e = getenv(key), *all = getenv(names[k]); float *v = &s.force + k; if (e) *v = (float)atof(e); if (all) *v *= (float)atof(all); } }
+    s.force *= dials.strength;
+    s.notch *= dials.strength;
+    s.jitter *= dials.strength;
+    s.warp *= dials.roughness;
+    s.crags *= dials.roughness;
+    s.beds *= dials.beds;
+    return s;
+}

@@ -1,0 +1,35 @@
+/* core/layers/runoff/wear.h: what water and weather have done to the ground, at any lod.
+ *
+ * Each lod starts from what the next coarser one did, and adds forms of its own size (Schott et al.
+ * 2024). It reads only a fixed margin, so any rectangle gives the same bits. */
+#pragma once
+#include "core/layers/layer.h"
+#include "core/layers/runoff/scales.h"
+
+typedef struct {
+    layer_stack below;
+    uint64_t seed;
+    int coarsest; /* The first lod that is eroded. */
+    float largest_m, dip;
+    wear_dials dials;
+} runoff;
+
+/* Planes over one area. */
+typedef struct {
+    rect area;
+    float *change;   /* In metres, before wear_held limits it. */
+    float *exposure; /* From -2 on deep deposits to 2.5 on bare rock. */
+    float *flow;     /* How many samples drain through this one. NULL if it is not wanted. */
+} wear;
+
+/* Takes the planes from scratch. The area's lod is at most the coarsest. */
+status wear_find(const runoff *r, work *w, rect area, bool with_flow, wear *out);
+
+/* No height changes by as much as this. */
+static inline float wear_limit(float largest_m)
+{
+    return largest_m / 2;
+}
+
+/* Changes the heights of `ground`, and fills those planes that tell of water and that it has. */
+DECLARE_KERNEL(void, wear_apply, const wear *worn, float limit_m, const land *ground);

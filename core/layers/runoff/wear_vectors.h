@@ -1,0 +1,54 @@
+/* core/layers/runoff/wear_vectors.h: what the kernels of runoff share. */
+#pragma once
+#include "core/vector/vector.h"
+#include "core/tune.h"
+
+/* Visits the samples that are `margin` or more from the area's border, as one long row. So it also
+ * visits, and spoils, those at the ends of the rows. */
+#define FOR_EACH_INNER(at, area, margin)                                                        \
+    for (size_t at = (size_t)(margin) * (rect_stride(area) + 1), end_ = rect_size(area) - at; \
+         at < end_; at += LANES)
+
+/* From -1/2 to 1/2. */
+INLINE vfloat chance_of(vuint hash)
+{
+    return vto_float((vint)hash) * 0x1p-32f;
+}
+
+/* For vhash, once a sample's column is added. */
+INLINE vuint row_key(rect area, int row, uint32_t seed)
+{
+    return vhash((vuint){0} + (uint32_t)(area.z + row) + seed) + vlanes() + (uint32_t)area.x;
+}
+
+/* A change fades out towards the water that the ground drains to. So it digs no hollow below a
+ * river, and builds no dam across one. */
+INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m)
+{
+    vfloat room = vclamp(T(room, 0.818f) * above_water, 0, limit_m);
+    return change * room / vsqrt(room * room + change * change + 1e-6f);
+}
+
+/* Near 0 on deep deposits, 1 on ordinary ground, and several on bare rock. */
+INLINE vfloat ruggedness(vfloat exposure)
+{
+    vfloat root = 1.0f + T(rug, 0.343f) * exposure;
+    return root * root * (1 - T(rug_0, 0.115f)) + T(rug_0, 0.115f);
+}
+
+INLINE vfloat parabola(vfloat before, vfloat here, vfloat after, vfloat t)
+{
+    return here + t * 0.5f * ((after - before) + t * ((after + before) - (here + here)));
+}
+
+/* A plane's values at up to one sample from `at`, by `reach` times the shifts there. */
+INLINE vfloat shifted(const float *plane, size_t stride, size_t at, float *const shifts[2],
+                      vfloat reach)
+{
+    vfloat x = vclamp(vload(shifts[0] + at) * reach, -1, 1), rows[3];
+    const float *p = plane + at - stride;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++, p += stride)
+        rows[k] = parabola(vload(p - 1), vload(p), vload(p + 1), x);
+    return parabola(rows[0], rows[1], rows[2], vclamp(vload(shifts[1] + at) * reach, -1, 1));
+}
