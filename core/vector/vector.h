@@ -207,6 +207,14 @@ INLINE vfloat vsmoothstep(vfloat t)
     return t * t * (3.0f - 2.0f * t);
 }
 
+/* The mean of a plane around p, by the weights 1 2 1 each way. x and z step to its neighbours. */
+INLINE vfloat vblur(const float *p, size_t x, size_t z)
+{
+    vfloat sides = (vload(p - x) + vload(p + x)) + (vload(p - z) + vload(p + z));
+    vfloat corners = (vload(p - z - x) + vload(p - z + x)) + (vload(p + z - x) + vload(p + z + x));
+    return vload(p) * 0.25f + sides * 0.125f + corners * 0.0625f;
+}
+
 /* From 0..1 to the nearest of 0..top. */
 INLINE vuint vquantize(vfloat v, float top)
 {

@@ -8,6 +8,7 @@
 
 #define NODE_INFLUENCE 4.0f  /* In cells: how far away a node's river or lake can be felt. */
 #define MAX_STEPS 32         /* Along one link. */
+#define LAKE_STEPS 6
 #define MAX_SWING 0.5f       /* Of a meander, as a share of the room that its node has. */
 #define MAX_LEAN 0.5f        /* At 1, a river would run backwards, and could cross itself. */
 #define WINDING_SLOPE 0.025f /* Steeper rivers run straight. */
@@ -178,42 +179,61 @@ static bool is_spring(const tracing *t, spot s)
            (source == NO_DIRECTION || !is_wet(t->drainage, node_beside(&t->nodes, s, source)));
 }
 
-static void trace_link(const tracing *t, spot s)
-{
-    int direction = node_at(&t->nodes, s)->down;
-    spot next = spot_step(s, direction);
-    offset chord = offset_to(&t->nodes, s, direction);
-    link_end up = end_at(t, s), down = end_at(t, next);
+/* The river from a node to the one that it drains to. */
+typedef struct {
+    link_end up, down;
+    offset chord;
+    water_role end;
+    uint64_t hash;
+} river_link;
 
+static river_link link_from(const tracing *t, spot s)
+{
     static const water_role mouths[] = {
         [NODE_LAND] = WATER_JOINS, [NODE_LAKE] = WATER_JOINS_LAKE, [NODE_SEA] = WATER_JOINS_SEA};
+    int direction = node_at(&t->nodes, s)->down;
+    spot next = spot_step(s, direction);
     const node *n = node_at(&t->nodes, next);
     node_kind below = !t->sections && is_sea(t->drainage, n) ? NODE_SEA : n->kind;
     bool goes_on = below != NODE_SEA && main_source(&t->nodes, next) == turned(direction, 3);
-    if (up.crowded)
-        up.heading = scaled_to(chord, 1);
-    if (down.crowded || !goes_on)
-        down.heading = scaled_to(chord, 1);
-    if (!goes_on) {
-        down.radius = up.radius;
-        down.section = up.section;
-        down.section.length += offset_length(chord);
-        down.section.lake = below != NODE_LAND;
-    }
+    river_link l = {end_at(t, s), end_at(t, next), offset_to(&t->nodes, s, direction),
+              goes_on ? WATER_GOES_ON : mouths[below], hash_cell(~t->drainage->seed, s.u, s.row)};
 
+    if (l.up.crowded)
+        l.up.heading = scaled_to(l.chord, 1);
+    if (l.down.crowded || !goes_on)
+        l.down.heading = scaled_to(l.chord, 1);
+    if (!goes_on) {
+        l.down.radius = l.up.radius;
+        l.down.section = l.up.section;
+        l.down.section.length += offset_length(l.chord);
+        l.down.section.lake = below != NODE_LAND;
+    }
+    return l;
+}
+
+/* u is from 0 at its top to 1. */
+static link_end point_of(const tracing *t, const river_link *l, float u)
+{
+    link_end at = between(&l->up, &l->down, l->chord, u);
+    float wander = t->drainage->laws->wander;
+    if (wander > 0)
+        stray(&at, l->chord, u, wander / (1 + l->up.radius * 100 / t->nodes.cell_m), l->hash);
+    return at;
+}
+
+static void trace_link(const tracing *t, spot s)
+{
+    river_link l = link_from(t, s);
     water_point *first = t->out->points + t->out->count;
-    add_point(t, &up, WATER_FLOWS);
+    add_point(t, &l.up, WATER_FLOWS);
     first->river = river_key(s);
     first->is_spring = is_spring(t, s);
-    uint64_t hash = hash_cell(~t->drainage->seed, s.u, s.row);
-    float wander = t->drainage->laws->wander / (1 + up.radius * 100 / t->nodes.cell_m);
     for (int step = 1; step < t->steps; step++) {
-        link_end inner = between(&up, &down, chord, (float)step / (float)t->steps);
-        if (wander > 0)
-            stray(&inner, chord, (float)step / (float)t->steps, wander, hash);
+        link_end inner = point_of(t, &l, (float)step / (float)t->steps);
         add_point(t, &inner, WATER_FLOWS);
     }
-    add_point(t, &down, goes_on ? WATER_GOES_ON : mouths[below]);
+    add_point(t, &l.down, l.end);
 }
 
 /* A disc covers the node's share of the lake, and keeps clear of water at any other level. */
@@ -223,11 +243,6 @@ static void add_lake(const tracing *t, spot s)
     link_end disc = {.height = n->height,
                      .radius = MIN(n->floor + t->nodes.cell_m / 2, 1.1f * t->nodes.cell_m)};
     node_position(&t->nodes, s, disc.position);
-    if (t->drainage->laws->lake_reach) {
-        disc.radius = t->drainage->laws->lake_reach(n->floor, t->nodes.cell_m);
-        add_point(t, &disc, WATER_LAKE);
-        return;
-    }
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const node *other = node_beside(&t->nodes, s, direction);
         float way = offset_length(offset_to(&t->nodes, s, direction));
@@ -239,15 +254,36 @@ static void add_lake(const tracing *t, spot s)
     add_point(t, &disc, WATER_LAKE);
 }
 
+/* Discs along the line of a lake's valley: from this node on, for as far as it is the lake's. */
+static void add_long_lake(const tracing *t, spot s)
+{
+    const drainage *d = t->drainage;
+    river_link l = link_from(t, s);
+    for (int k = 0; k <= LAKE_STEPS; k++) {
+        link_end disc = point_of(t, &l, (float)k / LAKE_STEPS);
+        disc.height = l.down.height;
+        disc.radius = d->laws->lake_reach(d, disc.section.floor);
+        disc.swing = disc.lean = 0;
+        if (disc.section.lake >= 0.5f)
+            add_point(t, &disc, WATER_LAKE);
+    }
+}
+
 static bool is_wanted(const tracing *t, const node *n)
 {
     return t->sections ? n->kind != NODE_SEA && (n->length >= t->least_length || n->kind == NODE_LAKE) : !is_sea(t->drainage, n) && n->length >= t->least_length;
 }
 
+static bool touches_lake(const tracing *t, spot s)
+{
+    const node *n = node_at(&t->nodes, s), *below = node_beside(&t->nodes, s, n->down);
+    return (n->kind == NODE_LAKE || below->kind == NODE_LAKE) && !is_sea(t->drainage, below);
+}
+
 static bool is_near(const tracing *t, spot s)
 {
     const node *n = node_at(&t->nodes, s);
-    if (n->kind != NODE_LAKE && !is_wanted(t, n))
+    if (n->kind != NODE_LAKE && !is_wanted(t, n) && !(t->drainage->laws->lake_reach && n->kind == NODE_LAND && touches_lake(t, s)))
         return false;
     double at[2];
     node_position(&t->nodes, s, at);
@@ -260,13 +296,13 @@ static status trace(tracing *t, work *w, valley_section **sections)
     const drainage *d = t->drainage;
     int level = level_for_lod(d, t->area.lod);
     t->spacing_m = world_spacing(d->world, t->area.lod);
-    t->steps = (int)clamp(cell_size(d, level) / (float)(2 * t->spacing_m), 1, MAX_STEPS);
+    t->steps = (int)clamp(cell_size(d, level) / (float)((sections ? 4 : 2) * t->spacing_m), 1, MAX_STEPS);
     rect searched = network_around(d, level, t->area, t->margin_m);
     TRY(network_fill(d, w, rect_grown(searched, 2), &t->nodes));
 
     size_t most = 0;
     FOR_EACH_SPOT (s, searched)
-        most += is_near(t, s) ? (size_t)t->steps + 2 : 0;
+        most += is_near(t, s) ? (size_t)t->steps + LAKE_STEPS + 2 : 0;
     SCRATCH(w, t->out->points, most);
     SCRATCH(w, t->out->levels, most);
     if (sections) {
@@ -276,8 +312,10 @@ static status trace(tracing *t, work *w, valley_section **sections)
     FOR_EACH_SPOT (s, searched) {
         if (!is_near(t, s))
             continue;
-        if (node_at(&t->nodes, s)->kind == NODE_LAKE && !sections && !is_sea(d, node_at(&t->nodes, s)))
+        if (!sections && !d->laws->lake_reach && node_at(&t->nodes, s)->kind == NODE_LAKE)
             add_lake(t, s);
+        if (!sections && d->laws->lake_reach && touches_lake(t, s))
+            add_long_lake(t, s);
         if (is_wanted(t, node_at(&t->nodes, s)))
             trace_link(t, s);
     }

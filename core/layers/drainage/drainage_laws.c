@@ -1,15 +1,9 @@
 #include "core/layers/drainage/drainage_laws.h"
 
 #include "core/layers/drainage/continents.h"
-#include "core/layers/drainage/courses.h"
-#include "core/layers/drainage/relief.h"
 
-#define VALLEY_REACH ((water_reach){0, 2, 1.8f})
 #define NODE_JITTER 0.27f
 #define MOST_CHANGE 0.36f /* Of a new node's height, in cells. More would pop between lods. */
-
-/* In lods below the trunks'. Triangles are drawn coarsely, and interpolation rounds them off. */
-#define TRIANGLE_LODS (DRAINAGE_FINEST_LEVEL + 2)
 
 static status survey(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls)
 {
@@ -114,51 +108,4 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
     n->height = n->kind == NODE_LAKE ? below->height : MAX(wanted, lerp(below->height, own, 0.1f));
 }
 
-static void corner_values(const drainage *d, const node *n, float cell_m, float values[RELIEF_PLANES])
-{
-    float sea_level = d->world->recipe->sea_level;
-    values[0] = sea_level + ground_at(d, n);
-    values[1] = n->kind == NODE_LAND ? smoothstep(1.5f * n->floor / cell_m) : 0;
-    values[2] = sea_level + n->water_table;
-}
-
-static status draw_hills(const drainage *d, work *w, const land *out)
-{
-    return out->area.lod >= d->trunk_lod - TRIANGLE_LODS ? relief_draw_lattice(d, w, corner_values, out)
-                                                         : relief_interpolate(d, w, draw_hills, out);
-}
-
-static status open_valleys(const drainage *d, work *w, const land *out)
-{
-    double spacing_m = world_spacing(d->world, out->area.lod);
-    water_list waters;
-    shores rivers, lakes;
-
-    /* A stream that is too thin to show still keeps its valley open. */
-    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
-    TRY(shores_find(&rivers, w, out->area, spacing_m, &waters, WATER_FLOWS, VALLEY_REACH));
-    TRY(shores_find(&lakes, w, out->area, spacing_m, &waters, WATER_LAKE,
-                    (water_reach){.spacings = 1}));
-    if (rivers.edge)
-        DISPATCH(w->isa, relief_open_valleys)(&rivers, &lakes, d->world->recipe->sea_level, out);
-    return STATUS_OK;
-}
-
-static status draw_ground(const drainage *d, work *w, const land *out)
-{
-    size_t saved = scratch_save(w);
-    float *inland, *steepness;
-    TRY(continents_fill(d, w, out->area, &inland, &steepness));
-    if (level_for_lod(d, out->area.lod) < 0) {
-        DISPATCH(w->isa, relief_stand_in)(d, inland, steepness, out);
-        return STATUS_OK;
-    }
-    TRY(draw_hills(d, w, out));
-    if (d->params->cliff_height > 0)
-        DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
-    scratch_restore(w, saved);
-    return open_valleys(d, w, out);
-}
-
-const network_laws drainage_laws = {survey, .raise_trunk = raise_trunk, raise_middle, raise_source,
-                                    .draw_ground = draw_ground};
+const network_laws drainage_laws = {survey, .raise_trunk = raise_trunk, raise_middle, raise_source};

@@ -36,7 +36,7 @@ struct network_laws {
     float (*chart)(const drainage *d, const double position[2]);
 
     /* Optional: the radius within which a node's lake lies. A lake at sea level is then sea. */
-    float (*lake_reach)(float floor, float cell_m);
+    float (*lake_reach)(const drainage *d, float floor);
 
     /* These give a node its height, floor and kind: a trunk's, one that is new in the middle of a
      * river, and a new source, whose level has cells of cell_m. */
@@ -48,9 +48,6 @@ struct network_laws {
 
     /* Optional: what becomes of a node that has its way down, now that it has its neighbours. */
     node (*adjust)(const drainage *d, const lattice *fine, spot s);
-
-    /* Fills every plane with the ground between the rivers, at a lod that has a level. */
-    status (*draw_ground)(const drainage *d, work *w, const land *out);
 };
 
 /* Fits the laws to a world's spacing and to the height of its peaks. */

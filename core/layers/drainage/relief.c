@@ -3,16 +3,21 @@
 #include "core/layers/drainage/relief.h"
 
 #include "core/base/blocks.h"
-#include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/continents.h"
+#include "core/layers/drainage/courses.h"
+#include "core/layers/drainage/drainage_laws.h"
 #include "core/layers/drainage/network.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
 
 #define BLOCK_SIDE 32
+#define VALLEY_REACH ((water_reach){0, 2, 1.8f})
 
-#define VALLEY_LODS 8 /* Below the trunks'. Finer lods are interpolated. */
+/* In lods below the trunks'. Triangles are drawn coarsely, and interpolation rounds them off. */
+#define TRIANGLE_LODS (DRAINAGE_FINEST_LEVEL + 2)
+#define VALLEY_LODS (DRAINAGE_FINEST_LEVEL + 4)
 
-status relief_create(land *out, work *w, rect area)
+static status create_planes(land *out, work *w, rect area)
 {
     *out = (land){area};
     SCRATCH(w, out->height, rect_size(area));
@@ -52,10 +57,12 @@ status relief_draw_lattice(const drainage *d, work *w, corner_reader *read, cons
     return STATUS_OK;
 }
 
-status relief_interpolate(const drainage *d, work *w, relief_drawer *fill, const land *out)
+/* Fills out's planes from what `fill` gives for the next coarser lod. */
+static status interpolate(const drainage *d, work *w, const land *out,
+                          status (*fill)(const drainage *, work *, const land *))
 {
     land coarse;
-    TRY(relief_create(&coarse, w, upsample_source(out->area)));
+    TRY(create_planes(&coarse, w, upsample_source(out->area)));
     if (!out->water_table)
         coarse.water_table = NULL;
     TRY(fill(d, w, &coarse));
@@ -66,14 +73,50 @@ status relief_interpolate(const drainage *d, work *w, relief_drawer *fill, const
     return STATUS_OK;
 }
 
+static void read_node(const drainage *d, const node *n, float cell_m, float values[RELIEF_PLANES])
+{
+    float sea_level = d->world->recipe->sea_level;
+    values[0] = sea_level + ground_at(d, n);
+    values[1] = n->kind == NODE_LAND ? smoothstep(1.5f * n->floor / cell_m) : 0;
+    values[2] = sea_level + n->water_table;
+}
+
+static status draw_hills(const drainage *d, work *w, const land *out)
+{
+    return out->area.lod >= d->trunk_lod - TRIANGLE_LODS ? relief_draw_lattice(d, w, read_node, out)
+                                                         : interpolate(d, w, out, draw_hills);
+}
+
 static status draw(const void *context, work *w, const grid *planes)
 {
     const drainage *d = context;
     const land *out =
         &(land){planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
+    int level = level_for_lod(d, out->area.lod);
     TRY(work_spend(w, 60000 + 20 * rect_size(out->area)));
     size_t saved = scratch_save(w);
-    TRY(d->laws->draw_ground(d, w, out));
+    float *inland, *steepness;
+    TRY(continents_fill(d, w, out->area, &inland, &steepness));
+    if (level < 0) {
+        DISPATCH(w->isa, relief_stand_in)(d, inland, steepness, out);
+        return STATUS_OK;
+    }
+    TRY(draw_hills(d, w, out));
+    if (d->params->cliff_height > 0)
+        DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
+    scratch_restore(w, saved);
+
+    double spacing_m = world_spacing(d->world, out->area.lod);
+    water_list waters;
+    shores rivers, lakes;
+
+    /* A stream that is too thin to show still keeps its valley open. */
+    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
+    TRY(shores_find(&rivers, w, out->area, spacing_m, &waters, WATER_FLOWS, VALLEY_REACH));
+    TRY(shores_find(&lakes, w, out->area, spacing_m, &waters, WATER_LAKE,
+                    (water_reach){.spacings = 1}));
+    if (rivers.edge)
+        DISPATCH(w->isa, relief_open_valleys)(&rivers, &lakes, d->world->recipe->sea_level, out);
     scratch_restore(w, saved);
     return STATUS_OK;
 }
@@ -81,7 +124,7 @@ static status draw(const void *context, work *w, const grid *planes)
 status relief_fill(const drainage *d, work *w, const land *out)
 {
     if (out->area.lod < d->trunk_lod - VALLEY_LODS)
-        return relief_interpolate(d, w, relief_fill, out);
+        return interpolate(d, w, out, relief_fill);
     return blocks_fill(w, drainage_key(d, MEMO_RELIEF, out->area.lod), BLOCK_SIDE, draw, d,
                        &(grid){out->area,
                                sizeof(float),

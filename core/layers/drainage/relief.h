@@ -8,14 +8,6 @@ status relief_fill(const drainage *d, work *w, const land *out);
 
 #define RELIEF_PLANES 3 /* Height, channel and water table. */
 
-/* Takes the planes from scratch. */
-status relief_create(land *out, work *w, rect area);
-
-typedef status relief_drawer(const drainage *d, work *w, const land *out);
-
-/* Fills out's planes from what `fill` gives for the next coarser lod. */
-status relief_interpolate(const drainage *d, work *w, relief_drawer *fill, const land *out);
-
 typedef void corner_reader(const drainage *d, const node *n, float cell_m,
                            float values[RELIEF_PLANES]);
 

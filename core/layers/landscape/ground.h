@@ -1,8 +1,13 @@
-/* core/layers/landscape/ground.h: the ground of a landscape. */
+/* core/layers/landscape/ground.h: the ground of a landscape, with its cliffs and beaches. */
 #pragma once
-#include "core/layers/landscape/landscape.h"
-#include "core/water/shores.h"
+#include "core/layers/landscape/strata.h"
 
-status landscape_draw_ground(const drainage *d, work *w, const land *out);
+/* Fills the heights, the channel and, if `out` has one, the water table. */
+status landscape_ground_fill(const drainage *d, work *w, const land *out);
 
-DECLARE_KERNEL(void, ground_follow, const shores *rivers, const float *lifts, const land *out);
+/* Returns whether waves reach any of it. */
+DECLARE_KERNEL(bool, ground_join, const drainage *d, const strata *s, const land *out);
+
+/* `rockiness` is a pattern of noise. */
+DECLARE_KERNEL(void, ground_wear_coast, const drainage *d, const strata *s, const float *rockiness,
+               const float *steepness, const land *out);

@@ -1,6 +1,5 @@
 #include "core/layers/landscape/landscape_laws.h"
 
-#include "core/layers/landscape/ground.h"
 #include "core/layers/landscape/painting.h"
 #include "core/layers/landscape/survey.h"
 
@@ -13,23 +12,24 @@ static float floor_width(const drainage *d, const node *n, float chance)
 {
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
-    float floor = d->params->valley_width / 2 * (size + T(fl_i, 0.14f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
+    float floor = d->params->valley_width / 2 * (size + T(fl_i, 0.4f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
                   (T(fl_a, 0.3f) + T(fl_b, 1.0f) * ice_of(n) + T(fl_c, 0.6f) * flat);
-    return MAX(0, floor / (1 + floor / (T(fl_max, 0.5f) * d->trunk_m)));
+    return MAX(0, floor / (1 + floor / (WIDEST_FLOOR * d->trunk_m)));
 }
 
 /* How far the wall of a valley has risen at some distance from its river. */
 static float wall_rise(const drainage *d, const node *n, float distance)
 {
-    float beyond = MAX(0, distance - n->floor), trough = trough_radius(d, n->length, ice_of(n));
-    return T(wall, 0.68f) * n->steepness * (1 + T(ice_st, 0.7f) * ice_of(n)) * (sqrtf(beyond * beyond + trough * trough) - trough);
+    float trough = trough_radius(d, n->length, ice_of(n)), trough2 = trough * trough;
+    float side = sqrtf(distance * distance + trough2) - sqrtf(n->floor * n->floor + trough2);
+    return WALL_SLOPE(n->steepness, ice_of(n)) * MAX(0, side);
 }
 
 /* What a river falls from `length` on, over `run`. Ice flattens the upper valleys. */
 static float natural_fall(const drainage *d, const node *n, float length, float run)
 {
     float incision = landscape_of(d)->incision;
-    float great = 1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
+    float great = 1 + length / d->trunk_m * (1 / T(great, 6.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
     return (1 - incision) * T(uplift, 0.013f) * n->steepness * mountainous * run + T(fall, 0.8f) * n->steepness * (T(fall_p, 0.45f) + (1 - T(fall_p, 0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
@@ -44,7 +44,7 @@ static bool is_tributary(const node *n, const node *below, float run)
 static float most_rise(const drainage *d, const node *below, float distance)
 {
     float fan = below->kind == NODE_LAND ? T(fan, 0.08f) * below->steepness * distance : 0;
-    return T(most, 0.85f) * wall_rise(d, below, distance) + fan;
+    return T(most, 0.65f) * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
@@ -53,7 +53,7 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
         float lesser = 1 - (n->length + run) / below->length;
-        rise += T(hang, 0.14f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m / (d->trunk_m + n->length);
+        rise += T(hang, 0.1f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m / (d->trunk_m + n->length);
         rise = MIN(rise, most_rise(d, below, run));
     }
     return rise + LEAST_SLOPE * run;
@@ -87,6 +87,13 @@ static void raise_trunk(const drainage *d, node *n, const node *below, float run
         flood(d, n, below, 0.7f * n->floor + d->trunk_m * (0.05f + 0.08f * hash_unit(hash, 2)));
 }
 
+/* Small lakes lie where a cirque opens into its valley. */
+static bool holds_tarn(const drainage *d, const node *above, const node *below, float run, float chance)
+{
+    return below->kind == NODE_LAND && above->length < d->trunk_m && above->length > 0.15f * d->trunk_m && run < d->trunk_m * 0.6f && !is_tributary(above, below, run) &&
+           above->height - below->height < 0.15f * run && chance < d->params->lakes * T(tarns, 0.8f) * ice_of(above);
+}
+
 static void raise_middle(const drainage *d, node *n, const node *above, const node *below, float run,
                          uint64_t hash)
 {
@@ -100,6 +107,10 @@ static void raise_middle(const drainage *d, node *n, const node *above, const no
     }
     if (lake_below > half) {
         flood(d, n, below, MIN(lake_below - half, half));
+        return;
+    }
+    if (holds_tarn(d, above, below, run, hash_unit(hash, 2))) {
+        flood(d, n, below, d->trunk_m * (0.035f + 0.04f * chance));
         return;
     }
     float fall = above->height - below->height;
@@ -173,4 +184,4 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
     return n;
 }
 
-const network_laws landscape_laws = {landscape_survey, 3, 0.42f, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, adjust, landscape_draw_ground};
+const network_laws landscape_laws = {landscape_survey, 3, 0.42f, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, adjust};

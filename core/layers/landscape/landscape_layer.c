@@ -1,7 +1,6 @@
 /* core/layers/landscape/landscape_layer.c: the `landscape` layer. */
 #include "core/layers/drainage/courses.h"
-#include "core/layers/drainage/relief.h"
-#include "core/layers/landscape/coast.h"
+#include "core/layers/landscape/ground.h"
 #include "core/layers/landscape/landscape_laws.h"
 #include "core/layers/landscape/painting.h"
 #include "core/layers/stack.h"
@@ -90,7 +89,7 @@ static drainage prepare(const landscape_params *p, layer_stack self)
 {
     drainage d = drainage_prepare(&p->network, self.world, stack_seed(self));
     d.laws = &landscape_laws;
-    d.finest_level = (int)T(finest, 3.0f);
+    d.finest_level = (int)T(finest, 2.0f);
     d.max_drift = 0.9f;
     d.hillside_m = T(hillside, 0.075f) * d.trunk_m;
     d.winding = p->winding;
@@ -122,11 +121,7 @@ static status fill_landscape(const void *params, layer_stack self, work *w, land
     drainage d = prepare(params, self);
     if (out->gullies)
         plane_set(out->area, out->gullies, 0);
-    land ground = *out;
-    if (!ground.water_table)
-        SCRATCH(w, ground.water_table, rect_size(out->area));
-    TRY(relief_fill(&d, w, &ground));
-    return coast_shape(&d, w, &ground);
+    return landscape_ground_fill(&d, w, out);
 }
 
 static status find_waters(const void *params, layer_stack self, work *w, rect area, water_list *out)

@@ -1,26 +1,49 @@
-/* core/layers/landscape/valleys.h: ground that is the lowest of all its valleys' profiles. */
+/* core/layers/landscape/valleys.h: bedrock that is the lowest of all valleys' profiles, so that their
+ * sides meet in unbroken crests, and the sediment that lies in them. */
 #pragma once
-#include "core/layers/drainage/courses.h"
-#include "core/layers/landscape/landscape.h"
+#include "core/layers/landscape/regions.h"
 #include "core/water/segment.h"
 
-status valleys_draw(const drainage *d, work *w, const land *out);
-
+/* Planes of heights over one area. The ground is the higher of the first two. Both are smooth where
+ * they cross, so the foot of a slope is sharp at any lod that they are interpolated to. */
 typedef struct {
     rect area;
-    float spacing_m;
-    float *height, *inland, *water_table;
-    float *steepness, *stretch, *bluff, *ice, *fans, *gorges, *shore;
-} valley_planes;
+    float *bedrock;
+    float *sediment; /* Flood plains and fans. */
+    float *water_table;
+} strata;
+
+/* At a lod that has a level of the network. */
+status valleys_draw(const drainage *d, work *w, const strata *out);
+
+/* The rest is for the kernels. */
 
 typedef struct {
+    strata strata;
+    float spacing_m;
+    float *inland;
+    float *stretch, *shore; /* Patterns of noise, of which the first becomes a factor. */
+    float *wall_slope, *bluff_m;
+    float *fans;   /* The highest ground that any stream builds up, */
+    float *gorges; /* and the lowest that any cuts through that. */
+} valley_planes;
+
+/* A straight piece of valley, with what it is like at both ends. */
+typedef struct {
     segment segment;
-    float level[2], floor[2], trough[2], depth[2];
-    float least_along, reach_m, fan_slope, shelf_m, rim_m;
+    float reach_m;
+    float level[2], trough[2];
+    float brink[2]; /* The hypotenuse of the trough and the floor, where the side emerges. */
+    bool is_head, is_lake;
+
+    /* What its stream builds: a level shelf, and around it a fan. */
+    float shelf_m, fan_slope;
 } valley;
 
-DECLARE_KERNEL(void, valleys_begin, const drainage *d, const valley_planes *planes);
-DECLARE_KERNEL(void, valley_cut, const valley_planes *planes, const valley *v);
-DECLARE_KERNEL(void, valley_bear, const valley_planes *planes, const valley *v);
+DECLARE_KERNEL(void, valleys_begin, const drainage *d, const regions *r, const valley_planes *planes);
+DECLARE_KERNEL(void, valley_cut, const drainage *d, const valley_planes *planes, const valley *v);
+DECLARE_KERNEL(void, valley_fill, const drainage *d, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valleys_end, const drainage *d, const valley_planes *planes);
-DECLARE_KERNEL(void, valleys_soften, const valley_planes *planes, const land *out);
+
+/* `from` has one sample more all round. */
+DECLARE_KERNEL(void, valleys_soften, rect area, const float *from, float *to);

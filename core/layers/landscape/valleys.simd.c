@@ -2,17 +2,29 @@
 #include "core/water/segment_distance.h"
 
 #define FAR_M 1e6f
+#define GORGE_SLOPE T(gorge, 0.7f)
+#define LAKE_DEPTH T(lake_d, 0.45f) /* As a share of what the sides would give. */
+#define SOFTENING T(soften, 0.7f)
 
-void KERNEL(valleys_begin)(const drainage *d, const valley_planes *p)
+/* In the trunks' cells. */
+#define BLUFF_HEIGHT T(bluff, 0.09f) /* Times the steepness. */
+#define BLUFF_WIDTH T(bluff_w, 0.1f)
+#define RIM_HEIGHT 0.002f
+
+void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
 {
-    FOR_EACH_VECTOR (at, p->area) {
-        vfloat steepness = vload(p->steepness + at);
-        vfloat mountainous = vmin(steepness / d->mountain_slope, vall(1));
-        vfloat stretch = 1.0f + T(stretch, 0.14f) * vclamp(vload(p->stretch + at), -2.2f, 2.2f);
-        vstore(p->stretch + at, stretch);
-        vstore(p->height + at, vload(p->height + at) + steepness * stretch * (T(backstop, 0.42f) * d->trunk_m));
-        vstore(p->steepness + at, T(wall, 0.68f) * steepness * (1.0f + T(ice_st, 0.7f) * vload(p->ice + at)) * (T(pl_k, 0.7f) + (1 - T(pl_k, 0.7f)) * mountainous));
-        vstore(p->bluff + at, steepness * (1.0f - mountainous) * (T(bluff, 0.09f) * d->trunk_m));
+    FOR_EACH_VECTOR (at, r->area) {
+        vfloat steepness = vload(r->steepness + at);
+        vfloat plain = vmax(1.0f - steepness / d->mountain_slope, vall(0));
+        vfloat stretch = 1.0f + MOST_STRETCH * vclamp(0.45f * vload(p->stretch + at), -1, 1);
+
+        /* Where no valley reaches, the ground stands well above the streams around it. */
+        vfloat upland = vload(p->strata.bedrock + at) + steepness * stretch * (T(backstop, 0.5f) * d->trunk_m);
+        vstore(p->strata.bedrock + at, upland);
+        vstore(p->strata.sediment + at, vall(-FAR_M));
+        vstore(p->stretch + at, stretch * stretch);
+        vstore(p->wall_slope + at, WALL_SLOPE(steepness, vload(r->ice + at)) * (1.0f - T(pl_k, 0.3f) * plain));
+        vstore(p->bluff_m + at, steepness * plain * (BLUFF_HEIGHT * d->trunk_m));
         vstore(p->fans + at, vall(-FAR_M));
         vstore(p->gorges + at, vall(FAR_M));
     }
@@ -23,84 +35,97 @@ INLINE vfloat between(const float ends[2], vfloat t)
     return ends[0] + (ends[1] - ends[0]) * t;
 }
 
-void KERNEL(valley_cut)(const valley_planes *planes, const valley *source)
+/* The profile is a hyperbola that rises through the level of the floor at its brink. On a plain it
+ * starts with a bluff, and towards the end of its reach it bends up out of the ground. */
+void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const valley *source)
 {
-    valley_planes p = *planes;
-    valley v = *source;
-    size_t stride = rect_stride(p.area);
-    float kink = T(kink, 0.12f), per_reach = 1 / v.reach_m, tilt = T(tilt, 0.012f), bluff_w = T(bluff_w, 0.1f) * 4096, far = T(far, 1.5f) * v.reach_m;
+    const valley_planes p = *planes;
+    const valley v = *source;
+    size_t stride = rect_stride(p.strata.area);
+    float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2, bluff_width_m = BLUFF_WIDTH * d->trunk_m;
+    float buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1, far = T(far, 2.0f) * v.reach_m;
 
-    for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES) {
-        vint inside = segment_holds(&v.segment, i);
+    for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
         for (int j = v.segment.north; j < v.segment.south; j++) {
             size_t at = (size_t)j * stride + (size_t)i;
-            vfloat along, way = vsqrt(segment_distance2(&v.segment, p.spacing_m, i, j, &along));
-            vfloat t = vclamp(along, 0, 1), floor = between(v.floor, t), trough = between(v.trough, t);
-            vfloat distance = way * vload(p.stretch + at), beyond = vmax(distance - floor, vall(0));
-            vfloat wall = vlerp(vsqrt(beyond * beyond + trough * trough) - trough, beyond, vall(kink));
-            vfloat fading = vmax(way * per_reach - 0.75f, vall(0));
-            vfloat across = vmin(distance / floor, vall(1));
-            vfloat bed = between(v.depth, t) * (1.0f - across * across);
-            vfloat h = between(v.level, vclamp(along, v.least_along, 1)) - bed +
-                       vload(p.steepness + at) * (wall + tilt * vselect(bed > 0, vall(0), beyond + (distance - beyond) * (v.depth[0] > 0 ? 0.0f : 1.0f)) + fading * fading * far * 4.0f) +
-                       vload(p.bluff + at) * wall / (wall + bluff_w);
-            vfloat before = vload(p.height + at);
-            vstore(p.height + at, vselect(inside & (way < v.reach_m), vmin(before, h), before));
+            vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
+            vfloat t = vclamp(along, 0, 1), trough = between(v.trough, t);
+            vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) - between(v.brink, t);
+            vfloat above = vmax(side, vall(0)), fading = vmax(distance2 * per_reach2 - 0.56f, vall(0));
+
+            /* Its slope carries on upstream, or a steep valley would fall in steps. */
+            vfloat level = between(v.level, vclamp(along, first, 1));
+            vfloat rock = level + vload(p.wall_slope + at) * (vmax(side, side * buried) + fading * fading * far) +
+                          vload(p.bluff_m + at) * above / (above + bluff_width_m);
+            vfloat before = vload(p.strata.bedrock + at);
+            vint lowest = segment_holds(&v.segment, i) & (distance2 < reach2) & (rock < before);
+            vstore(p.strata.bedrock + at, vselect(lowest, rock, before));
+            vstore(p.strata.sediment + at, vselect(lowest, v.is_lake ? vmin(rock, level) : level, vload(p.strata.sediment + at)));
         }
-    }
 }
 
-void KERNEL(valley_bear)(const valley_planes *planes, const valley *source)
+/* A stream holds up the ground around it, which makes a fan where it leaves a hillside, and a rim
+ * around a lake. It also keeps its own way open through what the others build. */
+void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const valley *source)
 {
-    valley_planes p = *planes;
-    valley v = *source;
-    size_t stride = rect_stride(p.area);
-    float per_reach = 1 / v.reach_m, per_skirt = 1 / (v.reach_m - v.shelf_m), drop = T(fan_d, 0.3f) / per_skirt, side = T(gorge, 0.7f);
+    const valley_planes p = *planes;
+    const valley v = *source;
+    size_t stride = rect_stride(p.strata.area);
+    float per_reach = 1 / v.reach_m, skirt_m = v.reach_m - v.shelf_m, per_skirt = 1 / skirt_m;
+    float rim_m = v.is_lake ? RIM_HEIGHT * d->trunk_m : 0;
 
-    for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES) {
-        vint inside = segment_holds(&v.segment, i);
+    for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
         for (int j = v.segment.north; j < v.segment.south; j++) {
             size_t at = (size_t)j * stride + (size_t)i;
-            vfloat along, way = vsqrt(segment_distance2(&v.segment, p.spacing_m, i, j, &along));
-            vfloat t = vclamp(along, 0, 1), level = between(v.level, t), far = way * per_reach;
-            vfloat off = vmax(way - v.shelf_m, vall(0)), skirt = off * off * (per_skirt * per_skirt);
-            vint near = inside & (far < 1);
-            far *= far;
-            vfloat fan = level + v.rim_m - off * v.fan_slope - skirt * skirt * drop;
-            vfloat gorge = level + way * side * vmin(far * 4.0f + 0.5f, vall(1)) + far * far * far * 3.0f * v.reach_m;
-            if (v.rim_m > 0) {
-                vfloat across = way * vload(p.stretch + at) / between(v.floor, t);
-                gorge = level + between(v.depth, t) * (across * across - 1.0f);
+            vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
+            vfloat t = vclamp(along, 0, 1), level = between(v.level, t), distance = vsqrt(distance2);
+            vfloat off = vmax(distance - v.shelf_m, vall(0)), edge = off * per_skirt, far = distance * per_reach;
+            vint near = segment_holds(&v.segment, i) & (far < 1);
+            edge *= edge, far *= far;
+
+            vfloat fan = level + rim_m - off * v.fan_slope - edge * edge * (T(fan_d, 0.3f) * skirt_m), gorge;
+            if (v.is_lake) {
+                vfloat trough = between(v.trough, t);
+                vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) - between(v.brink, t);
+                gorge = level + vload(p.wall_slope + at) * vmax(side, side * LAKE_DEPTH);
+            } else {
+                gorge = level + distance * GORGE_SLOPE * vmin(4.0f * far + T(gorge0, 0.2f), vall(1)) + far * far * far * (3 * v.reach_m);
             }
             vstore(p.fans + at, vmax(vload(p.fans + at), vselect(near, fan, vall(-FAR_M))));
             vstore(p.gorges + at, vmin(vload(p.gorges + at), vselect(near, gorge, vall(FAR_M))));
         }
-    }
 }
 
+/* Slopes the land down to the coast, and eases it under the greatest height. */
 void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
 {
-    float sea_level = d->world->recipe->sea_level, room = 0.25f * d->params->height;
-    FOR_EACH_VECTOR (at, p->area) {
+    float sea_level = d->world->recipe->sea_level, headroom = d->params->height / 4;
+    float deepest = sea_level - d->params->sea_depth, eased = sea_level + d->params->height - headroom;
+    FOR_EACH_VECTOR (at, p->strata.area) {
         vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (T(shore, 0.02f) * d->trunk_m);
         vfloat ashore = vmax(inland, vall(0)), offshore = ashore - inland;
-        vfloat coast = sea_level + ashore * (vload(p->steepness + at) + T(co_s, 0.02f) + ashore * (0.15f / d->trunk_m)) * vload(p->stretch + at) + SEA_BED(d, offshore);
-        vfloat h = vmin(vload(p->height + at), coast);
-        h = vmax(h, vmin(vload(p->fans + at), vload(p->gorges + at)));
-        vfloat excess = vmax(h - (sea_level + d->params->height - room), vall(0));
-        vstore(p->height + at, h - excess * excess / (excess + room));
+        vfloat slope = vload(p->wall_slope + at) * vsqrt(vload(p->stretch + at));
+        vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) + SEA_BED(d, offshore);
+
+        vfloat rock = vmax(vmin(vload(p->strata.bedrock + at), coast), vall(deepest));
+        vfloat excess = vmax(rock - eased, vall(0));
+        rock -= excess * excess / (excess + headroom);
+
+        /* Sediment that is far under the rock need only stay there when it is interpolated. */
+        vfloat built = vmin(vload(p->fans + at), vload(p->gorges + at));
+        vfloat sediment = vmax(vmin(vload(p->strata.sediment + at), coast), built);
+        vstore(p->strata.bedrock + at, rock);
+        vstore(p->strata.sediment + at, vmax(sediment, rock - slope * (T(hide, 1.2f) * p->spacing_m)));
     }
 }
 
-/* Crests are sharper than the samples can hold, and would show as beads. */
-void KERNEL(valleys_soften)(const valley_planes *p, const land *out)
+/* Crests are sharper than the samples can hold, and would show as strings of beads. */
+void KERNEL(valleys_soften)(rect area, const float *from, float *to)
 {
-    size_t stride = rect_stride(p->area);
-    for (int j = 0; j < out->area.height; j++)
-        for (int i = 0; i < out->area.width; i += LANES) {
-            const float *h = p->height + (size_t)(j + 1) * stride + i + 1;
-            vfloat sides = (vload(h - 1) + vload(h + 1)) + (vload(h - stride) + vload(h + stride));
-            vfloat corners = (vload(h - stride - 1) + vload(h - stride + 1)) + (vload(h + stride - 1) + vload(h + stride + 1));
-            vstore(out->height + (size_t)j * rect_stride(out->area) + i, vlerp(vload(h), vload(h) * 0.25f + sides * 0.125f + corners * 0.0625f, vall(T(soften, 0.532f))));
+    size_t stride = rect_stride(rect_grown(area, 1));
+    for (size_t j = 0; j < (size_t)area.height; j++)
+        for (size_t i = 0; i < (size_t)area.width; i += LANES) {
+            const float *h = from + (j + 1) * stride + i + 1;
+            vstore(to + j * rect_stride(area) + i, vlerp(vload(h), vblur(h, 1, stride), vall(SOFTENING)));
         }
 }

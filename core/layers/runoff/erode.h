@@ -6,6 +6,8 @@ typedef struct {
     wear_scale scale;
     uint32_t seed;
     float spacing_m, limit_m;
+    float bed_spacing_m; /* Of the hard beds, which several lods share. */
+    uint32_t bed_seed;
 
     /* Planes over one frame. */
     wear worn; /* What the coarser lods did, to which this one's is added. */

@@ -7,7 +7,7 @@
 #include "core/layers/runoff/wear_vectors.h"
 
 /* A lod's forms follow its rows and columns. This many samples of bending hide that. */
-#define BEND T(bend, 0.65f)
+#define BEND T(bend, 0.45f)
 
 /* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
  * but gullies would then favour the diagonals. */
@@ -15,11 +15,12 @@
 #define DIAGONAL_SLOPE T(diag_s, 0.18f)
 
 /* Flows, in samples. */
-#define GULLY_FLOW T(fa, 13.3f)
-#define STREAM_FLOW T(notch_at, 97.7f)
+#define GULLY_FLOW T(fa, 6.0f)
+#define STREAM_FLOW T(notch_at, 150.0f)
 #define MOST_FLOW 1000
 
 #define RELAXATION T(rate, 0.556f) /* The share of the way to its slope that a round goes. */
+#define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
 #define STEEPEST 1.2f
 #define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
 
@@ -34,17 +35,12 @@ typedef struct {
     float *spare[3];
 } eroding;
 
-/* By the weights 1 2 1 each way, between samples that are `step` apart. */
+/* Between samples that are `step` apart. */
 static void blur(rect frame, int margin, size_t step, const float *from, float *to)
 {
-    size_t x = step, z = step * rect_stride(frame);
-    FOR_EACH_INNER (at, frame, margin) {
-        const float *p = from + at;
-        vfloat sides = (vload(p - x) + vload(p + x)) + (vload(p - z) + vload(p + z));
-        vfloat corners =
-            (vload(p - z - x) + vload(p - z + x)) + (vload(p + z - x) + vload(p + z + x));
-        vstore(to + at, vload(p) * 0.25f + sides * 0.125f + corners * 0.0625f);
-    }
+    size_t row_step = step * rect_stride(frame);
+    FOR_EACH_INNER (at, frame, margin)
+        vstore(to + at, vblur(from + at, step, row_step));
 }
 
 /* Bends what the coarser lods did, adds it to the base, and then warps the rock. */
@@ -92,10 +88,10 @@ static void prepare(eroding *e)
 
     FOR_EACH_INNER (at, p.frame, 4) {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness = vclamp(1.0f + T(rock, 0.2f) * vload(s.softness + at) +
+        vfloat softness = vclamp(1.0f + T(rock, 0.35f) * vload(s.softness + at) +
                                      T(loose_f, 0.0535f) * vload(s.worn.exposure + at), 0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
-        vfloat unevenness = 1.0f + T(vary, 0.573f) * softness * vload(p.chance + at);
+        vfloat unevenness = 1.0f + T(vary, 0.4f) * softness * vload(p.chance + at);
         vstore(p.softness + at, softness);
         vstore(p.height + at, vload(p.start + at) + bump);
         vstore(p.steepness + at, vlerp(around, slope, vall(s.scale.memory)) * unevenness);
@@ -124,7 +120,7 @@ static void flow_once(eroding *e)
     const wear_scale scale = p.step->scale;
     ptrdiff_t stride = (ptrdiff_t)rect_stride(p.frame);
     float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1], *next = p.spare[2];
-    const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE, gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION, fc = T(fc, 0.189f); /*TUNE*/
+    const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE, gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION, fc = T(fc, 0.32f); /*TUNE*/
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
     FOR_EACH_INNER (at, p.frame, p.margin + 1) {
@@ -174,14 +170,15 @@ INLINE hillside hillside_at(const float *h, size_t stride)
     return (hillside){vmin(vsqrt(slope2), vall(STEEPEST)), curve / slope2};
 }
 
-/* How far the bed at some depth stands out, from -1/2 to 1/2. Few do much. */
-INLINE vfloat ledge_at(vfloat depth, uint32_t seed)
+/* Hard beds lie about `period` apart, and each lod steepens the ground at the same ones, so that
+ * they grow into cliffs with benches between. Returns the change, from -1 to 1. */
+INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
 {
-    vfloat rounded = depth + 0x1.8p23f; /* Its last bits count the beds. */
-    vfloat t = vsmoothstep(depth - (rounded - 0x1.8p23f) + 0.5f);
-    vuint bed = (vuint)rounded + seed;
-    vfloat hardness = vlerp(chance_of(vhash(bed)), chance_of(vhash(bed + 1)), t);
-    return 2.0f * hardness * vabs(hardness);
+    vfloat beds = depth * (1 / period), rounded = beds + 0x1.8p23f; /* Its last bits count them. */
+    vuint hash = vhash((vuint)rounded + seed);
+    vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * chance_of(hash << 16)) * period;
+    vfloat x = vclamp(from_bed * (1 / MIN(LEDGE_HEIGHT, period / 4)), -1, 1), ease = 1.0f - vabs(x);
+    return 6.75f * x * ease * ease * vmax(1.4f * chance_of(hash) + T(hard, 0.3f), vall(0)) * MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 
 /* Rock lies bare on steep, convex and high ground, and is buried at the foot of a slope. */
@@ -219,15 +216,17 @@ static void finish(const eroding *e)
         vfloat hilly = vmin(vload(p.steepness + at) * T(kn_s, 4.54f) + 0.03f, vall(1));
 
         /* The chance at this sample has shaped its gullies already. */
-        vfloat crag = vload(p.chance + at - 4 * stride - 4) * s.scale.crags *
-                      (vclamp(bulge * T(crag_b, 0.555f), 0, 0.5f) + hilly * (T(crag_h, 0.24f) + T(crag_s, 0.06f) * side.slope));
-        vfloat depth = (h - 0.5f * bulge + vload(s.folds + at) * per_m) * T(bed_f, 0.4f);
-        vfloat ledge = ledge_at(depth, s.seed) * s.scale.beds * (T(bed_g, 0.32f) + side.slope) *
+        vfloat joint = vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(T(joint_w, 1.0f))) - 0.6f * T(joint_w, 1.0f);
+        vfloat crag = (vload(p.chance + at - 4 * stride - 4) * T(bump, 0.5f) + T(joint, 0.55f) * joint) * s.scale.crags *
+                      (vclamp(bulge * T(crag_b, 0.8f), 0, 0.5f) + hilly * (T(crag_h, 0.24f) + T(crag_s, 0.06f) * side.slope));
+        vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
+        vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds * (T(bed_g, 0.32f) + side.slope) *
                        vclamp(T(bed_o, 0.6f) + T(bed_v, 0.5f) * vload(s.bedding + at), 0, 1.5f);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening;
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
-        h += rugged * crag + hilly * (vmin(rugged, vall(1.3f)) * (ledge + crest) + hollow) -
+        vfloat knobbly = vmax(1.0f - T(knob, 0.45f) * vload(s.softness + at), vall(0.2f));
+        h += rugged * knobbly * crag + hilly * (vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) * ledge + vmin(rugged, vall(1.3f)) * crest) + hollow -
              vload(drift + at) * T(drift, 0.9f);
         vstore(s.worn.change + at,
                vload(s.worn.change + at) + (h - vload(p.inherited + at)) * s.spacing_m);

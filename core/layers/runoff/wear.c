@@ -10,7 +10,8 @@
 #include "core/vector/upsample.h"
 #include "core/tune.h"
 
-#define BLOCK_SIDE 32
+#define BLOCK_SIDE 16
+#define THICK_BED_LODS 5 /* Finer ones have thinner beds. */
 #define FINEST_FLOW_M 3 /* Finer samples only weather. */
 
 /* The wavelengths of the noise that moves samples sideways, in spacings. */
@@ -85,6 +86,9 @@ static status erode(const void *context, work *w, const grid *out)
     erode_step s = {wear_scale_at(r->coarsest - lod, r->dials),
                     (uint32_t)hash_with(r->seed, (uint64_t)lod), (float)world_spacing(wd, lod),
                     wear_limit(r->largest_m)};
+    bool thin_beds = r->coarsest - lod >= THICK_BED_LODS;
+    s.bed_spacing_m = r->largest_m * (thin_beds ? T(bed_thin, 0.06f) : T(bed_thick, 0.5f));
+    s.bed_seed = (uint32_t)r->seed + thin_beds;
     rect frame = rect_grown(out->area, erode_margin(s.scale.rounds));
     TRY(work_spend(w, 30 * rect_size(frame)));
     TRY(inherit(r, w, frame, true, &s.worn));

@@ -1,0 +1,112 @@
+/* Valleys are drawn coarsely, and do not follow every bend of their streams. So each finer lod
+ * measures how far it misses them, and mends that over a few samples. A stream thereby sinks into
+ * the floor that it was drawn with, and leaves a terrace. */
+#include "core/layers/landscape/strata.h"
+
+#include "core/base/blocks.h"
+#include "core/layers/drainage/courses.h"
+#include "core/vector/planes.h"
+#include "core/vector/upsample.h"
+
+#define BLOCK_SIDE 16
+
+/* In lods below the trunks'. */
+#define VALLEY_LODS ((int)T(face_lods, 5.0f)) /* One more where they wind. */
+#define STREAM_LODS 8                      /* Finer ones are only interpolated. */
+
+#define STREAM_REACH ((water_reach){0, T(cf_r, 1.5f), T(cf_s, 1.0f), .largest_radius = (float)spacing_m})
+#define MARGIN 12 /* Samples that hold the ends of all segments within that reach. */
+
+/* The height of a bank that is left to finer lods, in spacings. */
+#define BANK_HEIGHT T(deadband, 0.2f)
+
+static status strata_create(work *w, rect area, strata *out)
+{
+    *out = (strata){area};
+    SCRATCH(w, out->bedrock, rect_size(area));
+    SCRATCH(w, out->sediment, rect_size(area));
+    SCRATCH(w, out->water_table, rect_size(area));
+    return STATUS_OK;
+}
+
+static status interpolate(const drainage *d, work *w, const strata *out)
+{
+    strata coarse;
+    TRY(strata_find(d, w, upsample_source(out->area), &coarse));
+    TRY(plane_upsample(w, UPSAMPLE_CUBIC, coarse.bedrock, out->area, out->bedrock));
+    TRY(plane_upsample(w, UPSAMPLE_CUBIC, coarse.sediment, out->area, out->sediment));
+    return plane_upsample(w, UPSAMPLE_LINEAR, coarse.water_table, out->area, out->water_table);
+}
+
+/* NaN beyond the planes. */
+static float ground_under(const strata *s, double spacing_m, const water_point *p)
+{
+    rect area = s->area;
+    double x = p->x / spacing_m, z = p->z / spacing_m;
+    int64_t i = floor_int(x), j = floor_int(z);
+    if (i < area.x || j < area.z || i + 1 >= area.x + area.width || j + 1 >= area.z + area.height)
+        return NAN;
+    size_t at = rect_index(area, i, j);
+    float bedrock = plane_bilinear(area, s->bedrock + at, x - (double)i, z - (double)j);
+    float sediment = plane_bilinear(area, s->sediment + at, x - (double)i, z - (double)j);
+    return MAX(bedrock, sediment);
+}
+
+/* How far the ground at point k must rise to be its bank. */
+static float lift_at(const water_list *rivers, size_t k, const strata *s, double spacing_m)
+{
+    float level = rivers->levels[k], spacing = (float)spacing_m;
+    float least = level + FREEBOARD_M - ground_under(s, spacing_m, &rivers->points[k]);
+    if (isnan(least) || rivers->points[k].role == WATER_LAKE)
+        return 0;
+    bool is_still = level == rivers->levels[rivers->points[k].role == WATER_FLOWS ? k + 1 : k - 1];
+    float lift = clamp(0, is_still ? -INFINITY : least, least + BANK_HEIGHT * spacing);
+    return clamp(lift, -spacing, spacing);
+}
+
+static status follow_streams(const drainage *d, work *w, const strata *out)
+{
+    rect area = out->area, frame = rect_grown(area, MARGIN);
+    double spacing_m = world_spacing(d->world, area.lod);
+    strata framed;
+    TRY(strata_create(w, frame, &framed));
+    TRY(interpolate(d, w, &framed));
+    plane_copy(area, out->bedrock, frame, framed.bedrock);
+    plane_copy(area, out->sediment, frame, framed.sediment);
+    plane_copy(area, out->water_table, frame, framed.water_table);
+
+    water_list rivers, lifts;
+    TRY(courses_find(d, w, area, 0, &rivers));
+    lifts = rivers;
+    SCRATCH(w, lifts.levels, rivers.count);
+    for (size_t k = 0; k < rivers.count; k++)
+        lifts.levels[k] = lift_at(&rivers, k, &framed, spacing_m);
+
+    shores near, lifted;
+    TRY(shores_find(&near, w, area, spacing_m, &rivers, WATER_FLOWS, STREAM_REACH));
+    TRY(shores_find(&lifted, w, area, spacing_m, &lifts, WATER_FLOWS, STREAM_REACH));
+    if (near.edge)
+        DISPATCH(w->isa, strata_lift)(&near, lifted.level, out);
+    return STATUS_OK;
+}
+
+static status draw(const void *context, work *w, const grid *planes)
+{
+    const drainage *d = context;
+    strata out = {planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
+    TRY(work_spend(w, 60000 + 20 * rect_size(out.area)));
+    return out.area.lod >= d->trunk_lod - VALLEY_LODS - (d->winding > 0) ? valleys_draw(d, w, &out)
+                                                                         : follow_streams(d, w, &out);
+}
+
+status strata_find(const drainage *d, work *w, rect area, strata *out)
+{
+    TRY(strata_create(w, area, out));
+    size_t saved = scratch_save(w);
+    grid planes = {area, sizeof(float), 3, {out->bedrock, out->sediment, out->water_table}};
+    TRY(area.lod < d->trunk_lod - STREAM_LODS
+            ? interpolate(d, w, out)
+            : blocks_fill(w, drainage_key(d, MEMO_RELIEF, area.lod), BLOCK_SIDE, draw, d, &planes));
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
