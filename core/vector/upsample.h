@@ -8,6 +8,9 @@ typedef enum {
     /* The four-point scheme (Dyn, Levin and Gregory 1987), kept from digging a moat below a slope.
      */
     UPSAMPLE_CUBIC,
+
+    /* The same scheme as it is, which leaves no crease along the rows and columns. */
+    UPSAMPLE_SMOOTH,
 } upsampling;
 
 /* The samples that the next coarser lod must supply. */

@@ -6,8 +6,8 @@
 #include "core/layers/drainage/river_ids.h"
 #include "core/water/channels.h"
 
-#define NODE_INFLUENCE 4.0f  /* In cells: how far away a node's river or lake can be felt. */
-#define MAX_STEPS 32         /* Along one link. */
+#define NODE_INFLUENCE 4.0f /* In cells: how far away a node's river or lake can be felt. */
+#define MAX_STEPS 32        /* Along one link. */
 #define LAKE_STEPS 6
 #define MAX_SWING 0.5f       /* Of a meander, as a share of the room that its node has. */
 #define MAX_LEAN 0.5f        /* At 1, a river would run backwards, and could cross itself. */
@@ -80,10 +80,12 @@ static float swing_at(const tracing *t, spot s)
     }
 
     float slope = (n->height - node_beside(&t->nodes, s, n->down)->height) / t->nodes.cell_m;
-    float room = MIN(MAX_SWING * nearest, n->floor + 2 * river_radius(d, n->length) + d->winding * nearest);
+    float room =
+        MIN(MAX_SWING * nearest, n->floor + 2 * river_radius(d, n->length) + d->winding * nearest);
     float wanted = meander_length(d, n->length) *
                    (0.12f + 0.26f * hash_unit(hash_cell(d->seed, s.u, s.row), 0));
-    return d->params->meanders * MIN(wanted, room) * smoothstep(1 - slope / (WINDING_SLOPE + 0.3f * d->winding));
+    return d->params->meanders * MIN(wanted, room) *
+           smoothstep(1 - slope / (WINDING_SLOPE + 0.3f * d->winding));
 }
 
 /* The number of meanders in a metre, along the link to a neighbour. */
@@ -99,7 +101,8 @@ static link_end end_at(const tracing *t, spot s)
     const node *n = node_at(&t->nodes, s);
     link_end end = {.height = n->height, .phase = n->phase};
     end.bed = n->kind == NODE_LAND ? n->height : ground_at(t->drainage, n) - FREEBOARD_M;
-    end.section = (valley_section){n->floor, n->length, n->steepness, (float)n->ice / 255, n->kind == NODE_LAKE};
+    end.section = (valley_section){n->floor, n->length, n->steepness, (float)n->ice / 255,
+                                   n->kind == NODE_LAKE};
     node_position(&t->nodes, s, end.position);
     if (n->kind == NODE_SEA)
         return end;
@@ -166,8 +169,10 @@ static link_end between(const link_end *a, const link_end *b, offset chord, floa
 /* Moves a point of a link aside, by three waves that die away at its ends. */
 static void stray(link_end *at, offset chord, float u, float share, uint64_t hash)
 {
-    float aside = share * u * (1 - u) * (wave(1.1f * u + hash_unit(hash, 0)) + 0.6f * wave(2.7f * u + hash_unit(hash, 1)) +
-                                         0.25f * wave(6.3f * u + hash_unit(hash, 2)));
+    float aside =
+        share * u * (1 - u) *
+        (wave(1.1f * u + hash_unit(hash, 0)) + 0.6f * wave(2.7f * u + hash_unit(hash, 1)) +
+         0.25f * wave(6.3f * u + hash_unit(hash, 2)));
     at->position[0] -= chord.z * aside;
     at->position[1] += chord.x * aside;
 }
@@ -197,7 +202,8 @@ static river_link link_from(const tracing *t, spot s)
     node_kind below = !t->sections && is_sea(t->drainage, n) ? NODE_SEA : n->kind;
     bool goes_on = below != NODE_SEA && main_source(&t->nodes, next) == turned(direction, 3);
     river_link l = {end_at(t, s), end_at(t, next), offset_to(&t->nodes, s, direction),
-              goes_on ? WATER_GOES_ON : mouths[below], hash_cell(~t->drainage->seed, s.u, s.row)};
+                    goes_on ? WATER_GOES_ON : mouths[below],
+                    hash_cell(~t->drainage->seed, s.u, s.row)};
 
     if (l.up.crowded)
         l.up.heading = scaled_to(l.chord, 1);
@@ -271,7 +277,9 @@ static void add_long_lake(const tracing *t, spot s)
 
 static bool is_wanted(const tracing *t, const node *n)
 {
-    return t->sections ? n->kind != NODE_SEA && (n->length >= t->least_length || n->kind == NODE_LAKE) : !is_sea(t->drainage, n) && n->length >= t->least_length;
+    return t->sections
+               ? n->kind != NODE_SEA && (n->length >= t->least_length || n->kind == NODE_LAKE)
+               : !is_sea(t->drainage, n) && n->length >= t->least_length;
 }
 
 static bool touches_lake(const tracing *t, spot s)
@@ -283,7 +291,8 @@ static bool touches_lake(const tracing *t, spot s)
 static bool is_near(const tracing *t, spot s)
 {
     const node *n = node_at(&t->nodes, s);
-    if (n->kind != NODE_LAKE && !is_wanted(t, n) && !(t->drainage->laws->lake_reach && n->kind == NODE_LAND && touches_lake(t, s)))
+    if (n->kind != NODE_LAKE && !is_wanted(t, n) &&
+        !(t->drainage->laws->lake_reach && n->kind == NODE_LAND && touches_lake(t, s)))
         return false;
     double at[2];
     node_position(&t->nodes, s, at);
@@ -296,7 +305,8 @@ static status trace(tracing *t, work *w, valley_section **sections)
     const drainage *d = t->drainage;
     int level = level_for_lod(d, t->area.lod);
     t->spacing_m = world_spacing(d->world, t->area.lod);
-    t->steps = (int)clamp(cell_size(d, level) / (float)((sections ? 4 : 2) * t->spacing_m), 1, MAX_STEPS);
+    t->steps =
+        (int)clamp(cell_size(d, level) / (float)((sections ? 4 : 2) * t->spacing_m), 1, MAX_STEPS);
     rect searched = network_around(d, level, t->area, t->margin_m);
     TRY(network_fill(d, w, rect_grown(searched, 2), &t->nodes));
 

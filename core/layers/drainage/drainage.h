@@ -30,16 +30,16 @@ typedef struct {
     const network_laws *laws;
     const world *world;
     uint64_t seed;
-    int finest_level; /* Level 0 holds the trunks. */
-    float max_drift;  /* Of a node from its lattice point, in the trunks' cells. */
+    int finest_level;   /* Level 0 holds the trunks. */
+    float max_drift;    /* Of a node from its lattice point, in the trunks' cells. */
     rect sole_province; /* Of trunks' nodes. If it has a width, all else is open sea. */
-    int trunk_lod; /* Whose samples are as far apart as the trunks' nodes. */
+    int trunk_lod;      /* Whose samples are as far apart as the trunks' nodes. */
     float trunk_m;
     float plain_slope, mountain_slope; /* As rise over run. */
-    float coast_play_m; /* How far a painted coast may stray. */
+    float coast_play_m;                /* How far a painted coast may stray. */
     float winding;
     float least_meander_m;
-    float hillside_m;                  /* How far from a ridge slopes begin to ease. */
+    float hillside_m; /* How far from a ridge slopes begin to ease. */
 } drainage;
 
 static inline float cell_size(const drainage *d, int level)

@@ -71,8 +71,8 @@ static bool gets_new_lake(const drainage *d, const node *middle, float run, floa
            chance < d->params->lakes * (0.04f + 0.12f * middle->steepness / d->mountain_slope);
 }
 
-static void raise_middle(const drainage *d, node *middle, const node *up, const node *down, float run,
-                       uint64_t hash)
+static void raise_middle(const drainage *d, node *middle, const node *up, const node *down,
+                         float run, uint64_t hash)
 {
     middle->height = down->height;
     middle->kind = NODE_LAKE;
@@ -96,7 +96,8 @@ static void raise_middle(const drainage *d, node *middle, const node *up, const 
 static void raise_source(const drainage *d, node *n, const node *below, float run, float cell_m,
                          uint64_t hash)
 {
-    float rise = source_steepness(n, hash) * relative_fall(d, MAX(0, run - below->floor)) + 8 * LEAST_SLOPE * run;
+    float rise = source_steepness(n, hash) * relative_fall(d, MAX(0, run - below->floor)) +
+                 8 * LEAST_SLOPE * run;
     n->floor = MAX(0, below->floor - run);
     n->kind = below->kind == NODE_LAKE && n->floor > 0 ? NODE_LAKE : NODE_LAND;
     /* Small streams lack the power to reshape a hillside, so they follow the one that is there. */

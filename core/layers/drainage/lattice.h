@@ -17,7 +17,7 @@ typedef struct {
     float water_table; /* The height of the first river, lake or sea that it drains to. */
     float phase;       /* How many meanders lie between it and the sea. */
     uint8_t ice;       /* How much glaciers have shaped its valley, up to 255. */
-    int8_t down;      /* The direction in which it drains, or NO_DIRECTION. */
+    int8_t down;       /* The direction in which it drains, or NO_DIRECTION. */
     uint8_t kind;      /* node_kind */
 } node;
 

@@ -29,7 +29,7 @@ struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
     status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
     int straightenings; /* How often the trunks are pulled taut. */
-    float head_length; /* Of the streams above a source, which finer levels add, in its cells. */
+    float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
     float wander;       /* How far even steep streams stray, as a share of a link. */
 
     /* Optional: how far inland a place is, if a painting says. */

@@ -13,10 +13,10 @@
 
 #define BLOCK_SIDE 16
 
-#define SIDEWAYS 0.25f    /* How far a new node moves towards the far corner of a triangle. */
-#define LENGTHWAYS 0.09f  /* And along its edge. */
-#define EVENING 0.05f     /* How far a node moves towards each neighbour, */
-#define ROUNDING 0.14f    /* and towards those on its own river. */
+#define SIDEWAYS 0.25f   /* How far a new node moves towards the far corner of a triangle. */
+#define LENGTHWAYS 0.09f /* And along its edge. */
+#define EVENING 0.05f    /* How far a node moves towards each neighbour, */
+#define ROUNDING 0.14f   /* and towards those on its own river. */
 #define COAST_ROUGHNESS 0.9f
 
 /* Marks a new node on no river, until it has chosen where to drain. */
@@ -89,7 +89,8 @@ static void chart_coast(const refinement *r, spot at, const node *a, const node 
     const drainage *d = r->drainage;
     double position[2];
     node_position(&r->fine, at, position);
-    float inland = d->laws->chart(d, position) + (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_play_m);
+    float inland =
+        d->laws->chart(d, position) + (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_play_m);
     bool is_kept = on_river && a->kind != NODE_SEA && b->kind != NODE_SEA;
     set_inland(node_at(&r->fine, at), inland, inland < 0 && !is_kept, run);
 }
@@ -104,14 +105,18 @@ static inline __attribute__((always_inline)) void split_edge(const refinement *r
     bool forward = a->down == direction, on_river = forward || b->down == turned(direction, 3);
     const node *up = forward ? a : b, *down = forward ? b : a;
 
-    node middle = {(a->dx + b->dx) / 2, (a->dz + b->dz) / 2, .height = (a->height + b->height) / 2,
-                   .steepness = (a->steepness + b->steepness) / 2, .ice = (uint8_t)((a->ice + b->ice) / 2), .down = UNROUTED};
+    node middle = {(a->dx + b->dx) / 2,
+                   (a->dz + b->dz) / 2,
+                   .height = (a->height + b->height) / 2,
+                   .steepness = (a->steepness + b->steepness) / 2,
+                   .ice = (uint8_t)((a->ice + b->ice) / 2),
+                   .down = UNROUTED};
     offset edge = offset_to(&r->coarse, s, direction);
     float chance = 2 * hash_unit(hash, 0) - 1;
     float sideways = on_river ? chance * (2 - fabsf(chance)) : chance / 2;
     offset corner = offset_to(&r->coarse, s, turned(direction, sideways < 0 ? 5 : 1));
     node_move(d, &middle, (offset){corner.x - edge.x / 2, corner.z - edge.z / 2},
-         fabsf(sideways) * SIDEWAYS);
+              fabsf(sideways) * SIDEWAYS);
     node_move(d, &middle, edge, (2 * hash_unit(hash, 1) - 1) * LENGTHWAYS);
 
     float run = offset_length(edge);
@@ -155,7 +160,8 @@ static node new_source(const refinement *r, spot s)
 
     const node *below = node_beside(&r->fine, s, n.down);
     float run = offset_length(offset_to(&r->fine, s, n.down));
-    n.length = MIN(d->laws->head_length * r->fine.cell_m, below->kind == NODE_SEA ? INFINITY : below->length);
+    n.length = MIN(d->laws->head_length * r->fine.cell_m,
+                   below->kind == NODE_SEA ? INFINITY : below->length);
     d->laws->raise_source(d, &n, below, run, r->fine.cell_m, hash);
     n.water_table = below->water_table;
     n.phase = below->phase + run / meander_length(d, 0);
@@ -189,9 +195,9 @@ static status refine(const void *context, work *w, const grid *out)
         split_edge(&r, s, 2);
     }
     FOR_EACH_SPOT (s, area)
-        *node_at(&result, s) = node_at(&r.fine, s)->down == UNROUTED   ? new_source(&r, s)
+        *node_at(&result, s) = node_at(&r.fine, s)->down == UNROUTED ? new_source(&r, s)
                                : d->laws->adjust ? d->laws->adjust(d, &r.fine, s)
-                                                                    : *node_at(&r.fine, s);
+                                                 : *node_at(&r.fine, s);
     return STATUS_OK;
 }
 

@@ -174,7 +174,8 @@ static void sink_inland_sea(province *p)
     spot s = spot_of(p, (int)(lowest - p->window.nodes));
     for (int k = 0; k < DIRECTIONS; k++) {
         node *shore = node_beside(&p->window, s, k);
-        shore->inland = (hash_unit(trunk_hash(p->drainage, spot_step(s, k)), 2) - 0.4f) * p->window.cell_m;
+        shore->inland =
+            (hash_unit(trunk_hash(p->drainage, spot_step(s, k)), 2) - 0.4f) * p->window.cell_m;
         shore->kind = shore->inland < 0 ? NODE_SEA : NODE_LAND;
     }
     lowest->kind = NODE_SEA;

@@ -1,15 +1,16 @@
 #include "core/layers/landscape/ground.h"
 #include "core/vector/vector.h"
 
-#define BEACH_M 4.0f  /* Above the sea, and below it. */
-#define BANK_M 3.0f   /* Ground that is no higher above its water is all channel, */
+#define BEACH_M 4.0f   /* Above the sea, and below it. */
+#define BANK_M 3.0f    /* Ground that is no higher above its water is all channel, */
 #define VALLEY_M 25.0f /* and from here on none of it is. */
 
 /* Waves reach ground that is low, and that drains straight to the sea. From 0 to 1. */
 INLINE vfloat surf_at(const drainage *d, vfloat height, vfloat water_table)
 {
     float sea_level = d->world->recipe->sea_level, cliff_m = d->params->cliff_height;
-    vint reached = (height > sea_level - BEACH_M) & (height < sea_level + MAX(1.5f * cliff_m, BEACH_M));
+    vint reached =
+        (height > sea_level - BEACH_M) & (height < sea_level + MAX(1.5f * cliff_m, BEACH_M));
     return vwhere(reached, 1.0f - (water_table - sea_level) * (1 / (0.4f * cliff_m + 1)));
 }
 
@@ -23,7 +24,8 @@ bool KERNEL(ground_join)(const drainage *d, const strata *s, const land *out)
             vfloat height = vmax(vload(s->bedrock + at), vload(s->sediment + at));
             vfloat table = vload(s->water_table + at);
             vstore(out->height + at, height);
-            vstore(out->channel + at, vclamp((VALLEY_M - (height - table)) * (1 / (VALLEY_M - BANK_M)), 0, 1));
+            vstore(out->channel + at,
+                   vclamp((VALLEY_M - (height - table)) * (1 / (VALLEY_M - BANK_M)), 0, 1));
             surf |= (surf_at(d, height, table) > 0) & ((vint)vlanes() < s->area.width - i);
         }
     return vany(surf);
@@ -41,7 +43,8 @@ void KERNEL(ground_wear_coast)(const drainage *d, const strata *s, const float *
         vfloat rock = vclamp((vload(s->bedrock + at) - vload(s->sediment + at)) * 0.1f, 0, 1);
         vfloat steep = vmin(vload(steepness + at) / d->mountain_slope, vall(1));
         vfloat top = d->params->cliff_height * surf * rock * steep *
-                     vclamp(0.45f + 0.4f * vload(rockiness + at), 0, 1.2f) + 1e-3f;
+                         vclamp(0.45f + 0.4f * vload(rockiness + at), 0, 1.2f) +
+                     1e-3f;
         vfloat cut = 0.93f * above * (1.0f - vsmoothstep((above / top - 0.88f) * 5.0f));
         vfloat spread = 0.6f * surf * above * vmax(1.0f - vabs(above) / BEACH_M, vall(0));
         vfloat worn = height - vselect(above > 0, vmax(cut, spread), spread);

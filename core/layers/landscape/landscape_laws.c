@@ -12,7 +12,8 @@ static float floor_width(const drainage *d, const node *n, float chance)
 {
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
-    float floor = d->params->valley_width / 2 * (size + T(fl_i, 0.4f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
+    float floor = d->params->valley_width / 2 *
+                  (size + T(fl_i, 0.3f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
                   (T(fl_a, 0.3f) + T(fl_b, 1.0f) * ice_of(n) + T(fl_c, 0.6f) * flat);
     return MAX(0, floor / (1 + floor / (WIDEST_FLOOR * d->trunk_m)));
 }
@@ -29,10 +30,14 @@ static float wall_rise(const drainage *d, const node *n, float distance)
 static float natural_fall(const drainage *d, const node *n, float length, float run)
 {
     float incision = landscape_of(d)->incision;
-    float great = 1 + length / d->trunk_m * (1 / T(great, 6.0f) + T(inc_g, 1.5f) * incision * incision);
+    float great =
+        1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift, 0.013f) * n->steepness * mountainous * run + T(fall, 0.8f) * n->steepness * (T(fall_p, 0.45f) + (1 - T(fall_p, 0.45f)) * mountainous) * worn * (relative_fall(d, length + run) - relative_fall(d, length)) / great;
+    return (1 - incision) * T(uplift, 0.022f) * n->steepness * mountainous * run +
+           T(fall, 0.8f) * n->steepness *
+               (T(fall_p, 0.45f) + (1 - T(fall_p, 0.45f)) * mountainous) * worn *
+               (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }
 
 static bool is_tributary(const node *n, const node *below, float run)
@@ -53,7 +58,8 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
         float lesser = 1 - (n->length + run) / below->length;
-        rise += T(hang, 0.1f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m / (d->trunk_m + n->length);
+        rise += T(hang, 0.1f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
+                (d->trunk_m + n->length);
         rise = MIN(rise, most_rise(d, below, run));
     }
     return rise + LEAST_SLOPE * run;
@@ -88,20 +94,25 @@ static void raise_trunk(const drainage *d, node *n, const node *below, float run
 }
 
 /* Small lakes lie where a cirque opens into its valley. */
-static bool holds_tarn(const drainage *d, const node *above, const node *below, float run, float chance)
+static bool holds_tarn(const drainage *d, const node *above, const node *below, float run,
+                       float chance)
 {
-    return below->kind == NODE_LAND && above->length < d->trunk_m && above->length > 0.15f * d->trunk_m && run < d->trunk_m * 0.6f && !is_tributary(above, below, run) &&
-           above->height - below->height < 0.15f * run && chance < d->params->lakes * T(tarns, 0.8f) * ice_of(above);
+    return below->kind == NODE_LAND && above->length < d->trunk_m &&
+           above->length > 0.15f * d->trunk_m && run < d->trunk_m * 0.6f &&
+           !is_tributary(above, below, run) && above->height - below->height < 0.15f * run &&
+           chance < d->params->lakes * T(tarns, 0.8f) * ice_of(above);
 }
 
-static void raise_middle(const drainage *d, node *n, const node *above, const node *below, float run,
-                         uint64_t hash)
+static void raise_middle(const drainage *d, node *n, const node *above, const node *below,
+                         float run, uint64_t hash)
 {
     float chance = hash_unit(hash, 1), half = run / 2;
     bool tributary = is_tributary(above, below, run);
     float lake_below = below->kind == NODE_LAKE ? below->floor : 0;
     if (above->kind == NODE_LAKE) {
-        float outlet = below->kind == NODE_SEA ? 1.6f * above->floor : tributary ? above->floor : lake_below;
+        float outlet = below->kind == NODE_SEA ? 1.6f * above->floor
+                       : tributary             ? above->floor
+                                               : lake_below;
         flood(d, n, below, (above->floor + outlet) * (0.42f + 0.25f * chance));
         return;
     }
@@ -114,7 +125,8 @@ static void raise_middle(const drainage *d, node *n, const node *above, const no
         return;
     }
     float fall = above->height - below->height;
-    float upper = natural_fall(d, n, above->length, half), lower = natural_fall(d, n, above->length + half, half);
+    float upper = natural_fall(d, n, above->length, half),
+          lower = natural_fall(d, n, above->length + half, half);
     float left = fall * lower / (lower + upper) * (0.7f + 0.6f * hash_unit(hash, 3));
     if (tributary && below->kind != NODE_SEA)
         left = MIN(MAX(left, fall - upper), most_rise(d, below, half));
@@ -148,8 +160,9 @@ static node joined_early(const drainage *d, const lattice *fine, spot s)
         int direction = turned(ahead, turn);
         const node *other = node_beside(fine, s, direction);
         float way = offset_length(offset_to(fine, s, direction));
-        if (other->down == turned(direction, turn == 1 ? 4 : 2) && other->kind == NODE_LAND && way < nearest &&
-            other->length > 1.1f * n.length + 2 * fine->cell_m && other->height + LEAST_SLOPE * way < n.height) {
+        if (other->down == turned(direction, turn == 1 ? 4 : 2) && other->kind == NODE_LAND &&
+            way < nearest && other->length > 1.1f * n.length + 2 * fine->cell_m &&
+            other->height + LEAST_SLOPE * way < n.height) {
             nearest = way;
             n.down = (int8_t)direction;
         }
@@ -157,8 +170,8 @@ static node joined_early(const drainage *d, const lattice *fine, spot s)
     return n;
 }
 
-/* A stream that runs beside a larger one cannot stand above that one's valley side. It is lowered no
- * further than the node below it was, so it still falls. */
+/* A stream that runs beside a larger one cannot stand above that one's valley side. It is lowered
+ * no further than the node below it was, so it still falls. */
 static node adjust(const drainage *d, const lattice *fine, spot s)
 {
     if (node_at(fine, s)->kind != NODE_LAND)
@@ -174,7 +187,8 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
             continue;
         float way = offset_length(offset_to(fine, s, direction));
         most = MIN(most, other->height + most_rise(d, other, way));
-        if (other->kind == NODE_LAKE && way < other->floor && below->kind == NODE_LAKE && below->height == other->height) {
+        if (other->kind == NODE_LAKE && way < other->floor && below->kind == NODE_LAKE &&
+            below->height == other->height) {
             flood(d, &n, below, other->floor - way);
             return n;
         }
@@ -184,4 +198,6 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
     return n;
 }
 
-const network_laws landscape_laws = {landscape_survey, 3, 0.42f, 0.2f, painting_inland, lake_reach, raise_trunk, raise_middle, raise_source, adjust};
+const network_laws landscape_laws = {landscape_survey, 3,          0.42f,       0.2f,
+                                     painting_inland,  lake_reach, raise_trunk, raise_middle,
+                                     raise_source,     adjust};

@@ -10,9 +10,9 @@
 #define VALLEYS_ACROSS_MAP 12 /* At least, unless the recipe says otherwise. */
 #define MOST_VALLEYS_ACROSS_MAP 256
 
-#define NUMBER(member, fallback_value, least, most)               \
-    FIELD_AT(#member, landscape_params, network.member, NUMBER), \
-        .fallback = (fallback_value), .min = (least), .max = (most)
+#define NUMBER(member, fallback_value, least, most)                                            \
+    FIELD_AT(#member, landscape_params, network.member, NUMBER), .fallback = (fallback_value), \
+                                                                 .min = (least), .max = (most)
 
 static const field landscape_fields[] = {
     {FIELD(landscape_params, land_map, NAME),
@@ -25,22 +25,29 @@ static const field landscape_fields[] = {
              "defaults in metres below are for 4096, and grow and shrink with it"},
     {NUMBER(continent_size, NAN, 500, 1e7),
      .help = "The size of continents and seas without a `land_map`; by default 200000"},
-    {NUMBER(land, 0.65, 0.02, 0.98), .help = "The share of the world that is land, without a `land_map`"},
+    {NUMBER(land, 0.65, 0.02, 0.98),
+     .help = "The share of the world that is land, without a `land_map`"},
     {NUMBER(sea_depth, NAN, 1, 1e4), .help = "The depth of the open sea; by default 200"},
-    {NUMBER(range_size, NAN, 500, 1e7), .help = "The size of mountain ranges and plains; by default 60000"},
-    {NUMBER(mountains, 0.45, 0, 1), .help = "The share of the land that is mountains, without a `mountain_map`"},
-    {NUMBER(height, NAN, 10, 2e4), .help = "No peak reaches this many metres above the sea; by default 4600"},
+    {NUMBER(range_size, NAN, 500, 1e7),
+     .help = "The size of mountain ranges and plains; by default 60000"},
+    {NUMBER(mountains, 0.45, 0, 1),
+     .help = "The share of the land that is mountains, without a `mountain_map`"},
+    {NUMBER(height, NAN, 10, 2e4),
+     .help = "No peak reaches this many metres above the sea; by default 4600"},
     {NUMBER(mountain_slope, 30, 2, 70), .help = "The slope of mountainsides, in degrees"},
     {NUMBER(plain_slope, 6, 0.2, 45), .help = "The slope of the low hills between them"},
     {FIELD(landscape_params, glaciers, NUMBER), .fallback = 0.5, .max = 1,
-     .help = "How much of the mountains ice has shaped, with troughs, cirques, hanging valleys and fjords"},
+     .help = "How much of the mountains ice has shaped, with troughs, cirques, hanging valleys and "
+             "fjords"},
     {FIELD(landscape_params, incision, NUMBER), .max = 1,
      .help = "How deep the great rivers have cut. At 1 they run nearly level through any highland"},
     {FIELD(landscape_params, winding, NUMBER), .max = 1,
      .help = "How much the valleys themselves wind, as gorges do"},
-    {NUMBER(cliff_height, NAN, 0, 500), .help = "Of the cliffs where steep land meets the sea; by default 40"},
+    {NUMBER(cliff_height, NAN, 0, 500),
+     .help = "Of the cliffs where steep land meets the sea; by default 40"},
     {NUMBER(valley_width, NAN, 0, 1e4), .help = "The floor of a main valley; by default 600"},
-    {NUMBER(spring, NAN, 10, 1e6), .help = "How many metres down its valley a stream begins; by default 2200"},
+    {NUMBER(spring, NAN, 10, 1e6),
+     .help = "How many metres down its valley a stream begins; by default 2200"},
     {NUMBER(river_width, 18, 0.5, 500), .help = "The width of a river 20 km long, in metres"},
     {NUMBER(meanders, 1, 0, 1), .help = "How much rivers wind on level ground"},
     {NUMBER(lakes, 0.3, 0, 1), .help = "How common lakes are. At 0 there are no fjords either"},
@@ -49,14 +56,21 @@ static const field landscape_fields[] = {
 static void scale_defaults(drainage_params *p, double map_side_m)
 {
     if (isnan(p->valley_spacing))
-        p->valley_spacing = clamp((float)(map_side_m / VALLEYS_ACROSS_MAP), 128, MAX(USUAL_SPACING_M, (float)(map_side_m / 128)));
+        p->valley_spacing = clamp((float)(map_side_m / VALLEYS_ACROSS_MAP), 128,
+                                  MAX(USUAL_SPACING_M, (float)(map_side_m / 128)));
     struct {
         float *member, usual, most;
-    } sizes[] = {{&p->continent_size, 200000, 1e7f}, {&p->sea_depth, 200, 1e4f}, {&p->range_size, 60000, 1e7f}, {&p->height, 4600, 9000},
-                 {&p->cliff_height, 40, 500}, {&p->valley_width, 600, 1e4f}, {&p->spring, 2200, 1e6f}};
+    } sizes[] = {{&p->continent_size, 200000, 1e7f},
+                 {&p->sea_depth, 200, 1e4f},
+                 {&p->range_size, 60000, 1e7f},
+                 {&p->height, 4600, 9000},
+                 {&p->cliff_height, 40, 500},
+                 {&p->valley_width, 600, 1e4f},
+                 {&p->spring, 2200, 1e6f}};
     for (size_t k = 0; k < COUNT_OF(sizes); k++)
         if (isnan(*sizes[k].member))
-            *sizes[k].member = MIN(sizes[k].usual * p->valley_spacing / USUAL_SPACING_M, sizes[k].most);
+            *sizes[k].member =
+                MIN(sizes[k].usual * p->valley_spacing / USUAL_SPACING_M, sizes[k].most);
 }
 
 static status find_map(builder *b, const char *key, const char *name, int *index)
@@ -73,7 +87,10 @@ static status finish_landscape(void *value, builder *b)
     landscape_params *p = value;
     TRY(find_map(b, "land_map", p->land_map, &p->land_index));
     TRY(find_map(b, "mountain_map", p->mountain_map, &p->mountain_index));
-    scale_defaults(&p->network, p->land_index < 0 ? USUAL_SPACING_M * VALLEYS_ACROSS_MAP : placed_image_extent(&b->maps->items[p->land_index].image, 0).side_m);
+    scale_defaults(&p->network,
+                   p->land_index < 0
+                       ? USUAL_SPACING_M * VALLEYS_ACROSS_MAP
+                       : placed_image_extent(&b->maps->items[p->land_index].image, 0).side_m);
     return STATUS_OK;
 }
 
@@ -106,13 +123,17 @@ static status check_landscape(const void *params, const recipe *r, problem *p)
     int map = landscape_of(&d)->land_index;
     double side_m = map < 0 ? 0 : placed_image_extent(&r->maps.items[map].image, 0).side_m;
     if (side_m > MOST_VALLEYS_ACROSS_MAP * d.trunk_m)
-        return refuse(p, STATUS_INVALID,
-                      "the land_map is %g m wide, but may be at most %d times the valley_spacing of %g m: "
-                      "raise that, or lower the map's pixel_size", side_m, MOST_VALLEYS_ACROSS_MAP, d.trunk_m);
+        return refuse(
+            p, STATUS_INVALID,
+            "the land_map is %g m wide, but may be at most %d times the valley_spacing of %g m: "
+            "raise that, or lower the map's pixel_size",
+            side_m, MOST_VALLEYS_ACROSS_MAP, d.trunk_m);
     if (map >= 0 && side_m < 4 * d.trunk_m)
-        return refuse(p, STATUS_INVALID,
-                      "the land_map is %g m wide, but must be at least 4 times the valley_spacing of %g m: "
-                      "give the map a larger pixel_size, or lower valley_spacing or the recipe's spacing", side_m, d.trunk_m);
+        return refuse(
+            p, STATUS_INVALID,
+            "the land_map is %g m wide, but must be at least 4 times the valley_spacing of %g m: "
+            "give the map a larger pixel_size, or lower valley_spacing or the recipe's spacing",
+            side_m, d.trunk_m);
     return STATUS_OK;
 }
 
@@ -138,7 +159,10 @@ static float landscape_finest_m(const void *params)
 }
 
 const layer_type landscape_layer = {
-    {"landscape", "Continents, rivers, lakes and the valleys around them, by the seed or after a painting. It must be the first layer", SCHEMA(landscape_params, landscape_fields), finish_landscape},
+    {"landscape",
+     "Continents, rivers, lakes and the valleys around them, by the seed or after a painting. It "
+     "must be the first layer",
+     SCHEMA(landscape_params, landscape_fields), finish_landscape},
     .makes_rivers = true,
     .check = check_landscape,
     .bounds = landscape_bounds,

@@ -19,8 +19,9 @@ void painting_fit(drainage *d)
 {
     layer_extent map = placed_image_extent(land_image(d), 0);
     double half_m = map.side_m / 2, per_cell = 1 / world_spacing(d->world, d->trunk_lod);
-    rect cells = rect_between(0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
-                              floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
+    rect cells = rect_between(
+        0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
+        floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
     d->sole_province = rect_grown(cells, MARGIN_CELLS);
     d->coast_play_m = T(play, 0.6f) * finest_m(d);
 }
@@ -61,7 +62,8 @@ float painting_inland(const drainage *d, const double place[2])
     float inland = side * blur_m / 2, sure = fabsf(side);
     while (sure > 0.5f && blur_m < 4 * d->trunk_m) {
         blur_m *= 3;
-        float wider = (2 * placed_image_at(land_image(d), position, blur_m) - 1) * (side < 0 ? -1.0f : 1.0f);
+        float wider =
+            (2 * placed_image_at(land_image(d), position, blur_m) - 1) * (side < 0 ? -1.0f : 1.0f);
         inland += MAX(wider, 0) * (2 * sure - 1) * side * blur_m * 0.4f;
         sure = MIN(sure, wider);
     }

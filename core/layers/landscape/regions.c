@@ -20,8 +20,10 @@ status regions_fill(const drainage *d, work *w, rect area, regions *out)
     if (landscape_of(d)->land_index >= 0 && area.lod >= d->trunk_lod)
         TRY(painting_smoothed(d, w, landscape_of(d)->land_index, 0, area, &out->painted_land));
     if (landscape_of(d)->mountain_index >= 0) {
-        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, d->trunk_lod, area, &out->painted_mountains));
-        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, d->trunk_lod + 2, area, &out->foothills));
+        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, d->trunk_lod, area,
+                              &out->painted_mountains));
+        TRY(painting_smoothed(d, w, landscape_of(d)->mountain_index, d->trunk_lod + 2, area,
+                              &out->foothills));
     }
     DISPATCH(w->isa, regions_shape)(d, out);
     return STATUS_OK;

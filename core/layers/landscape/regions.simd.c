@@ -19,17 +19,22 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
         if (r->painted_mountains) {
             vfloat painted = vclamp(vload(r->painted_mountains + at), 0, 1);
             vfloat around = vload(r->foothills + at);
-            uplift = vmin(vmax(painted * 0.85f + around * 0.4f, around * 0.9f) * (1.05f + 0.15f * massif), vall(1));
-            above_coast = vmax(above_coast, vlerp(above_coast, vall(0.5f), vsmoothstep(4.0f * painted)));
+            uplift = vmin(vmax(painted * 0.85f + around * 0.4f, around * 0.9f) *
+                              (1.05f + 0.15f * massif),
+                          vall(1));
+            above_coast =
+                vmax(above_coast, vlerp(above_coast, vall(0.5f), vsmoothstep(4.0f * painted)));
             vstore(r->grain + at, around);
         }
         if (r->painted_land)
-            above_coast = (vload(r->painted_land + at) - 0.5f) * (40 * d->trunk_m / p->continent_size);
+            above_coast =
+                (vload(r->painted_land + at) - 0.5f) * (40 * d->trunk_m / p->continent_size);
         vfloat rolling = d->plain_slope * (1.0f + 0.3f * massif);
         vfloat steep = d->mountain_slope * (T(st_a, 1.0f) + T(st_b, 0.1f) * massif);
 
         vstore(r->inland + at, above_coast * (p->continent_size / 5));
         vstore(r->steepness + at, vlerp(rolling, steep, uplift));
-        vstore(r->ice + at, vsmoothstep(glaciers * (1.2f + T(ice_v, 0.45f) * vload(r->ice + at))) * uplift);
+        vstore(r->ice + at,
+               vsmoothstep(glaciers * (1.2f + T(ice_v, 0.45f) * vload(r->ice + at))) * uplift);
     }
 }

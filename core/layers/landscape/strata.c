@@ -12,9 +12,10 @@
 
 /* In lods below the trunks'. */
 #define VALLEY_LODS ((int)T(face_lods, 5.0f)) /* One more where they wind. */
-#define STREAM_LODS 8                      /* Finer ones are only interpolated. */
+#define STREAM_LODS 8                         /* Finer ones are only interpolated. */
 
-#define STREAM_REACH ((water_reach){0, T(cf_r, 1.5f), T(cf_s, 1.0f), .largest_radius = (float)spacing_m})
+#define STREAM_REACH \
+    ((water_reach){0, T(cf_r, 1.5f), T(cf_s, 1.0f), .largest_radius = (float)spacing_m})
 #define MARGIN 12 /* Samples that hold the ends of all segments within that reach. */
 
 /* The height of a bank that is left to finer lods, in spacings. */
@@ -33,7 +34,7 @@ static status interpolate(const drainage *d, work *w, const strata *out)
 {
     strata coarse;
     TRY(strata_find(d, w, upsample_source(out->area), &coarse));
-    TRY(plane_upsample(w, UPSAMPLE_CUBIC, coarse.bedrock, out->area, out->bedrock));
+    TRY(plane_upsample(w, UPSAMPLE_SMOOTH, coarse.bedrock, out->area, out->bedrock));
     TRY(plane_upsample(w, UPSAMPLE_CUBIC, coarse.sediment, out->area, out->sediment));
     return plane_upsample(w, UPSAMPLE_LINEAR, coarse.water_table, out->area, out->water_table);
 }
@@ -95,8 +96,9 @@ static status draw(const void *context, work *w, const grid *planes)
     const drainage *d = context;
     strata out = {planes->area, planes->planes[0], planes->planes[1], planes->planes[2]};
     TRY(work_spend(w, 60000 + 20 * rect_size(out.area)));
-    return out.area.lod >= d->trunk_lod - VALLEY_LODS - (d->winding > 0) ? valleys_draw(d, w, &out)
-                                                                         : follow_streams(d, w, &out);
+    return out.area.lod >= d->trunk_lod - VALLEY_LODS - (d->winding > 0)
+               ? valleys_draw(d, w, &out)
+               : follow_streams(d, w, &out);
 }
 
 status strata_find(const drainage *d, work *w, rect area, strata *out)

@@ -17,7 +17,8 @@ static float value_at(const survey *v, const float *plane, spot s, const node *n
     rect area = v->regions.area;
     float x = n->dx * per_sample, z = n->dz * per_sample;
     int64_t i = floor_int(x), j = floor_int(z);
-    return plane_bilinear(area, plane + rect_index(area, s.u + i, 2 * s.row + j), x - (float)i, z - (float)j);
+    return plane_bilinear(area, plane + rect_index(area, s.u + i, 2 * s.row + j), x - (float)i,
+                          z - (float)j);
 }
 
 static node place_node(const drainage *d, const survey *v, spot s)
@@ -26,8 +27,10 @@ static node place_node(const drainage *d, const survey *v, spot s)
     size_t at = rect_index(v->regions.area, s.u, 2 * s.row);
     float jitter = 2 * T(jitter, 0.18f), warp = T(warp, 0.3f), per_sample = 2 / d->trunk_m;
     node n = {.down = NO_DIRECTION};
-    node_move(d, &n, (offset){warp * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * jitter,
-                              warp * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * jitter}, d->trunk_m);
+    node_move(d, &n,
+              (offset){warp * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * jitter,
+                       warp * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * jitter},
+              d->trunk_m);
     n.inland = value_at(v, v->regions.inland, s, &n, per_sample);
     n.steepness = value_at(v, v->regions.steepness, s, &n, per_sample);
     n.ice = (uint8_t)(255 * value_at(v, v->regions.ice, s, &n, per_sample));
@@ -35,7 +38,8 @@ static node place_node(const drainage *d, const survey *v, spot s)
 }
 
 /* Rivers keep to faults, and to the strike of a range, so that great valleys are long. */
-static void set_tolls(const drainage *d, const survey *v, const lattice *trunks, spot s, float *tolls)
+static void set_tolls(const drainage *d, const survey *v, const lattice *trunks, spot s,
+                      float *tolls)
 {
     size_t at = rect_index(v->regions.area, s.u, 2 * s.row), stride = rect_stride(v->regions.area);
     const float *grain = v->regions.grain + at;
@@ -55,8 +59,10 @@ static void set_tolls(const drainage *d, const survey *v, const lattice *trunks,
 status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls)
 {
     rect area = trunks->area;
-    rect samples = rect_grown((rect){d->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height}, MARGIN);
-    noise warp = noise_pattern(T(warp_w, 4.5f) * d->trunk_m, 1, 0.5f), faults = noise_pattern(T(f_w, 12.0f) * d->trunk_m, 2, 0.3f);
+    rect samples = rect_grown(
+        (rect){d->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height}, MARGIN);
+    noise warp = noise_pattern(T(warp_w, 4.5f) * d->trunk_m, 1, 0.5f),
+          faults = noise_pattern(T(f_w, 12.0f) * d->trunk_m, 2, 0.3f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = samples};
     size_t saved = scratch_save(w);
     survey v;
@@ -65,8 +71,7 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
     TRY(noise_plane(&warp, domain, 11, w, &v.warp_z));
     TRY(noise_plane(&faults, domain, 12, w, &v.faults));
 
-    FOR_EACH_SPOT (s, area)
-    {
+    FOR_EACH_SPOT (s, area) {
         node *n = node_at(trunks, s);
         *n = place_node(d, &v, s);
         if (d->sole_province.width) {

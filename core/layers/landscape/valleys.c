@@ -19,12 +19,14 @@ enum { SEED_STRETCH = 20, SEED_SHORE };
 static float head_length(const drainage *d, const valley_section *s)
 {
     float mountainous = MIN(1, s->steepness / d->mountain_slope);
-    return d->trunk_m * (T(head_p, 0.2f) + T(head, 0.2f) * mountainous) * (1 - T(inc_h, 0.5f) * landscape_of(d)->incision);
+    return d->trunk_m * (T(head_p, 0.2f) + T(head, 0.15f) * mountainous) *
+           (1 - T(inc_h, 0.5f) * landscape_of(d)->incision);
 }
 
 static void set_end(const drainage *d, valley *v, int end, float level, const valley_section *s)
 {
-    float size = s->length / (s->length + 4 * d->trunk_m), above_sea = level - d->world->recipe->sea_level;
+    float size = s->length / (s->length + 4 * d->trunk_m),
+          above_sea = level - d->world->recipe->sea_level;
     float terrace = MIN(T(incise, 0.004f) * d->trunk_m * (1 - 0.8f * size), 0.4f * above_sea);
     float cirque = T(cirque, 0.045f) * d->trunk_m * s->ice * MAX(0, 1 - s->length / d->trunk_m);
     float floor = s->floor + cirque * (1 - s->lake), trough = trough_radius(d, s->length, s->ice);
@@ -61,7 +63,8 @@ static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
     if (v.is_lake ? levels[1] == d->world->recipe->sea_level
                   : s[1].length < MIN(d->params->spring, LEAST_FAN_LENGTH * d->trunk_m))
         return;
-    v.fan_slope = 1.15f * MAX(0, v.level[0] - v.level[1]) * sqrtf(v.segment.per_length2) + LEAST_FAN_SLOPE;
+    v.fan_slope =
+        1.15f * MAX(0, v.level[0] - v.level[1]) * sqrtf(v.segment.per_length2) + LEAST_FAN_SLOPE;
     v.shelf_m = v.is_lake ? lake_reach(d, floor)
                           : MIN(floor, d->trunk_m / 16) * LEAST_FAN_SLOPE / v.fan_slope;
     v.reach_m = v.shelf_m + FAN_REACH * d->trunk_m;
@@ -82,20 +85,27 @@ static void read_node(const drainage *d, const node *n, float cell_m, float valu
 static status create_planes(const drainage *d, work *w, rect area, valley_planes *p)
 {
     *p = (valley_planes){{area}, (float)world_spacing(d->world, area.lod)};
-    float **planes[] = {&p->strata.bedrock, &p->strata.sediment, &p->strata.water_table, &p->inland,
-                        &p->wall_slope,     &p->bluff_m,         &p->fans,               &p->gorges};
+    float **planes[] = {&p->strata.bedrock,
+                        &p->strata.sediment,
+                        &p->strata.water_table,
+                        &p->streams,
+                        &p->inland,
+                        &p->wall_slope,
+                        &p->bluff_m,
+                        &p->fans,
+                        &p->gorges};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         SCRATCH(w, *planes[k], rect_size(area));
 
     regions r;
-    noise stretch = noise_pattern(T(str_w, 1.7f) * d->trunk_m, 4, T(str_g, 0.45f));
+    noise stretch = noise_pattern(T(str_w, 1.7f) * d->trunk_m, 4, T(str_g, 0.55f));
     noise shore = noise_pattern(0.4f * d->trunk_m, 3, 0.6f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
     TRY(regions_fill(d, w, area, &r));
     TRY(noise_plane(&stretch, domain, SEED_STRETCH, w, &p->stretch));
     TRY(noise_plane(&shore, domain, SEED_SHORE, w, &p->shore));
     TRY(relief_draw_lattice(d, w, read_node,
-                            &(land){area, p->strata.bedrock, p->inland, p->strata.water_table}));
+                            &(land){area, p->streams, p->inland, p->strata.water_table}));
     DISPATCH(w->isa, valleys_begin)(d, &r, p);
     return STATUS_OK;
 }
@@ -108,7 +118,8 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
     valley_section *sections;
     TRY(work_spend(w, 100 * rect_size(frame)));
     TRY(create_planes(d, w, frame, &planes));
-    TRY(courses_find_valleys(d, w, frame, T(head_p, 0.2f) / 2 * d->trunk_m, (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
+    TRY(courses_find_valleys(d, w, frame, T(head_p, 0.2f) / 2 * d->trunk_m,
+                             (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
     for (size_t k = 0; k < lines.count; k++)
         if (lines.points[k].role == WATER_FLOWS)
             draw_valley(d, w, &planes, lines.points + k, lines.levels + k, sections + k);

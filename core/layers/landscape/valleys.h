@@ -1,5 +1,5 @@
-/* core/layers/landscape/valleys.h: bedrock that is the lowest of all valleys' profiles, so that their
- * sides meet in unbroken crests, and the sediment that lies in them. */
+/* core/layers/landscape/valleys.h: bedrock that is the lowest of all valleys' profiles, so that
+ * their sides meet in unbroken crests, and the sediment that lies in them. */
 #pragma once
 #include "core/layers/landscape/regions.h"
 #include "core/water/segment.h"
@@ -21,8 +21,8 @@ status valleys_draw(const drainage *d, work *w, const strata *out);
 typedef struct {
     strata strata;
     float spacing_m;
-    float *inland;
-    float *stretch, *shore; /* Patterns of noise, of which the first becomes a factor. */
+    float *streams, *inland; /* Between the nodes: their levels, and their metres from the coast. */
+    float *stretch, *shore;  /* Patterns of noise, of which the first becomes a factor. */
     float *wall_slope, *bluff_m;
     float *fans;   /* The highest ground that any stream builds up, */
     float *gorges; /* and the lowest that any cuts through that. */
@@ -40,7 +40,8 @@ typedef struct {
     float shelf_m, fan_slope;
 } valley;
 
-DECLARE_KERNEL(void, valleys_begin, const drainage *d, const regions *r, const valley_planes *planes);
+DECLARE_KERNEL(void, valleys_begin, const drainage *d, const regions *r,
+               const valley_planes *planes);
 DECLARE_KERNEL(void, valley_cut, const drainage *d, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valley_fill, const drainage *d, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valleys_end, const drainage *d, const valley_planes *planes);

@@ -19,11 +19,13 @@ void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_pla
         vfloat stretch = 1.0f + MOST_STRETCH * vclamp(0.45f * vload(p->stretch + at), -1, 1);
 
         /* Where no valley reaches, the ground stands well above the streams around it. */
-        vfloat upland = vload(p->strata.bedrock + at) + steepness * stretch * (T(backstop, 0.5f) * d->trunk_m);
+        vfloat upland =
+            vload(p->streams + at) + steepness * stretch * (T(backstop, 0.5f) * d->trunk_m);
         vstore(p->strata.bedrock + at, upland);
         vstore(p->strata.sediment + at, vall(-FAR_M));
         vstore(p->stretch + at, stretch * stretch);
-        vstore(p->wall_slope + at, WALL_SLOPE(steepness, vload(r->ice + at)) * (1.0f - T(pl_k, 0.3f) * plain));
+        vstore(p->wall_slope + at,
+               WALL_SLOPE(steepness, vload(r->ice + at)) * (1.0f - T(pl_k, 0.3f) * plain));
         vstore(p->bluff_m + at, steepness * plain * (BLUFF_HEIGHT * d->trunk_m));
         vstore(p->fans + at, vall(-FAR_M));
         vstore(p->gorges + at, vall(FAR_M));
@@ -36,31 +38,43 @@ INLINE vfloat between(const float ends[2], vfloat t)
 }
 
 /* The profile is a hyperbola that rises through the level of the floor at its brink. On a plain it
- * starts with a bluff, and towards the end of its reach it bends up out of the ground. */
+ * starts with a bluff. Far off it climbs to any higher basin, and then bends up out of the ground.
+ */
 void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const valley *source)
 {
     const valley_planes p = *planes;
     const valley v = *source;
     size_t stride = rect_stride(p.strata.area);
-    float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2, bluff_width_m = BLUFF_WIDTH * d->trunk_m;
-    float buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1, far = T(far, 2.0f) * v.reach_m;
+    float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2,
+          bluff_width_m = BLUFF_WIDTH * d->trunk_m;
+    float buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
+          far = T(far, 3.0f) * v.reach_m;
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
         for (int j = v.segment.north; j < v.segment.south; j++) {
             size_t at = (size_t)j * stride + (size_t)i;
             vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
             vfloat t = vclamp(along, 0, 1), trough = between(v.trough, t);
-            vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) - between(v.brink, t);
-            vfloat above = vmax(side, vall(0)), fading = vmax(distance2 * per_reach2 - 0.56f, vall(0));
+            vfloat side =
+                vsqrt(distance2 * vload(p.stretch + at) + trough * trough) - between(v.brink, t);
+            vfloat above = vmax(side, vall(0)),
+                   fading = vmax(distance2 * per_reach2 - 0.56f, vall(0));
 
             /* Its slope carries on upstream, or a steep valley would fall in steps. */
             vfloat level = between(v.level, vclamp(along, first, 1));
-            vfloat rock = level + vload(p.wall_slope + at) * (vmax(side, side * buried) + fading * fading * far) +
-                          vload(p.bluff_m + at) * above / (above + bluff_width_m);
+            vfloat rock =
+                level +
+                vload(p.wall_slope + at) * (vmax(side, side * buried) + fading * fading * far) +
+                vload(p.bluff_m + at) * above / (above + bluff_width_m);
+            vfloat remote =
+                vmin(distance2 * per_reach2 * vmax(vload(p.stretch + at), vall(1)), vall(1));
+            rock += vmax(vload(p.streams + at) - rock, vall(0)) * remote * remote *
+                    (3.0f - 2.0f * remote);
             vfloat before = vload(p.strata.bedrock + at);
             vint lowest = segment_holds(&v.segment, i) & (distance2 < reach2) & (rock < before);
             vstore(p.strata.bedrock + at, vselect(lowest, rock, before));
-            vstore(p.strata.sediment + at, vselect(lowest, v.is_lake ? vmin(rock, level) : level, vload(p.strata.sediment + at)));
+            vstore(p.strata.sediment + at, vselect(lowest, v.is_lake ? vmin(rock, level) : level,
+                                                   vload(p.strata.sediment + at)));
         }
 }
 
@@ -78,18 +92,25 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
         for (int j = v.segment.north; j < v.segment.south; j++) {
             size_t at = (size_t)j * stride + (size_t)i;
             vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
-            vfloat t = vclamp(along, 0, 1), level = between(v.level, t), distance = vsqrt(distance2);
-            vfloat off = vmax(distance - v.shelf_m, vall(0)), edge = off * per_skirt, far = distance * per_reach;
+            vfloat t = vclamp(along, 0, 1), level = between(v.level, t),
+                   distance = vsqrt(distance2);
+            vfloat off = vmax(distance - v.shelf_m, vall(0)), edge = off * per_skirt,
+                   far = distance * per_reach;
             vint near = segment_holds(&v.segment, i) & (far < 1);
             edge *= edge, far *= far;
 
-            vfloat fan = level + rim_m - off * v.fan_slope - edge * edge * (T(fan_d, 0.3f) * skirt_m), gorge;
+            vfloat fan =
+                       level + rim_m - off * v.fan_slope - edge * edge * (T(fan_d, 0.3f) * skirt_m),
+                   gorge;
             if (v.is_lake) {
                 vfloat trough = between(v.trough, t);
-                vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) - between(v.brink, t);
+                vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) -
+                              between(v.brink, t);
                 gorge = level + vload(p.wall_slope + at) * vmax(side, side * LAKE_DEPTH);
             } else {
-                gorge = level + distance * GORGE_SLOPE * vmin(4.0f * far + T(gorge0, 0.2f), vall(1)) + far * far * far * (3 * v.reach_m);
+                gorge = level +
+                        distance * GORGE_SLOPE * vmin(4.0f * far + T(gorge0, 0.2f), vall(1)) +
+                        far * far * far * (3 * v.reach_m);
             }
             vstore(p.fans + at, vmax(vload(p.fans + at), vselect(near, fan, vall(-FAR_M))));
             vstore(p.gorges + at, vmin(vload(p.gorges + at), vselect(near, gorge, vall(FAR_M))));
@@ -100,12 +121,15 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
 void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
 {
     float sea_level = d->world->recipe->sea_level, headroom = d->params->height / 4;
-    float deepest = sea_level - d->params->sea_depth, eased = sea_level + d->params->height - headroom;
+    float deepest = sea_level - d->params->sea_depth,
+          eased = sea_level + d->params->height - headroom;
     FOR_EACH_VECTOR (at, p->strata.area) {
-        vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (T(shore, 0.02f) * d->trunk_m);
+        vfloat inland =
+            vload(p->inland + at) + vload(p->shore + at) * (T(shore, 0.02f) * d->trunk_m);
         vfloat ashore = vmax(inland, vall(0)), offshore = ashore - inland;
         vfloat slope = vload(p->wall_slope + at) * vsqrt(vload(p->stretch + at));
-        vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) + SEA_BED(d, offshore);
+        vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +
+                       SEA_BED(d, offshore);
 
         vfloat rock = vmax(vmin(vload(p->strata.bedrock + at), coast), vall(deepest));
         vfloat excess = vmax(rock - eased, vall(0));
@@ -115,7 +139,8 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         vfloat built = vmin(vload(p->fans + at), vload(p->gorges + at));
         vfloat sediment = vmax(vmin(vload(p->strata.sediment + at), coast), built);
         vstore(p->strata.bedrock + at, rock);
-        vstore(p->strata.sediment + at, vmax(sediment, rock - slope * (T(hide, 1.2f) * p->spacing_m)));
+        vstore(p->strata.sediment + at,
+               vmax(sediment, rock - slope * (T(hide, 1.2f) * p->spacing_m)));
     }
 }
 
@@ -126,6 +151,7 @@ void KERNEL(valleys_soften)(rect area, const float *from, float *to)
     for (size_t j = 0; j < (size_t)area.height; j++)
         for (size_t i = 0; i < (size_t)area.width; i += LANES) {
             const float *h = from + (j + 1) * stride + i + 1;
-            vstore(to + j * rect_stride(area) + i, vlerp(vload(h), vblur(h, 1, stride), vall(SOFTENING)));
+            vstore(to + j * rect_stride(area) + i,
+                   vlerp(vload(h), vblur(h, 1, stride), vall(SOFTENING)));
         }
 }

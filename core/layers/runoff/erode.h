@@ -10,8 +10,8 @@ typedef struct {
     uint32_t bed_seed;
 
     /* Planes over one frame. */
-    wear worn; /* What the coarser lods did, to which this one's is added. */
-    land base; /* The layers below, with their water table. */
+    wear worn;                 /* What the coarser lods did, to which this one's is added. */
+    land base;                 /* The layers below, with their water table. */
     float *softness, *bedding; /* Patterns of noise: how fast rock wears, and how bedded it is. */
     float *folds;              /* Metres that the beds are sunk by. */
     float *shifts[2];          /* Patterns of noise, eastward and southward. */

@@ -7,19 +7,19 @@
 #include "core/layers/runoff/wear_vectors.h"
 
 /* A lod's forms follow its rows and columns. This many samples of bending hide that. */
-#define BEND T(bend, 0.45f)
+#define BEND T(bend, 0.55f)
 
 /* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
  * but gullies would then favour the diagonals. */
-#define DIAGONAL_FLOW T(diag, 0.16f)
-#define DIAGONAL_SLOPE T(diag_s, 0.18f)
+#define DIAGONAL_FLOW T(diag, 0.115f)
+#define DIAGONAL_SLOPE T(diag_s, 0.153f)
 
 /* Flows, in samples. */
-#define GULLY_FLOW T(fa, 6.0f)
+#define GULLY_FLOW T(fa, 20.8f)
 #define STREAM_FLOW T(notch_at, 150.0f)
 #define MOST_FLOW 1000
 
-#define RELAXATION T(rate, 0.556f) /* The share of the way to its slope that a round goes. */
+#define RELAXATION T(rate, 0.556f)    /* The share of the way to its slope that a round goes. */
 #define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
 #define STEEPEST 1.2f
 #define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
@@ -39,8 +39,8 @@ typedef struct {
 static void blur(rect frame, int margin, size_t step, const float *from, float *to)
 {
     size_t row_step = step * rect_stride(frame);
-    FOR_EACH_INNER (at, frame, margin)
-        vstore(to + at, vblur(from + at, step, row_step));
+    FOR_EACH_INNER(at, frame, margin)
+    vstore(to + at, vblur(from + at, step, row_step));
 }
 
 /* Bends what the coarser lods did, adds it to the base, and then warps the rock. */
@@ -51,13 +51,16 @@ static void take_over(eroding *e)
     float *bent = e->spare[0], *inherited = e->inherited, *start = e->start;
     float per_m = 1 / s.spacing_m;
 
-    FOR_EACH_INNER (at, e->frame, 1) {
+    FOR_EACH_INNER(at, e->frame, 1)
+    {
         vfloat change = shifted(s.worn.change, stride, at, s.shifts, vall(BEND));
-        vfloat base = vload(s.base.height + at), above_water = base - vload(s.base.water_table + at);
+        vfloat base = vload(s.base.height + at),
+               above_water = base - vload(s.base.water_table + at);
         vstore(bent + at, change);
         vstore(inherited + at, (base + wear_held(change, above_water, s.limit_m)) * per_m);
     }
-    FOR_EACH_INNER (at, e->frame, 2) {
+    FOR_EACH_INNER(at, e->frame, 2)
+    {
         vfloat reach = s.scale.warp * (1.0f + 0.4f * vload(s.worn.exposure + at));
         vstore(start + at, shifted(inherited, stride, at, s.shifts, reach));
         vstore(s.worn.change + at, vload(bent + at));
@@ -79,17 +82,20 @@ static void prepare(eroding *e)
             vstore(white + (size_t)j * stride + i, chance_of(vhash(row + (uint32_t)i)));
     }
     blur(p.frame, 1, 1, white, p.chance);
-    FOR_EACH_INNER (at, p.frame, 2) {
+    FOR_EACH_INNER(at, p.frame, 2)
+    {
         const float *h = p.inherited + at;
         vfloat x = vload(h + 1) - vload(h - 1), z = vload(h + stride) - vload(h - stride);
         vstore(slopes + at, vsqrt(x * x + z * z) * 0.5f);
     }
     blur(p.frame, e->margin = 4, 2, slopes, p.steepness);
 
-    FOR_EACH_INNER (at, p.frame, 4) {
+    FOR_EACH_INNER(at, p.frame, 4)
+    {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness = vclamp(1.0f + T(rock, 0.35f) * vload(s.softness + at) +
-                                     T(loose_f, 0.0535f) * vload(s.worn.exposure + at), 0.15f, 1.8f);
+        vfloat softness = vclamp(1.0f + T(rock, 0.322f) * vload(s.softness + at) +
+                                     T(loose_f, 0.0535f) * vload(s.worn.exposure + at),
+                                 0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
         vfloat unevenness = 1.0f + T(vary, 0.4f) * softness * vload(p.chance + at);
         vstore(p.softness + at, softness);
@@ -103,7 +109,8 @@ static void prepare(eroding *e)
 /* The four diagonal ones come last. */
 INLINE ptrdiff_t to_neighbour(int k, ptrdiff_t stride)
 {
-    return (ptrdiff_t[]){1, -1, stride, -stride, stride + 1, -stride - 1, stride - 1, 1 - stride}[k];
+    return (ptrdiff_t[]){
+        1, -1, stride, -stride, stride + 1, -stride - 1, stride - 1, 1 - stride}[k];
 }
 
 INLINE vfloat pull_of(vfloat fall)
@@ -119,11 +126,15 @@ static void flow_once(eroding *e)
     const eroding p = *e;
     const wear_scale scale = p.step->scale;
     ptrdiff_t stride = (ptrdiff_t)rect_stride(p.frame);
-    float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1], *next = p.spare[2];
-    const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE, gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION, fc = T(fc, 0.32f); /*TUNE*/
+    float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1],
+          *next = p.spare[2];
+    const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE,
+                gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION,
+                fc = T(fc, 0.32f); /*TUNE*/
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
-    FOR_EACH_INNER (at, p.frame, p.margin + 1) {
+    FOR_EACH_INNER(at, p.frame, p.margin + 1)
+    {
         vfloat h = vload(p.height + at), pulls[2] = {0};
         FOR_EACH_NEIGHBOUR (k)
             pulls[k / 4] += pull_of(h - vload(p.height + at + to_neighbour(k, stride)));
@@ -131,7 +142,8 @@ static void flow_once(eroding *e)
         vstore(outflows + at, vload(flows + at) / (pulls[0] + pulls[1] * diagonal_flow + 1e-16f));
         vstore(slopes + at, vsqrt(vsqrt(pull)));
     }
-    FOR_EACH_INNER (at, p.frame, p.margin + 2) {
+    FOR_EACH_INNER(at, p.frame, p.margin + 2)
+    {
         vfloat h = vload(p.height + at), inflows[2] = {0}, rises = {0};
         FOR_EACH_NEIGHBOUR (k) {
             vfloat rise = vload(p.height + at + to_neighbour(k, stride)) - h;
@@ -178,7 +190,8 @@ INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
     vuint hash = vhash((vuint)rounded + seed);
     vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * chance_of(hash << 16)) * period;
     vfloat x = vclamp(from_bed * (1 / MIN(LEDGE_HEIGHT, period / 4)), -1, 1), ease = 1.0f - vabs(x);
-    return 6.75f * x * ease * ease * vmax(1.4f * chance_of(hash) + T(hard, 0.3f), vall(0)) * MIN(1, period / (4 * LEDGE_HEIGHT));
+    return 6.75f * x * ease * ease * vmax(1.4f * chance_of(hash) + T(hard, 0.3f), vall(0)) *
+           MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 
 /* Rock lies bare on steep, convex and high ground, and is buried at the foot of a slope. */
@@ -187,8 +200,9 @@ INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat 
     vfloat above_water = vload(s->base.height + at) - vload(s->base.water_table + at);
     vfloat lofty = vclamp(above_water * (1 / s->limit_m), 0, 1) - 0.7f;
     vfloat luck = s->scale.patches * (vload(s->shifts[0] + at) + vload(s->shifts[1] + at));
-    return vclamp(T(ex_k, 0.85f) * vload(s->worn.exposure + at) + luck + T(ex_h, 0.254f) * lofty +
-                      T(ex_s, 0.296f) * (side.slope - REPOSE) - T(ex_e, 1.81f) * side.easing + T(ex_b, 0.465f) * bulge,
+    return vclamp(T(ex_k, 0.85f) * vload(s->worn.exposure + at) + luck + T(ex_h, 0.222f) * lofty +
+                      T(ex_s, 0.296f) * (side.slope - REPOSE) - T(ex_e, 1.63f) * side.easing +
+                      T(ex_b, 0.33f) * bulge,
                   -2, 2.5f);
 }
 
@@ -202,32 +216,41 @@ static void finish(const eroding *e)
     float *drift = p.spare[0], *smooth = p.spare[1], *between = p.spare[2];
     float per_m = 1 / s.spacing_m;
 
-    FOR_EACH_INNER (at, p.frame, p.margin)
-        vstore(drift + at, vload(p.height + at) - vload(p.start + at));
+    FOR_EACH_INNER(at, p.frame, p.margin)
+    vstore(drift + at, vload(p.height + at) - vload(p.start + at));
     blur(p.frame, p.margin + 1, 1, drift, between);
     blur(p.frame, p.margin + 3, 2, between, drift);
     blur(p.frame, p.margin + 1, 1, p.height, between);
     blur(p.frame, p.margin + 3, 2, between, smooth);
 
-    FOR_EACH_INNER (at, p.frame, p.margin + 4) {
+    FOR_EACH_INNER(at, p.frame, p.margin + 4)
+    {
         hillside side = hillside_at(smooth + at, stride);
         vfloat h = vload(p.height + at), bulge = h - vload(smooth + at);
         vfloat exposure = exposure_at(&s, at, side, bulge), rugged = ruggedness(exposure);
-        vfloat hilly = vmin(vload(p.steepness + at) * T(kn_s, 4.54f) + 0.03f, vall(1));
+        vfloat hilly = vmin(vload(p.steepness + at) * T(kn_s, 4.19f) + 0.03f, vall(1));
 
         /* The chance at this sample has shaped its gullies already. */
-        vfloat joint = vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(T(joint_w, 1.0f))) - 0.6f * T(joint_w, 1.0f);
-        vfloat crag = (vload(p.chance + at - 4 * stride - 4) * T(bump, 0.5f) + T(joint, 0.55f) * joint) * s.scale.crags *
-                      (vclamp(bulge * T(crag_b, 0.8f), 0, 0.5f) + hilly * (T(crag_h, 0.24f) + T(crag_s, 0.06f) * side.slope));
+        vfloat joint =
+            vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(T(joint_w, 1.0f))) -
+            0.6f * T(joint_w, 1.0f);
+        vfloat crag =
+            (vload(p.chance + at - 4 * stride - 4) * T(bump, 0.403f) + T(joint, 0.51f) * joint) *
+            s.scale.crags *
+            (vclamp(bulge * T(crag_b, 0.821f), 0, 0.5f) +
+             hilly * (T(crag_h, 0.496f) + T(crag_s, 0.06f) * side.slope));
         vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
-        vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds * (T(bed_g, 0.32f) + side.slope) *
+        vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds *
+                       (T(bed_g, 0.32f) + side.slope) *
                        vclamp(T(bed_o, 0.6f) + T(bed_v, 0.5f) * vload(s.bedding + at), 0, 1.5f);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening;
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
-        vfloat knobbly = vmax(1.0f - T(knob, 0.45f) * vload(s.softness + at), vall(0.2f));
-        h += rugged * knobbly * crag + hilly * (vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) * ledge + vmin(rugged, vall(1.3f)) * crest) + hollow -
-             vload(drift + at) * T(drift, 0.9f);
+        vfloat knobbly = vmax(1.0f - T(knob, 0.595f) * vload(s.softness + at), vall(0.2f));
+        h += rugged * knobbly * crag +
+             hilly * (vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) * ledge +
+                      vmin(rugged, vall(1.3f)) * crest) +
+             hollow - vload(drift + at) * T(drift, 0.9f);
         vstore(s.worn.change + at,
                vload(s.worn.change + at) + (h - vload(p.inherited + at)) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);

@@ -7,11 +7,11 @@
 /* clang-format off */
 static const wear_scale scales[] = {
 /* rounds force notch  memory jitter creep   warp   crags  beds   sharp  deep   patches */
-    {5, 0.95f, 0.10f, 0.12f, 0.38f, 0.005f, 0.12f, 0.92f, 0.40f, 0.18f, 0.08f, 0.54f},
-    {5, 0.60f, 0.30f, 0.09f, 0.24f, 0.006f, 0.13f, 1.39f, 0.45f, 0.49f, 0.15f, 0.21f},
-    {5, 0.35f, 0.45f, 0.06f, 0.30f, 0.008f, 0.11f, 1.38f, 0.35f, 0.43f, 0.20f, 0.21f},
-    {4, 0.15f, 0.40f, 0.06f, 0.22f, 0.008f, 0.08f, 1.10f, 0.15f, 0.20f, 0.20f, 0.21f},
-    {4, 0.10f, 0.25f, 0.15f, 0.22f, 0.008f, 0.08f, 0.92f, 0.05f, 0.07f, 0.09f, 0.21f},
+    {5, 1.50f, 0.09f, 0.12f, 0.25f, 0.005f, 0.14f, 1.03f, 0.40f, 0.09f, 0.07f, 0.54f},
+    {5, 0.90f, 0.27f, 0.09f, 0.16f, 0.006f, 0.15f, 1.47f, 0.45f, 0.33f, 0.13f, 0.21f},
+    {5, 0.48f, 0.58f, 0.06f, 0.26f, 0.008f, 0.09f, 1.16f, 0.35f, 0.30f, 0.30f, 0.21f},
+    {4, 0.14f, 0.51f, 0.06f, 0.19f, 0.008f, 0.06f, 0.94f, 0.15f, 0.13f, 0.30f, 0.21f},
+    {4, 0.09f, 0.32f, 0.15f, 0.19f, 0.008f, 0.06f, 0.79f, 0.05f, 0.04f, 0.20f, 0.21f},
     {4, 0.20f, 0.40f, 0.27f, 0.17f, 0.010f, 0.08f, 0.70f, 0.50f, 0.07f, 0.10f, 0.25f},
     {3, 0.12f, 0.35f, 0.36f, 0.14f, 0.010f, 0.08f, 0.60f, 0.40f, 0.07f, 0.10f, 0.25f},
 };
@@ -20,7 +20,20 @@ static const wear_scale scales[] = {
 wear_scale wear_scale_at(int steps, wear_dials dials)
 {
     wear_scale s = scales[MIN(steps, (int)COUNT_OF(scales) - 1)];
-    /*TUNE*/ { const char *names[] = {"force","notch","keep","jit","creep","wrp","crags","beds","sharp","deep","patch"}; for (int k = 0; k < 11; k++) { char key[40]; snprintf(key, 40, "%s%d", names[k], 8 - MIN(steps, 6)); const char *e = getenv(key), *all = getenv(names[k]); float *v = &s.force + k; if (e) *v = (float)atof(e); if (all) *v *= (float)atof(all); } }
+    /*TUNE*/ {
+        const char *names[] = {"force", "notch", "keep",  "jit",  "creep", "wrp",
+                               "crags", "beds",  "sharp", "deep", "patch"};
+        for (int k = 0; k < 11; k++) {
+            char key[40];
+            snprintf(key, 40, "%s%d", names[k], 8 - MIN(steps, 6));
+            const char *e = getenv(key), *all = getenv(names[k]);
+            float *v = &s.force + k;
+            if (e)
+                *v = (float)atof(e);
+            if (all)
+                *v *= (float)atof(all);
+        }
+    }
     s.force *= dials.strength;
     s.notch *= dials.strength;
     s.jitter *= dials.strength;

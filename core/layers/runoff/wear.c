@@ -6,16 +6,16 @@
 #include "core/layers/runoff/weather.h"
 #include "core/layers/stack.h"
 #include "core/noise/noise.h"
+#include "core/tune.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
-#include "core/tune.h"
 
 #define BLOCK_SIDE 16
 #define THICK_BED_LODS 5 /* Finer ones have thinner beds. */
-#define FINEST_FLOW_M 3 /* Finer samples only weather. */
+#define FINEST_FLOW_M 3  /* Finer samples only weather. */
 
 /* The wavelengths of the noise that moves samples sideways, in spacings. */
-#define ERODED_SHIFTS T(wrp_w, 8.0f)
+#define ERODED_SHIFTS T(wrp_w, 9.0f)
 #define WEATHERED_SHIFTS T(wwrp_w, 5.0f)
 
 enum { SEED_SOFTNESS, SEED_BEDDING, SEED_FOLDS, SEED_SHIFTS };
@@ -44,7 +44,7 @@ static status inherit(const runoff *r, work *w, rect area, bool with_flow, wear 
     size_t saved = scratch_save(w);
     wear coarse;
     TRY(wear_find(r, w, upsample_source(area), with_flow, &coarse));
-    TRY(plane_upsample(w, UPSAMPLE_CUBIC, coarse.change, area, out->change));
+    TRY(plane_upsample(w, UPSAMPLE_SMOOTH, coarse.change, area, out->change));
     TRY(plane_upsample(w, UPSAMPLE_LINEAR, coarse.exposure, area, out->exposure));
     if (with_flow)
         TRY(plane_upsample(w, UPSAMPLE_LINEAR, coarse.flow, area, out->flow));

@@ -1,11 +1,11 @@
 /* core/layers/runoff/wear_vectors.h: what the kernels of runoff share. */
 #pragma once
-#include "core/vector/vector.h"
 #include "core/tune.h"
+#include "core/vector/vector.h"
 
 /* Visits the samples that are `margin` or more from the area's border, as one long row. So it also
  * visits, and spoils, those at the ends of the rows. */
-#define FOR_EACH_INNER(at, area, margin)                                                        \
+#define FOR_EACH_INNER(at, area, margin)                                                      \
     for (size_t at = (size_t)(margin) * (rect_stride(area) + 1), end_ = rect_size(area) - at; \
          at < end_; at += LANES)
 
@@ -32,7 +32,7 @@ INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m)
 /* Near 0 on deep deposits, 1 on ordinary ground, and several on bare rock. */
 INLINE vfloat ruggedness(vfloat exposure)
 {
-    vfloat root = 1.0f + T(rug, 0.343f) * exposure;
+    vfloat root = 1.0f + T(rug, 0.273f) * exposure;
     return root * root * (1 - T(rug_0, 0.115f)) + T(rug_0, 0.115f);
 }
 
