@@ -7,7 +7,6 @@
 #include "core/water/channels.h"
 
 #define NODE_INFLUENCE 4.0f /* In cells: how far away a node's river or lake can be felt. */
-#define MAX_STEPS 32        /* Along one link. */
 #define LAKE_STEPS 6
 #define MAX_SWING 0.5f       /* Of a meander, as a share of the room that its node has. */
 #define MAX_LEAN 0.5f        /* At 1, a river would run backwards, and could cross itself. */
@@ -306,7 +305,7 @@ static status trace(tracing *t, work *w, valley_section **sections)
     int level = level_for_lod(d, t->area.lod);
     t->spacing_m = world_spacing(d->world, t->area.lod);
     t->steps =
-        (int)clamp(cell_size(d, level) / (float)((sections ? 4 : 2) * t->spacing_m), 1, MAX_STEPS);
+        (int)clamp(cell_size(d, level) / (float)((sections ? 4 : 2) * t->spacing_m), 1, (float)d->laws->most_steps);
     rect searched = network_around(d, level, t->area, t->margin_m);
     TRY(network_fill(d, w, rect_grown(searched, 2), &t->nodes));
 

@@ -5,7 +5,6 @@
 #pragma once
 #include "core/layers/drainage/lattice.h"
 
-#include "core/tune.h"
 #define REFERENCE_LENGTH_M 20000.0f /* Widths in a recipe are those of a river this long. */
 
 /* The slope of the flattest river bed. */
@@ -28,6 +27,7 @@ static inline float way_chance(uint64_t hash, int direction)
 struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
     status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
+    int most_steps; /* Along one link of a course. */
     int straightenings; /* How often the trunks are pulled taut. */
     float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
     float wander;       /* How far even steep streams stray, as a share of a link. */

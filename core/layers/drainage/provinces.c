@@ -229,7 +229,7 @@ static void straighten(province *p)
             continue;
         offset back = offset_to(&p->window, s, source), on = offset_to(&p->window, s, n->down);
         node_move(d, n, (offset){back.x + on.x, back.z + on.z},
-                  T(straight, 0.22f) * n->length / (n->length + 2 * d->trunk_m));
+                  0.22f * n->length / (n->length + 2 * d->trunk_m));
     }
 }
 

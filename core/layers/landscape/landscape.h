@@ -14,6 +14,7 @@
  * a small island is a range in miniature. */
 #pragma once
 #include "core/layers/drainage/laws.h"
+#include "core/tune.h"
 
 typedef struct {
     drainage_params network; /* Comes first: a `drainage` points here. */

@@ -198,6 +198,16 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
     return n;
 }
 
-const network_laws landscape_laws = {landscape_survey, 3,          0.42f,       0.2f,
-                                     painting_inland,  lake_reach, raise_trunk, raise_middle,
-                                     raise_source,     adjust};
+const network_laws landscape_laws = {
+    .survey = landscape_survey,
+    .most_steps = 64,
+    .straightenings = 3,
+    .head_length = 0.42f,
+    .wander = 0.2f,
+    .chart = painting_inland,
+    .lake_reach = lake_reach,
+    .raise_trunk = raise_trunk,
+    .raise_middle = raise_middle,
+    .raise_source = raise_source,
+    .adjust = adjust,
+};
