@@ -34,9 +34,9 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
         1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift, 0.022f) * n->steepness * mountainous * run +
-           T(fall, 0.8f) * n->steepness *
-               (T(fall_p, 0.45f) + (1 - T(fall_p, 0.45f)) * mountainous) * worn *
+    return (1 - incision) * T(uplift, 0.014f) * n->steepness * mountainous * run +
+           T(fall, 1.25f) * n->steepness *
+               (T(fall_p, 0.3f) + (1 - T(fall_p, 0.3f)) * mountainous) * worn *
                (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }
 
@@ -49,16 +49,18 @@ static bool is_tributary(const node *n, const node *below, float run)
 static float most_rise(const drainage *d, const node *below, float distance)
 {
     float fan = below->kind == NODE_LAND ? T(fan, 0.08f) * below->steepness * distance : 0;
-    return T(most, 0.65f) * wall_rise(d, below, distance) + fan;
+    return T(most, 0.9f) * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
 static float rise_to(const drainage *d, const node *n, const node *below, float run, float chance)
 {
+    if (below->kind == NODE_SEA)
+        run *= n->inland / (n->inland - below->inland + 1);
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
         float lesser = 1 - (n->length + run) / below->length;
-        rise += T(hang, 0.1f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
+        rise += T(hang, 0.13f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
                 (d->trunk_m + n->length);
         rise = MIN(rise, most_rise(d, below, run));
     }
@@ -128,7 +130,9 @@ static void raise_middle(const drainage *d, node *n, const node *above, const no
     float upper = natural_fall(d, n, above->length, half),
           lower = natural_fall(d, n, above->length + half, half);
     float left = fall * lower / (lower + upper) * (0.7f + 0.6f * hash_unit(hash, 3));
-    if (tributary && below->kind != NODE_SEA)
+    if (below->kind == NODE_SEA)
+        left = MIN(left, fall * n->inland / above->inland);
+    else if (tributary)
         left = MIN(MAX(left, fall - upper), most_rise(d, below, half));
     n->height = below->height + clamp(left, 0.02f * fall, 0.98f * fall);
     n->floor = floor_width(d, n, chance);
@@ -179,6 +183,10 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
     node n = joined_early(d, fine, s);
     const node *below = node_beside(fine, s, n.down);
     float most = n.height;
+
+    /* A mouth falls no faster than the sea bed does, or it would end on a spit. */
+    if (below->kind == NODE_SEA && fine->area.lod == d->finest_level)
+        most = MIN(most, 1 - 2 * SEA_BED(d, n.inland));
     FOR_EACH_DIRECTION (direction) {
         const node *other = node_beside(fine, s, direction);
         if (other->kind == NODE_LAKE && other->height == n.height)

@@ -35,7 +35,7 @@ static const field landscape_fields[] = {
     {NUMBER(height, NAN, 10, 2e4),
      .help = "No peak reaches this many metres above the sea; by default 4600"},
     {NUMBER(mountain_slope, 30, 2, 70), .help = "The slope of mountainsides, in degrees"},
-    {NUMBER(plain_slope, 6, 0.2, 45), .help = "The slope of the low hills between them"},
+    {NUMBER(plain_slope, 8, 0.2, 45), .help = "The slope of the low hills between them"},
     {FIELD(landscape_params, glaciers, NUMBER), .fallback = 0.5, .max = 1,
      .help = "How much of the mountains ice has shaped, with troughs, cirques, hanging valleys and "
              "fjords"},
@@ -108,9 +108,9 @@ static drainage prepare(const landscape_params *p, layer_stack self)
     d.laws = &landscape_laws;
     d.finest_level = (int)T(finest, 2.0f);
     d.max_drift = 0.9f;
-    d.hillside_m = T(hillside, 0.075f) * d.trunk_m;
+    d.hillside_m = T(hillside, 0.05f) * d.trunk_m;
     d.winding = p->winding;
-    d.least_meander_m = d.trunk_m * (1.0f / 32 + T(wind_l, 0.3f) * p->winding);
+    d.least_meander_m = d.trunk_m * (1.0f / 22 + T(wind_l, 0.3f) * p->winding);
     if (p->land_index >= 0)
         painting_fit(&d);
     return d;

@@ -29,7 +29,7 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
         if (r->painted_land)
             above_coast =
                 (vload(r->painted_land + at) - 0.5f) * (40 * d->trunk_m / p->continent_size);
-        vfloat rolling = d->plain_slope * (1.0f + 0.3f * massif);
+        vfloat rolling = d->plain_slope * (1.0f + 0.18f * massif);
         vfloat steep = d->mountain_slope * (T(st_a, 1.0f) + T(st_b, 0.1f) * massif);
 
         vstore(r->inland + at, above_coast * (p->continent_size / 5));

@@ -19,7 +19,7 @@
 #define MARGIN 12 /* Samples that hold the ends of all segments within that reach. */
 
 /* The height of a bank that is left to finer lods, in spacings. */
-#define BANK_HEIGHT T(deadband, 0.2f)
+#define BANK_HEIGHT T(deadband, 0.35f)
 
 static status strata_create(work *w, rect area, strata *out)
 {

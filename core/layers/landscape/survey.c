@@ -51,7 +51,7 @@ static void set_tolls(const drainage *d, const survey *v, const lattice *trunks,
     FOR_EACH_DIRECTION (direction) {
         offset way = offset_to(trunks, s, direction);
         float along = way.x * across.x + way.z * across.z, chance = way_chance(hash, direction);
-        tolls[direction] = strength * (T(toll, 0.3f) + chance * chance) *
+        tolls[direction] = strength * (T(toll, 0.35f) + chance * chance) *
                            (1 + folding * along * along / (way.x * way.x + way.z * way.z));
     }
 }

@@ -6,7 +6,7 @@
 #include "core/vector/planes.h"
 
 /* In the trunks' cells. */
-#define LEAST_REACH T(reach, 0.62f) /* Of a valley's sides, beyond its floor. */
+#define LEAST_REACH T(reach, 0.7f) /* Of a valley's sides, beyond its floor. */
 #define MOST_REACH T(reach_b, 0.85f)
 #define FAN_REACH T(fan_r, 0.2f)
 #define LEAST_FAN_LENGTH T(fan_len, 0.4f)
@@ -19,7 +19,7 @@ enum { SEED_STRETCH = 20, SEED_SHORE };
 static float head_length(const drainage *d, const valley_section *s)
 {
     float mountainous = MIN(1, s->steepness / d->mountain_slope);
-    return d->trunk_m * (T(head_p, 0.2f) + T(head, 0.15f) * mountainous) *
+    return d->trunk_m * (T(head_p, 0.17f) + T(head, 0.21f) * mountainous) *
            (1 - T(inc_h, 0.5f) * landscape_of(d)->incision);
 }
 
@@ -27,7 +27,8 @@ static void set_end(const drainage *d, valley *v, int end, float level, const va
 {
     float size = s->length / (s->length + 4 * d->trunk_m),
           above_sea = level - d->world->recipe->sea_level;
-    float terrace = MIN(T(incise, 0.004f) * d->trunk_m * (1 - 0.8f * size), 0.4f * above_sea);
+    float grown = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
+    float terrace = MIN(T(incise, 0.004f) * d->trunk_m * (1 - 0.8f * size) * grown, 0.4f * above_sea);
     float cirque = T(cirque, 0.045f) * d->trunk_m * s->ice * MAX(0, 1 - s->length / d->trunk_m);
     float floor = s->floor + cirque * (1 - s->lake), trough = trough_radius(d, s->length, s->ice);
     v->level[end] = level + (FREEBOARD_M + terrace) * (1 - s->lake);
@@ -98,8 +99,8 @@ static status create_planes(const drainage *d, work *w, rect area, valley_planes
         SCRATCH(w, *planes[k], rect_size(area));
 
     regions r;
-    noise stretch = noise_pattern(T(str_w, 1.7f) * d->trunk_m, 4, T(str_g, 0.55f));
-    noise shore = noise_pattern(0.4f * d->trunk_m, 3, 0.6f);
+    noise stretch = noise_pattern(T(str_w, 1.7f) * d->trunk_m, 4, T(str_g, 0.4f));
+    noise shore = noise_pattern(T(sh_w, 0.4f) * d->trunk_m, 3, T(sh_g, 0.6f));
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
     TRY(regions_fill(d, w, area, &r));
     TRY(noise_plane(&stretch, domain, SEED_STRETCH, w, &p->stretch));
@@ -118,7 +119,7 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
     valley_section *sections;
     TRY(work_spend(w, 100 * rect_size(frame)));
     TRY(create_planes(d, w, frame, &planes));
-    TRY(courses_find_valleys(d, w, frame, T(head_p, 0.2f) / 2 * d->trunk_m,
+    TRY(courses_find_valleys(d, w, frame, T(head_p, 0.17f) / 2 * d->trunk_m,
                              (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
     for (size_t k = 0; k < lines.count; k++)
         if (lines.points[k].role == WATER_FLOWS)

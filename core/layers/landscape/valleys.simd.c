@@ -7,8 +7,8 @@
 #define SOFTENING T(soften, 0.7f)
 
 /* In the trunks' cells. */
-#define BLUFF_HEIGHT T(bluff, 0.09f) /* Times the steepness. */
-#define BLUFF_WIDTH T(bluff_w, 0.1f)
+#define BLUFF_HEIGHT T(bluff, 0.13f) /* Times the steepness. */
+#define BLUFF_WIDTH T(bluff_w, 0.05f)
 #define RIM_HEIGHT 0.002f
 
 void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
@@ -131,7 +131,8 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +
                        SEA_BED(d, offshore);
 
-        vfloat rock = vmax(vmin(vload(p->strata.bedrock + at), coast), vall(deepest));
+        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (T(knolls, 0.008f) * d->trunk_m);
+        vfloat rock = vmax(vmin(vload(p->strata.bedrock + at) + knolls, coast), vall(deepest));
         vfloat excess = vmax(rock - eased, vall(0));
         rock -= excess * excess / (excess + headroom);
 

@@ -15,12 +15,13 @@
 #define DIAGONAL_SLOPE T(diag_s, 0.153f)
 
 /* Flows, in samples. */
-#define GULLY_FLOW T(fa, 20.8f)
+#define GULLY_FLOW T(fa, 10.0f)
 #define STREAM_FLOW T(notch_at, 150.0f)
 #define MOST_FLOW 1000
 
 #define RELAXATION T(rate, 0.556f)    /* The share of the way to its slope that a round goes. */
 #define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
+#define HELD_SHARE T(held, 0.8f) /* Of its bounds, for what is inherited. The rest is for finer forms. */
 #define STEEPEST 1.2f
 #define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
 
@@ -53,11 +54,11 @@ static void take_over(eroding *e)
 
     FOR_EACH_INNER(at, e->frame, 1)
     {
-        vfloat change = shifted(s.worn.change, stride, at, s.shifts, vall(BEND));
-        vfloat base = vload(s.base.height + at),
-               above_water = base - vload(s.base.water_table + at);
+        vfloat base = vload(s.base.height + at);
+        vfloat change = wear_held(shifted(s.worn.change, stride, at, s.shifts, vall(BEND)),
+                                  base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
         vstore(bent + at, change);
-        vstore(inherited + at, (base + wear_held(change, above_water, s.limit_m)) * per_m);
+        vstore(inherited + at, (base + change) * per_m);
     }
     FOR_EACH_INNER(at, e->frame, 2)
     {
@@ -93,7 +94,7 @@ static void prepare(eroding *e)
     FOR_EACH_INNER(at, p.frame, 4)
     {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness = vclamp(1.0f + T(rock, 0.322f) * vload(s.softness + at) +
+        vfloat softness = vclamp(1.0f + T(rock, 0.22f) * vload(s.softness + at) +
                                      T(loose_f, 0.0535f) * vload(s.worn.exposure + at),
                                  0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
@@ -235,10 +236,10 @@ static void finish(const eroding *e)
             vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(T(joint_w, 1.0f))) -
             0.6f * T(joint_w, 1.0f);
         vfloat crag =
-            (vload(p.chance + at - 4 * stride - 4) * T(bump, 0.403f) + T(joint, 0.51f) * joint) *
+            (vload(p.chance + at - 4 * stride - 4) * T(bump, 0.403f) + T(joint, 0.25f) * joint) *
             s.scale.crags *
-            (vclamp(bulge * T(crag_b, 0.821f), 0, 0.5f) +
-             hilly * (T(crag_h, 0.496f) + T(crag_s, 0.06f) * side.slope));
+            (vclamp(bulge * T(crag_b, 2.2f), 0, 0.5f) +
+             hilly * (T(crag_h, 0.3f) + T(crag_s, 0.06f) * side.slope));
         vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
         vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds *
                        (T(bed_g, 0.32f) + side.slope) *
@@ -246,7 +247,7 @@ static void finish(const eroding *e)
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening;
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
-        vfloat knobbly = vmax(1.0f - T(knob, 0.595f) * vload(s.softness + at), vall(0.2f));
+        vfloat knobbly = vmax(1.0f - T(knob, 0.4f) * vload(s.softness + at), vall(0.2f));
         h += rugged * knobbly * crag +
              hilly * (vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) * ledge +
                       vmin(rugged, vall(1.3f)) * crest) +

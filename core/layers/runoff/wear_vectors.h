@@ -21,12 +21,13 @@ INLINE vuint row_key(rect area, int row, uint32_t seed)
     return vhash((vuint){0} + (uint32_t)(area.z + row) + seed) + vlanes() + (uint32_t)area.x;
 }
 
-/* A change fades out towards the water that the ground drains to. So it digs no hollow below a
- * river, and builds no dam across one. */
-INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m)
+/* A change is bounded by the height above the water that the ground drains to. So it builds no dam
+ * across a river, and cuts a hillside back no lower than the flood plain. `share` scales the bounds. */
+INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float share)
 {
-    vfloat room = vclamp(T(room, 0.818f) * above_water, 0, limit_m);
-    return change * room / vsqrt(room * room + change * change + 1e-6f);
+    vfloat room = vclamp(above_water, 0, limit_m) * share;
+    vfloat deepest = vmax(T(cut_a, 0.25f) * room, T(cut_b, 0.9f) * room - limit_m * T(cut_k, 0.03f));
+    return vmin(vmax(change, -deepest), room);
 }
 
 /* Near 0 on deep deposits, 1 on ordinary ground, and several on bare rock. */
