@@ -13,7 +13,7 @@ static float floor_width(const drainage *d, const node *n, float chance)
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
     float floor = d->params->valley_width / 2 *
-                  (size + T(fl_i, 0.3f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
+                  (size + T(fl_i, 0.406f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
                   (T(fl_a, 0.3f) + T(fl_b, 1.0f) * ice_of(n) + T(fl_c, 0.6f) * flat);
     return MAX(0, floor / (1 + floor / (WIDEST_FLOOR * d->trunk_m)));
 }
@@ -34,9 +34,9 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
         1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift, 0.014f) * n->steepness * mountainous * run +
-           T(fall, 1.25f) * n->steepness *
-               (T(fall_p, 0.3f) + (1 - T(fall_p, 0.3f)) * mountainous) * worn *
+    return (1 - incision) * T(uplift, 0.0194f) * n->steepness * mountainous * run +
+           T(fall, 0.8f) * n->steepness *
+               (T(fall_p, 0.55f) + (1 - T(fall_p, 0.55f)) * mountainous) * worn *
                (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }
 
@@ -49,7 +49,7 @@ static bool is_tributary(const node *n, const node *below, float run)
 static float most_rise(const drainage *d, const node *below, float distance)
 {
     float fan = below->kind == NODE_LAND ? T(fan, 0.08f) * below->steepness * distance : 0;
-    return T(most, 0.9f) * wall_rise(d, below, distance) + fan;
+    return T(most, 0.972f) * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
@@ -60,7 +60,7 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
         float lesser = 1 - (n->length + run) / below->length;
-        rise += T(hang, 0.13f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
+        rise += T(hang, 0.0791f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
                 (d->trunk_m + n->length);
         rise = MIN(rise, most_rise(d, below, run));
     }
@@ -153,10 +153,10 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
 
 /* Streams that made for one node would meet there in a star. So a new node may drain to the larger
  * river beside it, if that is lower. */
-static node joined_early(const drainage *d, const lattice *fine, spot s)
+static node joined_early(const lattice *fine, spot s)
 {
     node n = *node_at(fine, s);
-    if (is_old(s) || n.length > 4 * d->trunk_m)
+    if (is_old(s))
         return n;
     int ahead = n.down;
     float nearest = 1.1f * offset_length(offset_to(fine, s, ahead));
@@ -180,7 +180,7 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
 {
     if (node_at(fine, s)->kind != NODE_LAND)
         return *node_at(fine, s);
-    node n = joined_early(d, fine, s);
+    node n = joined_early(fine, s);
     const node *below = node_beside(fine, s, n.down);
     float most = n.height;
 

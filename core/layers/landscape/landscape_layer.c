@@ -110,7 +110,7 @@ static drainage prepare(const landscape_params *p, layer_stack self)
     d.max_drift = 0.9f;
     d.hillside_m = T(hillside, 0.05f) * d.trunk_m;
     d.winding = p->winding;
-    d.least_meander_m = d.trunk_m * (1.0f / 22 + T(wind_l, 0.3f) * p->winding);
+    d.least_meander_m = d.trunk_m * (1.0f / 22 + T(wind_l, 0.25f) * p->winding);
     if (p->land_index >= 0)
         painting_fit(&d);
     return d;

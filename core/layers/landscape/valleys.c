@@ -19,7 +19,7 @@ enum { SEED_STRETCH = 20, SEED_SHORE };
 static float head_length(const drainage *d, const valley_section *s)
 {
     float mountainous = MIN(1, s->steepness / d->mountain_slope);
-    return d->trunk_m * (T(head_p, 0.17f) + T(head, 0.21f) * mountainous) *
+    return d->trunk_m * (T(head_p, 0.17f) + T(head, 0.187f) * mountainous) *
            (1 - T(inc_h, 0.5f) * landscape_of(d)->incision);
 }
 
@@ -30,7 +30,7 @@ static void set_end(const drainage *d, valley *v, int end, float level, const va
     float grown = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
     float terrace = MIN(T(incise, 0.004f) * d->trunk_m * (1 - 0.8f * size) * grown, 0.4f * above_sea);
     float cirque = T(cirque, 0.045f) * d->trunk_m * s->ice * MAX(0, 1 - s->length / d->trunk_m);
-    float floor = s->floor + cirque * (1 - s->lake), trough = trough_radius(d, s->length, s->ice);
+    float floor = s->floor + cirque * (1 - s->lake), trough = MAX(trough_radius(d, s->length, s->ice), T(tr_p, 0.03f) * d->trunk_m * (1 - s->steepness / d->mountain_slope));
     v->level[end] = level + (FREEBOARD_M + terrace) * (1 - s->lake);
     v->trough[end] = trough;
     v->brink[end] = sqrtf(floor * floor + trough * trough);
@@ -99,7 +99,7 @@ static status create_planes(const drainage *d, work *w, rect area, valley_planes
         SCRATCH(w, *planes[k], rect_size(area));
 
     regions r;
-    noise stretch = noise_pattern(T(str_w, 1.7f) * d->trunk_m, 4, T(str_g, 0.4f));
+    noise stretch = noise_pattern(T(str_w, 1.7f) * d->trunk_m, 4, T(str_g, 0.382f));
     noise shore = noise_pattern(T(sh_w, 0.4f) * d->trunk_m, 3, T(sh_g, 0.6f));
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
     TRY(regions_fill(d, w, area, &r));

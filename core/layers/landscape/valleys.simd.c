@@ -47,7 +47,7 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
     size_t stride = rect_stride(p.strata.area);
     float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2,
           bluff_width_m = BLUFF_WIDTH * d->trunk_m;
-    float buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
+    float tilt = T(tilt, 0.012f), buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
           far = T(far, 3.0f) * v.reach_m;
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
@@ -55,8 +55,7 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
             size_t at = (size_t)j * stride + (size_t)i;
             vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
             vfloat t = vclamp(along, 0, 1), trough = between(v.trough, t);
-            vfloat side =
-                vsqrt(distance2 * vload(p.stretch + at) + trough * trough) - between(v.brink, t);
+            vfloat bowl = vsqrt(distance2 * vload(p.stretch + at) + trough * trough), side = bowl - between(v.brink, t);
             vfloat above = vmax(side, vall(0)),
                    fading = vmax(distance2 * per_reach2 - 0.56f, vall(0));
 
@@ -73,7 +72,7 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
             vfloat before = vload(p.strata.bedrock + at);
             vint lowest = segment_holds(&v.segment, i) & (distance2 < reach2) & (rock < before);
             vstore(p.strata.bedrock + at, vselect(lowest, rock, before));
-            vstore(p.strata.sediment + at, vselect(lowest, v.is_lake ? vmin(rock, level) : level,
+            vstore(p.strata.sediment + at, vselect(lowest, v.is_lake ? vmin(rock, level) : level + tilt * (bowl - trough),
                                                    vload(p.strata.sediment + at)));
         }
 }
@@ -137,7 +136,7 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         rock -= excess * excess / (excess + headroom);
 
         /* Sediment that is far under the rock need only stay there when it is interpolated. */
-        vfloat built = vmin(vload(p->fans + at), vload(p->gorges + at));
+        vfloat built = vmin(vload(p->fans + at), vload(p->gorges + at)) - 0.05f * offshore;
         vfloat sediment = vmax(vmin(vload(p->strata.sediment + at), coast), built);
         vstore(p->strata.bedrock + at, rock);
         vstore(p->strata.sediment + at,

@@ -7,7 +7,7 @@
 #include "core/layers/runoff/wear_vectors.h"
 
 /* A lod's forms follow its rows and columns. This many samples of bending hide that. */
-#define BEND T(bend, 0.55f)
+#define BEND T(bend, 0.7f)
 
 /* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
  * but gullies would then favour the diagonals. */
@@ -22,6 +22,10 @@
 #define RELAXATION T(rate, 0.556f)    /* The share of the way to its slope that a round goes. */
 #define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
 #define HELD_SHARE T(held, 0.8f) /* Of its bounds, for what is inherited. The rest is for finer forms. */
+/* More would pop between lods. */
+#define MOST_CHANGE T(most_c, 0.9f)
+#define MOST_BEND T(most_b, 0.45f)
+
 #define STEEPEST 1.2f
 #define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
 
@@ -44,6 +48,13 @@ static void blur(rect frame, int margin, size_t step, const float *from, float *
     vstore(to + at, vblur(from + at, step, row_step));
 }
 
+/* Nearly the same, until it nears the limit. */
+INLINE vfloat within(vfloat value, float limit)
+{
+    vfloat t = vclamp(value * (1 / (1.5f * limit)), -1, 1);
+    return limit * t * (1.5f - 0.5f * t * t);
+}
+
 /* Bends what the coarser lods did, adds it to the base, and then warps the rock. */
 static void take_over(eroding *e)
 {
@@ -55,7 +66,9 @@ static void take_over(eroding *e)
     FOR_EACH_INNER(at, e->frame, 1)
     {
         vfloat base = vload(s.base.height + at);
-        vfloat change = wear_held(shifted(s.worn.change, stride, at, s.shifts, vall(BEND)),
+        vfloat straight = vload(s.worn.change + at);
+        vfloat bend = shifted(s.worn.change, stride, at, s.shifts, vall(BEND)) - straight;
+        vfloat change = wear_held(straight + within(bend, MOST_BEND * s.spacing_m),
                                   base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
         vstore(bent + at, change);
         vstore(inherited + at, (base + change) * per_m);
@@ -131,7 +144,7 @@ static void flow_once(eroding *e)
           *next = p.spare[2];
     const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE,
                 gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION,
-                fc = T(fc, 0.32f); /*TUNE*/
+                least = T(least, 0.15f), fc = T(fc, 0.25f); /*TUNE*/
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
     FOR_EACH_INNER(at, p.frame, p.margin + 1)
@@ -155,7 +168,7 @@ static void flow_once(eroding *e)
         vfloat steeper = scale.force * (gully_flow / (flow + gully_flow) - fc) -
                          scale.notch * flow / (flow + stream_flow);
         vfloat steepness = vload(p.steepness + at);
-        vfloat allowed = steepness * (1.0f + vload(p.softness + at) * steeper);
+        vfloat allowed = steepness * vmax(1.0f + vload(p.softness + at) * steeper, vall(least));
         vfloat creep = scale.creep * vmax(1.0f - 2.2f * steepness, vall(0.1f));
         vstore(flows + at, flow);
         vstore(next + at, h + relaxation * (allowed - vload(slopes + at)) + rises * creep);
@@ -231,29 +244,24 @@ static void finish(const eroding *e)
         vfloat exposure = exposure_at(&s, at, side, bulge), rugged = ruggedness(exposure);
         vfloat hilly = vmin(vload(p.steepness + at) * T(kn_s, 4.19f) + 0.03f, vall(1));
 
-        /* The chance at this sample has shaped its gullies already. */
-        vfloat joint =
-            vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(T(joint_w, 1.0f))) -
-            0.6f * T(joint_w, 1.0f);
-        vfloat crag =
-            (vload(p.chance + at - 4 * stride - 4) * T(bump, 0.403f) + T(joint, 0.25f) * joint) *
-            s.scale.crags *
-            (vclamp(bulge * T(crag_b, 2.2f), 0, 0.5f) +
-             hilly * (T(crag_h, 0.3f) + T(crag_s, 0.06f) * side.slope));
+        /* The chance at this sample has shaped its gullies already, so crags take another's. */
+        vfloat chance = vload(p.chance + at - 4 * stride - 4);
+        vfloat joint = vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(1)) - 0.6f;
+        vfloat hardness = vmax(1.0f - T(knob, 0.4f) * vload(s.softness + at), vall(0.2f));
+        vfloat crag = (chance + T(joint, 0.35f) * joint) * s.scale.crags * rugged * hardness * (T(crag_h, 0.16f) + T(crag_s, 0.04f) * side.slope);
+
         vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
         vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds *
-                       (T(bed_g, 0.32f) + side.slope) *
-                       vclamp(T(bed_o, 0.6f) + T(bed_v, 0.5f) * vload(s.bedding + at), 0, 1.5f);
-        vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening;
+                       vclamp(T(bed_o, 0.6f) + T(bed_v, 0.5f) * vload(s.bedding + at), 0, 1.5f) * vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) *
+                       vmin(T(bed_g, 0.32f) + side.slope, 4.0f * (STEEPEST - side.slope));
+        vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
+                       vsmoothstep(bulge * T(crag_b, 1.8f)) * chance * s.scale.summits;
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
-        vfloat knobbly = vmax(1.0f - T(knob, 0.4f) * vload(s.softness + at), vall(0.2f));
-        h += rugged * knobbly * crag +
-             hilly * (vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) * ledge +
-                      vmin(rugged, vall(1.3f)) * crest) +
-             hollow - vload(drift + at) * T(drift, 0.9f);
-        vstore(s.worn.change + at,
-               vload(s.worn.change + at) + (h - vload(p.inherited + at)) * s.spacing_m);
+        /* Taken back from a stream too, the drift would dam it. */
+        vfloat undone = vload(drift + at) * T(dr_f, 12.0f) / (vload(s.worn.flow + at) + T(dr_f, 12.0f) - 1.0f);
+        vfloat change = h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
+        vstore(s.worn.change + at, vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);
     }
 }

@@ -6,14 +6,14 @@
 
 /* clang-format off */
 static const wear_scale scales[] = {
-/* rounds force notch  memory jitter creep   warp   crags  beds   sharp  deep   patches */
-    {7, 1.50f, 0.09f, 0.12f, 0.60f, 0.005f, 0.07f, 0.60f, 0.40f, 0.09f, 0.07f, 0.54f},
-    {5, 0.85f, 0.27f, 0.09f, 0.40f, 0.006f, 0.08f, 0.70f, 0.45f, 0.22f, 0.13f, 0.21f},
-    {5, 0.45f, 0.58f, 0.06f, 0.35f, 0.008f, 0.09f, 0.70f, 0.35f, 0.20f, 0.30f, 0.21f},
-    {4, 0.20f, 0.51f, 0.06f, 0.19f, 0.008f, 0.06f, 0.60f, 0.15f, 0.13f, 0.30f, 0.21f},
-    {4, 0.09f, 0.32f, 0.15f, 0.19f, 0.008f, 0.06f, 0.60f, 0.05f, 0.04f, 0.20f, 0.21f},
-    {4, 0.20f, 0.40f, 0.27f, 0.17f, 0.010f, 0.08f, 0.70f, 0.50f, 0.07f, 0.10f, 0.25f},
-    {3, 0.12f, 0.35f, 0.36f, 0.14f, 0.010f, 0.08f, 0.60f, 0.40f, 0.07f, 0.10f, 0.25f},
+/* rounds force notch  memory jitter creep   warp   crags  beds   sharp  deep   summit patches */
+    {7, 1.25f, 0.09f, 0.12f, 0.60f, 0.005f, 0.07f, 0.90f, 0.40f, 0.09f, 0.04f, 2.40f, 0.54f},
+    {5, 1.15f, 0.45f, 0.09f, 0.40f, 0.006f, 0.09f, 0.90f, 0.45f, 0.29f, 0.04f, 2.40f, 0.21f},
+    {5, 0.55f, 0.80f, 0.06f, 0.35f, 0.008f, 0.10f, 0.71f, 0.35f, 0.27f, 0.10f, 1.80f, 0.21f},
+    {4, 0.20f, 0.80f, 0.06f, 0.19f, 0.008f, 0.06f, 0.40f, 0.15f, 0.13f, 0.10f, 0.60f, 0.21f},
+    {4, 0.09f, 0.32f, 0.15f, 0.19f, 0.008f, 0.06f, 0.30f, 0.05f, 0.04f, 0.10f, 0.30f, 0.21f},
+    {4, 0.20f, 0.40f, 0.27f, 0.17f, 0.010f, 0.08f, 0.70f, 0.50f, 0.07f, 0.05f, 0.20f, 0.25f},
+    {3, 0.12f, 0.35f, 0.36f, 0.14f, 0.010f, 0.08f, 0.60f, 0.40f, 0.07f, 0.05f, 0.20f, 0.25f},
 };
 /* clang-format on */
 
@@ -22,8 +22,8 @@ wear_scale wear_scale_at(int steps, wear_dials dials)
     wear_scale s = scales[MIN(steps, (int)COUNT_OF(scales) - 1)];
     /*TUNE*/ {
         const char *names[] = {"force", "notch", "keep",  "jit",  "creep", "wrp",
-                               "crags", "beds",  "sharp", "deep", "patch"};
-        for (int k = 0; k < 11; k++) {
+                               "crags", "beds",  "sharp", "deep", "summ", "patch"};
+        for (int k = 0; k < 12; k++) {
             char key[40];
             snprintf(key, 40, "%s%d", names[k], 8 - MIN(steps, 6));
             const char *e = getenv(key), *all = getenv(names[k]);
@@ -39,6 +39,7 @@ wear_scale wear_scale_at(int steps, wear_dials dials)
     s.jitter *= dials.strength;
     s.warp *= dials.roughness;
     s.crags *= dials.roughness;
+    s.summits *= dials.roughness;
     s.beds *= dials.beds;
     return s;
 }

@@ -17,6 +17,7 @@ typedef struct {
     float beds;       /* Ledges, where hard beds crop out. */
     float sharpening; /* Of crests, */
     float deepening;  /* and of hollows. */
+    float summits;    /* Bumps along crests. */
     float patches;    /* How much chance adds to the exposure of rock. */
 } wear_scale;
 
