@@ -13,7 +13,7 @@ static float floor_width(const drainage *d, const node *n, float chance)
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
     float floor = d->params->valley_width / 2 *
-                  (size + T(fl_i, 0.406f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
+                  (size + T(fl_i, 0.5f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
                   (T(fl_a, 0.3f) + T(fl_b, 1.0f) * ice_of(n) + T(fl_c, 0.6f) * flat);
     return MAX(0, floor / (1 + floor / (WIDEST_FLOOR * d->trunk_m)));
 }
@@ -34,8 +34,8 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
         1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift, 0.0194f) * n->steepness * mountainous * run +
-           T(fall, 0.8f) * n->steepness *
+    return (1 - incision) * T(uplift, 0.0207f) * n->steepness * mountainous * run +
+           T(fall, 0.7f) * n->steepness *
                (T(fall_p, 0.55f) + (1 - T(fall_p, 0.55f)) * mountainous) * worn *
                (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }

@@ -19,7 +19,7 @@ enum { SEED_STRETCH = 20, SEED_SHORE };
 static float head_length(const drainage *d, const valley_section *s)
 {
     float mountainous = MIN(1, s->steepness / d->mountain_slope);
-    return d->trunk_m * (T(head_p, 0.17f) + T(head, 0.187f) * mountainous) *
+    return d->trunk_m * (T(head_p, 0.17f) + T(head, 0.184f) * mountainous) *
            (1 - T(inc_h, 0.5f) * landscape_of(d)->incision);
 }
 

@@ -20,7 +20,7 @@ void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_pla
 
         /* Where no valley reaches, the ground stands well above the streams around it. */
         vfloat upland =
-            vload(p->streams + at) + steepness * stretch * (T(backstop, 0.5f) * d->trunk_m);
+            vload(p->streams + at) + steepness * stretch * (T(backstop, 0.7f) * d->trunk_m);
         vstore(p->strata.bedrock + at, upland);
         vstore(p->strata.sediment + at, vall(-FAR_M));
         vstore(p->stretch + at, stretch * stretch);

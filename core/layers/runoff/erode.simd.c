@@ -11,7 +11,7 @@
 
 /* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
  * but gullies would then favour the diagonals. */
-#define DIAGONAL_FLOW T(diag, 0.115f)
+#define DIAGONAL_FLOW T(diag, 0.0939f)
 #define DIAGONAL_SLOPE T(diag_s, 0.153f)
 
 /* Flows, in samples. */
@@ -23,7 +23,7 @@
 #define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
 #define HELD_SHARE T(held, 0.8f) /* Of its bounds, for what is inherited. The rest is for finer forms. */
 /* More would pop between lods. */
-#define MOST_CHANGE T(most_c, 0.9f)
+#define MOST_CHANGE T(most_c, 1.2f)
 #define MOST_BEND T(most_b, 0.45f)
 
 #define STEEPEST 1.2f
@@ -144,7 +144,7 @@ static void flow_once(eroding *e)
           *next = p.spare[2];
     const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE,
                 gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION,
-                least = T(least, 0.15f), fc = T(fc, 0.25f); /*TUNE*/
+                least = T(least, 0.15f), fc = T(fc, 0.316f); /*TUNE*/
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
     FOR_EACH_INNER(at, p.frame, p.margin + 1)
@@ -248,7 +248,7 @@ static void finish(const eroding *e)
         vfloat chance = vload(p.chance + at - 4 * stride - 4);
         vfloat joint = vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(1)) - 0.6f;
         vfloat hardness = vmax(1.0f - T(knob, 0.4f) * vload(s.softness + at), vall(0.2f));
-        vfloat crag = (chance + T(joint, 0.35f) * joint) * s.scale.crags * rugged * hardness * (T(crag_h, 0.16f) + T(crag_s, 0.04f) * side.slope);
+        vfloat crag = (chance + T(joint, 0.35f) * joint) * s.scale.crags * rugged * hardness * (T(crag_h, 0.179f) + T(crag_s, 0.04f) * side.slope);
 
         vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
         vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds *
@@ -259,7 +259,7 @@ static void finish(const eroding *e)
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
         /* Taken back from a stream too, the drift would dam it. */
-        vfloat undone = vload(drift + at) * T(dr_f, 12.0f) / (vload(s.worn.flow + at) + T(dr_f, 12.0f) - 1.0f);
+        vfloat undone = vload(drift + at) * T(dr_f, 22.6f) / (vload(s.worn.flow + at) + T(dr_f, 22.6f) - 1.0f);
         vfloat change = h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
         vstore(s.worn.change + at, vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);

@@ -87,7 +87,7 @@ static status erode(const void *context, work *w, const grid *out)
                     (uint32_t)hash_with(r->seed, (uint64_t)lod), (float)world_spacing(wd, lod),
                     wear_limit(r->largest_m)};
     bool thin_beds = r->coarsest - lod >= THICK_BED_LODS;
-    s.bed_spacing_m = r->largest_m * (thin_beds ? T(bed_thin, 0.06f) : T(bed_thick, 0.5f));
+    s.bed_spacing_m = r->largest_m * (thin_beds ? T(bed_thin, 0.03f) : T(bed_thick, 0.5f));
     s.bed_seed = (uint32_t)r->seed + thin_beds;
     rect frame = rect_grown(out->area, erode_margin(s.scale.rounds));
     TRY(work_spend(w, 30 * rect_size(frame)));
