@@ -34,7 +34,7 @@ static inline const landscape_params *landscape_of(const drainage *d)
 #define WIDEST_FLOOR 0.5f /* Each side of a river, in the trunks' cells. */
 
 /* Of a valley's sides, before gullies steepen them. Works on floats and on vectors. */
-#define WALL_SLOPE(steepness, ice) ((steepness) * (T(wall, 0.7f) + T(ice_st, 0.45f) * (ice)))
+#define WALL_SLOPE(steepness, ice) ((steepness) * (T(wall, 0.76f) + T(ice_st, 0.45f) * (ice)))
 
 /* The radius of the curve at the bottom of a valley's bedrock: a V without ice, and a U with it. */
 static inline float trough_radius(const drainage *d, float length, float ice)

@@ -34,7 +34,7 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
         1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
     float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift, 0.0207f) * n->steepness * mountainous * run +
+    return (1 - incision) * T(uplift, 0.024f) * n->steepness * mountainous * run +
            T(fall, 0.7f) * n->steepness *
                (T(fall_p, 0.55f) + (1 - T(fall_p, 0.55f)) * mountainous) * worn *
                (relative_fall(d, length + run) - relative_fall(d, length)) / great;

@@ -30,7 +30,7 @@ static const field landscape_fields[] = {
     {NUMBER(sea_depth, NAN, 1, 1e4), .help = "The depth of the open sea; by default 200"},
     {NUMBER(range_size, NAN, 500, 1e7),
      .help = "The size of mountain ranges and plains; by default 60000"},
-    {NUMBER(mountains, 0.45, 0, 1),
+    {NUMBER(mountains, 0.5, 0, 1),
      .help = "The share of the land that is mountains, without a `mountain_map`"},
     {NUMBER(height, NAN, 10, 2e4),
      .help = "No peak reaches this many metres above the sea; by default 4600"},

@@ -8,7 +8,7 @@ status regions_fill(const drainage *d, work *w, rect area, regions *out)
     const drainage_params *p = d->params;
     noise continents = noise_pattern(p->continent_size, 6, 0.55f);
     noise massifs = noise_pattern(T(ms_w, 0.7f) * p->range_size, 4, 0.55f);
-    noise ranges = noise_pattern(T(rg_w, 2.0f) * p->range_size, 3, 0.3f);
+    noise ranges = noise_pattern(T(rg_w, 2.3f) * p->range_size, 3, 0.3f);
     noise glaciers = noise_pattern(T(ice_w, 0.8f) * p->range_size, 3, 0.5f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
 

@@ -5,6 +5,7 @@
 
 #include "core/base/blocks.h"
 #include "core/layers/drainage/courses.h"
+#include "core/noise/noise.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
 
@@ -16,6 +17,9 @@
 
 #define STREAM_REACH \
     ((water_reach){0, T(cf_r, 1.5f), T(cf_s, 1.0f), .largest_radius = (float)spacing_m})
+#define FRAY_WAVELENGTH 6 /* In samples. */
+#define SEED_FRAY 30
+
 #define MARGIN 12 /* Samples that hold the ends of all segments within that reach. */
 
 /* The height of a bank that is left to finer lods, in spacings. */
@@ -65,6 +69,17 @@ static float lift_at(const water_list *rivers, size_t k, const strata *s, double
     return clamp(lift, -spacing, spacing);
 }
 
+/* Copies the bedrock, with a ragged foot. */
+static status fray(const drainage *d, work *w, const strata *framed, const strata *out)
+{
+    float spacing_m = (float)world_spacing(d->world, out->area.lod), *chance;
+    noise pattern = noise_pattern(FRAY_WAVELENGTH * spacing_m, 1, 0);
+    noise_domain domain = {d->seed, d->world->recipe->spacing, .area = out->area};
+    TRY(noise_plane(&pattern, domain, SEED_FRAY + out->area.lod, w, &chance));
+    DISPATCH(w->isa, strata_fray)(framed, chance, d->trunk_m / 28 / spacing_m, out);
+    return STATUS_OK;
+}
+
 static status follow_streams(const drainage *d, work *w, const strata *out)
 {
     rect area = out->area, frame = rect_grown(area, MARGIN);
@@ -72,7 +87,7 @@ static status follow_streams(const drainage *d, work *w, const strata *out)
     strata framed;
     TRY(strata_create(w, frame, &framed));
     TRY(interpolate(d, w, &framed));
-    plane_copy(area, out->bedrock, frame, framed.bedrock);
+    TRY(fray(d, w, &framed, out));
     plane_copy(area, out->sediment, frame, framed.sediment);
     plane_copy(area, out->water_table, frame, framed.water_table);
 

@@ -20,7 +20,7 @@ void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_pla
 
         /* Where no valley reaches, the ground stands well above the streams around it. */
         vfloat upland =
-            vload(p->streams + at) + steepness * stretch * (T(backstop, 0.7f) * d->trunk_m);
+            vload(p->streams + at) + steepness * stretch * (T(backstop, 0.8f) * d->trunk_m);
         vstore(p->strata.bedrock + at, upland);
         vstore(p->strata.sediment + at, vall(-FAR_M));
         vstore(p->stretch + at, stretch * stretch);
@@ -48,7 +48,7 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
     float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2,
           bluff_width_m = BLUFF_WIDTH * d->trunk_m;
     float tilt = T(tilt, 0.012f), buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
-          far = T(far, 3.0f) * v.reach_m;
+          far = T(far, 2.0f) * v.reach_m;
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
         for (int j = v.segment.north; j < v.segment.south; j++) {
@@ -131,7 +131,13 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
                        SEA_BED(d, offshore);
 
         vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (T(knolls, 0.008f) * d->trunk_m);
-        vfloat rock = vmax(vmin(vload(p->strata.bedrock + at) + knolls, coast), vall(deepest));
+        vfloat rock = vload(p->strata.bedrock + at) + knolls;
+
+        /* A wide divide would tower over all the ridges around it. */
+        vfloat relief = vmax(rock - vload(p->streams + at), vall(0));
+        vfloat towering = relief / (vload(p->wall_slope + at) * (T(tower, 0.68f) * d->trunk_m) + vload(p->bluff_m + at));
+        rock -= relief - relief / vsqrt(1.0f + towering * towering);
+        rock = vmax(vmin(rock, coast), vall(deepest));
         vfloat excess = vmax(rock - eased, vall(0));
         rock -= excess * excess / (excess + headroom);
 

@@ -6,9 +6,6 @@
 #include "core/layers/runoff/erode.h"
 #include "core/layers/runoff/wear_vectors.h"
 
-/* A lod's forms follow its rows and columns. This many samples of bending hide that. */
-#define BEND T(bend, 0.7f)
-
 /* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
  * but gullies would then favour the diagonals. */
 #define DIAGONAL_FLOW T(diag, 0.0939f)
@@ -23,8 +20,8 @@
 #define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
 #define HELD_SHARE T(held, 0.8f) /* Of its bounds, for what is inherited. The rest is for finer forms. */
 /* More would pop between lods. */
-#define MOST_CHANGE T(most_c, 1.2f)
-#define MOST_BEND T(most_b, 0.45f)
+#define MOST_CHANGE T(most_c, 1.1f)
+#define MOST_BEND T(most_b, 0.5f)
 
 #define STEEPEST 1.2f
 #define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
@@ -60,24 +57,22 @@ static void take_over(eroding *e)
 {
     const erode_step s = *e->step;
     size_t stride = rect_stride(e->frame);
-    float *bent = e->spare[0], *inherited = e->inherited, *start = e->start;
+    float *held = e->spare[0], *inherited = e->inherited, *start = e->start;
     float per_m = 1 / s.spacing_m;
 
     FOR_EACH_INNER(at, e->frame, 1)
     {
         vfloat base = vload(s.base.height + at);
-        vfloat straight = vload(s.worn.change + at);
-        vfloat bend = shifted(s.worn.change, stride, at, s.shifts, vall(BEND)) - straight;
-        vfloat change = wear_held(straight + within(bend, MOST_BEND * s.spacing_m),
+        vfloat change = wear_held(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
                                   base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
-        vstore(bent + at, change);
+        vstore(held + at, change);
         vstore(inherited + at, (base + change) * per_m);
     }
     FOR_EACH_INNER(at, e->frame, 2)
     {
         vfloat reach = s.scale.warp * (1.0f + 0.4f * vload(s.worn.exposure + at));
         vstore(start + at, shifted(inherited, stride, at, s.shifts, reach));
-        vstore(s.worn.change + at, vload(bent + at));
+        vstore(s.worn.change + at, vload(held + at));
     }
     e->margin = 2;
 }
@@ -107,7 +102,7 @@ static void prepare(eroding *e)
     FOR_EACH_INNER(at, p.frame, 4)
     {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness = vclamp(1.0f + T(rock, 0.22f) * vload(s.softness + at) +
+        vfloat softness = vclamp(1.0f + T(rock, 0.27f) * vload(s.softness + at) +
                                      T(loose_f, 0.0535f) * vload(s.worn.exposure + at),
                                  0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;

@@ -33,7 +33,7 @@ INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float 
 /* Near 0 on deep deposits, 1 on ordinary ground, and several on bare rock. */
 INLINE vfloat ruggedness(vfloat exposure)
 {
-    vfloat root = 1.0f + T(rug, 0.273f) * exposure;
+    vfloat root = 1.0f + T(rug, 0.36f) * exposure;
     return root * root * (1 - T(rug_0, 0.115f)) + T(rug_0, 0.115f);
 }
 
@@ -52,4 +52,13 @@ INLINE vfloat shifted(const float *plane, size_t stride, size_t at, float *const
     for (int k = 0; k < 3; k++, p += stride)
         rows[k] = parabola(vload(p - 1), vload(p), vload(p + 1), x);
     return parabola(rows[0], rows[1], rows[2], vclamp(vload(shifts[1] + at) * reach, -1, 1));
+}
+
+/* A lod's forms follow its rows and columns. The next one hides that by bending them, but by less
+ * where they are steep, so that heights change by about most_m at most. */
+INLINE vfloat bent(const float *change, size_t stride, size_t at, float *const shifts[2], float most_m)
+{
+    const float *p = change + at;
+    vfloat steepness = vabs(vload(p + 1) - vload(p - 1)) + vabs(vload(p + stride) - vload(p - stride));
+    return shifted(change, stride, at, shifts, T(bend, 0.9f) * most_m / (most_m + 0.3f * steepness));
 }

@@ -1,8 +1,8 @@
 #include "core/layers/runoff/weather.h"
 #include "core/layers/runoff/wear_vectors.h"
 
-#define BEND T(wbend, 0.6f)
-#define CRAGS T(wcrags, 0.1f)
+#define MOST_BEND T(wbend, 0.05f) /* In spacings. */
+#define CRAGS T(wcrags, 0.14f)
 #define SHARPENING T(wsharp, 0.6f)
 #define PATCHES T(wpatch, 0.4f)
 
@@ -16,7 +16,7 @@ void KERNEL(weather_once)(const weather_step *step, const wear *out)
     float crags_m = CRAGS * s.roughness * s.spacing_m, most_bulge_m = s.spacing_m / 4;
     if (s.spare)
         FOR_EACH_INNER(at, frame, 1)
-    vstore(s.spare + at, shifted(s.before.change, stride, at, s.shifts, vall(BEND)));
+    vstore(s.spare + at, bent(s.before.change, stride, at, s.shifts, MOST_BEND * s.spacing_m));
 
     for (int j = 0; j < after.area.height; j++) {
         vuint row = row_key(after.area, j, s.seed);
