@@ -12,7 +12,8 @@ typedef struct {
     void *planes[GRID_MAX_PLANES];
 } grid;
 
-/* Fills every plane of a grid that is made of whole blocks, each `side` items wide. */
+/* Fills every plane of a grid that is made of whole blocks, each `side` items wide. They start
+ * a quarter of a side before its multiples. */
 typedef status grid_drawer(const void *context, work *w, const grid *out);
 
 /* Fills those planes that are not NULL, with what `draw` gives or once gave. The key's x and z are

@@ -1,13 +1,27 @@
-/* core/layers/drainage/drainage.h: what the parts of the `drainage` layer share.
+/* core/layers/drainage/drainage.h: the river network that the `drainage` and `landscape` layers
+ * share, and the rest of `drainage`.
  *
  * The land is built around its rivers, after Génevaux et al. 2013. They run along the edges of a
- * lattice of triangles, so they cannot cross:
+ * lattice of triangles, so they cannot cross. Each layer brings its own network_laws, which say
+ * where the land is and how high each node stands. These parts serve both:
  *
- *   continents  says where the land is, and how steep
- *   provinces   finds the trunk rivers, on the coarsest lattice, one province at a time
- *   network     splits each triangle in four, level by level, and adds tributaries
- *   courses     draws the rivers as curves, and the lakes
- *   relief      raises the ground between them
+ *   territory     says which of the coarsest nodes belong to a province
+ *   provinces     finds the trunk rivers on those nodes, one province at a time
+ *   outlets       chooses the way down for each new source
+ *   network       splits each triangle in four, level by level, and adds tributaries
+ *   river_ids     names each river after its mouth
+ *   links         bends the edge from a node to the one below it into a winding curve
+ *   tracing       finds the links near an area, and lists their points
+ *   lakes         covers lakes with discs
+ *   courses       lists the rivers and lakes
+ *   valley_lines  lists the lines of the valleys, wet or dry
+ *   triangles     draws the nodes' values as planes of samples
+ *
+ * These are `drainage`'s alone, though `landscape` borrows relief's stand-in for the coarsest lods:
+ *
+ *   continents     says where the land is, and how steep
+ *   drainage_laws  places the trunks' nodes, and gives all nodes their heights and lakes
+ *   relief         raises the ground between the rivers
  *
  * Each has a header, and uses only those before it. All of them build on lattice.h and laws.h.
  * Heights in this folder are metres above the sea, until they leave it. */
@@ -30,16 +44,19 @@ typedef struct {
     const network_laws *laws;
     const world *world;
     uint64_t seed;
-    int finest_level;   /* Level 0 holds the trunks. */
-    float max_drift;    /* Of a node from its lattice point, in the trunks' cells. */
-    rect sole_province; /* Of trunks' nodes. If it has a width, all else is open sea. */
-    int trunk_lod;      /* Whose samples are as far apart as the trunks' nodes. */
+    int finest_level; /* Level 0 holds the trunks. */
+    float max_drift;  /* Of a node from its lattice point, in the trunks' cells. */
+    int trunk_lod;    /* Whose samples are as far apart as the trunks' nodes. */
     float trunk_m;
     float plain_slope, mountain_slope; /* As rise over run. */
-    float coast_play_m;                /* How far a painted coast may stray. */
-    float winding;
-    float least_meander_m;
-    float hillside_m; /* How far from a ridge slopes begin to ease. */
+    float hillside_m;                  /* How far from a ridge slopes begin to ease. */
+    float least_meander_m;             /* The wavelength of the smallest stream's bends. */
+    float winding; /* From 0 to 1: how much rivers wind even where they are steep or confined. */
+
+    /* Painted land follows the laws' chart, and is one province in an open sea. */
+    bool is_painted;
+    rect sole_province; /* Its trunks' nodes. */
+    float coast_play_m; /* How far its coast may stray. */
 } drainage;
 
 static inline float cell_size(const drainage *d, int level)

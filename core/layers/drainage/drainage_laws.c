@@ -109,4 +109,11 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
     n->height = n->kind == NODE_LAKE ? below->height : MAX(wanted, lerp(below->height, own, 0.1f));
 }
 
-const network_laws drainage_laws = {survey, .most_steps = 32, .raise_trunk = raise_trunk, raise_middle, raise_source};
+const network_laws drainage_laws = {
+    .survey = survey,
+    .most_steps = 32,
+    .lake_shape = LAKES_ROUND,
+    .raise_trunk = raise_trunk,
+    .raise_middle = raise_middle,
+    .raise_source = raise_source,
+};

@@ -7,6 +7,9 @@ typedef enum { NODE_LAND, NODE_LAKE, NODE_SEA } node_kind;
 
 #define NO_DIRECTION (-1)
 
+/* Added to the layer's seed, for chances that must not follow each other. */
+enum { SEED_PROVINCES = 100, SEED_TRUNKS };
+
 typedef struct {
     float dx, dz;      /* From its lattice point. */
     float height;      /* Of its water; 0 at sea. */
@@ -72,9 +75,32 @@ static inline node *node_at(const lattice *l, spot s)
     return l->nodes + rect_index(l->area, s.u >> 1, s.row);
 }
 
+/* Of the node at an index of the plane. */
+static inline spot spot_of(const lattice *l, int index)
+{
+    int stride = (int)rect_stride(l->area);
+    return spot_at(l->area.x + index % stride, l->area.z + index / stride);
+}
+
+static inline int index_of(const lattice *l, spot s)
+{
+    return (int)rect_index(l->area, s.u >> 1, s.row);
+}
+
 static inline node *node_beside(const lattice *l, spot s, int direction)
 {
     return node_at(l, s) + l->steps[s.row & 1][direction];
+}
+
+/* Of a node that drains. */
+static inline int down_from(const lattice *l, spot s)
+{
+    return (uint8_t)node_at(l, s)->down;
+}
+
+static inline node *node_below(const lattice *l, spot s)
+{
+    return node_beside(l, s, down_from(l, s));
 }
 
 typedef struct {
@@ -95,6 +121,12 @@ static inline float offset_length(offset o)
     return sqrtf(o.x * o.x + o.z * o.z);
 }
 
+/* The length of the edge from the node at s to its neighbour. */
+static inline float run_to(const lattice *l, spot s, int direction)
+{
+    return offset_length(offset_to(l, s, direction));
+}
+
 static inline void node_position(const lattice *l, spot s, double position[2])
 {
     position[0] = (double)s.u * (l->exact_cell_m / 2) + node_at(l, s)->dx;
@@ -110,7 +142,7 @@ static inline void node_move(const drainage *d, node *n, offset by, float share)
 
 static inline uint64_t trunk_hash(const drainage *d, spot s)
 {
-    return hash_cell(d->seed + 101, s.u, s.row);
+    return hash_cell(d->seed + SEED_TRUNKS, s.u, s.row);
 }
 
 /* The direction of the longest river that drains to s. */

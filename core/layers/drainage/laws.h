@@ -1,4 +1,5 @@
-/* core/layers/drainage/laws.h: how a river's slope and size follow from its length.
+/* core/layers/drainage/laws.h: how a river's slope and size follow from its length, and what each
+ * layer decides for itself.
  *
  * Slope falls with the area drained (Flint 1974), and area grows with length (Hack 1957). Powers
  * are quarters, because square roots are exact on every machine. */
@@ -23,6 +24,11 @@ static inline float way_chance(uint64_t hash, int direction)
     return (float)(hash >> (16 + 8 * direction) & 255) / 255;
 }
 
+typedef enum {
+    LAKES_ROUND, /* A disc around each node. */
+    LAKES_LONG,  /* Discs along the line of the valley. */
+} lake_shape;
+
 /* What each layer decides for itself. `n` drains to `below`, which lies `run` metres away. */
 struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
@@ -32,10 +38,13 @@ struct network_laws {
     float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
     float wander;       /* How far even steep streams stray, as a share of a link. */
 
-    /* Optional: how far inland a place is, if a painting says. */
+    /* For painted land: how far inland a place is. */
     float (*chart)(const drainage *d, const double position[2]);
 
-    /* Optional: the radius within which a node's lake lies. A lake at sea level is then sea. */
+    bool has_fjords; /* A lake at sea level is part of the sea. */
+    lake_shape lake_shape;
+
+    /* For LAKES_LONG: how far from its valley's line a lake can reach. */
     float (*lake_reach)(const drainage *d, float floor);
 
     /* These give a node its height, floor and kind: a trunk's, one that is new in the middle of a
@@ -125,6 +134,12 @@ static inline float meander_length(const drainage *d, float length)
 static inline bool is_wet(const drainage *d, const node *n)
 {
     return n->kind != NODE_LAND || n->length >= d->params->spring;
+}
+
+/* The sea itself, or a fjord. */
+static inline bool is_sea(const drainage *d, const node *n)
+{
+    return n->kind == NODE_SEA || (d->laws->has_fjords && n->kind == NODE_LAKE && n->height == 0);
 }
 
 /* Works on floats and on vectors. A shelf slopes away, and levels off at the sea's depth. */

@@ -11,7 +11,7 @@
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/provinces.h"
 
-#define BLOCK_SIDE 16
+#define BLOCK_SIDE 8
 
 #define SIDEWAYS 0.25f   /* How far a new node moves towards the far corner of a triangle. */
 #define LENGTHWAYS 0.09f /* And along its edge. */
@@ -122,7 +122,7 @@ static inline __attribute__((always_inline)) void split_edge(const refinement *r
     float run = offset_length(edge);
     node *n = node_at(&r->fine, at);
     *n = middle;
-    if (d->sole_province.width)
+    if (d->is_painted)
         chart_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
     else
         settle_coast(n, a, b, on_river, run, hash_unit(hash, 2));

@@ -1,155 +1,115 @@
 /* Where a river runs depends on all the land that it could drain, so the world is cut into
- * provinces that no trunk leaves, and each is solved whole. They are the Voronoi cells of a lattice
- * that is jittered so little that their corners stay blunt, which keeps each one's nodes connected.
- */
+ * provinces that no trunk leaves, and each is solved whole. */
 #include "core/layers/drainage/provinces.h"
 
 #include <string.h>
 
-#include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/territory.h"
 
-#define PROVINCE_CELLS 26
-#define PROVINCE_JITTER 3 /* In cells. */
-
-/* In cells from a province's lattice point: 21 hold the province, and 2 more its coasts. */
-#define PROVINCE_REACH 23
+#define COAST_CELLS 2 /* Around a province: the sea that it drains to, and that sea's neighbours. */
 #define PASSES 2
 
-#define SEED_CENTRES 100
+/* How far one straightening moves a great river's node towards each neighbour on that river. At a
+ * quarter, it would get halfway to the middle between them. */
+#define STRAIGHTENING 0.22f
 
 /* What a province's solution holds for the nodes of other provinces. */
 #define FOREIGN 255
 
 /* A cost's bits above a node's index, so that offers compare as integers and never tie. */
 typedef uint64_t offer;
+#define NO_OFFER UINT64_MAX
 
 typedef struct {
     const drainage *drainage;
     lattice window;
-    int size; /* Of the window's plane, and of the next four. */
+    int size; /* Of the window's plane, and of the next five. */
     bool *own;
     way_tolls *tolls;
-    float *cost;   /* Of the best way down so far; 0 for a node that takes none. */
-    float *effort; /* What a metre of the way down costs. */
-    offer *heap;
-    int heap_size;
-    int *order; /* Of own land, each node after the one that it drains to. */
+    float (*runs)[DIRECTIONS]; /* To each neighbour of own land, before it is straightened. */
+    float *cost;               /* Of the best way down so far; 0 for a node that takes none. */
+    float *effort;             /* What a metre of the way down costs. */
+
+    /* A tournament tree: node i's offer is at leaves + i, entry k holds the cheaper of 2k and
+     * 2k + 1, and so entry 1 the cheapest. Unlike a heap, it has no branch to mispredict. */
+    offer *offers;
+    size_t leaves;
+
+    spot *order; /* Of own land, each node after the one that it drains to. */
     int count;
 } province;
 
-static rect window_of(const drainage *d, spot id)
-{
-    if (d->sole_province.width)
-        return d->sole_province;
-    return rect_grown((rect){0, id.u * PROVINCE_CELLS / 2, id.row * PROVINCE_CELLS, 1, 1},
-                      PROVINCE_REACH);
-}
-
-/* A province's jittered centre. Unlike in other spots, `row` counts half cells too. */
-static spot centre_of(const drainage *d, spot id)
-{
-    uint64_t hash = hash_cell(d->seed + SEED_CENTRES, id.u, id.row);
-    int span = 4 * PROVINCE_JITTER + 1;
-    return (spot){id.u * PROVINCE_CELLS + (int64_t)(hash % span) - span / 2,
-                  2 * id.row * PROVINCE_CELLS + (int64_t)((hash >> 32) % span) - span / 2};
-}
-
-static int64_t distance2(spot s, spot centre)
-{
-    int64_t x = s.u - centre.u, z = 2 * s.row - centre.row;
-    return x * x + z * z;
-}
-
+/* What the memo keeps. */
 typedef struct {
-    spot own, rivals[DIRECTIONS];
-} centres;
+    rect area;
+    node nodes[];
+} solution;
 
-static centres centres_around(const drainage *d, spot id)
+static bool drains(const province *p, int index)
 {
-    centres c = {centre_of(d, id)};
-    FOR_EACH_DIRECTION (k)
-        c.rivals[k] = centre_of(d, spot_step(id, k));
-    return c;
+    return p->own[index] && p->window.nodes[index].kind != NODE_SEA;
 }
 
-/* A tie goes to the province in the first three directions. */
-static bool is_own(const centres *c, spot s)
-{
-    bool own = true;
-    FOR_EACH_DIRECTION (k)
-        own &= distance2(s, c->own) + (k < 3) <= distance2(s, c->rivals[k]);
-    return own;
-}
-
-static spot spot_of(const province *p, int index)
-{
-    int stride = (int)rect_stride(p->window.area);
-    return spot_at(p->window.area.x + index % stride, p->window.area.z + index / stride);
-}
-
-static void heap_push(province *p, float cost, int index)
+static offer offer_for(const province *p, int index)
 {
     uint32_t bits;
-    memcpy(&bits, &cost, sizeof bits);
-    offer o = (uint64_t)bits << 32 | (uint32_t)index;
-
-    int at = p->heap_size++;
-    for (; at > 0 && o < p->heap[(at - 1) / 2]; at = (at - 1) / 2)
-        p->heap[at] = p->heap[(at - 1) / 2];
-    p->heap[at] = o;
+    memcpy(&bits, &p->cost[index], sizeof bits);
+    return (uint64_t)bits << 32 | (uint32_t)index;
 }
 
-/* Returns the index of the cheapest. */
-static int heap_pop(province *p)
+static void set_offer(const province *p, int index, offer cheapest)
 {
-    offer cheapest = p->heap[0], last = p->heap[--p->heap_size];
-    int at = 0;
-    for (int child = 1; child < p->heap_size; at = child, child = 2 * at + 1) {
-        child += p->heap[child + 1] < p->heap[child];
-        if (p->heap[child] >= last)
-            break;
-        p->heap[at] = p->heap[child];
+    offer *offers = p->offers;
+    size_t at = p->leaves + (size_t)index;
+    for (; at > 1; at /= 2) {
+        offers[at] = cheapest;
+        cheapest = MIN(cheapest, offers[at ^ 1]);
     }
-    p->heap[at] = last;
-    return (int)(uint32_t)cheapest;
+    offers[at] = cheapest;
 }
 
 /* Offers the node at s to its neighbours as their way down. */
-static void offer_way(province *p, spot s, float cost)
+static void offer_way(const province *p, spot s, float cost)
 {
-    const float *tolls = p->tolls[node_at(&p->window, s) - p->window.nodes];
+    const ptrdiff_t *steps = p->window.steps[s.row & 1];
+    int from = index_of(&p->window, s);
+    float totals[DIRECTIONS];
+    unsigned takers = 0;
     FOR_EACH_DIRECTION (direction) {
-        node *n = node_beside(&p->window, s, direction);
-        int index = (int)(n - p->window.nodes);
-        float total = cost + offset_length(offset_to(&p->window, s, direction)) * p->effort[index] *
-                                 tolls[direction];
-        if (total < p->cost[index]) {
-            n->down = (int8_t)turned(direction, 3);
-            heap_push(p, p->cost[index] = total, index);
-        }
+        ptrdiff_t to = from + steps[direction];
+        totals[direction] =
+            cost + p->runs[to][turned(direction, 3)] * p->effort[to] * p->tolls[from][direction];
+        takers |= (unsigned)(totals[direction] < p->cost[to]) << direction;
+    }
+    for (; takers; takers &= takers - 1) {
+        int direction = __builtin_ctz(takers), to = from + (int)steps[direction];
+        p->cost[to] = totals[direction];
+        set_offer(p, to, offer_for(p, to));
+        p->window.nodes[to].down = (int8_t)turned(direction, 3);
     }
 }
 
 /* A way costs about the height that it needs, so once rivers have lengths, the large ones capture
  * what lies beside them. */
-static void offer_coasts(province *p)
+static void offer_coasts(const province *p)
 {
     const drainage *d = p->drainage;
     for (int i = 0; i < p->size; i++) {
         const node *n = &p->window.nodes[i];
-        bool drains = p->own[i] && n->kind != NODE_SEA;
-        p->cost[i] = drains ? INFINITY : 0;
-        p->effort[i] = drains ? (n->steepness + d->mountain_slope / 8) *
-                                    relative_slope(d, n->length + d->trunk_m)
-                              : 0;
+        p->cost[i] = drains(p, i) ? INFINITY : 0;
+        p->effort[i] = drains(p, i) ? (n->steepness + d->mountain_slope / 8) *
+                                          relative_slope(d, n->length + d->trunk_m)
+                                    : 0;
     }
-    FOR_EACH_SPOT (s, rect_grown(p->window.area, -1)) {
-        const node *n = node_at(&p->window, s);
+    rect inner = rect_grown(p->window.area, -1);
+    FOR_EACH_SPOT (s, inner) {
+        if (node_at(&p->window, s)->kind != NODE_SEA)
+            continue;
         float cost_beside = 0;
         FOR_EACH_DIRECTION (direction)
             cost_beside += p->cost[node_beside(&p->window, s, direction) - p->window.nodes];
-        if (n->kind == NODE_SEA && cost_beside > 0)
+        if (cost_beside > 0)
             offer_way(p, s, 0);
     }
 }
@@ -160,9 +120,9 @@ static void sink_inland_sea(province *p)
     node *lowest = NULL;
     for (int i = 0; i < p->size; i++) {
         node *n = &p->window.nodes[i];
-        if (!p->own[i] || n->kind == NODE_SEA)
+        if (!drains(p, i))
             continue;
-        spot s = spot_of(p, i);
+        spot s = spot_of(&p->window, i);
         bool inner = true;
         for (int k = 0; k < DIRECTIONS; k++)
             inner &= p->own[node_beside(&p->window, s, k) - p->window.nodes];
@@ -171,7 +131,7 @@ static void sink_inland_sea(province *p)
     }
     if (!lowest)
         return;
-    spot s = spot_of(p, (int)(lowest - p->window.nodes));
+    spot s = spot_of(&p->window, (int)(lowest - p->window.nodes));
     for (int k = 0; k < DIRECTIONS; k++) {
         node *shore = node_beside(&p->window, s, k);
         shore->inland =
@@ -186,18 +146,17 @@ static void sink_inland_sea(province *p)
 static void route(province *p)
 {
     offer_coasts(p);
-    if (p->heap_size == 0) {
+    if (p->offers[1] == NO_OFFER) {
         sink_inland_sea(p);
         offer_coasts(p);
     }
-    for (p->count = 0; p->heap_size > 0;) {
-        int index = heap_pop(p);
+    for (p->count = 0; p->offers[1] != NO_OFFER; p->count++) {
+        int index = (int)(uint32_t)p->offers[1];
         float cost = p->cost[index];
-        if (cost == 0)
-            continue;
         p->cost[index] = 0;
-        p->order[p->count++] = index;
-        offer_way(p, spot_of(p, index), cost);
+        set_offer(p, index, NO_OFFER);
+        p->order[p->count] = spot_of(&p->window, index);
+        offer_way(p, p->order[p->count], cost);
     }
 }
 
@@ -206,12 +165,12 @@ static void route(province *p)
 static void measure_lengths(province *p)
 {
     for (int k = 0; k < p->count; k++)
-        p->window.nodes[p->order[k]].length = 0;
+        node_at(&p->window, p->order[k])->length = 0;
 
     for (int k = p->count - 1; k >= 0; k--) {
-        spot s = spot_of(p, p->order[k]);
-        node *n = node_at(&p->window, s), *below = node_beside(&p->window, s, n->down);
-        float arriving = n->length + offset_length(offset_to(&p->window, s, n->down));
+        spot s = p->order[k];
+        node *n = node_at(&p->window, s), *below = node_below(&p->window, s);
+        float arriving = n->length + p->runs[index_of(&p->window, s)][n->down];
         if (below->kind != NODE_SEA)
             below->length = sqrtf(below->length * below->length + arriving * arriving);
     }
@@ -222,14 +181,14 @@ static void straighten(province *p)
 {
     const drainage *d = p->drainage;
     for (int k = 0; k < p->count; k++) {
-        spot s = spot_of(p, p->order[k]);
+        spot s = p->order[k];
         node *n = node_at(&p->window, s);
-        int source = main_source(&p->window, s);
-        if (source == NO_DIRECTION)
-            continue;
-        offset back = offset_to(&p->window, s, source), on = offset_to(&p->window, s, n->down);
+        if (n->length == 0)
+            continue; /* Nothing drains to it. */
+        offset back = offset_to(&p->window, s, main_source(&p->window, s)),
+               on = offset_to(&p->window, s, n->down);
         node_move(d, n, (offset){back.x + on.x, back.z + on.z},
-                  0.22f * n->length / (n->length + 2 * d->trunk_m));
+                  STRAIGHTENING * n->length / (n->length + 2 * d->trunk_m));
     }
 }
 
@@ -237,33 +196,60 @@ static void raise_land(province *p)
 {
     const drainage *d = p->drainage;
     for (int k = 0; k < p->count; k++) {
-        spot s = spot_of(p, p->order[k]);
-        node *n = node_at(&p->window, s), *below = node_beside(&p->window, s, n->down);
-        float run = offset_length(offset_to(&p->window, s, n->down));
+        spot s = p->order[k];
+        node *n = node_at(&p->window, s), *below = node_below(&p->window, s);
+        float run = run_to(&p->window, s, n->down);
         d->laws->raise_trunk(d, n, below, run, trunk_hash(d, s));
         n->water_table = is_wet(d, n) ? n->height : below->water_table;
         n->phase = below->phase + run / meander_length(d, n->length + run / 2);
     }
 }
 
-/* Leaves the window's nodes in scratch. */
-static status solve(const drainage *d, work *w, spot id, lattice *out)
+/* Takes it from scratch, with nothing owned and nothing offered. */
+static status province_create(province *p, const drainage *d, work *w, rect window)
 {
-    province p = {d, .size = (int)rect_size(window_of(d, id))};
-    TRY(work_spend(w, 180 * (size_t)p.size));
-    TRY(lattice_create(&p.window, d, w, window_of(d, id)));
-    SCRATCH(w, p.own, p.size);
-    SCRATCH(w, p.tolls, p.size);
-    SCRATCH(w, p.cost, p.size);
-    SCRATCH(w, p.effort, p.size);
-    SCRATCH(w, p.order, p.size);
-    SCRATCH(w, p.heap, p.size * DIRECTIONS);
+    *p = (province){d, .size = (int)rect_size(window), .leaves = 1};
+    while (p->leaves < (size_t)p->size)
+        p->leaves *= 2;
+    TRY(lattice_create(&p->window, d, w, window));
+    SCRATCH(w, p->own, p->size);
+    SCRATCH(w, p->tolls, p->size);
+    SCRATCH(w, p->runs, p->size);
+    SCRATCH(w, p->cost, p->size);
+    SCRATCH(w, p->effort, p->size);
+    SCRATCH(w, p->order, p->size);
+    SCRATCH(w, p->offers, 2 * p->leaves);
+    memset(p->own, 0, (size_t)p->size * sizeof *p->own);
+    memset(p->runs, 0, (size_t)p->size * sizeof *p->runs);
+    memset(p->offers, 0xff, 2 * p->leaves * sizeof *p->offers);
+    return STATUS_OK;
+}
 
-    centres c = centres_around(d, id);
-    memset(p.own, 0, (size_t)p.size * sizeof *p.own);
-    FOR_EACH_SPOT (s, rect_grown(p.window.area, -2))
-        p.own[node_at(&p.window, s) - p.window.nodes] = d->sole_province.width || is_own(&c, s);
+/* Marks the province's own nodes, once they are surveyed, and measures the edges of its land. */
+static void claim_territory(const province *p, const territory *t, rect bounds)
+{
+    lattice window = p->window;
+    for (int64_t row = bounds.z; row < bounds.z + bounds.height; row++) {
+        rect own = territory_row(t, row);
+        FOR_EACH_SPOT (s, own) {
+            int index = index_of(&window, s);
+            p->own[index] = true;
+            if (drains(p, index))
+                FOR_EACH_DIRECTION (direction)
+                    p->runs[index][direction] = run_to(&window, s, direction);
+        }
+    }
+}
+
+/* Leaves the window's nodes in scratch. */
+static status solve(const drainage *d, work *w, const territory *t, lattice *out)
+{
+    rect bounds = territory_bounds(t), window = rect_grown(bounds, COAST_CELLS);
+    province p;
+    TRY(work_spend(w, 180 * rect_size(window)));
+    TRY(province_create(&p, d, w, window));
     TRY(d->laws->survey(d, w, &p.window, p.tolls));
+    claim_territory(&p, t, bounds);
     for (int pass = 0; pass < PASSES; pass++) {
         route(&p);
         measure_lengths(&p);
@@ -279,25 +265,27 @@ static status solve(const drainage *d, work *w, spot id, lattice *out)
     return STATUS_OK;
 }
 
-static bool owns_any(const drainage *d, spot id, rect area)
+static bool recall(work *w, const memo_key *key, lattice *out)
 {
-    centres c = centres_around(d, id);
-    FOR_EACH_SPOT (s, area)
-        if (is_own(&c, s))
-            return true;
-    return false;
+    solution *known = (solution *)work_recall(w, key);
+    if (known)
+        *out = (lattice){known->area, .nodes = known->nodes};
+    return known;
 }
 
-static status recall_or_solve(const drainage *d, work *w, spot id, const memo_key *key,
+static status recall_or_solve(const drainage *d, work *w, const territory *t, const memo_key *key,
                               lattice *out)
 {
-    if ((out->nodes = (node *)work_recall(w, key)))
+    if (recall(w, key, out))
         return STATUS_OK;
-    TRY(solve(d, w, id, out));
+    TRY(solve(d, w, t, out));
     size_t size = rect_size(out->area) * sizeof(node);
-    void *kept = work_allocate(w, size);
-    if (kept)
-        memo_add(w->memo, key, memcpy(kept, out->nodes, size));
+    solution *kept = work_allocate(w, sizeof *kept + size);
+    if (kept) {
+        kept->area = out->area;
+        memcpy(kept->nodes, out->nodes, size);
+        memo_add(w->memo, key, kept);
+    }
     return STATUS_OK;
 }
 
@@ -305,25 +293,27 @@ static status recall_or_solve(const drainage *d, work *w, spot id, const memo_ke
 static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
                             const lattice *trunks)
 {
-    rect shared = rect_common(trunks->area, rect_grown(window_of(d, id), -2));
-    if (!(d->sole_province.width ? shared.width && shared.height : owns_any(d, id, shared)))
+    territory t = territory_of(d, id);
+    if (!territory_meets(&t, trunks->area))
         return STATUS_OK;
 
     size_t saved = scratch_save(w);
     memo_claim claim = {drainage_key(d, MEMO_PROVINCE, 0)};
     claim.key.x = id.u;
     claim.key.z = id.row;
-    lattice solved = {window_of(d, id), .nodes = (node *)work_recall(w, &claim.key)};
-    if (!solved.nodes) {
+    lattice solved;
+    if (!recall(w, &claim.key, &solved)) {
         if (!memo_claim_begin(w->memo, &claim, may_wait))
             return STATUS_WOULD_BLOCK;
-        status st = recall_or_solve(d, w, id, &claim.key, &solved);
+        status st = recall_or_solve(d, w, &t, &claim.key, &solved);
         memo_claim_end(w->memo, &claim);
         TRY(st);
     }
+    lattice to = *trunks;
+    rect shared = rect_common(to.area, rect_grown(solved.area, -COAST_CELLS));
     FOR_EACH_SPOT (s, shared)
         if (node_at(&solved, s)->kind != FOREIGN)
-            *node_at(trunks, s) = *node_at(&solved, s);
+            *node_at(&to, s) = *node_at(&solved, s);
     scratch_restore(w, saved);
     return STATUS_OK;
 }
@@ -332,14 +322,10 @@ static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
  * begun, and comes back for them. */
 status provinces_fill(const drainage *d, work *w, const lattice *trunks)
 {
-    if (d->sole_province.width) {
-        TRY(d->laws->survey(d, w, trunks, NULL));
-        return copy_province(d, w, (spot){0}, true, trunks);
-    }
-    rect near = rect_grown(trunks->area, PROVINCE_REACH + PROVINCE_CELLS / 2);
-    rect ids = rect_between(0, floor_div(near.x, PROVINCE_CELLS), floor_div(near.z, PROVINCE_CELLS),
-                            floor_div(near.x + near.width, PROVINCE_CELLS),
-                            floor_div(near.z + near.height, PROVINCE_CELLS));
+    if (d->is_painted)
+        TRY(d->laws->survey(d, w, trunks, NULL)); /* For the open sea, which no province owns. */
+
+    rect ids = territories_around(d, trunks->area);
     size_t saved = scratch_save(w), passed_count = 0;
     spot *passed;
     SCRATCH(w, passed, rect_size(ids));

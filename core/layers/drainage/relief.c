@@ -95,6 +95,14 @@ static status draw(const void *context, work *w, const grid *planes)
     int level = level_for_lod(d, out->area.lod);
     TRY(work_spend(w, 60000 + 20 * rect_size(out->area)));
     size_t saved = scratch_save(w);
+    double spacing_m = world_spacing(d->world, out->area.lod);
+
+    /* A stream that is too thin to show still keeps its valley open. These need more of the network
+     * than the hills do, so they come first, and it is made in one piece. */
+    water_list waters;
+    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
+
+    size_t after_waters = scratch_save(w);
     float *inland, *steepness;
     TRY(continents_fill(d, w, out->area, &inland, &steepness));
     if (level < 0) {
@@ -104,14 +112,9 @@ static status draw(const void *context, work *w, const grid *planes)
     TRY(draw_hills(d, w, out));
     if (d->params->cliff_height > 0)
         DISPATCH(w->isa, relief_raise_cliffs)(d, steepness, out);
-    scratch_restore(w, saved);
+    scratch_restore(w, after_waters);
 
-    double spacing_m = world_spacing(d->world, out->area.lod);
-    water_list waters;
     shores rivers, lakes;
-
-    /* A stream that is too thin to show still keeps its valley open. */
-    TRY(courses_find(d, w, out->area, least_river_radius(spacing_m) / 4, &waters));
     TRY(shores_find(&rivers, w, out->area, spacing_m, &waters, WATER_FLOWS, VALLEY_REACH));
     TRY(shores_find(&lakes, w, out->area, spacing_m, &waters, WATER_LAKE,
                     (water_reach){.spacings = 1}));

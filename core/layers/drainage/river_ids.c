@@ -53,7 +53,7 @@ static status identify(const void *context, work *w, uint64_t key, uint64_t *id)
             TRY(work_spend(w, 5000));
             TRY(network_fill(d, w, rect_grown(here, WINDOW_REACH), &nodes));
         }
-        int direction = node_at(&nodes, s)->down;
+        int direction = down_from(&nodes, s);
         spot next = spot_step(s, direction);
         bool at_sea = node_at(&nodes, next)->kind == NODE_SEA;
         if (at_sea || main_source(&nodes, next) != turned(direction, 3)) {

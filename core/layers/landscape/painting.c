@@ -22,6 +22,7 @@ void painting_fit(drainage *d)
     rect cells = rect_between(
         0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
         floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
+    d->is_painted = true;
     d->sole_province = rect_grown(cells, MARGIN_CELLS);
     d->coast_play_m = T(play, 0.6f) * finest_m(d);
 }

@@ -74,7 +74,7 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
     FOR_EACH_SPOT (s, area) {
         node *n = node_at(trunks, s);
         *n = place_node(d, &v, s);
-        if (d->sole_province.width) {
+        if (d->is_painted) {
             double position[2];
             node_position(trunks, s, position);
             n->inland = painting_inland(d, position);

@@ -1,7 +1,7 @@
 #include "core/layers/landscape/valleys.h"
 
-#include "core/layers/drainage/courses.h"
 #include "core/layers/drainage/relief.h"
+#include "core/layers/drainage/valley_lines.h"
 #include "core/noise/noise.h"
 #include "core/vector/planes.h"
 
@@ -118,8 +118,8 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
     valley_section *sections;
     TRY(work_spend(w, 100 * rect_size(frame)));
     TRY(create_planes(d, w, frame, &planes));
-    TRY(courses_find_valleys(d, w, frame, T(head_p, 0.2f) / 2 * d->trunk_m,
-                             (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
+    TRY(valley_lines_find(d, w, frame, T(head_p, 0.2f) / 2 * d->trunk_m,
+                          (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
     for (size_t k = 0; k < lines.count; k++)
         if (lines.points[k].role == WATER_FLOWS)
             draw_valley(d, w, &planes, lines.points + k, lines.levels + k, sections + k);
