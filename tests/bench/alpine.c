@@ -8,46 +8,76 @@
 #define TILES 12
 #define ROUNDS 5
 
-/* With `cold`, each fill finds an empty memo. Else only the first round does. */
-static double fill_us(scene *s, int lod, int side, bool cold)
+#define MOST_WARM_RATIO 3 /* Of any lod's time over lod 0's. */
+#define MOST_FIRST_TILE_US 25000
+
+/* Microseconds for a tile: the first of a new place, the same again, and the one beside it. */
+typedef struct {
+    double cold, warm, next;
+} times;
+
+static double fill_us(scene *s, rect area)
 {
-    double total = 0;
+    surface ground;
+    work_reset(s->work);
+    double start = clock_us(CLOCK_THREAD_CPUTIME_ID);
+    REQUIRE(surface_fill(&s->world, s->work, area, SURFACE_HEIGHT, &ground) == STATUS_OK);
+    return clock_us(CLOCK_THREAD_CPUTIME_ID) - start;
+}
+
+static times best_times(scene *s, rect area)
+{
+    times best = {INFINITY, INFINITY, INFINITY};
+    rect beside = area;
+    beside.x += area.width - 1;
+    for (int round = 0; round < ROUNDS; round++) {
+        memo_destroy(s->work->own_memo);
+        REQUIRE((s->work->memo = s->work->own_memo = memo_create(MEMO_BYTES)));
+        best.cold = fmin(best.cold, fill_us(s, area));
+        best.warm = fmin(best.warm, fill_us(s, area));
+        best.next = fmin(best.next, fill_us(s, beside));
+    }
+    return best;
+}
+
+static times mean_times(scene *s, int lod, int side)
+{
+    times mean = {0};
     for (int64_t t = 0; t < TILES; t++) {
         /* Lod 0 takes a tile every few kilometres, to meet mountains, rivers and plains. */
         int64_t step = MAX(256, 3000 >> lod);
-        rect area = {lod, t % 4 * step, t / 4 * step, side, side};
-        double best = INFINITY;
-
-        for (int round = 0; round < ROUNDS; round++) {
-            if (cold) {
-                memo_destroy(s->work->own_memo);
-                REQUIRE((s->work->memo = s->work->own_memo = memo_create(MEMO_BYTES)));
-            }
-            surface ground;
-            work_reset(s->work);
-            double start = clock_us(CLOCK_THREAD_CPUTIME_ID);
-            REQUIRE(surface_fill(&s->world, s->work, area, SURFACE_HEIGHT, &ground) == STATUS_OK);
-            best = fmin(best, clock_us(CLOCK_THREAD_CPUTIME_ID) - start);
-        }
-        total += best;
+        times best = best_times(s, (rect){lod, t % 4 * step, t / 4 * step, side, side});
+        mean.cold += best.cold / TILES;
+        mean.warm += best.warm / TILES;
+        mean.next += best.next / TILES;
     }
-    return total / TILES;
+    return mean;
+}
+
+static void bench_lods(const char *name)
+{
+    scene s = scene_open(name);
+    times finest = mean_times(&s, 0, TILE_SIDE);
+    double point = mean_times(&s, 0, 2).warm;
+
+    printf("\n%s: 257 by 257 heights, in µs and over lod 0's\n", name);
+    for (int lod = 0; lod <= MAX_LOD; lod++) {
+        times t = lod ? mean_times(&s, lod, TILE_SIDE) : finest;
+        printf("  lod %-2d  warm memo %5.0f %4.1fx %-6s  next tile %6.0f  empty memo %6.0f %s\n", lod,
+               t.warm, t.warm / finest.warm, verdict(t.warm <= MOST_WARM_RATIO * finest.warm),
+               t.next, t.cold, verdict(t.cold <= MOST_FIRST_TILE_US));
+    }
+    printf("  a point           %5.0f %4.2fx %s\n", point, point / finest.warm,
+           verdict(point <= finest.warm / 10));
+    scene_close(&s);
 }
 
 void bench_alpine(void)
 {
-    scene s = scene_open("alpine");
-    double finest = fill_us(&s, 0, 257, false), point = fill_us(&s, 0, 2, false);
+    bench_lods("alpine");
+}
 
-    printf("\nalpine: 257 by 257 heights, in µs and over lod 0's\n");
-    for (int lod = 0; lod <= MAX_LOD; lod++) {
-        double warm = lod ? fill_us(&s, lod, 257, false) : finest,
-               cold = fill_us(&s, lod, 257, true);
-        printf("  lod %-2d  warm memo %7.0f %5.1fx %-6s  empty memo %7.0f %5.1fx %s\n", lod, warm,
-               warm / finest, verdict(warm <= 3 * finest), cold, cold / finest,
-               verdict(cold <= 20 * finest));
-    }
-    printf("  a point           %7.0f %5.2fx %s\n", point, point / finest,
-           verdict(point <= finest / 10));
-    scene_close(&s);
+void bench_peaks(void)
+{
+    bench_lods("peaks");
 }

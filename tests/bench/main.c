@@ -15,6 +15,7 @@ static const struct row {
     {"png", bench_png},
     {"hills", bench_hills},
     {"alpine", bench_alpine},
+    {"peaks", bench_peaks},
     {"rivers", bench_rivers},
     {"mesh", bench_mesh},
     {"objects", bench_objects},

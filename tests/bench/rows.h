@@ -5,6 +5,7 @@ void bench_noise(void);
 void bench_png(void);
 void bench_hills(void);
 void bench_alpine(void);
+void bench_peaks(void);
 void bench_rivers(void);
 void bench_mesh(void);
 void bench_objects(void);

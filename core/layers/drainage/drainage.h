@@ -15,9 +15,8 @@
  *   lakes         covers lakes with discs
  *   courses       lists the rivers and lakes
  *   valley_lines  lists the lines of the valleys, wet or dry
- *   triangles     draws the nodes' values as planes of samples
  *
- * These are `drainage`'s alone, though `landscape` borrows relief's stand-in for the coarsest lods:
+ * These are `drainage`'s alone, though `landscape` borrows relief's triangles and its stand-in:
  *
  *   continents     says where the land is, and how steep
  *   drainage_laws  places the trunks' nodes, and gives all nodes their heights and lakes

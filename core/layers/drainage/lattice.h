@@ -1,5 +1,7 @@
 /* core/layers/drainage/lattice.h: the lattice of triangles whose edges the rivers run along. */
 #pragma once
+#include <string.h>
+
 #include "core/base/hash.h"
 #include "core/layers/drainage/drainage.h"
 
@@ -46,10 +48,12 @@ static inline int turned(int direction, int sixths)
     return (direction + sixths) % DIRECTIONS;
 }
 
-/* Whether the level before has this point too. */
+/* Whether the level before has this point too. Works on integers and on vectors. */
+#define IS_OLD(u, row) ((((row) & 1) | (((u) + (row)) & 3)) == 0)
+
 static inline bool is_old(spot s)
 {
-    return (s.row & 1) == 0 && ((s.u + s.row) & 3) == 0;
+    return IS_OLD(s.u, s.row);
 }
 
 /* A plane of the nodes of one level. Column i of the area holds u = 2i or 2i + 1. */
@@ -136,8 +140,9 @@ static inline void node_position(const lattice *l, spot s, double position[2])
 static inline void node_move(const drainage *d, node *n, offset by, float share)
 {
     float limit = d->max_drift * d->trunk_m;
-    n->dx = clamp(n->dx + by.x * share, -limit, limit);
-    n->dz = clamp(n->dz + by.z * share, -limit, limit);
+    float dx = MAX(n->dx + by.x * share, -limit), dz = MAX(n->dz + by.z * share, -limit);
+    n->dx = MIN(dx, limit);
+    n->dz = MIN(dz, limit);
 }
 
 static inline uint64_t trunk_hash(const drainage *d, spot s)
@@ -145,18 +150,25 @@ static inline uint64_t trunk_hash(const drainage *d, spot s)
     return hash_cell(d->seed + SEED_TRUNKS, s.u, s.row);
 }
 
-/* The direction of the longest river that drains to s. */
+static inline uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* The direction of the longest river that drains to s, and of equals the first. No branch could
+ * foresee it, so each is ranked by an integer: lengths are never negative, and sort as their bits. */
 static inline int main_source(const lattice *l, spot s)
 {
-    int found = NO_DIRECTION;
-    float longest = -1;
+    uint64_t best = 0;
     FOR_EACH_DIRECTION (direction) {
         const node *n = node_beside(l, s, direction);
-        float length = n->down == turned(direction, 3) ? n->length : -1;
-        found = length > longest ? direction : found;
-        longest = MAX(longest, length);
+        uint64_t rank = (uint64_t)bits_of(n->length) << 8 | (uint64_t)(DIRECTIONS - direction);
+        rank &= -(uint64_t)(n->down == turned(direction, 3));
+        best = MAX(best, rank);
     }
-    return found;
+    return best ? DIRECTIONS - (int)(best & 255) : NO_DIRECTION;
 }
 
 /* Takes nodes from scratch, and leaves them unset. */

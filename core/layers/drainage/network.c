@@ -9,9 +9,10 @@
 #include "core/base/blocks.h"
 #include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
+#include "core/layers/drainage/outlets.h"
 #include "core/layers/drainage/provinces.h"
 
-#define BLOCK_SIDE 8
+#define BLOCK_SIDE 8 /* Blocks must start on even rows and columns. */
 
 #define SIDEWAYS 0.25f   /* How far a new node moves towards the far corner of a triangle. */
 #define LENGTHWAYS 0.09f /* And along its edge. */
@@ -22,11 +23,21 @@
 /* Marks a new node on no river, until it has chosen where to drain. */
 #define UNROUTED (-2)
 
+/* An edge that a river runs along. Which edges do is as good as random, so they are listed as they
+ * are split, with no branch, and joined afterwards. */
+typedef struct {
+    node *middle;
+    const node *up, *down;
+    float run;
+    uint64_t hash;
+} reach;
+
 typedef struct {
     const drainage *drainage;
     uint64_t seed;
+    float brook_meander_m; /* The meander_length at a source. */
     lattice coarse, fine;
-    float mean_slope; /* Of a new stream, as a share of the steepness. */
+    reach *next_reach;
 } refinement;
 
 static spot doubled(spot s)
@@ -35,30 +46,31 @@ static spot doubled(spot s)
 }
 
 /* A river's bends are rounded off. Other nodes make room, so that no triangle gets thin. */
-static node rounded(const drainage *d, const lattice *sharp, spot s)
+static void round_off(const drainage *d, const lattice *sharp, spot s, node *out)
 {
-    node n = *node_at(sharp, s);
-    int source = n.down == NO_DIRECTION ? NO_DIRECTION : main_source(sharp, s);
+    static const float shares[] = {EVENING, EVENING + (ROUNDING - EVENING)};
+    *out = *node_at(sharp, s);
+    int source = main_source(sharp, s);
+    bool is_bend = (source != NO_DIRECTION) & (out->down != NO_DIRECTION);
     offset pull = {0};
     FOR_EACH_DIRECTION (direction) {
-        bool along_river =
-            (source != NO_DIRECTION) & ((direction == source) | (direction == n.down));
+        float share = shares[is_bend & ((direction == source) | (direction == out->down))];
         offset way = offset_to(sharp, s, direction);
-        float share = EVENING + (ROUNDING - EVENING) * (float)along_river;
         pull = (offset){pull.x + way.x * share, pull.z + way.z * share};
     }
-    node_move(d, &n, pull, 1);
-    return n;
+    node_move(d, out, pull, 1);
 }
 
-static void join_river(const drainage *d, node *middle, const node *up, const node *down, float run,
-                       uint64_t hash)
+static void join_river(const drainage *d, const reach *r)
 {
-    float arriving = up->length + run / 2;
-    middle->length = down->kind == NODE_SEA ? arriving : MIN(arriving, down->length);
-    middle->phase = lerp(down->phase, up->phase, 0.4f + 0.2f * hash_unit(hash, 0));
-    d->laws->raise_middle(d, middle, up, down, run, hash);
-    middle->water_table = is_wet(d, middle) ? middle->height : down->water_table;
+    node *middle = r->middle;
+    uint64_t hash = hash_mix(r->hash);
+    float arriving = r->up->length + r->run / 2;
+    middle->down = r->up->down;
+    middle->length = r->down->kind == NODE_SEA ? arriving : MIN(arriving, r->down->length);
+    middle->phase = lerp(r->down->phase, r->up->phase, 0.4f + 0.2f * hash_unit(hash, 0));
+    d->laws->raise_middle(d, middle, r->up, r->down, r->run, hash);
+    middle->water_table = is_wet(d, middle) ? middle->height : r->down->water_table;
 }
 
 static void set_inland(node *n, float inland, bool at_sea, float run)
@@ -77,8 +89,8 @@ static void settle_coast(node *middle, const node *a, const node *b, bool on_riv
                          float chance)
 {
     bool a_sea = a->kind == NODE_SEA, b_sea = b->kind == NODE_SEA;
-    float bias = on_river ? -0.15f : 0.1f;
-    float inland = (a->inland + b->inland) / 2 + (chance - 0.5f + bias) * run * COAST_ROUGHNESS;
+    static const float biases[] = {0.1f, -0.15f};
+    float inland = (a->inland + b->inland) / 2 + (chance - 0.5f + biases[on_river]) * run * COAST_ROUGHNESS;
     set_inland(middle, inland, a_sea == b_sea ? a_sea : inland < 0, run);
 }
 
@@ -95,77 +107,134 @@ static void chart_coast(const refinement *r, spot at, const node *a, const node 
     set_inland(node_at(&r->fine, at), inland, inland < 0 && !is_kept, run);
 }
 
-static inline __attribute__((always_inline)) void split_edge(const refinement *r, spot s,
+static inline __attribute__((always_inline)) void split_edge(refinement *r, spot s,
                                                              int direction)
 {
     const drainage *d = r->drainage;
     const node *a = node_at(&r->coarse, s), *b = node_beside(&r->coarse, s, direction);
     spot at = spot_step(doubled(s), direction);
     uint64_t hash = hash_cell(r->seed, at.u, at.row);
-    bool forward = a->down == direction, on_river = forward || b->down == turned(direction, 3);
-    const node *up = forward ? a : b, *down = forward ? b : a;
+    bool forward = a->down == direction, on_river = forward | (b->down == turned(direction, 3));
 
-    node middle = {(a->dx + b->dx) / 2,
-                   (a->dz + b->dz) / 2,
-                   .height = (a->height + b->height) / 2,
-                   .steepness = (a->steepness + b->steepness) / 2,
-                   .ice = (uint8_t)((a->ice + b->ice) / 2),
-                   .down = UNROUTED};
+    node *n = node_at(&r->fine, at);
+    *n = (node){(a->dx + b->dx) / 2,
+                (a->dz + b->dz) / 2,
+                .height = (a->height + b->height) / 2,
+                .steepness = (a->steepness + b->steepness) / 2,
+                .ice = (uint8_t)((a->ice + b->ice) / 2),
+                .down = UNROUTED};
+
+    /* Both sides are worked out, and chance picks from tables, which costs less than branches. */
     offset edge = offset_to(&r->coarse, s, direction);
-    float chance = 2 * hash_unit(hash, 0) - 1;
-    float sideways = on_river ? chance * (2 - fabsf(chance)) : chance / 2;
-    offset corner = offset_to(&r->coarse, s, turned(direction, sideways < 0 ? 5 : 1));
-    node_move(d, &middle, (offset){corner.x - edge.x / 2, corner.z - edge.z / 2},
-              fabsf(sideways) * SIDEWAYS);
-    node_move(d, &middle, edge, (2 * hash_unit(hash, 1) - 1) * LENGTHWAYS);
+    offset corners[] = {offset_to(&r->coarse, s, turned(direction, 1)),
+                        offset_to(&r->coarse, s, turned(direction, 5))};
+    float chance = 2 * hash_unit(hash, 0) - 1, size = fabsf(chance);
+    float sideways[] = {size / 2, size * (2 - size)};
+    offset corner = corners[chance < 0];
+    node_move(d, n, (offset){corner.x - edge.x / 2, corner.z - edge.z / 2},
+              sideways[on_river] * SIDEWAYS);
+    node_move(d, n, edge, (2 * hash_unit(hash, 1) - 1) * LENGTHWAYS);
 
     float run = offset_length(edge);
-    node *n = node_at(&r->fine, at);
-    *n = middle;
     if (d->is_painted)
         chart_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
     else
         settle_coast(n, a, b, on_river, run, hash_unit(hash, 2));
-    if (on_river && n->kind != NODE_SEA) {
-        n->down = up->down;
-        join_river(d, n, up, down, run, hash_mix(hash));
-    }
+    *r->next_reach = (reach){n, forward ? a : b, forward ? b : a, run, hash};
+    r->next_reach += on_river & (n->kind != NODE_SEA);
 }
 
-/* The neighbour that lets a source lie lowest. Chance, and a dislike of the older nodes, spread the
- * streams along a river. */
-static int choose_outlet(const refinement *r, spot s, float slope, uint64_t hash)
+static status outlets_create(outlets *o, work *w, rect area, float cell_m)
 {
-    float best = INFINITY;
-    int chosen = 0;
-    FOR_EACH_DIRECTION (direction) {
-        const node *below = node_beside(&r->fine, s, direction);
-        float way = offset_length(offset_to(&r->fine, s, direction));
-        float whim = 1 + (float)(hash >> 8 * direction & 255) * (0.4f / 255) +
-                     0.7f * (float)is_old(spot_step(s, direction));
-        float score = below->height + slope * whim * MAX(way - below->floor, way / 64) +
-                      1e9f * (float)(below->down == UNROUTED);
-        chosen = score < best ? direction : chosen;
-        best = MIN(best, score);
-    }
-    return chosen;
+    *o = (outlets){area, cell_m};
+    float **planes[] = {&o->dx, &o->dz, &o->floor, &o->height, &o->slope, &o->run};
+    uint32_t **integers[] = {&o->whims[0], &o->whims[1], &o->direction};
+    for (size_t k = 0; k < COUNT_OF(planes); k++)
+        SCRATCH(w, *planes[k], rect_size(area));
+    for (size_t k = 0; k < COUNT_OF(integers); k++)
+        SCRATCH(w, *integers[k], rect_size(area));
+    return STATUS_OK;
 }
 
-static node new_source(const refinement *r, spot s)
+static uint64_t source_hash(const refinement *r, spot s)
+{
+    return hash_cell(~r->seed, s.u, s.row);
+}
+
+/* Takes the planes from scratch. */
+static status find_outlets(const refinement *r, work *w, rect area, outlets *out)
+{
+    static const float barriers[] = {0, INFINITY};
+    float mean_slope = relative_fall(r->drainage, r->fine.cell_m) / r->fine.cell_m;
+    outlets o;
+    TRY(outlets_create(&o, w, rect_grown(area, 1), r->fine.cell_m));
+    FOR_EACH_SPOT (s, o.area) {
+        const node *n = node_at(&r->fine, s);
+        size_t at = rect_index(o.area, s.u >> 1, s.row);
+        uint64_t hash = source_hash(r, s);
+        o.dx[at] = n->dx, o.dz[at] = n->dz, o.floor[at] = n->floor;
+        o.height[at] = n->height + barriers[n->down == UNROUTED];
+        o.slope[at] = source_steepness(n, hash) * mean_slope;
+        o.whims[0][at] = (uint32_t)hash, o.whims[1][at] = (uint32_t)(hash >> 32);
+    }
+    DISPATCH(w->isa, outlets_choose)(&o);
+    *out = o;
+    return STATUS_OK;
+}
+
+static void start_stream(const refinement *r, const outlets *o, spot s, node *n)
 {
     const drainage *d = r->drainage;
-    node n = *node_at(&r->fine, s);
-    uint64_t hash = hash_cell(~r->seed, s.u, s.row);
-    n.down = (int8_t)choose_outlet(r, s, source_steepness(&n, hash) * r->mean_slope, hash);
+    size_t at = rect_index(o->area, s.u >> 1, s.row);
+    const node *below = node_beside(&r->fine, s, (int)o->direction[at]);
+    n->down = (int8_t)o->direction[at];
+    n->length = MIN(d->laws->head_length * r->fine.cell_m,
+                    below->kind == NODE_SEA ? INFINITY : below->length);
+    d->laws->raise_source(d, n, below, o->run[at], r->fine.cell_m, source_hash(r, s));
+    n->water_table = below->water_table;
+    n->phase = below->phase + o->run[at] / r->brook_meander_m;
+}
 
-    const node *below = node_beside(&r->fine, s, n.down);
-    float run = offset_length(offset_to(&r->fine, s, n.down));
-    n.length = MIN(d->laws->head_length * r->fine.cell_m,
-                   below->kind == NODE_SEA ? INFINITY : below->length);
-    d->laws->raise_source(d, &n, below, run, r->fine.cell_m, hash);
-    n.water_table = below->water_table;
-    n.phase = below->phase + run / meander_length(d, 0);
-    return n;
+/* Makes the fine lattice, whose new sources drain nowhere yet. */
+static status split_edges(refinement *r, work *w, rect parents)
+{
+    reach *reaches;
+    SCRATCH(w, reaches, 3 * rect_size(parents));
+    r->next_reach = reaches;
+    FOR_EACH_SPOT (s, parents) {
+        *node_at(&r->fine, doubled(s)) = *node_at(&r->coarse, s);
+        split_edge(r, s, 0);
+        split_edge(r, s, 1);
+        split_edge(r, s, 2);
+    }
+    for (const reach *each = reaches; each < r->next_reach; each++)
+        join_river(r->drainage, each);
+    return STATUS_OK;
+}
+
+/* Copies the fine lattice a row at a time, and starts the streams of its sources. */
+static status finish_nodes(const refinement *r, work *w, const lattice *result)
+{
+    const drainage *d = r->drainage;
+    outlets o;
+    spot *sources;
+    TRY(find_outlets(r, w, result->area, &o));
+    SCRATCH(w, sources, result->area.width);
+
+    rect row = result->area;
+    for (row.height = 1; row.z < result->area.z + result->area.height; row.z++) {
+        size_t count = 0;
+        FOR_EACH_SPOT (s, row) {
+            bool is_source = node_at(&r->fine, s)->down == UNROUTED;
+            *node_at(result, s) = d->laws->adjust && !is_source ? d->laws->adjust(d, &r->fine, s)
+                                                                : *node_at(&r->fine, s);
+            sources[count] = s;
+            count += is_source;
+        }
+        for (size_t k = 0; k < count; k++)
+            start_stream(r, &o, sources[k], node_at(result, sources[k]));
+    }
+    return STATUS_OK;
 }
 
 /* Fills one block of a level from the level before: rounds the old nodes, splits the edges, and
@@ -176,29 +245,17 @@ static status refine(const void *context, work *w, const grid *out)
     const drainage *d = context;
     rect area = out->area;
     rect parents = {area.lod - 1, area.x / 2, area.z / 2, area.width / 2, area.height / 2};
-    lattice result = {area, .nodes = out->planes[0]};
-    refinement r = {d, hash_with(d->seed, (uint64_t)area.lod)};
+    refinement r = {d, hash_with(d->seed, (uint64_t)area.lod), meander_length(d, 0)};
     lattice sharp;
     TRY(work_spend(w, 150 * rect_size(rect_grown(area, 4))));
     TRY(network_fill(d, w, rect_grown(parents, 3), &sharp));
     TRY(lattice_create(&r.coarse, d, w, rect_grown(parents, 2)));
     TRY(lattice_create(&r.fine, d, w, rect_grown(area, 4)));
 
-    r.mean_slope = relative_fall(d, r.fine.cell_m) / r.fine.cell_m;
-
     FOR_EACH_SPOT (s, r.coarse.area)
-        *node_at(&r.coarse, s) = rounded(d, &sharp, s);
-    FOR_EACH_SPOT (s, rect_grown(parents, 1)) {
-        *node_at(&r.fine, doubled(s)) = *node_at(&r.coarse, s);
-        split_edge(&r, s, 0);
-        split_edge(&r, s, 1);
-        split_edge(&r, s, 2);
-    }
-    FOR_EACH_SPOT (s, area)
-        *node_at(&result, s) = node_at(&r.fine, s)->down == UNROUTED ? new_source(&r, s)
-                               : d->laws->adjust ? d->laws->adjust(d, &r.fine, s)
-                                                 : *node_at(&r.fine, s);
-    return STATUS_OK;
+        round_off(d, &sharp, s, node_at(&r.coarse, s));
+    TRY(split_edges(&r, w, rect_grown(parents, 1)));
+    return finish_nodes(&r, w, &(lattice){area, .nodes = out->planes[0]});
 }
 
 status network_fill(const drainage *d, work *w, rect area, lattice *out)

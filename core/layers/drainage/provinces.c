@@ -53,9 +53,7 @@ static bool drains(const province *p, int index)
 
 static offer offer_for(const province *p, int index)
 {
-    uint32_t bits;
-    memcpy(&bits, &p->cost[index], sizeof bits);
-    return (uint64_t)bits << 32 | (uint32_t)index;
+    return (uint64_t)bits_of(p->cost[index]) << 32 | (uint32_t)index;
 }
 
 static void set_offer(const province *p, int index, offer cheapest)
