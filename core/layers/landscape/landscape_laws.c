@@ -13,8 +13,8 @@ static float floor_width(const drainage *d, const node *n, float chance)
     float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
     float size = river_size(n->length * (4096 / d->trunk_m));
     float floor = d->params->valley_width / 2 *
-                  (size + T(fl_i, 0.5f) * ice_of(n) - T(fl_0, 0.17f)) * (0.35f + 1.3f * chance) *
-                  (T(fl_a, 0.3f) + T(fl_b, 1.0f) * ice_of(n) + T(fl_c, 0.6f) * flat);
+                  (size + 0.5f * ice_of(n) - 0.17f) * (0.35f + 1.3f * chance) *
+                  (0.3f + 1.0f * ice_of(n) + 0.6f * flat);
     return MAX(0, floor / (1 + floor / (WIDEST_FLOOR * d->trunk_m)));
 }
 
@@ -31,12 +31,12 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
 {
     float incision = landscape_of(d)->incision;
     float great =
-        1 + length / d->trunk_m * (1 / T(great, 12.0f) + T(inc_g, 1.5f) * incision * incision);
+        1 + length / d->trunk_m * (1 / 12.0f + 1.5f * incision * incision);
     float mountainous = MIN(1, n->steepness / d->mountain_slope);
-    float worn = 1 - T(worn, 0.65f) * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * T(uplift, 0.024f) * n->steepness * mountainous * run +
-           T(fall, 0.7f) * n->steepness *
-               (T(fall_p, 0.55f) + (1 - T(fall_p, 0.55f)) * mountainous) * worn *
+    float worn = 1 - 0.65f * ice_of(n) * d->trunk_m / (d->trunk_m + length);
+    return (1 - incision) * 0.024f * n->steepness * mountainous * run +
+           0.7f * n->steepness *
+               (0.55f + (1 - 0.55f) * mountainous) * worn *
                (relative_fall(d, length + run) - relative_fall(d, length)) / great;
 }
 
@@ -48,8 +48,8 @@ static bool is_tributary(const node *n, const node *below, float run)
 /* The most that a side valley can stand above the one that it joins, some way from it. */
 static float most_rise(const drainage *d, const node *below, float distance)
 {
-    float fan = below->kind == NODE_LAND ? T(fan, 0.08f) * below->steepness * distance : 0;
-    return T(most, 0.972f) * wall_rise(d, below, distance) + fan;
+    float fan = below->kind == NODE_LAND ? 0.08f * below->steepness * distance : 0;
+    return 0.972f * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
@@ -60,7 +60,7 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
         float lesser = 1 - (n->length + run) / below->length;
-        rise += T(hang, 0.0791f) * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
+        rise += 0.0791f * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
                 (d->trunk_m + n->length);
         rise = MIN(rise, most_rise(d, below, run));
     }
@@ -79,12 +79,12 @@ static bool holds_lake(const drainage *d, const node *n, const node *below, floa
 {
     float ice = ice_of(n), likelihood;
     if (below->kind == NODE_SEA)
-        likelihood = T(fj_a, 0.3f) + ice;
+        likelihood = 0.3f + ice;
     else if (below->kind == NODE_LAKE)
-        likelihood = T(lk_on, 0.45f) + 0.35f * ice;
+        likelihood = 0.45f + 0.35f * ice;
     else
-        likelihood = d->params->lakes * (T(lk_a, 0.02f) + T(lk_b, 0.12f) * ice);
-    return d->params->lakes > 0 && n->length > T(lk_len, 1.8f) * d->trunk_m && chance < likelihood;
+        likelihood = d->params->lakes * (0.02f + 0.12f * ice);
+    return d->params->lakes > 0 && n->length > 1.8f * d->trunk_m && chance < likelihood;
 }
 
 static void raise_trunk(const drainage *d, node *n, const node *below, float run, uint64_t hash)
@@ -102,7 +102,7 @@ static bool holds_tarn(const drainage *d, const node *above, const node *below, 
     return below->kind == NODE_LAND && above->length < d->trunk_m &&
            above->length > 0.15f * d->trunk_m && run < d->trunk_m * 0.6f &&
            !is_tributary(above, below, run) && above->height - below->height < 0.15f * run &&
-           chance < d->params->lakes * T(tarns, 0.8f) * ice_of(above);
+           chance < d->params->lakes * 0.8f * ice_of(above);
 }
 
 static void raise_middle(const drainage *d, node *n, const node *above, const node *below,
@@ -213,6 +213,8 @@ const network_laws landscape_laws = {
     .head_length = 0.42f,
     .wander = 0.2f,
     .chart = painting_inland,
+    .has_fjords = true,
+    .lake_shape = LAKES_LONG,
     .lake_reach = lake_reach,
     .raise_trunk = raise_trunk,
     .raise_middle = raise_middle,

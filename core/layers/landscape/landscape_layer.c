@@ -106,11 +106,11 @@ static drainage prepare(const landscape_params *p, layer_stack self)
 {
     drainage d = drainage_prepare(&p->network, self.world, stack_seed(self));
     d.laws = &landscape_laws;
-    d.finest_level = (int)T(finest, 2.0f);
+    d.finest_level = (int)2.0f;
     d.max_drift = 0.9f;
-    d.hillside_m = T(hillside, 0.05f) * d.trunk_m;
+    d.hillside_m = 0.05f * d.trunk_m;
     d.winding = p->winding;
-    d.least_meander_m = d.trunk_m * (1.0f / 22 + T(wind_l, 0.25f) * p->winding);
+    d.least_meander_m = d.trunk_m * (1.0f / 22 + 0.25f * p->winding);
     if (p->land_index >= 0)
         painting_fit(&d);
     return d;

@@ -12,18 +12,18 @@
 #define BLOCK_SIDE 16
 
 /* In lods below the trunks'. */
-#define VALLEY_LODS ((int)T(face_lods, 5.0f)) /* One more where they wind. */
+#define VALLEY_LODS ((int)5.0f) /* One more where they wind. */
 #define STREAM_LODS 8                         /* Finer ones are only interpolated. */
 
 #define STREAM_REACH \
-    ((water_reach){0, T(cf_r, 1.5f), T(cf_s, 1.0f), .largest_radius = (float)spacing_m})
+    ((water_reach){0, 1.5f, 1.0f, .largest_radius = (float)spacing_m})
 #define FRAY_WAVELENGTH 6 /* In samples. */
 #define SEED_FRAY 30
 
 #define MARGIN 12 /* Samples that hold the ends of all segments within that reach. */
 
 /* The height of a bank that is left to finer lods, in spacings. */
-#define BANK_HEIGHT T(deadband, 0.35f)
+#define BANK_HEIGHT 0.35f
 
 static status strata_create(work *w, rect area, strata *out)
 {

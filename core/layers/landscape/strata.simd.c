@@ -1,7 +1,7 @@
 #include "core/layers/landscape/strata.h"
 #include "core/vector/vector.h"
 
-#define FRAY T(fray, 0.4f) /* In samples. */
+#define FRAY 0.4f /* In samples. */
 
 void KERNEL(strata_lift)(const shores *rivers, const float *lifts, const strata *out)
 {

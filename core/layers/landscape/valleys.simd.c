@@ -2,13 +2,13 @@
 #include "core/water/segment_distance.h"
 
 #define FAR_M 1e6f
-#define GORGE_SLOPE T(gorge, 0.7f)
-#define LAKE_DEPTH T(lake_d, 0.45f) /* As a share of what the sides would give. */
-#define SOFTENING T(soften, 0.7f)
+#define GORGE_SLOPE 0.7f
+#define LAKE_DEPTH 0.45f /* As a share of what the sides would give. */
+#define SOFTENING 0.7f
 
 /* In the trunks' cells. */
-#define BLUFF_HEIGHT T(bluff, 0.13f) /* Times the steepness. */
-#define BLUFF_WIDTH T(bluff_w, 0.05f)
+#define BLUFF_HEIGHT 0.13f /* Times the steepness. */
+#define BLUFF_WIDTH 0.05f
 #define RIM_HEIGHT 0.002f
 
 void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
@@ -20,12 +20,12 @@ void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_pla
 
         /* Where no valley reaches, the ground stands well above the streams around it. */
         vfloat upland =
-            vload(p->streams + at) + steepness * stretch * (T(backstop, 0.8f) * d->trunk_m);
+            vload(p->streams + at) + steepness * stretch * (0.8f * d->trunk_m);
         vstore(p->strata.bedrock + at, upland);
         vstore(p->strata.sediment + at, vall(-FAR_M));
         vstore(p->stretch + at, stretch * stretch);
         vstore(p->wall_slope + at,
-               WALL_SLOPE(steepness, vload(r->ice + at)) * (1.0f - T(pl_k, 0.3f) * plain));
+               WALL_SLOPE(steepness, vload(r->ice + at)) * (1.0f - 0.3f * plain));
         vstore(p->bluff_m + at, steepness * plain * (BLUFF_HEIGHT * d->trunk_m));
         vstore(p->fans + at, vall(-FAR_M));
         vstore(p->gorges + at, vall(FAR_M));
@@ -47,8 +47,8 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
     size_t stride = rect_stride(p.strata.area);
     float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2,
           bluff_width_m = BLUFF_WIDTH * d->trunk_m;
-    float tilt = T(tilt, 0.012f), buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
-          far = T(far, 2.0f) * v.reach_m;
+    float tilt = 0.012f, buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
+          far = 2.0f * v.reach_m;
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
         for (int j = v.segment.north; j < v.segment.south; j++) {
@@ -99,7 +99,7 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
             edge *= edge, far *= far;
 
             vfloat fan =
-                       level + rim_m - off * v.fan_slope - edge * edge * (T(fan_d, 0.3f) * skirt_m),
+                       level + rim_m - off * v.fan_slope - edge * edge * (0.3f * skirt_m),
                    gorge;
             if (v.is_lake) {
                 vfloat trough = between(v.trough, t);
@@ -108,7 +108,7 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
                 gorge = level + vload(p.wall_slope + at) * vmax(side, side * LAKE_DEPTH);
             } else {
                 gorge = level +
-                        distance * GORGE_SLOPE * vmin(4.0f * far + T(gorge0, 0.2f), vall(1)) +
+                        distance * GORGE_SLOPE * vmin(4.0f * far + 0.2f, vall(1)) +
                         far * far * far * (3 * v.reach_m);
             }
             vstore(p.fans + at, vmax(vload(p.fans + at), vselect(near, fan, vall(-FAR_M))));
@@ -124,18 +124,18 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
           eased = sea_level + d->params->height - headroom;
     FOR_EACH_VECTOR (at, p->strata.area) {
         vfloat inland =
-            vload(p->inland + at) + vload(p->shore + at) * (T(shore, 0.02f) * d->trunk_m);
+            vload(p->inland + at) + vload(p->shore + at) * (0.02f * d->trunk_m);
         vfloat ashore = vmax(inland, vall(0)), offshore = ashore - inland;
         vfloat slope = vload(p->wall_slope + at) * vsqrt(vload(p->stretch + at));
         vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +
                        SEA_BED(d, offshore);
 
-        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (T(knolls, 0.008f) * d->trunk_m);
+        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (0.008f * d->trunk_m);
         vfloat rock = vload(p->strata.bedrock + at) + knolls;
 
         /* A wide divide would tower over all the ridges around it. */
         vfloat relief = vmax(rock - vload(p->streams + at), vall(0));
-        vfloat towering = relief / (vload(p->wall_slope + at) * (T(tower, 0.68f) * d->trunk_m) + vload(p->bluff_m + at));
+        vfloat towering = relief / (vload(p->wall_slope + at) * (0.68f * d->trunk_m) + vload(p->bluff_m + at));
         rock -= relief - relief / vsqrt(1.0f + towering * towering);
         rock = vmax(vmin(rock, coast), vall(deepest));
         vfloat excess = vmax(rock - eased, vall(0));
@@ -146,7 +146,7 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         vfloat sediment = vmax(vmin(vload(p->strata.sediment + at), coast), built);
         vstore(p->strata.bedrock + at, rock);
         vstore(p->strata.sediment + at,
-               vmax(sediment, rock - slope * (T(hide, 1.2f) * p->spacing_m)));
+               vmax(sediment, rock - slope * (1.2f * p->spacing_m)));
     }
 }
 

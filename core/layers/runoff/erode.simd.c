@@ -8,23 +8,23 @@
 
 /* A diagonal neighbour's weights, for the fourth power of its fall. By geometry they would be 1/4,
  * but gullies would then favour the diagonals. */
-#define DIAGONAL_FLOW T(diag, 0.0939f)
-#define DIAGONAL_SLOPE T(diag_s, 0.153f)
+#define DIAGONAL_FLOW 0.0939f
+#define DIAGONAL_SLOPE 0.153f
 
 /* Flows, in samples. */
-#define GULLY_FLOW T(fa, 10.0f)
-#define STREAM_FLOW T(notch_at, 150.0f)
+#define GULLY_FLOW 10.0f
+#define STREAM_FLOW 150.0f
 #define MOST_FLOW 1000
 
-#define RELAXATION T(rate, 0.556f)    /* The share of the way to its slope that a round goes. */
-#define LEDGE_HEIGHT T(ledge_h, 2.5f) /* Above a hard bed and below it. */
-#define HELD_SHARE T(held, 0.8f) /* Of its bounds, for what is inherited. The rest is for finer forms. */
+#define RELAXATION 0.556f    /* The share of the way to its slope that a round goes. */
+#define LEDGE_HEIGHT 2.5f /* Above a hard bed and below it. */
+#define HELD_SHARE 0.8f /* Of its bounds, for what is inherited. The rest is for finer forms. */
 /* More would pop between lods. */
-#define MOST_CHANGE T(most_c, 1.1f)
-#define MOST_BEND T(most_b, 0.5f)
+#define MOST_CHANGE 1.1f
+#define MOST_BEND 0.5f
 
 #define STEEPEST 1.2f
-#define REPOSE T(repose, 0.6f) /* The slope at which scree rests. */
+#define REPOSE 0.6f /* The slope at which scree rests. */
 
 typedef struct {
     const erode_step *step;
@@ -102,11 +102,11 @@ static void prepare(eroding *e)
     FOR_EACH_INNER(at, p.frame, 4)
     {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness = vclamp(1.0f + T(rock, 0.27f) * vload(s.softness + at) +
-                                     T(loose_f, 0.0535f) * vload(s.worn.exposure + at),
+        vfloat softness = vclamp(1.0f + 0.27f * vload(s.softness + at) +
+                                     0.0535f * vload(s.worn.exposure + at),
                                  0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
-        vfloat unevenness = 1.0f + T(vary, 0.4f) * softness * vload(p.chance + at);
+        vfloat unevenness = 1.0f + 0.4f * softness * vload(p.chance + at);
         vstore(p.softness + at, softness);
         vstore(p.height + at, vload(p.start + at) + bump);
         vstore(p.steepness + at, vlerp(around, slope, vall(s.scale.memory)) * unevenness);
@@ -139,7 +139,7 @@ static void flow_once(eroding *e)
           *next = p.spare[2];
     const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE,
                 gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION,
-                least = T(least, 0.15f), fc = T(fc, 0.316f); /*TUNE*/
+                least = 0.15f, fc = 0.316f;
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
     FOR_EACH_INNER(at, p.frame, p.margin + 1)
@@ -199,7 +199,7 @@ INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
     vuint hash = vhash((vuint)rounded + seed);
     vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * chance_of(hash << 16)) * period;
     vfloat x = vclamp(from_bed * (1 / MIN(LEDGE_HEIGHT, period / 4)), -1, 1), ease = 1.0f - vabs(x);
-    return 6.75f * x * ease * ease * vmax(1.4f * chance_of(hash) + T(hard, 0.3f), vall(0)) *
+    return 6.75f * x * ease * ease * vmax(1.4f * chance_of(hash) + 0.3f, vall(0)) *
            MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 
@@ -209,9 +209,9 @@ INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat 
     vfloat above_water = vload(s->base.height + at) - vload(s->base.water_table + at);
     vfloat lofty = vclamp(above_water * (1 / s->limit_m), 0, 1) - 0.7f;
     vfloat luck = s->scale.patches * (vload(s->shifts[0] + at) + vload(s->shifts[1] + at));
-    return vclamp(T(ex_k, 0.85f) * vload(s->worn.exposure + at) + luck + T(ex_h, 0.222f) * lofty +
-                      T(ex_s, 0.296f) * (side.slope - REPOSE) - T(ex_e, 1.63f) * side.easing +
-                      T(ex_b, 0.33f) * bulge,
+    return vclamp(0.85f * vload(s->worn.exposure + at) + luck + 0.222f * lofty +
+                      0.296f * (side.slope - REPOSE) - 1.63f * side.easing +
+                      0.33f * bulge,
                   -2, 2.5f);
 }
 
@@ -237,24 +237,24 @@ static void finish(const eroding *e)
         hillside side = hillside_at(smooth + at, stride);
         vfloat h = vload(p.height + at), bulge = h - vload(smooth + at);
         vfloat exposure = exposure_at(&s, at, side, bulge), rugged = ruggedness(exposure);
-        vfloat hilly = vmin(vload(p.steepness + at) * T(kn_s, 4.19f) + 0.03f, vall(1));
+        vfloat hilly = vmin(vload(p.steepness + at) * 4.19f + 0.03f, vall(1));
 
         /* The chance at this sample has shaped its gullies already, so crags take another's. */
         vfloat chance = vload(p.chance + at - 4 * stride - 4);
         vfloat joint = vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(1)) - 0.6f;
-        vfloat hardness = vmax(1.0f - T(knob, 0.4f) * vload(s.softness + at), vall(0.2f));
-        vfloat crag = (chance + T(joint, 0.35f) * joint) * s.scale.crags * rugged * hardness * (T(crag_h, 0.179f) + T(crag_s, 0.04f) * side.slope);
+        vfloat hardness = vmax(1.0f - 0.4f * vload(s.softness + at), vall(0.2f));
+        vfloat crag = (chance + 0.35f * joint) * s.scale.crags * rugged * hardness * (0.179f + 0.04f * side.slope);
 
         vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
         vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds *
-                       vclamp(T(bed_o, 0.6f) + T(bed_v, 0.5f) * vload(s.bedding + at), 0, 1.5f) * vclamp(rugged - T(ledge_r, 0.2f), 0, 1.3f) *
-                       vmin(T(bed_g, 0.32f) + side.slope, 4.0f * (STEEPEST - side.slope));
+                       vclamp(0.6f + 0.5f * vload(s.bedding + at), 0, 1.5f) * vclamp(rugged - 0.2f, 0, 1.3f) *
+                       vmin(0.32f + side.slope, 4.0f * (STEEPEST - side.slope));
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
-                       vsmoothstep(bulge * T(crag_b, 1.8f)) * chance * s.scale.summits;
+                       vsmoothstep(bulge * 1.8f) * chance * s.scale.summits;
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
         /* Taken back from a stream too, the drift would dam it. */
-        vfloat undone = vload(drift + at) * T(dr_f, 22.6f) / (vload(s.worn.flow + at) + T(dr_f, 22.6f) - 1.0f);
+        vfloat undone = vload(drift + at) * 22.6f / (vload(s.worn.flow + at) + 22.6f - 1.0f);
         vfloat change = h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
         vstore(s.worn.change + at, vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);

@@ -1,8 +1,6 @@
 #include "core/layers/runoff/scales.h"
 
 #include "core/base/numbers.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 /* clang-format off */
 static const wear_scale scales[] = {
@@ -20,20 +18,6 @@ static const wear_scale scales[] = {
 wear_scale wear_scale_at(int steps, wear_dials dials)
 {
     wear_scale s = scales[MIN(steps, (int)COUNT_OF(scales) - 1)];
-    /*TUNE*/ {
-        const char *names[] = {"force", "notch", "keep",  "jit",  "creep", "wrp",
-                               "crags", "beds",  "sharp", "deep", "summ", "patch"};
-        for (int k = 0; k < 12; k++) {
-            char key[40];
-            snprintf(key, 40, "%s%d", names[k], 8 - MIN(steps, 6));
-            const char *e = getenv(key), *all = getenv(names[k]);
-            float *v = &s.force + k;
-            if (e)
-                *v = (float)atof(e);
-            if (all)
-                *v *= (float)atof(all);
-        }
-    }
     s.force *= dials.strength;
     s.notch *= dials.strength;
     s.jitter *= dials.strength;

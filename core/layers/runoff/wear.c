@@ -6,7 +6,6 @@
 #include "core/layers/runoff/weather.h"
 #include "core/layers/stack.h"
 #include "core/noise/noise.h"
-#include "core/tune.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
 
@@ -15,8 +14,8 @@
 #define FINEST_FLOW_M 3  /* Finer samples only weather. */
 
 /* The wavelengths of the noise that moves samples sideways, in spacings. */
-#define ERODED_SHIFTS T(wrp_w, 9.0f)
-#define WEATHERED_SHIFTS T(wwrp_w, 5.0f)
+#define ERODED_SHIFTS 9.0f
+#define WEATHERED_SHIFTS 5.0f
 
 enum { SEED_SOFTNESS, SEED_BEDDING, SEED_FOLDS, SEED_SHIFTS };
 
@@ -69,9 +68,9 @@ static status find_shifts(const runoff *r, work *w, rect area, float spacings, f
 /* Rock differs from massif to massif. */
 static status find_geology(const runoff *r, work *w, erode_step *s)
 {
-    noise softness = noise_pattern(T(rock_w, 12.0f) * r->largest_m, 4, 0.7f);
+    noise softness = noise_pattern(12.0f * r->largest_m, 4, 0.7f);
     noise bedding = noise_pattern(20 * r->largest_m, 3, 0.6f);
-    noise folds = {30 * r->largest_m, T(fold_a, 16.0f) * r->dip * r->largest_m, 4, 0.3f, 2};
+    noise folds = {30 * r->largest_m, 16.0f * r->dip * r->largest_m, 4, 0.3f, 2};
     noise_domain domain = domain_of(r, s->worn.area);
     TRY(noise_plane(&softness, domain, SEED_SOFTNESS, w, &s->softness));
     TRY(noise_plane(&bedding, domain, SEED_BEDDING, w, &s->bedding));
@@ -87,7 +86,7 @@ static status erode(const void *context, work *w, const grid *out)
                     (uint32_t)hash_with(r->seed, (uint64_t)lod), (float)world_spacing(wd, lod),
                     wear_limit(r->largest_m)};
     bool thin_beds = r->coarsest - lod >= THICK_BED_LODS;
-    s.bed_spacing_m = r->largest_m * (thin_beds ? T(bed_thin, 0.03f) : T(bed_thick, 0.5f));
+    s.bed_spacing_m = r->largest_m * (thin_beds ? 0.03f : 0.5f);
     s.bed_seed = (uint32_t)r->seed + thin_beds;
     rect frame = rect_grown(out->area, erode_margin(s.scale.rounds));
     TRY(work_spend(w, 30 * rect_size(frame)));

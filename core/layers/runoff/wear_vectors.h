@@ -1,6 +1,5 @@
 /* core/layers/runoff/wear_vectors.h: what the kernels of runoff share. */
 #pragma once
-#include "core/tune.h"
 #include "core/vector/vector.h"
 
 /* Visits the samples that are `margin` or more from the area's border, as one long row. So it also
@@ -26,15 +25,15 @@ INLINE vuint row_key(rect area, int row, uint32_t seed)
 INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float share)
 {
     vfloat room = vclamp(above_water, 0, limit_m) * share;
-    vfloat deepest = vmax(T(cut_a, 0.25f) * room, T(cut_b, 0.9f) * room - limit_m * T(cut_k, 0.03f));
+    vfloat deepest = vmax(0.25f * room, 0.9f * room - limit_m * 0.03f);
     return vmin(vmax(change, -deepest), room);
 }
 
 /* Near 0 on deep deposits, 1 on ordinary ground, and several on bare rock. */
 INLINE vfloat ruggedness(vfloat exposure)
 {
-    vfloat root = 1.0f + T(rug, 0.36f) * exposure;
-    return root * root * (1 - T(rug_0, 0.115f)) + T(rug_0, 0.115f);
+    vfloat root = 1.0f + 0.36f * exposure;
+    return root * root * (1 - 0.115f) + 0.115f;
 }
 
 INLINE vfloat parabola(vfloat before, vfloat here, vfloat after, vfloat t)
@@ -60,5 +59,5 @@ INLINE vfloat bent(const float *change, size_t stride, size_t at, float *const s
 {
     const float *p = change + at;
     vfloat steepness = vabs(vload(p + 1) - vload(p - 1)) + vabs(vload(p + stride) - vload(p - stride));
-    return shifted(change, stride, at, shifts, T(bend, 0.9f) * most_m / (most_m + 0.3f * steepness));
+    return shifted(change, stride, at, shifts, 0.9f * most_m / (most_m + 0.3f * steepness));
 }

@@ -1,10 +1,10 @@
 #include "core/layers/runoff/weather.h"
 #include "core/layers/runoff/wear_vectors.h"
 
-#define MOST_BEND T(wbend, 0.05f) /* In spacings. */
-#define CRAGS T(wcrags, 0.14f)
-#define SHARPENING T(wsharp, 0.6f)
-#define PATCHES T(wpatch, 0.4f)
+#define MOST_BEND 0.05f /* In spacings. */
+#define CRAGS 0.14f
+#define SHARPENING 0.6f
+#define PATCHES 0.4f
 
 void KERNEL(weather_once)(const weather_step *step, const wear *out)
 {
