@@ -63,8 +63,8 @@ static void bench_lods(const char *name)
     printf("\n%s: 257 by 257 heights, in µs and over lod 0's\n", name);
     for (int lod = 0; lod <= MAX_LOD; lod++) {
         times t = lod ? mean_times(&s, lod, TILE_SIDE) : finest;
-        printf("  lod %-2d  warm memo %5.0f %4.1fx %-6s  next tile %6.0f  empty memo %6.0f %s\n", lod,
-               t.warm, t.warm / finest.warm, verdict(t.warm <= MOST_WARM_RATIO * finest.warm),
+        printf("  lod %-2d  warm memo %5.0f %4.1fx %-6s  next tile %6.0f  empty memo %6.0f %s\n",
+               lod, t.warm, t.warm / finest.warm, verdict(t.warm <= MOST_WARM_RATIO * finest.warm),
                t.next, t.cold, verdict(t.cold <= MOST_FIRST_TILE_US));
     }
     printf("  a point           %5.0f %4.2fx %s\n", point, point / finest.warm,

@@ -49,7 +49,7 @@ static inline int turned(int direction, int sixths)
 }
 
 /* Whether the level before has this point too. Works on integers and on vectors. */
-#define IS_OLD(u, row) ((((row) & 1) | (((u) + (row)) & 3)) == 0)
+#define IS_OLD(u, row) ((((row)&1) | (((u) + (row)) & 3)) == 0)
 
 static inline bool is_old(spot s)
 {
@@ -158,7 +158,8 @@ static inline uint32_t bits_of(float value)
 }
 
 /* The direction of the longest river that drains to s, and of equals the first. No branch could
- * foresee it, so each is ranked by an integer: lengths are never negative, and sort as their bits. */
+ * foresee it, so each is ranked by an integer: lengths are never negative, and sort as their bits.
+ */
 static inline int main_source(const lattice *l, spot s)
 {
     uint64_t best = 0;

@@ -33,7 +33,7 @@ typedef enum {
 struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
     status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
-    int most_steps; /* Along one link of a course. */
+    int most_steps;     /* Along one link of a course. */
     int straightenings; /* How often the trunks are pulled taut. */
     float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
     float wander;       /* How far even steep streams stray, as a share of a link. */

@@ -8,10 +8,13 @@
 #define LEAST_SWING 0.12f
 #define SWING_RANGE 0.26f
 
-#define MAX_SWING 0.5f   /* As a share of the room that its node has. */
-#define STRAIGHTNESS 1.3f /* A bend in the valley damps the swing once its cosine is below 1/this. */
-#define LEAN 0.3f        /* Along the valley, as a share of the swing. */
-#define MAX_LEAN 0.5f    /* At 1, a river would run backwards, and could cross itself. */
+#define MAX_SWING 0.5f /* As a share of the room that its node has. */
+#define STRAIGHTNESS \
+    1.3f              /* A bend in the valley damps the swing once its cosine is below 1/this. */
+#define LEAN 0.3f     /* Along the valley, as a share of the swing. */
+#define MAX_LEAN 0.5f /* At 1, a river would run backwards, and could cross itself. */
+
+#define HURRY 0.06f /* Changes the rate of meanders by under 2/3, which MAX_LEAN has room for. */
 
 #define WINDING_SLOPE 0.025f /* Steeper rivers run straight, */
 #define GORGE_SLOPE 0.3f     /* but `winding` adds up to this much. */
@@ -87,11 +90,11 @@ static float phase_rate(const lattice *nodes, spot s, int direction)
 static void place_end(link_point *end, const drainage *d, const lattice *nodes, spot s)
 {
     const node *n = node_at(nodes, s);
-    *end = (link_point){.height = n->height,
-                        .radius = river_radius(d, n->length),
-                        .phase = n->phase,
-                        .section = {n->floor, n->length, n->steepness, (float)n->ice / 255,
-                                    n->kind == NODE_LAKE}};
+    *end = (link_point){
+        .height = n->height,
+        .radius = river_radius(d, n->length),
+        .phase = n->phase,
+        .section = {n->floor, n->length, n->steepness, (float)n->ice / 255, n->kind == NODE_LAKE}};
     node_position(nodes, s, end->position);
 }
 
@@ -162,7 +165,8 @@ static offset blend(const river_link *l, float chord, float up, float down)
                     l->chord.z * chord + l->up.heading.z * up + l->down.heading.z * down};
 }
 
-/* Moves a point of a link aside, by waves that die away at its ends. */
+/* Moves a point of a link aside, by waves that die away at its ends. Others hurry and damp its
+ * meanders, so that no two are alike. */
 static void stray(link_point *at, const river_link *l, float u)
 {
     float sum = 0;
@@ -171,6 +175,13 @@ static void stray(link_point *at, const river_link *l, float u)
     float aside = l->wander * u * (1 - u) * sum;
     at->position[0] -= l->chord.z * aside;
     at->position[1] += l->chord.x * aside;
+
+    float middle = 4 * u * (1 - u);
+    float damping = 1 - 0.35f * middle * (1 + wave(2.3f * u + hash_unit(l->hash, 3)));
+    at->phase += HURRY * (l->down.phase - l->up.phase) * middle *
+                 wave(1.7f * u + hash_unit(hash_mix(l->hash), 0));
+    at->swing *= damping;
+    at->lean *= damping;
 }
 
 /* The valley's line is a Hermite curve. */
@@ -179,18 +190,17 @@ link_point link_point_at(const river_link *l, float u)
     const link_point *a = &l->up, *b = &l->down;
     float v = 1 - u, ease = smoothstep(u);
     offset way = blend(l, ease, l->run * u * v * v, -l->run * u * u * v);
-    link_point at = {{a->position[0] + way.x, a->position[1] + way.z},
-                     unit(blend(l, 0, v, u)),
-                     MAX(b->height, lerp(a->height, l->bed, u)),
-                     lerp(a->radius, b->radius, u),
-                     lerp(a->phase, b->phase, u),
-                     lerp(a->swing, b->swing, ease),
-                     lerp(a->lean, b->lean, ease),
-                     {lerp(a->section.floor, b->section.floor, u),
-                      lerp(a->section.length, b->section.length, u),
-                      lerp(a->section.steepness, b->section.steepness, u),
-                      lerp(a->section.ice, b->section.ice, u),
-                      lerp(a->section.lake, b->section.lake, u)}};
+    link_point at = {
+        {a->position[0] + way.x, a->position[1] + way.z},
+        unit(blend(l, 0, v, u)),
+        MAX(b->height, lerp(a->height, l->bed, u)),
+        lerp(a->radius, b->radius, u),
+        lerp(a->phase, b->phase, u),
+        lerp(a->swing, b->swing, ease),
+        lerp(a->lean, b->lean, ease),
+        {lerp(a->section.floor, b->section.floor, u), lerp(a->section.length, b->section.length, u),
+         lerp(a->section.steepness, b->section.steepness, u),
+         lerp(a->section.ice, b->section.ice, u), lerp(a->section.lake, b->section.lake, u)}};
     if (l->wander > 0)
         stray(&at, l, u);
     return at;

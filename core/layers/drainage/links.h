@@ -24,7 +24,8 @@ typedef struct {
     link_point up, down;
     offset chord;
     float run;
-    float bed; /* At its foot. It is under a lake or the sea, which a river so meets at the shore. */
+    float
+        bed; /* At its foot. It is under a lake or the sea, which a river so meets at the shore. */
     float wander; /* How far it strays, as a share of its chord. */
     uint64_t hash;
     bool is_spring;

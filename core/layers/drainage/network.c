@@ -90,7 +90,8 @@ static void settle_coast(node *middle, const node *a, const node *b, bool on_riv
 {
     bool a_sea = a->kind == NODE_SEA, b_sea = b->kind == NODE_SEA;
     static const float biases[] = {0.1f, -0.15f};
-    float inland = (a->inland + b->inland) / 2 + (chance - 0.5f + biases[on_river]) * run * COAST_ROUGHNESS;
+    float inland =
+        (a->inland + b->inland) / 2 + (chance - 0.5f + biases[on_river]) * run * COAST_ROUGHNESS;
     set_inland(middle, inland, a_sea == b_sea ? a_sea : inland < 0, run);
 }
 
@@ -107,8 +108,7 @@ static void chart_coast(const refinement *r, spot at, const node *a, const node 
     set_inland(node_at(&r->fine, at), inland, inland < 0 && !is_kept, run);
 }
 
-static inline __attribute__((always_inline)) void split_edge(refinement *r, spot s,
-                                                             int direction)
+static inline __attribute__((always_inline)) void split_edge(refinement *r, spot s, int direction)
 {
     const drainage *d = r->drainage;
     const node *a = node_at(&r->coarse, s), *b = node_beside(&r->coarse, s, direction);

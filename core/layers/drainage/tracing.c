@@ -23,7 +23,8 @@ static void list_wanted(tracing *t, rect searched)
     size_t count = 0;
     FOR_EACH_SPOT (s, searched) {
         const node *n = node_at(&nodes, s);
-        bool wanted = (n->kind == NODE_LAKE) | ((n->kind == NODE_LAND) & (n->length >= least_length));
+        bool wanted =
+            (n->kind == NODE_LAKE) | ((n->kind == NODE_LAND) & (n->length >= least_length));
         if (wants_inlets && n->kind == NODE_LAND)
             wanted |= node_below(&nodes, s)->kind == NODE_LAKE;
         t->near[count] = index_of(&nodes, s);

@@ -25,7 +25,8 @@ status valley_lines_find(const drainage *d, work *w, rect area, float least_leng
     for (size_t k = 0; k < t.near_count; k++) {
         spot s = spot_of(&t.nodes, t.near[k]);
         const node *n = node_at(&t.nodes, s);
-        if ((n->length < least_length && n->kind != NODE_LAKE) || !tracing_may_reach(&t, s, reach_m))
+        if ((n->length < least_length && n->kind != NODE_LAKE) ||
+            !tracing_may_reach(&t, s, reach_m))
             continue;
         river_link l;
         link_shape(&l, d, &t.nodes, s, node_below(&t.nodes, s)->kind, t.steps);

@@ -4,8 +4,7 @@
 #include "core/noise/noise.h"
 #include "core/vector/planes.h"
 
-#define SEED_HEADLANDS 22
-
+/* For lods that are too coarse to show a valley. */
 static status stand_in(const drainage *d, work *w, land out)
 {
     regions r;

@@ -48,7 +48,10 @@ void KERNEL(ground_wear_coast)(const drainage *d, const strata *s, const float *
         vfloat cut = 0.93f * above * (1.0f - vsmoothstep((above / top - 0.88f) * 5.0f));
         vfloat spread = 0.6f * surf * above * vmax(1.0f - vabs(above) / BEACH_M, vall(0));
         vfloat worn = height - vselect(above > 0, vmax(cut, spread), spread);
-        worn -= 0.045f * top * (1.0f - vsmoothstep(above / top)) * vsmoothstep(1.0f + above / BEACH_M);
+
+        /* The platform dips under the water at the foot of its cliff. */
+        worn -=
+            0.045f * top * (1.0f - vsmoothstep(above / top)) * vsmoothstep(1.0f + above / BEACH_M);
         vstore(out->height + at, vselect(surf > 0, worn, height));
     }
 }

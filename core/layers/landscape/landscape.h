@@ -11,7 +11,8 @@
  *   ground          joins them, and wears the coast
  *
  * Each has a header, and uses only those before it. Most lengths are shares of the trunks' cell, so
- * a small island is a range in miniature. */
+ * a small island is a range in miniature. The coefficients here and in `runoff` were fitted to
+ * surveys of real mountains, and then judged by eye. To change one changes every stored world. */
 #pragma once
 #include "core/layers/drainage/laws.h"
 
@@ -27,19 +28,47 @@ static inline const landscape_params *landscape_of(const drainage *d)
     return (const landscape_params *)d->params;
 }
 
+/* For the layer's patterns of noise. The last has one for each lod. */
+enum {
+    SEED_CONTINENTS,
+    SEED_MASSIFS,
+    SEED_RANGES,
+    SEED_GLACIERS,
+    SEED_WARP_X = 10,
+    SEED_WARP_Z,
+    SEED_FAULTS,
+    SEED_STRETCH = 20,
+    SEED_SHORE,
+    SEED_HEADLANDS,
+    SEED_FRAY = 30,
+};
+
+#define USUAL_SPACING_M 4096.0f /* Of the trunks. The defaults in metres are for this. */
+
 /* How much nearer or further than it is a valley's side can seem, which makes spurs and bays. */
-#define MOST_STRETCH 0.156f
+#define MOST_STRETCH 0.155f
 
 #define WIDEST_FLOOR 0.5f /* Each side of a river, in the trunks' cells. */
 
 /* Of a valley's sides, before gullies steepen them. Works on floats and on vectors. */
-#define WALL_SLOPE(steepness, ice) ((steepness) * (0.76f + 0.45f * (ice)))
+#define WALL_SLOPE(steepness, ice) ((steepness) * (0.62f + 0.33f * (ice)))
+
+/* From 0 on level ground to 1 in the mountains. */
+static inline float mountain_share(const drainage *d, float steepness)
+{
+    return MIN(1, steepness / d->mountain_slope);
+}
+
+/* 0 at a river's source, 1/2 when it is `cells` of the trunks' cells long, and never quite 1. */
+static inline float maturity(const drainage *d, float length, float cells)
+{
+    return length / (length + cells * d->trunk_m);
+}
 
 /* The radius of the curve at the bottom of a valley's bedrock: a V without ice, and a U with it. */
 static inline float trough_radius(const drainage *d, float length, float ice)
 {
-    float size = length / (length + d->trunk_m);
-    return d->trunk_m * (0.004f + ice * (0.046f + 0.05f * size));
+    return d->trunk_m * (0.022f + ice * (0.117f + 0.06f * maturity(d, length, 1)));
 }
 
 /* No shore is further than this from the middle of its lake. */

@@ -3,19 +3,35 @@
 #include "core/layers/landscape/painting.h"
 #include "core/layers/landscape/survey.h"
 
+/* Slopes, as shares of the hillsides'. */
+#define UPLIFT 0.025f /* That even the greatest river keeps, so that floors climb into a range. */
+#define SPRING_FALL 0.385f /* At a source. It lessens downstream. */
+#define FAN_SLOPE 0.08f
+
+#define LARGER 1.7f /* A river is a tributary of one that is this many times as long. */
+
+/* In the trunks' cells. */
+#define HANGING_STEP 0.1f /* On average, for the smallest glacier under the thickest ice. */
+#define WIDEST_LAKE 0.27f
+#define LEAST_LAKE_RIVER 1.8f
+
+#define DIVIDE_SAG 0.04f /* How far a source may lie below the nodes it stands between, in cells. \
+                          */
+
 static float ice_of(const node *n)
 {
     return (float)n->ice / 255;
 }
 
+/* Half the width of the flood plain. Long rivers have one, and so do glaciers, and it is wider
+ * where the land is gentle. */
 static float floor_width(const drainage *d, const node *n, float chance)
 {
-    float flat = 1 - MIN(1, n->steepness / d->mountain_slope);
-    float size = river_size(n->length * (4096 / d->trunk_m));
-    float floor = d->params->valley_width / 2 *
-                  (size + 0.5f * ice_of(n) - 0.17f) * (0.35f + 1.3f * chance) *
-                  (0.3f + 1.0f * ice_of(n) + 0.6f * flat);
-    return MAX(0, floor / (1 + floor / (WIDEST_FLOOR * d->trunk_m)));
+    float ice = ice_of(n), gentle = 1 - mountain_share(d, n->steepness);
+    float size = river_size(n->length * (USUAL_SPACING_M / d->trunk_m)) + 0.5f * ice - 0.22f;
+    float floor =
+        d->params->valley_width / 2 * size * (0.35f + 1.3f * chance) * (0.3f + ice + 0.6f * gentle);
+    return MAX(0, floor / (1 + fabsf(floor) / (WIDEST_FLOOR * d->trunk_m)));
 }
 
 /* How far the wall of a valley has risen at some distance from its river. */
@@ -26,30 +42,29 @@ static float wall_rise(const drainage *d, const node *n, float distance)
     return WALL_SLOPE(n->steepness, ice_of(n)) * MAX(0, side);
 }
 
-/* What a river falls from `length` on, over `run`. Ice flattens the upper valleys. */
+/* What a river falls from `length` on, over `run`. Great rivers have cut down to a gentler slope,
+ * and ice has flattened the upper valleys. */
 static float natural_fall(const drainage *d, const node *n, float length, float run)
 {
-    float incision = landscape_of(d)->incision;
-    float great =
-        1 + length / d->trunk_m * (1 / 12.0f + 1.5f * incision * incision);
-    float mountainous = MIN(1, n->steepness / d->mountain_slope);
-    float worn = 1 - 0.65f * ice_of(n) * d->trunk_m / (d->trunk_m + length);
-    return (1 - incision) * 0.024f * n->steepness * mountainous * run +
-           0.7f * n->steepness *
-               (0.55f + (1 - 0.55f) * mountainous) * worn *
-               (relative_fall(d, length + run) - relative_fall(d, length)) / great;
+    float incision = landscape_of(d)->incision, mountains = mountain_share(d, n->steepness);
+    float cut_down = 1 + length / d->trunk_m * (1.0f / 12 + 1.5f * incision * incision);
+    float flattened = 1 - 0.65f * ice_of(n) * (1 - maturity(d, length, 1));
+    float concave = SPRING_FALL * lerp(0.55f, 1, mountains) * flattened / cut_down *
+                    (relative_fall(d, length + run) - relative_fall(d, length));
+    return n->steepness * ((1 - incision) * UPLIFT * mountains * run + concave);
 }
 
 static bool is_tributary(const node *n, const node *below, float run)
 {
-    return below->kind == NODE_SEA || below->length > 1.7f * (n->length + run);
+    return below->kind == NODE_SEA || below->length > LARGER * (n->length + run);
 }
 
-/* The most that a side valley can stand above the one that it joins, some way from it. */
+/* The most that a side valley can stand above the one that it joins, some way from it: just under
+ * that one's wall, or on a fan. */
 static float most_rise(const drainage *d, const node *below, float distance)
 {
-    float fan = below->kind == NODE_LAND ? 0.08f * below->steepness * distance : 0;
-    return 0.972f * wall_rise(d, below, distance) + fan;
+    float fan = below->kind == NODE_LAND ? FAN_SLOPE * below->steepness * distance : 0;
+    return 0.97f * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
@@ -59,9 +74,8 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
         run *= n->inland / (n->inland - below->inland + 1);
     float rise = natural_fall(d, n, n->length, run);
     if (is_tributary(n, below, run) && below->kind != NODE_SEA) {
-        float lesser = 1 - (n->length + run) / below->length;
-        rise += 0.0791f * d->trunk_m * ice_of(n) * lesser * 2 * chance * d->trunk_m /
-                (d->trunk_m + n->length);
+        float lesser = (1 - (n->length + run) / below->length) * (1 - maturity(d, n->length, 1));
+        rise += HANGING_STEP * d->trunk_m * ice_of(n) * lesser * 2 * chance;
         rise = MIN(rise, most_rise(d, below, run));
     }
     return rise + LEAST_SLOPE * run;
@@ -71,7 +85,7 @@ static void flood(const drainage *d, node *n, const node *below, float half_widt
 {
     n->kind = NODE_LAKE;
     n->height = below->height;
-    n->floor = MIN(half_width, 0.27f * d->trunk_m);
+    n->floor = MIN(half_width, WIDEST_LAKE * d->trunk_m);
 }
 
 /* Ice digs below a valley's outlet, which makes long lakes, and fjords at the coast. */
@@ -84,7 +98,7 @@ static bool holds_lake(const drainage *d, const node *n, const node *below, floa
         likelihood = 0.45f + 0.35f * ice;
     else
         likelihood = d->params->lakes * (0.02f + 0.12f * ice);
-    return d->params->lakes > 0 && n->length > 1.8f * d->trunk_m && chance < likelihood;
+    return d->params->lakes > 0 && n->length > LEAST_LAKE_RIVER * d->trunk_m && chance < likelihood;
 }
 
 static void raise_trunk(const drainage *d, node *n, const node *below, float run, uint64_t hash)
@@ -105,6 +119,7 @@ static bool holds_tarn(const drainage *d, const node *above, const node *below, 
            chance < d->params->lakes * 0.8f * ice_of(above);
 }
 
+/* A lake runs on down its valley. Otherwise the node takes about its natural share of the fall. */
 static void raise_middle(const drainage *d, node *n, const node *above, const node *below,
                          float run, uint64_t hash)
 {
@@ -140,13 +155,16 @@ static void raise_middle(const drainage *d, node *n, const node *above, const no
         n->floor = lerp(n->floor, (above->floor + below->floor) / 2, 1 - run / d->trunk_m * 0.5f);
 }
 
+/* `n` comes with the mean height of the nodes that it stands between. It keeps near that, or a high
+ * basin would end above a low one in a wall. */
 static void raise_source(const drainage *d, node *n, const node *below, float run, float cell_m,
                          uint64_t hash)
 {
-    (void)cell_m;
+    float divide = n->height - DIVIDE_SAG * cell_m;
     n->floor = 0;
     n->kind = NODE_LAND;
     n->height = climb(d, below->height, rise_to(d, n, below, run, hash_unit(hash, 2)));
+    n->height = MAX(n->height, divide);
     if (below->kind == NODE_LAKE && run < below->floor)
         flood(d, n, below, below->floor - run);
 }
@@ -158,7 +176,7 @@ static node joined_early(const lattice *fine, spot s)
     node n = *node_at(fine, s);
     if (is_old(s))
         return n;
-    int ahead = n.down;
+    int ahead = down_from(fine, s);
     float nearest = 1.1f * offset_length(offset_to(fine, s, ahead));
     for (int turn = 1; turn < DIRECTIONS; turn += 4) {
         int direction = turned(ahead, turn);
@@ -191,7 +209,7 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
         const node *other = node_beside(fine, s, direction);
         if (other->kind == NODE_LAKE && other->height == n.height)
             return n; /* It holds a lake back. */
-        if (other->length <= 1.7f * (n.length + fine->cell_m))
+        if (other->length <= LARGER * (n.length + fine->cell_m))
             continue;
         float way = offset_length(offset_to(fine, s, direction));
         most = MIN(most, other->height + most_rise(d, other, way));

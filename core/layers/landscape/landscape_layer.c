@@ -6,7 +6,6 @@
 #include "core/layers/stack.h"
 #include "core/vector/planes.h"
 
-#define USUAL_SPACING_M 4096.0f
 #define VALLEYS_ACROSS_MAP 12 /* At least, unless the recipe says otherwise. */
 #define MOST_VALLEYS_ACROSS_MAP 256
 
@@ -106,7 +105,7 @@ static drainage prepare(const landscape_params *p, layer_stack self)
 {
     drainage d = drainage_prepare(&p->network, self.world, stack_seed(self));
     d.laws = &landscape_laws;
-    d.finest_level = (int)2.0f;
+    d.finest_level = 2;
     d.max_drift = 0.9f;
     d.hillside_m = 0.05f * d.trunk_m;
     d.winding = p->winding;

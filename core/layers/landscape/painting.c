@@ -4,6 +4,8 @@
 
 #define MARGIN_CELLS 5 /* Of open sea around the painting, for nodes that drift and coasts. */
 
+#define CAPES_ACROSS_MAP 14 /* Of the largest size that the seed adds. */
+
 static const placed_image *land_image(const drainage *d)
 {
     return &d->world->recipe->maps.items[landscape_of(d)->land_index].image;
@@ -44,7 +46,7 @@ static offset random_vector(uint64_t seed, double x, double z)
 /* The painting is read a little aside, which gives its strokes capes and bays. */
 static void stray(const drainage *d, const double place[2], double aside[2])
 {
-    double size_m = placed_image_extent(land_image(d), 0).side_m / 14.0f;
+    double size_m = placed_image_extent(land_image(d), 0).side_m / CAPES_ACROSS_MAP;
     aside[0] = place[0], aside[1] = place[1];
     for (uint64_t octave = 0; octave < 5; octave++, size_m /= 2.1) {
         offset by = random_vector(hash_with(d->seed, octave), place[0] / size_m, place[1] / size_m);

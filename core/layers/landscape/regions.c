@@ -13,10 +13,10 @@ status regions_fill(const drainage *d, work *w, rect area, regions *out)
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
 
     *out = (regions){area};
-    TRY(noise_plane(&continents, domain, 0, w, &out->inland));
-    TRY(noise_plane(&massifs, domain, 1, w, &out->steepness));
-    TRY(noise_plane(&ranges, domain, 2, w, &out->grain));
-    TRY(noise_plane(&glaciers, domain, 3, w, &out->ice));
+    TRY(noise_plane(&continents, domain, SEED_CONTINENTS, w, &out->inland));
+    TRY(noise_plane(&massifs, domain, SEED_MASSIFS, w, &out->steepness));
+    TRY(noise_plane(&ranges, domain, SEED_RANGES, w, &out->grain));
+    TRY(noise_plane(&glaciers, domain, SEED_GLACIERS, w, &out->ice));
     if (landscape_of(d)->land_index >= 0 && area.lod >= d->trunk_lod)
         TRY(painting_smoothed(d, w, landscape_of(d)->land_index, 0, area, &out->painted_land));
     if (landscape_of(d)->mountain_index >= 0) {

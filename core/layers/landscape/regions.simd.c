@@ -16,6 +16,8 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
         vfloat crest = 1.32f - 1.66f * vabs(vload(r->grain + at));
         vfloat core = 0.85f * crest + 0.5f * massif - foothills;
         vfloat uplift = vsmoothstep(core * 0.6f + 0.55f);
+
+        /* Painted ranges get foothills, and land to stand on. */
         if (r->painted_mountains) {
             vfloat painted = vclamp(vload(r->painted_mountains + at), 0, 1);
             vfloat around = vload(r->foothills + at);
@@ -34,7 +36,6 @@ void KERNEL(regions_shape)(const drainage *d, const regions *r)
 
         vstore(r->inland + at, above_coast * (p->continent_size / 5));
         vstore(r->steepness + at, vlerp(rolling, steep, uplift));
-        vstore(r->ice + at,
-               vsmoothstep(glaciers * (1.2f + 0.45f * vload(r->ice + at))) * uplift);
+        vstore(r->ice + at, vsmoothstep(glaciers * (1.2f + 0.6f * vload(r->ice + at))) * uplift);
     }
 }

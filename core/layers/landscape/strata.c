@@ -12,15 +12,13 @@
 #define BLOCK_SIDE 16
 
 /* In lods below the trunks'. */
-#define VALLEY_LODS ((int)5.0f) /* One more where they wind. */
-#define STREAM_LODS 8                         /* Finer ones are only interpolated. */
+#define VALLEY_LODS 5 /* One more where they wind. */
+#define STREAM_LODS 8 /* Finer ones are only interpolated. */
 
-#define STREAM_REACH \
-    ((water_reach){0, 1.5f, 1.0f, .largest_radius = (float)spacing_m})
-#define FRAY_WAVELENGTH 6 /* In samples. */
-#define SEED_FRAY 30
+#define FRAY_WAVELENGTH 6      /* In samples. */
+#define FRAY_WIDTH (1.0f / 28) /* In the trunks' cells. */
 
-#define MARGIN 12 /* Samples that hold the ends of all segments within that reach. */
+#define MARGIN 12 /* Samples that hold the ends of all segments that are within reach. */
 
 /* The height of a bank that is left to finer lods, in spacings. */
 #define BANK_HEIGHT 0.35f
@@ -76,7 +74,7 @@ static status fray(const drainage *d, work *w, const strata *framed, const strat
     noise pattern = noise_pattern(FRAY_WAVELENGTH * spacing_m, 1, 0);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = out->area};
     TRY(noise_plane(&pattern, domain, SEED_FRAY + out->area.lod, w, &chance));
-    DISPATCH(w->isa, strata_fray)(framed, chance, d->trunk_m / 28 / spacing_m, out);
+    DISPATCH(w->isa, strata_fray)(framed, chance, FRAY_WIDTH * d->trunk_m / spacing_m, out);
     return STATUS_OK;
 }
 
@@ -98,9 +96,11 @@ static status follow_streams(const drainage *d, work *w, const strata *out)
     for (size_t k = 0; k < rivers.count; k++)
         lifts.levels[k] = lift_at(&rivers, k, &framed, spacing_m);
 
+    /* The lifts are spread over the banks as the rivers' levels are. */
+    water_reach reach = {0, 1.5f, 1, .largest_radius = (float)spacing_m};
     shores near, lifted;
-    TRY(shores_find(&near, w, area, spacing_m, &rivers, WATER_FLOWS, STREAM_REACH));
-    TRY(shores_find(&lifted, w, area, spacing_m, &lifts, WATER_FLOWS, STREAM_REACH));
+    TRY(shores_find(&near, w, area, spacing_m, &rivers, WATER_FLOWS, reach));
+    TRY(shores_find(&lifted, w, area, spacing_m, &lifts, WATER_FLOWS, reach));
     if (near.edge)
         DISPATCH(w->isa, strata_lift)(&near, lifted.level, out);
     return STATUS_OK;

@@ -12,4 +12,5 @@ DECLARE_KERNEL(void, strata_lift, const shores *rivers, const float *lifts, cons
 
 /* Fills out's bedrock from a wider area's, and moves it in and out by a pattern of noise within
  * `reach` samples of where it meets the sediment. */
-DECLARE_KERNEL(void, strata_fray, const strata *framed, const float *chance, float reach, const strata *out);
+DECLARE_KERNEL(void, strata_fray, const strata *framed, const float *chance, float reach,
+               const strata *out);

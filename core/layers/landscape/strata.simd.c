@@ -25,7 +25,8 @@ void KERNEL(strata_fray)(const strata *framed, const float *chance, float reach,
         size_t from = rect_index(framed->area, area.x, j), to = rect_index(area, area.x, j);
         for (size_t i = 0; i < (size_t)area.width; i += LANES) {
             const float *rock = framed->bedrock + from + i;
-            vfloat x = vload(rock + 1) - vload(rock - 1), z = vload(rock + stride) - vload(rock - stride);
+            vfloat x = vload(rock + 1) - vload(rock - 1),
+                   z = vload(rock + stride) - vload(rock - stride);
             vfloat apart = vabs(vload(rock) - vload(framed->sediment + from + i));
             vfloat fall = vmax(0.5f * vsqrt(x * x + z * z) - apart * (1 / reach), vall(0));
             vstore(out->bedrock + to + i, vload(rock) + FRAY * fall * vload(chance + to + i));

@@ -7,6 +7,10 @@
 
 #define MARGIN 4 /* Samples, which are half a cell apart. */
 
+/* Nodes move off the lattice together, and each by itself, so that it does not show. In cells. */
+#define WARP 0.3f
+#define JITTER 0.36f
+
 typedef struct {
     regions regions;
     float *warp_x, *warp_z, *faults;
@@ -25,11 +29,11 @@ static node place_node(const drainage *d, const survey *v, spot s)
 {
     uint64_t hash = trunk_hash(d, s);
     size_t at = rect_index(v->regions.area, s.u, 2 * s.row);
-    float jitter = 2 * 0.18f, warp = 0.3f, per_sample = 2 / d->trunk_m;
+    float per_sample = 2 / d->trunk_m;
     node n = {.down = NO_DIRECTION};
     node_move(d, &n,
-              (offset){warp * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * jitter,
-                       warp * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * jitter},
+              (offset){WARP * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * JITTER,
+                       WARP * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * JITTER},
               d->trunk_m);
     n.inland = value_at(v, v->regions.inland, s, &n, per_sample);
     n.steepness = value_at(v, v->regions.steepness, s, &n, per_sample);
@@ -61,15 +65,15 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
     rect area = trunks->area;
     rect samples = rect_grown(
         (rect){d->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height}, MARGIN);
-    noise warp = noise_pattern(4.5f * d->trunk_m, 1, 0.5f),
-          faults = noise_pattern(12.0f * d->trunk_m, 2, 0.3f);
+    noise warp = noise_pattern(4.5f * d->trunk_m, 1, 0.5f);
+    noise faults = noise_pattern(12.0f * d->trunk_m, 2, 0.3f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = samples};
     size_t saved = scratch_save(w);
     survey v;
     TRY(regions_fill(d, w, samples, &v.regions));
-    TRY(noise_plane(&warp, domain, 10, w, &v.warp_x));
-    TRY(noise_plane(&warp, domain, 11, w, &v.warp_z));
-    TRY(noise_plane(&faults, domain, 12, w, &v.faults));
+    TRY(noise_plane(&warp, domain, SEED_WARP_X, w, &v.warp_x));
+    TRY(noise_plane(&warp, domain, SEED_WARP_Z, w, &v.warp_z));
+    TRY(noise_plane(&faults, domain, SEED_FAULTS, w, &v.faults));
 
     FOR_EACH_SPOT (s, area) {
         node *n = node_at(trunks, s);

@@ -2,4 +2,5 @@
 #pragma once
 #include "core/layers/landscape/landscape.h"
 
+/* See network_laws. */
 status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);

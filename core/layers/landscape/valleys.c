@@ -9,29 +9,47 @@
 #define LEAST_REACH 0.7f /* Of a valley's sides, beyond its floor. */
 #define MOST_REACH 0.85f
 #define FAN_REACH 0.2f
+#define HEAD_LENGTH 0.17f /* A shorter stream leaves its hillside to `runoff`, */
+#define FULL_LENGTH 0.53f /* and a mountain stream has not cut its whole depth before this. */
 #define LEAST_FAN_LENGTH 0.4f
+#define TERRACE_HEIGHT 0.004f
+#define CIRQUE_RADIUS 0.03f
+#define PLAIN_TROUGH 0.03f /* The least radius where the land is level. */
 
 #define LEAST_FAN_SLOPE 0.02f
 
-enum { SEED_STRETCH = 20, SEED_SHORE };
-
-/* A shorter stream leaves its hillside to `runoff`. Plains have room for more valleys. */
-static float head_length(const drainage *d, const valley_section *s)
+/* Rivers that have cut deep have longer side canyons. */
+static float head_length(const drainage *d)
 {
-    float mountainous = MIN(1, s->steepness / d->mountain_slope);
-    return d->trunk_m * (0.17f + 0.184f * mountainous) *
-           (1 - 0.5f * landscape_of(d)->incision);
+    return HEAD_LENGTH * d->trunk_m * (1 - 0.5f * landscape_of(d)->incision);
+}
+
+/* How far above its stream a short, dry valley lies. At their full depth, such valleys would chop
+ * every ridge into knobs. */
+static float uncut_depth(const drainage *d, const valley_section *s)
+{
+    float full_length = FULL_LENGTH * d->trunk_m * mountain_share(d, s->steepness);
+    float lacking = MIN(full_length, d->params->spring) - MAX(s->length, head_length(d));
+    return 0.48f * s->steepness * MAX(0, lacking);
+}
+
+/* Of the floor above a stream that has sunk into it. It is least for the great rivers. */
+static float terrace_height(const drainage *d, float level, const valley_section *s)
+{
+    float grown = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
+    return MIN(TERRACE_HEIGHT * d->trunk_m * (1 - 0.8f * maturity(d, s->length, 4)) * grown,
+               0.4f * (level - d->world->recipe->sea_level));
 }
 
 static void set_end(const drainage *d, valley *v, int end, float level, const valley_section *s)
 {
-    float size = s->length / (s->length + 4 * d->trunk_m),
-          above_sea = level - d->world->recipe->sea_level;
-    float grown = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
-    float terrace = MIN(0.004f * d->trunk_m * (1 - 0.8f * size) * grown, 0.4f * above_sea);
-    float cirque = 0.045f * d->trunk_m * s->ice * MAX(0, 1 - s->length / d->trunk_m);
-    float floor = s->floor + cirque * (1 - s->lake), trough = MAX(trough_radius(d, s->length, s->ice), 0.03f * d->trunk_m * (1 - s->steepness / d->mountain_slope));
-    v->level[end] = level + (FREEBOARD_M + terrace) * (1 - s->lake);
+    float dry = 1 - s->lake;
+    float cirque = CIRQUE_RADIUS * s->ice * MAX(0, d->trunk_m - s->length);
+    float floor = s->floor + cirque * dry;
+    float trough = MAX(trough_radius(d, s->length, s->ice),
+                       PLAIN_TROUGH * d->trunk_m * (1 - mountain_share(d, s->steepness)));
+    v->level[end] = level + (FREEBOARD_M + terrace_height(d, level, s)) * dry;
+    v->uncut[end] = uncut_depth(d, s) * dry;
     v->trough[end] = trough;
     v->brink[end] = sqrtf(floor * floor + trough * trough);
 }
@@ -41,7 +59,7 @@ static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
                         const water_point *p, const float *levels, const valley_section *s)
 {
     valley v = {.is_lake = s[0].lake + s[1].lake > 1};
-    float head = head_length(d, s), u = 0;
+    float head = head_length(d), u = 0;
     if (s[0].length < head && s[0].lake == 0) {
         if (s[1].length <= head)
             return;
@@ -55,12 +73,13 @@ static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
 
     rect area = planes->strata.area;
     double spacing_m = world_spacing(d->world, area.lod);
-    float floor = MAX(s[0].floor, s[1].floor), size = s[1].length / (s[1].length + d->trunk_m);
-    v.reach_m = floor + d->trunk_m * lerp(LEAST_REACH, MOST_REACH, size);
+    float floor = MAX(s[0].floor, s[1].floor);
+    v.reach_m = floor + d->trunk_m * lerp(LEAST_REACH, MOST_REACH, maturity(d, s[1].length, 1));
     if (!segment_place(&v.segment, area, spacing_m, from, to, v.reach_m))
         return;
     DISPATCH(w->isa, valley_cut)(d, planes, &v);
 
+    /* A fjord needs no rim, and a short, dry valley builds no fan. */
     if (v.is_lake ? levels[1] == d->world->recipe->sea_level
                   : s[1].length < MIN(d->params->spring, LEAST_FAN_LENGTH * d->trunk_m))
         return;
@@ -119,7 +138,7 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
     valley_section *sections;
     TRY(work_spend(w, 100 * rect_size(frame)));
     TRY(create_planes(d, w, frame, &planes));
-    TRY(valley_lines_find(d, w, frame, 0.17f / 2 * d->trunk_m,
+    TRY(valley_lines_find(d, w, frame, HEAD_LENGTH / 2 * d->trunk_m,
                           (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
     for (size_t k = 0; k < lines.count; k++)
         if (lines.points[k].role == WATER_FLOWS)

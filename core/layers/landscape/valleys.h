@@ -33,6 +33,7 @@ typedef struct {
     segment segment;
     float reach_m;
     float level[2], trough[2];
+    float uncut[2]; /* How far above that level its bedrock stays. */
     float brink[2]; /* The hypotenuse of the trough and the floor, where the side emerges. */
     bool is_head, is_lake;
 

@@ -3,13 +3,19 @@
 
 #define FAR_M 1e6f
 #define GORGE_SLOPE 0.7f
-#define LAKE_DEPTH 0.45f /* As a share of what the sides would give. */
-#define SOFTENING 0.7f
+#define LAKE_DEPTH 0.45f  /* As a share of what the sides would give. */
+#define FLOOR_TILT 0.012f /* Towards the river. */
+#define FADE_FROM 0.56f   /* A valley's side bends up from this share of its reach, squared. */
+#define SOFTENING 0.3f
 
 /* In the trunks' cells. */
 #define BLUFF_HEIGHT 0.13f /* Times the steepness. */
 #define BLUFF_WIDTH 0.05f
 #define RIM_HEIGHT 0.002f
+#define UPLAND_HEIGHT 1.1f  /* Times the steepness. */
+#define TALLEST_RIDGE 0.88f /* Times the slope of the walls. */
+#define KNOLL_HEIGHT 0.009f /* So is this. */
+#define SHORE_PLAY 0.02f
 
 void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
 {
@@ -19,8 +25,7 @@ void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_pla
         vfloat stretch = 1.0f + MOST_STRETCH * vclamp(0.45f * vload(p->stretch + at), -1, 1);
 
         /* Where no valley reaches, the ground stands well above the streams around it. */
-        vfloat upland =
-            vload(p->streams + at) + steepness * stretch * (0.8f * d->trunk_m);
+        vfloat upland = vload(p->streams + at) + steepness * stretch * (UPLAND_HEIGHT * d->trunk_m);
         vstore(p->strata.bedrock + at, upland);
         vstore(p->strata.sediment + at, vall(-FAR_M));
         vstore(p->stretch + at, stretch * stretch);
@@ -47,20 +52,21 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
     size_t stride = rect_stride(p.strata.area);
     float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2,
           bluff_width_m = BLUFF_WIDTH * d->trunk_m;
-    float tilt = 0.012f, buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1,
-          far = 2.0f * v.reach_m;
+    float buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1, far = 2 * v.reach_m;
+    float uncut_level[2] = {v.level[0] + v.uncut[0], v.level[1] + v.uncut[1]};
 
     for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
         for (int j = v.segment.north; j < v.segment.south; j++) {
             size_t at = (size_t)j * stride + (size_t)i;
             vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
             vfloat t = vclamp(along, 0, 1), trough = between(v.trough, t);
-            vfloat bowl = vsqrt(distance2 * vload(p.stretch + at) + trough * trough), side = bowl - between(v.brink, t);
-            vfloat above = vmax(side, vall(0)),
-                   fading = vmax(distance2 * per_reach2 - 0.56f, vall(0));
+            vfloat bowl = vsqrt(distance2 * vload(p.stretch + at) + trough * trough);
+            vfloat side = bowl - between(v.brink, t);
+            vfloat above = vmax(side, vall(0));
+            vfloat fading = vmax(distance2 * per_reach2 - FADE_FROM, vall(0));
 
             /* Its slope carries on upstream, or a steep valley would fall in steps. */
-            vfloat level = between(v.level, vclamp(along, first, 1));
+            vfloat level = between(uncut_level, vclamp(along, first, 1));
             vfloat rock =
                 level +
                 vload(p.wall_slope + at) * (vmax(side, side * buried) + fading * fading * far) +
@@ -69,11 +75,11 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
                 vmin(distance2 * per_reach2 * vmax(vload(p.stretch + at), vall(1)), vall(1));
             rock += vmax(vload(p.streams + at) - rock, vall(0)) * remote * remote *
                     (3.0f - 2.0f * remote);
+            vfloat floor = v.is_lake ? vmin(rock, level) : level + FLOOR_TILT * (bowl - trough);
             vfloat before = vload(p.strata.bedrock + at);
             vint lowest = segment_holds(&v.segment, i) & (distance2 < reach2) & (rock < before);
             vstore(p.strata.bedrock + at, vselect(lowest, rock, before));
-            vstore(p.strata.sediment + at, vselect(lowest, v.is_lake ? vmin(rock, level) : level + tilt * (bowl - trough),
-                                                   vload(p.strata.sediment + at)));
+            vstore(p.strata.sediment + at, vselect(lowest, floor, vload(p.strata.sediment + at)));
         }
 }
 
@@ -98,17 +104,16 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
             vint near = segment_holds(&v.segment, i) & (far < 1);
             edge *= edge, far *= far;
 
-            vfloat fan =
-                       level + rim_m - off * v.fan_slope - edge * edge * (0.3f * skirt_m),
-                   gorge;
+            /* Both bend away near the end of their reach, so that it leaves no step. */
+            vfloat fan = level + rim_m - off * v.fan_slope - edge * edge * (0.3f * skirt_m);
+            vfloat gorge;
             if (v.is_lake) {
                 vfloat trough = between(v.trough, t);
                 vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) -
                               between(v.brink, t);
                 gorge = level + vload(p.wall_slope + at) * vmax(side, side * LAKE_DEPTH);
             } else {
-                gorge = level +
-                        distance * GORGE_SLOPE * vmin(4.0f * far + 0.2f, vall(1)) +
+                gorge = level + distance * GORGE_SLOPE * vmin(4.0f * far + 0.2f, vall(1)) +
                         far * far * far * (3 * v.reach_m);
             }
             vstore(p.fans + at, vmax(vload(p.fans + at), vselect(near, fan, vall(-FAR_M))));
@@ -119,23 +124,23 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
 /* Slopes the land down to the coast, and eases it under the greatest height. */
 void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
 {
-    float sea_level = d->world->recipe->sea_level, headroom = d->params->height / 4;
+    float sea_level = d->world->recipe->sea_level, headroom = d->params->height / 10;
     float deepest = sea_level - d->params->sea_depth,
           eased = sea_level + d->params->height - headroom;
     FOR_EACH_VECTOR (at, p->strata.area) {
-        vfloat inland =
-            vload(p->inland + at) + vload(p->shore + at) * (0.02f * d->trunk_m);
+        vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (SHORE_PLAY * d->trunk_m);
         vfloat ashore = vmax(inland, vall(0)), offshore = ashore - inland;
         vfloat slope = vload(p->wall_slope + at) * vsqrt(vload(p->stretch + at));
         vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +
                        SEA_BED(d, offshore);
 
-        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (0.008f * d->trunk_m);
+        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (KNOLL_HEIGHT * d->trunk_m);
         vfloat rock = vload(p->strata.bedrock + at) + knolls;
 
         /* A wide divide would tower over all the ridges around it. */
         vfloat relief = vmax(rock - vload(p->streams + at), vall(0));
-        vfloat towering = relief / (vload(p->wall_slope + at) * (0.68f * d->trunk_m) + vload(p->bluff_m + at));
+        vfloat towering = relief / (vload(p->wall_slope + at) * (TALLEST_RIDGE * d->trunk_m) +
+                                    vload(p->bluff_m + at));
         rock -= relief - relief / vsqrt(1.0f + towering * towering);
         rock = vmax(vmin(rock, coast), vall(deepest));
         vfloat excess = vmax(rock - eased, vall(0));
@@ -145,8 +150,7 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         vfloat built = vmin(vload(p->fans + at), vload(p->gorges + at)) - 0.05f * offshore;
         vfloat sediment = vmax(vmin(vload(p->strata.sediment + at), coast), built);
         vstore(p->strata.bedrock + at, rock);
-        vstore(p->strata.sediment + at,
-               vmax(sediment, rock - slope * (1.2f * p->spacing_m)));
+        vstore(p->strata.sediment + at, vmax(sediment, rock - slope * (1.2f * p->spacing_m)));
     }
 }
 

@@ -14,12 +14,21 @@
 /* Flows, in samples. */
 #define GULLY_FLOW 10.0f
 #define STREAM_FLOW 150.0f
+#define UNDAMMED_FLOW 22.6f
 #define MOST_FLOW 1000
 
-#define RELAXATION 0.556f    /* The share of the way to its slope that a round goes. */
+/* On most ground, the share of the force that flow leaves unspent. It neither steepens nor eases.
+ */
+#define NEUTRAL_FORCE 0.316f
+#define LEAST_STEEPNESS 0.15f /* Of a stream, as a share of its hillside's. */
+
+#define RELAXATION 0.556f /* The share of the way to its slope that a round goes. */
 #define LEDGE_HEIGHT 2.5f /* Above a hard bed and below it. */
-#define HELD_SHARE 0.8f /* Of its bounds, for what is inherited. The rest is for finer forms. */
-/* More would pop between lods. */
+
+/* What is inherited may use this share of wear_held's bounds. The rest is for finer forms. */
+#define HELD_SHARE 0.8f
+
+/* Of a height, from one lod to the next. More would pop. */
 #define MOST_CHANGE 1.1f
 #define MOST_BEND 0.5f
 
@@ -41,8 +50,8 @@ typedef struct {
 static void blur(rect frame, int margin, size_t step, const float *from, float *to)
 {
     size_t row_step = step * rect_stride(frame);
-    FOR_EACH_INNER(at, frame, margin)
-    vstore(to + at, vblur(from + at, step, row_step));
+    FOR_EACH_INNER (at, frame, margin)
+        vstore(to + at, vblur(from + at, step, row_step));
 }
 
 /* Nearly the same, until it nears the limit. */
@@ -60,16 +69,15 @@ static void take_over(eroding *e)
     float *held = e->spare[0], *inherited = e->inherited, *start = e->start;
     float per_m = 1 / s.spacing_m;
 
-    FOR_EACH_INNER(at, e->frame, 1)
-    {
+    FOR_EACH_INNER (at, e->frame, 1) {
         vfloat base = vload(s.base.height + at);
-        vfloat change = wear_held(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
-                                  base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
+        vfloat change =
+            wear_held(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
+                      base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
         vstore(held + at, change);
         vstore(inherited + at, (base + change) * per_m);
     }
-    FOR_EACH_INNER(at, e->frame, 2)
-    {
+    FOR_EACH_INNER (at, e->frame, 2) {
         vfloat reach = s.scale.warp * (1.0f + 0.4f * vload(s.worn.exposure + at));
         vstore(start + at, shifted(inherited, stride, at, s.shifts, reach));
         vstore(s.worn.change + at, vload(held + at));
@@ -91,20 +99,18 @@ static void prepare(eroding *e)
             vstore(white + (size_t)j * stride + i, chance_of(vhash(row + (uint32_t)i)));
     }
     blur(p.frame, 1, 1, white, p.chance);
-    FOR_EACH_INNER(at, p.frame, 2)
-    {
+    FOR_EACH_INNER (at, p.frame, 2) {
         const float *h = p.inherited + at;
         vfloat x = vload(h + 1) - vload(h - 1), z = vload(h + stride) - vload(h - stride);
         vstore(slopes + at, vsqrt(x * x + z * z) * 0.5f);
     }
     blur(p.frame, e->margin = 4, 2, slopes, p.steepness);
 
-    FOR_EACH_INNER(at, p.frame, 4)
-    {
+    FOR_EACH_INNER (at, p.frame, 4) {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness = vclamp(1.0f + 0.27f * vload(s.softness + at) +
-                                     0.0535f * vload(s.worn.exposure + at),
-                                 0.15f, 1.8f);
+        vfloat softness =
+            vclamp(1.0f + 0.27f * vload(s.softness + at) + 0.0535f * vload(s.worn.exposure + at),
+                   0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
         vfloat unevenness = 1.0f + 0.4f * softness * vload(p.chance + at);
         vstore(p.softness + at, softness);
@@ -137,36 +143,32 @@ static void flow_once(eroding *e)
     ptrdiff_t stride = (ptrdiff_t)rect_stride(p.frame);
     float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1],
           *next = p.spare[2];
-    const float diagonal_flow = DIAGONAL_FLOW, diagonal_slope = DIAGONAL_SLOPE,
-                gully_flow = GULLY_FLOW, stream_flow = STREAM_FLOW, relaxation = RELAXATION,
-                least = 0.15f, fc = 0.316f;
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
-    FOR_EACH_INNER(at, p.frame, p.margin + 1)
-    {
+    FOR_EACH_INNER (at, p.frame, p.margin + 1) {
         vfloat h = vload(p.height + at), pulls[2] = {0};
         FOR_EACH_NEIGHBOUR (k)
             pulls[k / 4] += pull_of(h - vload(p.height + at + to_neighbour(k, stride)));
-        vfloat pull = (pulls[0] + pulls[1] * diagonal_slope) * (1 / (0.75f + 3 * diagonal_slope));
-        vstore(outflows + at, vload(flows + at) / (pulls[0] + pulls[1] * diagonal_flow + 1e-16f));
+        vfloat pull = (pulls[0] + pulls[1] * DIAGONAL_SLOPE) * (1 / (0.75f + 3 * DIAGONAL_SLOPE));
+        vstore(outflows + at, vload(flows + at) / (pulls[0] + pulls[1] * DIAGONAL_FLOW + 1e-16f));
         vstore(slopes + at, vsqrt(vsqrt(pull)));
     }
-    FOR_EACH_INNER(at, p.frame, p.margin + 2)
-    {
+    FOR_EACH_INNER (at, p.frame, p.margin + 2) {
         vfloat h = vload(p.height + at), inflows[2] = {0}, rises = {0};
         FOR_EACH_NEIGHBOUR (k) {
             vfloat rise = vload(p.height + at + to_neighbour(k, stride)) - h;
             inflows[k / 4] += pull_of(rise) * vload(outflows + at + to_neighbour(k, stride));
             rises += rise;
         }
-        vfloat flow = vmin(1.0f + inflows[0] + inflows[1] * diagonal_flow, vall(MOST_FLOW));
-        vfloat steeper = scale.force * (gully_flow / (flow + gully_flow) - fc) -
-                         scale.notch * flow / (flow + stream_flow);
+        vfloat flow = vmin(1.0f + inflows[0] + inflows[1] * DIAGONAL_FLOW, vall(MOST_FLOW));
+        vfloat steeper = scale.force * (GULLY_FLOW / (flow + GULLY_FLOW) - NEUTRAL_FORCE) -
+                         scale.notch * flow / (flow + STREAM_FLOW);
         vfloat steepness = vload(p.steepness + at);
-        vfloat allowed = steepness * vmax(1.0f + vload(p.softness + at) * steeper, vall(least));
+        vfloat allowed =
+            steepness * vmax(1.0f + vload(p.softness + at) * steeper, vall(LEAST_STEEPNESS));
         vfloat creep = scale.creep * vmax(1.0f - 2.2f * steepness, vall(0.1f));
         vstore(flows + at, flow);
-        vstore(next + at, h + relaxation * (allowed - vload(slopes + at)) + rises * creep);
+        vstore(next + at, h + RELAXATION * (allowed - vload(slopes + at)) + rises * creep);
     }
     e->height = next;
     e->spare[2] = p.height;
@@ -210,13 +212,29 @@ INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat 
     vfloat lofty = vclamp(above_water * (1 / s->limit_m), 0, 1) - 0.7f;
     vfloat luck = s->scale.patches * (vload(s->shifts[0] + at) + vload(s->shifts[1] + at));
     return vclamp(0.85f * vload(s->worn.exposure + at) + luck + 0.222f * lofty +
-                      0.296f * (side.slope - REPOSE) - 1.63f * side.easing +
-                      0.33f * bulge,
+                      0.296f * (side.slope - REPOSE) - 1.63f * side.easing + 0.33f * bulge,
                   -2, 2.5f);
 }
 
-/* Adds crags and ledges. It also takes back what the water did to forms larger than its own, so
- * that the coarser lod still holds. */
+/* Rock that stands out by chance, and along joints. */
+INLINE vfloat crag_at(const erode_step *s, size_t at, vfloat chance, hillside side)
+{
+    size_t elsewhere = at - 3 * rect_stride(s->worn.area) + 2;
+    vfloat joint = vmin(vabs(vload(s->shifts[0] + elsewhere)), vall(1)) - 0.6f;
+    vfloat hardness = vmax(1.0f - 0.4f * vload(s->softness + at), vall(0.2f));
+    return (chance + 0.35f * joint) * s->scale.crags * hardness * (0.179f + 0.04f * side.slope);
+}
+
+/* Beds show where the rock is bedded and bare, and not as steep already as it can stand. */
+INLINE vfloat outcrop_at(const erode_step *s, size_t at, vfloat rugged, hillside side)
+{
+    return s->scale.beds * vclamp(0.6f + 0.5f * vload(s->bedding + at), 0, 1.5f) *
+           vclamp(rugged - 0.2f, 0, 1.3f) *
+           vmin(0.32f + side.slope, 4.0f * (STEEPEST - side.slope));
+}
+
+/* Adds crags, ledges and summits. It also takes back what the water did to forms larger than its
+ * own, so that the coarser lod still holds. */
 static void finish(const eroding *e)
 {
     const erode_step s = *e->step;
@@ -225,15 +243,14 @@ static void finish(const eroding *e)
     float *drift = p.spare[0], *smooth = p.spare[1], *between = p.spare[2];
     float per_m = 1 / s.spacing_m;
 
-    FOR_EACH_INNER(at, p.frame, p.margin)
-    vstore(drift + at, vload(p.height + at) - vload(p.start + at));
+    FOR_EACH_INNER (at, p.frame, p.margin)
+        vstore(drift + at, vload(p.height + at) - vload(p.start + at));
     blur(p.frame, p.margin + 1, 1, drift, between);
     blur(p.frame, p.margin + 3, 2, between, drift);
     blur(p.frame, p.margin + 1, 1, p.height, between);
     blur(p.frame, p.margin + 3, 2, between, smooth);
 
-    FOR_EACH_INNER(at, p.frame, p.margin + 4)
-    {
+    FOR_EACH_INNER (at, p.frame, p.margin + 4) {
         hillside side = hillside_at(smooth + at, stride);
         vfloat h = vload(p.height + at), bulge = h - vload(smooth + at);
         vfloat exposure = exposure_at(&s, at, side, bulge), rugged = ruggedness(exposure);
@@ -241,22 +258,21 @@ static void finish(const eroding *e)
 
         /* The chance at this sample has shaped its gullies already, so crags take another's. */
         vfloat chance = vload(p.chance + at - 4 * stride - 4);
-        vfloat joint = vmin(vabs(vload(s.shifts[0] + at - 3 * stride + 2)), vall(1)) - 0.6f;
-        vfloat hardness = vmax(1.0f - 0.4f * vload(s.softness + at), vall(0.2f));
-        vfloat crag = (chance + 0.35f * joint) * s.scale.crags * rugged * hardness * (0.179f + 0.04f * side.slope);
-
+        vfloat crag = crag_at(&s, at, chance, side) * rugged;
         vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
-        vfloat ledge = ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * s.scale.beds *
-                       vclamp(0.6f + 0.5f * vload(s.bedding + at), 0, 1.5f) * vclamp(rugged - 0.2f, 0, 1.3f) *
-                       vmin(0.32f + side.slope, 4.0f * (STEEPEST - side.slope));
+        vfloat ledge =
+            ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * outcrop_at(&s, at, rugged, side);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
                        vsmoothstep(bulge * 1.8f) * chance * s.scale.summits;
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
 
         /* Taken back from a stream too, the drift would dam it. */
-        vfloat undone = vload(drift + at) * 22.6f / (vload(s.worn.flow + at) + 22.6f - 1.0f);
-        vfloat change = h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
-        vstore(s.worn.change + at, vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
+        vfloat undone =
+            vload(drift + at) * UNDAMMED_FLOW / (vload(s.worn.flow + at) + (UNDAMMED_FLOW - 1));
+        vfloat change =
+            h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
+        vstore(s.worn.change + at,
+               vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);
     }
 }

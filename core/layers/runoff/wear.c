@@ -10,8 +10,12 @@
 #include "core/vector/upsample.h"
 
 #define BLOCK_SIDE 16
-#define THICK_BED_LODS 5 /* Finer ones have thinner beds. */
-#define FINEST_FLOW_M 3  /* Finer samples only weather. */
+#define FINEST_FLOW_M 3 /* Finer samples only weather. */
+
+/* The first lods show hard beds far apart, and the rest close ones. As shares of `largest`. */
+#define THICK_BED_LODS 5
+#define THICK_BEDS 0.5f
+#define THIN_BEDS 0.03f
 
 /* The wavelengths of the noise that moves samples sideways, in spacings. */
 #define ERODED_SHIFTS 9.0f
@@ -86,7 +90,7 @@ static status erode(const void *context, work *w, const grid *out)
                     (uint32_t)hash_with(r->seed, (uint64_t)lod), (float)world_spacing(wd, lod),
                     wear_limit(r->largest_m)};
     bool thin_beds = r->coarsest - lod >= THICK_BED_LODS;
-    s.bed_spacing_m = r->largest_m * (thin_beds ? 0.03f : 0.5f);
+    s.bed_spacing_m = r->largest_m * (thin_beds ? THIN_BEDS : THICK_BEDS);
     s.bed_seed = (uint32_t)r->seed + thin_beds;
     rect frame = rect_grown(out->area, erode_margin(s.scale.rounds));
     TRY(work_spend(w, 30 * rect_size(frame)));

@@ -21,7 +21,8 @@ INLINE vuint row_key(rect area, int row, uint32_t seed)
 }
 
 /* A change is bounded by the height above the water that the ground drains to. So it builds no dam
- * across a river, and cuts a hillside back no lower than the flood plain. `share` scales the bounds. */
+ * across a river, and cuts a hillside back no lower than the flood plain. `share` scales the
+ * bounds. */
 INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float share)
 {
     vfloat room = vclamp(above_water, 0, limit_m) * share;
@@ -33,7 +34,7 @@ INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float 
 INLINE vfloat ruggedness(vfloat exposure)
 {
     vfloat root = 1.0f + 0.36f * exposure;
-    return root * root * (1 - 0.115f) + 0.115f;
+    return vlerp(vall(0.115f), vall(1), root * root);
 }
 
 INLINE vfloat parabola(vfloat before, vfloat here, vfloat after, vfloat t)
@@ -55,9 +56,11 @@ INLINE vfloat shifted(const float *plane, size_t stride, size_t at, float *const
 
 /* A lod's forms follow its rows and columns. The next one hides that by bending them, but by less
  * where they are steep, so that heights change by about most_m at most. */
-INLINE vfloat bent(const float *change, size_t stride, size_t at, float *const shifts[2], float most_m)
+INLINE vfloat bent(const float *change, size_t stride, size_t at, float *const shifts[2],
+                   float most_m)
 {
     const float *p = change + at;
-    vfloat steepness = vabs(vload(p + 1) - vload(p - 1)) + vabs(vload(p + stride) - vload(p - stride));
+    vfloat steepness =
+        vabs(vload(p + 1) - vload(p - 1)) + vabs(vload(p + stride) - vload(p - stride));
     return shifted(change, stride, at, shifts, 0.9f * most_m / (most_m + 0.3f * steepness));
 }

@@ -15,8 +15,9 @@ void KERNEL(weather_once)(const weather_step *step, const wear *out)
     const float *change = s.spare ? s.spare : s.before.change;
     float crags_m = CRAGS * s.roughness * s.spacing_m, most_bulge_m = s.spacing_m / 4;
     if (s.spare)
-        FOR_EACH_INNER(at, frame, 1)
-    vstore(s.spare + at, bent(s.before.change, stride, at, s.shifts, MOST_BEND * s.spacing_m));
+        FOR_EACH_INNER (at, frame, 1)
+            vstore(s.spare + at,
+                   bent(s.before.change, stride, at, s.shifts, MOST_BEND * s.spacing_m));
 
     for (int j = 0; j < after.area.height; j++) {
         vuint row = row_key(after.area, j, s.seed);
