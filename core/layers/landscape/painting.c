@@ -6,6 +6,8 @@
 
 #define CAPES_ACROSS_MAP 14 /* Of the largest size that the seed adds. */
 
+#define MOST_STRAY (1.0 / 32) /* Of the map's side: more than the sum of stray()'s octaves. */
+
 static const placed_image *land_image(const drainage *d)
 {
     return &d->world->recipe->maps.items[landscape_of(d)->land_index].image;
@@ -20,7 +22,7 @@ static float finest_m(const drainage *d)
 void painting_fit(drainage *d)
 {
     layer_extent map = placed_image_extent(land_image(d), 0);
-    double half_m = map.side_m / 2, per_cell = 1 / world_spacing(d->world, d->trunk_lod);
+    double half_m = map.side_m * (0.5 + MOST_STRAY), per_cell = 1 / world_spacing(d->world, d->trunk_lod);
     rect cells = rect_between(
         0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
         floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
@@ -57,10 +59,8 @@ static void stray(const drainage *d, const double place[2], double aside[2])
 
 /* A blurred edge is a ramp, which tells the distance for as far as it reaches. Each wider blur
  * takes over where the one before has levelled off. */
-float painting_inland(const drainage *d, const double place[2])
+static float inland_within(const drainage *d, const double position[2])
 {
-    double position[2];
-    stray(d, place, position);
     float blur_m = finest_m(d), side = 2 * placed_image_at(land_image(d), position, blur_m) - 1;
     float inland = side * blur_m / 2, sure = fabsf(side);
     while (sure > 0.5f && blur_m < 4 * d->trunk_m) {
@@ -71,6 +71,24 @@ float painting_inland(const drainage *d, const double place[2])
         sure = MIN(sure, wider);
     }
     return inland;
+}
+
+/* Land that is painted up to the border ends there, and the sea goes on deepening beyond it. */
+float painting_inland(const drainage *d, const double place[2])
+{
+    const placed_image *image = land_image(d);
+    layer_extent map = placed_image_extent(image, 0);
+    picture full = image->pyramid.levels[0];
+    double position[2], middle[2] = {map.x_m, map.z_m}, to_border = INFINITY;
+    stray(d, place, position);
+    for (int axis = 0; axis < 2; axis++) {
+        double half_m = ((axis ? full.height : full.width) - 1) * image->step_m[axis] / 2;
+        double from_middle = position[axis] - middle[axis];
+        to_border = MIN(to_border, half_m - fabs(from_middle));
+        position[axis] = middle[axis] + MAX(-half_m, MIN(from_middle, half_m));
+    }
+    float inland = inland_within(d, position);
+    return to_border < 0 ? MIN(inland, 0) + (float)to_border : MIN(inland, (float)to_border);
 }
 
 status painting_smoothed(const drainage *d, work *w, int map, int lod, rect area, float **out)

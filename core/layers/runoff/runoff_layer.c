@@ -2,7 +2,6 @@
 #include "core/layers/runoff/wear.h"
 #include "core/layers/stack.h"
 
-#define USUAL_LARGEST_M 1000
 #define LEAST_DEFAULT_M 16
 #define GULLY_SAMPLES 4 /* Across a gully, at the lod that cuts it. */
 

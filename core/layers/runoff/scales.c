@@ -15,9 +15,17 @@ static const wear_scale scales[] = {
 };
 /* clang-format on */
 
-wear_scale wear_scale_at(int steps, wear_dials dials)
+static wear_scale row(int index)
 {
-    wear_scale s = scales[MIN(steps, (int)COUNT_OF(scales) - 1)];
+    return scales[MIN(index, (int)COUNT_OF(scales) - 1)];
+}
+
+wear_scale wear_scale_at(int steps, float largest_m, wear_dials dials)
+{
+    /* Small forms are gentler than great ones, but the first need as many rounds to join up. */
+    int skipped = (largest_m < USUAL_LARGEST_M / 3) + (largest_m < USUAL_LARGEST_M / 14);
+    wear_scale s = row(steps + skipped);
+    s.rounds = row(steps).rounds;
     s.force *= dials.strength;
     s.notch *= dials.strength;
     s.jitter *= dials.strength;

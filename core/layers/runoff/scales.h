@@ -4,6 +4,8 @@
  * length of creases match surveys of real mountains at 128, 32 and 5 m. */
 #pragma once
 
+#define USUAL_LARGEST_M 1000.0f /* The width of the largest gullies that they were fitted for. */
+
 /* Heights are in spacings, so that the figures hold at any size. */
 typedef struct {
     int rounds;       /* Of routing water and letting it cut. */
@@ -27,4 +29,4 @@ typedef struct {
 } wear_dials;
 
 /* For the lod that is `steps` finer than the first to be eroded. */
-wear_scale wear_scale_at(int steps, wear_dials dials);
+wear_scale wear_scale_at(int steps, float largest_m, wear_dials dials);

@@ -86,7 +86,7 @@ static status erode(const void *context, work *w, const grid *out)
     const runoff *r = context;
     const world *wd = r->below.world;
     int lod = out->area.lod;
-    erode_step s = {wear_scale_at(r->coarsest - lod, r->dials),
+    erode_step s = {wear_scale_at(r->coarsest - lod, r->largest_m, r->dials),
                     (uint32_t)hash_with(r->seed, (uint64_t)lod), (float)world_spacing(wd, lod),
                     wear_limit(r->largest_m)};
     bool thin_beds = r->coarsest - lod >= THICK_BED_LODS;
