@@ -43,6 +43,8 @@ static void add_long_lake(const tracing *t, spot s)
         link_point disc = link_point_at(&l, (float)step / LAKE_STEPS);
         disc.height = l.down.height;
         disc.radius = d->laws->lake_reach(d, disc.section.floor);
+        if (below->kind == NODE_LAND) /* Past the outlet, the river has fallen below the lake. */
+            disc.radius = MIN(disc.radius, l.run * (1 - (float)step / LAKE_STEPS));
         if (disc.section.lake >= 0.5f)
             tracing_add(t, &disc, (offset){0}, WATER_LAKE);
     }

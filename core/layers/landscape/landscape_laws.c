@@ -13,6 +13,7 @@
 /* In the trunks' cells. */
 #define HANGING_STEP 0.1f /* On average, for the smallest glacier under the thickest ice. */
 #define WIDEST_LAKE 0.27f
+#define NARROWEST_LAKE 0.025f
 #define LEAST_LAKE_RIVER 1.8f
 
 #define DIVIDE_SAG 0.04f /* How far a source may lie below the nodes it stands between, in cells. \
@@ -192,12 +193,41 @@ static node joined_early(const lattice *fine, spot s)
     return n;
 }
 
+/* From the origin to the nearest point between a and b. */
+static float distance_to_edge(offset a, offset b)
+{
+    offset way = {b.x - a.x, b.z - a.z};
+    float t = clamp(-(a.x * way.x + a.z * way.z) / (way.x * way.x + way.z * way.z), 0, 1);
+    return offset_length((offset){a.x + way.x * t, a.z + way.z * t});
+}
+
+/* A lake keeps clear of its outlet, and of wherever a lower river may pass, or it would need a dam.
+ * One that has no room, or whose river doubles back past it, is drained. */
+static node narrowed(const drainage *d, const lattice *fine, spot s)
+{
+    node n = *node_at(fine, s);
+    bool is_last = node_below(fine, s)->kind == NODE_LAND;
+    float room = is_last ? 0.8f * run_to(fine, s, down_from(fine, s)) : INFINITY;
+    FOR_EACH_DIRECTION (direction) {
+        int next = turned(direction, 1);
+        if (MIN(node_beside(fine, s, direction)->height, node_beside(fine, s, next)->height) < n.height)
+            room = MIN(room, 0.6f * distance_to_edge(offset_to(fine, s, direction), offset_to(fine, s, next)));
+    }
+    float widest = (room - lake_reach(d, 0)) * (1 - MOST_STRETCH);
+    int turn = (node_below(fine, s)->down - n.down + DIRECTIONS) % DIRECTIONS;
+    bool doubles_back = turn == 2 || turn == 4;
+    if (is_last && (doubles_back || widest < NARROWEST_LAKE * d->trunk_m))
+        n.kind = NODE_LAND;
+    n.floor = clamp(widest, 0, n.floor);
+    return n;
+}
+
 /* A stream that runs beside a larger one cannot stand above that one's valley side. It is lowered
  * no further than the node below it was, so it still falls. */
 static node adjust(const drainage *d, const lattice *fine, spot s)
 {
     if (node_at(fine, s)->kind != NODE_LAND)
-        return *node_at(fine, s);
+        return is_sea(d, node_at(fine, s)) ? *node_at(fine, s) : narrowed(d, fine, s);
     node n = joined_early(fine, s);
     const node *below = node_beside(fine, s, n.down);
     float most = n.height;

@@ -55,16 +55,30 @@ static float ground_under(const strata *s, double spacing_m, const water_point *
     return MAX(bedrock, sediment);
 }
 
-/* How far the ground at point k must rise to be its bank. */
-static float lift_at(const water_list *rivers, size_t k, const strata *s, double spacing_m)
+/* How far the ground at point k must rise to be its bank. `grown` is 0 at a spring, and then 1. */
+static float lift_at(const water_list *rivers, size_t k, float grown, const strata *s, double spacing_m)
 {
     float level = rivers->levels[k], spacing = (float)spacing_m;
     float least = level + FREEBOARD_M - ground_under(s, spacing_m, &rivers->points[k]);
     if (isnan(least) || rivers->points[k].role == WATER_LAKE)
         return 0;
     bool is_still = level == rivers->levels[rivers->points[k].role == WATER_FLOWS ? k + 1 : k - 1];
-    float lift = clamp(0, is_still ? -INFINITY : least, least + BANK_HEIGHT * spacing);
+    float lift = clamp(0, is_still ? -INFINITY : least, least + BANK_HEIGHT * spacing * grown);
     return clamp(lift, -spacing, spacing);
+}
+
+/* A stream has no banks at its spring, or it would begin in a trench. */
+static void find_lifts(const water_list *rivers, const strata *s, double spacing_m, float *lifts)
+{
+    const water_point *points = rivers->points;
+    for (size_t first = 0, last = 0; first < rivers->count; first = ++last) {
+        while (points[last].role == WATER_FLOWS)
+            last++;
+        for (size_t k = first; k <= last; k++) {
+            float grown = points[first].is_spring ? (float)(k - first) / (float)(last - first) : 1;
+            lifts[k] = lift_at(rivers, k, grown, s, spacing_m);
+        }
+    }
 }
 
 /* Copies the bedrock, with a ragged foot. */
@@ -93,8 +107,7 @@ static status follow_streams(const drainage *d, work *w, const strata *out)
     TRY(courses_find(d, w, area, 0, &rivers));
     lifts = rivers;
     SCRATCH(w, lifts.levels, rivers.count);
-    for (size_t k = 0; k < rivers.count; k++)
-        lifts.levels[k] = lift_at(&rivers, k, &framed, spacing_m);
+    find_lifts(&rivers, &framed, spacing_m, lifts.levels);
 
     /* The lifts are spread over the banks as the rivers' levels are. */
     water_reach reach = {0, 1.5f, 1, .largest_radius = (float)spacing_m};

@@ -109,7 +109,7 @@ static void prepare(eroding *e)
     FOR_EACH_INNER (at, p.frame, 4) {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
         vfloat softness =
-            vclamp(1.0f + 0.27f * vload(s.softness + at) + 0.0535f * vload(s.worn.exposure + at),
+            vclamp(1.0f + 0.21f * vload(s.softness + at) + 0.0535f * vload(s.worn.exposure + at),
                    0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
         vfloat unevenness = 1.0f + 0.4f * softness * vload(p.chance + at);

@@ -6,8 +6,8 @@
 static const wear_scale scales[] = {
 /* rounds force notch  memory jitter creep   warp   crags  beds   sharp  deep   summit patches */
     {7, 1.27f, 0.09f, 0.12f, 0.68f, 0.005f, 0.10f, 0.65f, 0.40f, 0.31f, 0.22f, 2.47f, 0.54f},
-    {5, 1.25f, 0.59f, 0.09f, 0.53f, 0.006f, 0.13f, 0.98f, 0.45f, 0.52f, 0.21f, 2.85f, 0.21f},
-    {5, 0.85f, 1.04f, 0.06f, 0.39f, 0.008f, 0.14f, 0.77f, 0.35f, 0.43f, 0.40f, 1.80f, 0.21f},
+    {5, 1.25f, 0.59f, 0.09f, 0.53f, 0.006f, 0.13f, 0.98f, 0.45f, 0.52f, 0.25f, 3.10f, 0.21f},
+    {5, 0.85f, 1.04f, 0.06f, 0.39f, 0.008f, 0.14f, 0.77f, 0.35f, 0.43f, 0.44f, 2.00f, 0.21f},
     {4, 0.33f, 0.89f, 0.06f, 0.21f, 0.008f, 0.09f, 0.44f, 0.15f, 0.28f, 0.49f, 0.57f, 0.21f},
     {4, 0.22f, 0.36f, 0.15f, 0.18f, 0.008f, 0.09f, 0.55f, 0.05f, 0.04f, 0.30f, 0.29f, 0.21f},
     {4, 0.15f, 1.00f, 0.27f, 0.17f, 0.010f, 0.05f, 0.60f, 0.30f, 0.02f, 0.33f, 0.10f, 0.25f},
@@ -29,6 +29,8 @@ wear_scale wear_scale_at(int steps, float largest_m, wear_dials dials)
     s.force *= dials.strength;
     s.notch *= dials.strength;
     s.jitter *= dials.strength;
+    s.deepening *= dials.strength;
+    s.sharpening *= dials.roughness;
     s.warp *= dials.roughness;
     s.crags *= dials.roughness;
     s.summits *= dials.roughness;
