@@ -93,13 +93,20 @@ static status check_foreground(const world *wd, work *w, int lod, const lookout 
     return STATUS_OK;
 }
 
-/* A map on which the world's relief is a few dozen samples high. */
+/* A map on which the world's relief is a few dozen samples high, and that holds a view. */
 static int map_lod(const world *wd)
 {
     interval reach = wd->recipe->layer_bounds;
     int lod = 2;
     while (lod < 8 && world_spacing(wd, lod) * 40 < reach.max - reach.min)
         lod++;
+
+    const variant *layers = wd->recipe->layers.items;
+    for (const variant *layer = layers; layer < layers + wd->recipe->layers.count; layer++) {
+        const layer_type *type = layer_type_of(layer);
+        while (type->sparseness_m && lod < MAX_LOD - 2 && world_spacing(wd, lod) * (MAP_REACH - SIGHT) < type->sparseness_m(layer->value))
+            lod++;
+    }
     return lod;
 }
 

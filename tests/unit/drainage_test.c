@@ -1,4 +1,4 @@
-/* tests/unit/drainage_test.c: the `drainage` layer in recipes other than the built-in ones. */
+/* tests/unit/drainage_test.c: the `drainage` layer, and what `landscape` shares with it. */
 #include <stdio.h>
 
 #include "tests/unit/measures.h"
@@ -36,7 +36,7 @@ static void assert_within(const surface *s, interval limits)
  */
 TEST(built_in_landscapes_stay_within_the_bounds_of_their_layers)
 {
-    static const char *const names[] = {"alpine", "islands", "canyons"};
+    static const char *const names[] = {"alpine", "islands", "canyons", "peaks", "gorges"};
     for (size_t r = 0; r < COUNT_OF(names); r++)
         for (int lod = 0; lod <= MAX_LOD; lod++) {
             const world *wd = with_seed(built_in_world(names[r]), (uint64_t)lod);
@@ -69,30 +69,32 @@ TEST(a_narrow_range_holds_the_ground_and_rivers_still_reach_the_sea)
         }
 }
 
-/* Each of the layer's parameters at its least, at its most, or left out. */
-static const world *extreme_world(void)
+/* Writes a layer with each of its numbers at its least, at its most, or left out. */
+static void write_extreme_layer(const char *type, char *text, size_t size)
 {
-    static const double spacings[] = {0.05, 1, 1000};
-    const schema *drainage =
-        world_of("{'layers': [{'type': 'drainage'}]}")->recipe->layers.items[0].schema;
-    char keys[1024] = "";
-    size_t length = 0;
-
-    for (size_t k = 0; k < drainage->field_count; k++) {
-        const field *f = &drainage->fields[k];
+    const schema *s = world_of("{'layers': [{'type': '%s'}]}", type)->recipe->layers.items[0].schema;
+    size_t length = (size_t)snprintf(text, size, "'type': '%s'", type);
+    for (const field *f = s->fields; f < s->fields + s->field_count; f++) {
         int64_t pick = random_between(0, 4);
-        if (pick < 4)
-            length += (size_t)snprintf(keys + length, sizeof keys - length, ", '%s': %.9g", f->name,
+        if (pick < 4 && f->type == FIELD_NUMBER)
+            length += (size_t)snprintf(text + length, size - length, ", '%s': %.9g", f->name,
                                        pick < 2 ? f->min : f->max);
     }
-    return world_of("{'spacing': %g, 'layers': [{'type': 'drainage'%s}, {'type': 'erosion'}]}",
-                    spacings[random_between(0, 2)], keys);
+}
+
+static const world *extreme_world(const char *first, const char *second)
+{
+    static const double spacings[] = {0.05, 1, 1000};
+    char lower[1024], upper[1024];
+    write_extreme_layer(first, lower, sizeof lower);
+    write_extreme_layer(second, upper, sizeof upper);
+    return world_of("{'spacing': %g, 'layers': [{%s}, {%s}]}", spacings[random_between(0, 2)], lower, upper);
 }
 
 TEST(extreme_parameters_give_finite_and_seamless_ground_within_the_range)
 {
-    for (int n = 0; n < 60; n++) {
-        const world *wd = extreme_world();
+    for (int n = 0; n < 160; n++) {
+        const world *wd = n < 60 ? extreme_world("drainage", "erosion") : extreme_world("landscape", "runoff");
         for (int lod = n % 4; lod <= MAX_LOD; lod += 4) {
             rect area = random_square(lod, 40);
             work_reset(test_work());

@@ -1,111 +1,141 @@
-/* tests/unit/landscape_test.c: the built-in landscapes are ones that water could have made. */
-#include "core/queries/spawn.h"
+/* tests/unit/landscape_test.c: the `landscape` layer holds its water, and follows a painting. */
+#include "core/surface/ground.h"
+#include <stdio.h>
 #include "tests/unit/measures.h"
+#include "tests/unit/pngs.h"
+#include "tests/unit/river_checks.h"
 
-#define MOST_HOLLOW 0.01
+#define SIDE 256
 
-static land_shares land_at(const char *recipe_name, int number, int lod)
+static bool in_disc(int i, int j, int x, int z, int radius)
 {
-    place p = land_place(built_in_world(recipe_name), number);
-    return measure_land(p.world, lod, p.x_m, p.z_m);
+    return (i - x) * (i - x) + (j - z) * (j - z) < radius * radius;
 }
 
-TEST(alpine_drains_and_has_few_lakes)
+/* An island with a bay, an inland sea, and an islet. It reaches the picture's east border. */
+static bool is_land(int i, int j)
 {
-    for (int number = 0; number < PLACES; number++) {
-        land_shares shares = land_at("alpine", number, 5);
-        assert_between(shares.hollow, 0, MOST_HOLLOW);
-        assert_between(shares.lake, 0, 0.05);
-    }
+    bool main = in_disc(i, j, 120, 120, 100) || (i > 200 && j > 100 && j < 150);
+    return (main && !in_disc(i, j, 150, 215, 35) && !in_disc(i, j, 160, 90, 22)) ||
+           in_disc(i, j, 25, 230, 14);
 }
 
-TEST(hills_fail_that_measure)
+static bool is_range(int i, int j)
 {
-    for (int number = 0; number < 3; number++)
-        assert_between(land_at("hills", number, 5).hollow, MOST_HOLLOW, 1);
+    return i > 55 && i < 95 && j > 60 && j < 180;
 }
 
-TEST(a_third_of_alpine_is_gentle_underfoot)
+static unsigned sketch(int i, int j, int channel_index)
 {
-    for (uint64_t seed = 1; seed <= 3; seed++) {
-        const world *wd = with_seed(built_in_world("alpine"), seed);
-        double dry = 0, gentle = 0;
-        for (int n = 0; n < 120; n++) {
-            work_reset(test_work());
-            surface s = fill(wd, random_square(0, 16), SURFACE_NORMALS);
-            FOR_EACH_SAMPLE (at, s.area) {
-                dry += !!isnan(s.water[at]);
-                gentle += isnan(s.water[at]) && s.normal[1][at] > 0.9659f;
-            }
+    return 255 * (channel_index == 0 ? is_range(i, j) : is_land(i, j));
+}
+
+static const char *painted_recipe(double pixel_size, const char *keys)
+{
+    const char *uri = png_data_uri((png_plan){SIDE, SIDE, PNG_COLOR_TYPE_RGB, 8, sketch});
+    buffer *text = test_buffer();
+    buffer_printf(text,
+                  "{'maps': {'coast': {'image': '%s', 'channel': 'green', 'pixel_size': %g},"
+                  "'ranges': {'image': '%s', 'channel': 'red', 'pixel_size': %g}}, 'layers': ["
+                  "{'type': 'landscape', 'land_map': 'coast', 'mountain_map': 'ranges'%s},"
+                  "{'type': 'runoff'}]}%c",
+                  uri, pixel_size, uri, pixel_size, keys, 0);
+    return (const char *)text->bytes;
+}
+
+/* Pixels are 2 to the power of `lod` metres wide, so that each is one sample. */
+static void assert_follows_the_sketch(int lod, uint64_t seed)
+{
+    const world *wd = with_seed(world_of("%s", painted_recipe(1 << lod, "")), seed);
+    work_reset(test_work());
+    surface s = fill(wd, (rect){lod, 0, 0, SIDE, SIDE}, SURFACE_WATER);
+    double agreed = 0, heights[2] = {0}, counts[2] = {0};
+    for (int j = 0; j < SIDE; j++)
+        for (int i = 0; i < SIDE; i++) {
+            float height = s.height[rect_index(s.area, i, j)];
+            agreed += (height > 0) == is_land(i, j);
+            heights[is_range(i, j)] += is_land(i, j) * height;
+            counts[is_range(i, j)] += is_land(i, j);
         }
-        assert_between(gentle / dry, 1.0 / 3, 0.85);
-    }
+    printf("%g %g\n", agreed / (SIDE * SIDE), heights[1] / counts[1] / (heights[0] / counts[0]));
+    assert_between(agreed / (SIDE * SIDE), 0.95, 0.999);
+    assert_between(heights[1] / counts[1], 2.5 * heights[0] / counts[0], INFINITY);
+    assert_true(s.water[rect_index(s.area, 160, 90)] == 0);
+    assert_true(s.height[rect_index(s.area, 25, 230)] > 0);
 }
 
-TEST(alpine_has_no_grain)
+TEST(an_island_and_a_continent_follow_their_sketch)
 {
-    const world *wd = built_in_world("alpine");
-    for (int lod = 0; lod <= 8; lod++)
-        assert_between(measure_grain(with_seed(wd, (uint64_t)lod % 3), lod), 0, 0.12);
+    for (uint64_t seed = 0; seed < 4; seed++)
+        for (int lod = 4; lod <= 11; lod += 1 + lod % 3)
+            assert_follows_the_sketch(lod, seed);
 }
 
-TEST(nothing_pops_between_the_lods_of_alpine)
+TEST(painted_rivers_reach_the_sea)
 {
-    for (int number = 0; number < PLACES; number++) {
-        place p = land_place(built_in_world("alpine"), number);
-        for (int lod = 1; lod <= MAX_LOD; lod++) {
-            double spacing_m = world_spacing(p.world, lod);
-            rect centre = {lod, (int64_t)(p.x_m / spacing_m), (int64_t)(p.z_m / spacing_m), 1, 1};
-            assert_between(measure_popping(p.world, rect_grown(centre, 64)), 0, 0.01);
+    for (int pixel_size = 16; pixel_size <= 1600; pixel_size *= 10) {
+        const world *wd = world_of("%s", painted_recipe(pixel_size, ""));
+        for (uint64_t seed = 0; seed < 4; seed++) {
+            place p = {with_seed(wd, seed), 120 * pixel_size, (90 + 20 * (int)seed) * pixel_size};
+            assert_between(follow_to_its_end(p.world, river_near(p)), 1, 1e6);
         }
     }
 }
 
-/* How far above the eye the skyline stands, looking ahead, and whether water lies that way. */
-static float skyline_m(const world *wd, const spawn_point *spawn, bool *sees_water)
+TEST(the_sea_bed_has_no_step_at_the_border_of_a_painting)
 {
-    const int lod = 3;
-    double spacing_m = world_spacing(wd, lod);
-    float steepest = -INFINITY, skyline = 0;
+    const world *wd = world_of("%s", painted_recipe(200, ""));
+    surface s = fill(wd, (rect){7, -40, 190, 70, 1}, SURFACE_HEIGHT);
+    for (int i = 0; i < s.area.width - 1; i++)
+        assert_near(s.height[i], s.height[i + 1], 4);
+    assert_between(height_at(wd, 0, 100000000, 0), -200, -150);
+}
 
-    for (int step = 0; step <= log(8000 / (4 * spacing_m)) / log(1.06); step++) {
-        double way = 4 * spacing_m * pow(1.06, step);
+TEST(a_painting_that_does_not_fit_its_valleys_is_refused)
+{
+    assert_refused(painted_recipe(1000, ", 'valley_spacing': 256"), "at most 256 times");
+    assert_refused(painted_recipe(1, ""), "at least 4 times");
+    assert_refused("{'layers': [{'type': 'landscape', 'land_map': 'coast'}]}", "land_map");
+    assert_refused("{'layers': [{'type': 'noise'}, {'type': 'landscape'}]}", "must come first");
+}
+
+/* Visits confluences, mouths and lake shores, which is where banks are hardest to keep. */
+TEST(no_water_stands_over_a_dry_bank)
+{
+    for (int number = 0; number < 2 * PLACES; number++) {
+        place p = land_place(built_in_world(number < PLACES ? "peaks" : "gorges"), number % PLACES);
+        water_list waters;
         work_reset(test_work());
-        surface s =
-            fill(wd,
-                 (rect){lod, llround((spawn->position[0] + way * spawn->facing[0]) / spacing_m),
-                        llround((spawn->position[2] + way * spawn->facing[1]) / spacing_m), 1, 1},
-                 SURFACE_WATER);
-        float rise =
-            (isnan(s.water[0]) ? s.height[0] : s.water[0]) - (float)(spawn->position[1] + 2);
-        if (rise / (float)way >= steepest) {
-            steepest = rise / (float)way;
-            skyline = MAX(skyline, rise);
-            *sees_water |= !isnan(s.water[0]);
+        assert_ok(ground_waters(p.world, test_work(), rect_grown(tile_at(p.world, 4, p.x_m, p.z_m), 500), &waters));
+        int visited = 0;
+        for (const water_point *a = waters.points; a < waters.points + waters.count; a++) {
+            if (a->role == WATER_FLOWS || a->role == WATER_GOES_ON)
+                continue;
+            size_t saved = scratch_save(test_work());
+            double aside_m = a->role == WATER_LAKE ? 0.7 * a->radius : 0;
+            rect centre = {0, llround(a->x + aside_m), llround(a->z), 1, 1};
+            surface s = fill(p.world, rect_grown(centre, 60), SURFACE_WATER);
+            assert_between(greatest_overhang(&s), 0, 0.3);
+            scratch_restore(test_work(), saved);
+            visited++;
         }
+        assert_between(visited, 1, INFINITY);
     }
-    return skyline;
 }
 
-TEST(every_spawn_is_dry_and_gentle_and_has_a_view)
+/* The share of land that is nearly level, among mountains. */
+static double floors_with(const char *keys)
 {
-    for (const embedded_file *file = built_in_recipes; file->name; file++)
-        for (uint64_t seed = 0; seed < 8; seed++) {
-            const world *wd = with_seed(built_in_world(file->name), seed);
-            spawn_point spawn;
-            work_reset(test_work());
-            assert_ok(spawn_find(wd, test_work(), &spawn));
+    const world *wd = world_of("{'layers': [{'type': 'landscape', 'mountains': 1, 'land': 0.98, 'lakes': 0, %s}]}", keys);
+    work_reset(test_work());
+    surface s = fill(wd, (rect){7, 0, 0, 400, 400}, SURFACE_NORMALS);
+    double level = 0;
+    FOR_EACH_SAMPLE (at, s.area)
+        level += s.normal[1][at] > 0.995f;
+    return level / (400 * 400);
+}
 
-            surface s = fill(wd,
-                             (rect){0, llround(spawn.position[0] / wd->recipe->spacing),
-                                    llround(spawn.position[2] / wd->recipe->spacing), 1, 1},
-                             SURFACE_NORMALS);
-            assert_true(isnan(s.water[0]));
-            assert_near(spawn.position[1], s.height[0], 0);
-            assert_between(s.normal[1][0], 0.9659, 1);
-
-            bool sees_water = false;
-            float share = skyline_m(wd, &spawn, &sees_water) / wd->recipe->layer_bounds.max;
-            assert_between(share, sees_water ? 0.02 : 0.05, 1);
-        }
+TEST(glaciers_leave_troughs_with_level_floors)
+{
+    assert_between(floors_with("'glaciers': 1"), 1.5 * floors_with("'glaciers': 0"), 1);
 }

@@ -4,7 +4,7 @@
 #include "core/surface/ground.h"
 #include "tests/unit/river_checks.h"
 
-static const char *const recipes[] = {"alpine", "islands", "canyons"};
+static const char *const recipes[] = {"alpine", "islands", "canyons", "peaks", "gorges"};
 
 static void for_each_place(void (*check)(place p))
 {

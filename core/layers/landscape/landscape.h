@@ -50,6 +50,9 @@ enum {
 
 #define WIDEST_FLOOR 0.5f /* Each side of a river, in the trunks' cells. */
 
+/* A shorter mountain stream has not cut its valley to its whole depth. In the same cells. */
+#define FULL_LENGTH 0.53f
+
 /* Of a valley's sides, before gullies steepen them. Works on floats and on vectors. */
 #define WALL_SLOPE(steepness, ice) ((steepness) * (0.62f + 0.33f * (ice)))
 

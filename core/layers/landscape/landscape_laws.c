@@ -50,7 +50,7 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
     float incision = landscape_of(d)->incision, mountains = mountain_share(d, n->steepness);
     float cut_down = 1 + length / d->trunk_m * (1.0f / 12 + 1.5f * incision * incision);
     float flattened = 1 - 0.65f * ice_of(n) * (1 - maturity(d, length, 1));
-    float concave = SPRING_FALL * lerp(0.55f, 1, mountains) * flattened / cut_down *
+    float concave = SPRING_FALL * lerp(1.4f, 1, mountains) * flattened / cut_down *
                     (relative_fall(d, length + run) - relative_fall(d, length));
     return n->steepness * ((1 - incision) * UPLIFT * mountains * run + concave);
 }
@@ -115,9 +115,9 @@ static bool holds_tarn(const drainage *d, const node *above, const node *below, 
                        float chance)
 {
     return below->kind == NODE_LAND && above->length < d->trunk_m &&
-           above->length > 0.15f * d->trunk_m && run < d->trunk_m * 0.6f &&
+           above->length + run / 2 > FULL_LENGTH * d->trunk_m && run < d->trunk_m * 0.6f &&
            !is_tributary(above, below, run) && above->height - below->height < 0.15f * run &&
-           chance < d->params->lakes * 0.8f * ice_of(above);
+           chance < d->params->lakes * 1.2f * ice_of(above);
 }
 
 /* A lake runs on down its valley. Otherwise the node takes about its natural share of the fall. */

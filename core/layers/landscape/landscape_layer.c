@@ -157,6 +157,11 @@ static float landscape_finest_m(const void *params)
     return ((const drainage_params *)params)->valley_spacing / 4;
 }
 
+static float landscape_sparseness_m(const void *params)
+{
+    return ((const drainage_params *)params)->valley_spacing * 0.75f;
+}
+
 const layer_type landscape_layer = {
     {"landscape",
      "Continents, rivers, lakes and the valleys around them, by the seed or after a painting. It "
@@ -168,4 +173,5 @@ const layer_type landscape_layer = {
     .fill = fill_landscape,
     .waters = find_waters,
     .finest_m = landscape_finest_m,
+    .sparseness_m = landscape_sparseness_m,
 };

@@ -9,8 +9,7 @@
 #define LEAST_REACH 0.7f /* Of a valley's sides, beyond its floor. */
 #define MOST_REACH 0.85f
 #define FAN_REACH 0.2f
-#define HEAD_LENGTH 0.17f /* A shorter stream leaves its hillside to `runoff`, */
-#define FULL_LENGTH 0.53f /* and a mountain stream has not cut its whole depth before this. */
+#define HEAD_LENGTH 0.17f /* A shorter stream leaves its hillside to `runoff`. */
 #define LEAST_FAN_LENGTH 0.4f
 #define TERRACE_HEIGHT 0.004f
 #define CIRQUE_RADIUS 0.03f
@@ -24,21 +23,20 @@ static float head_length(const drainage *d)
     return HEAD_LENGTH * d->trunk_m * (1 - 0.5f * landscape_of(d)->incision);
 }
 
-/* How far above its stream a short, dry valley lies. At their full depth, such valleys would chop
- * every ridge into knobs. */
-static float uncut_depth(const drainage *d, const valley_section *s)
-{
-    float full_length = FULL_LENGTH * d->trunk_m * mountain_share(d, s->steepness);
-    float lacking = MIN(full_length, d->params->spring) - MAX(s->length, head_length(d));
-    return 0.48f * s->steepness * MAX(0, lacking);
-}
-
 /* Of the floor above a stream that has sunk into it. It is least for the great rivers. */
 static float terrace_height(const drainage *d, float level, const valley_section *s)
 {
-    float grown = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
-    return MIN(TERRACE_HEIGHT * d->trunk_m * (1 - 0.8f * maturity(d, s->length, 4)) * grown,
-               0.4f * (level - d->world->recipe->sea_level));
+    float share = (1 - 0.8f * maturity(d, s->length, 4)) * lerp(0.4f, 1, mountain_share(d, s->steepness));
+    return MIN(TERRACE_HEIGHT * d->trunk_m * share, 0.4f * (level - d->world->recipe->sea_level));
+}
+
+/* How far above its stream a short, dry valley lies. At their full depth, such valleys would chop
+ * every ridge into knobs. Nor may it end behind the terrace of the river that it joins. */
+static float uncut_depth(const drainage *d, float level, const valley_section *s)
+{
+    float full_length = FULL_LENGTH * d->trunk_m * mountain_share(d, s->steepness);
+    float lacking = MIN(full_length, d->params->spring) - MAX(s->length, head_length(d));
+    return MAX(0.48f * s->steepness * lacking, terrace_height(d, level, s) * smoothstep(4 - 4 * s->length / d->params->spring));
 }
 
 static void set_end(const drainage *d, valley *v, int end, float level, const valley_section *s)
@@ -48,8 +46,9 @@ static void set_end(const drainage *d, valley *v, int end, float level, const va
     float floor = s->floor + cirque * dry;
     float trough = MAX(trough_radius(d, s->length, s->ice),
                        PLAIN_TROUGH * d->trunk_m * (1 - mountain_share(d, s->steepness)));
-    v->level[end] = level + (FREEBOARD_M + terrace_height(d, level, s)) * dry;
-    v->uncut[end] = uncut_depth(d, s) * dry;
+    float sunk = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
+    v->level[end] = level + (FREEBOARD_M + terrace_height(d, level, s) * sunk) * dry;
+    v->uncut[end] = uncut_depth(d, level, s) * dry;
     v->trough[end] = trough;
     v->brink[end] = sqrtf(floor * floor + trough * trough);
 }

@@ -33,6 +33,7 @@
 #define MOST_BEND 0.5f
 
 #define STEEPEST 1.2f
+#define CLIFF 1.5f /* Steeper ground keeps its slope, and lends none to the ground above it. */
 #define REPOSE 0.6f /* The slope at which scree rests. */
 
 typedef struct {
@@ -91,7 +92,7 @@ static void prepare(eroding *e)
     const erode_step s = *e->step;
     const eroding p = *e;
     size_t stride = rect_stride(p.frame);
-    float *slopes = p.spare[0], *white = p.spare[1];
+    float *slopes = p.spare[0], *white = p.spare[1], *hillsides = p.spare[2];
 
     for (int j = 0; j < p.frame.height; j++) {
         vuint row = row_key(p.frame, j, s.seed);
@@ -102,9 +103,11 @@ static void prepare(eroding *e)
     FOR_EACH_INNER (at, p.frame, 2) {
         const float *h = p.inherited + at;
         vfloat x = vload(h + 1) - vload(h - 1), z = vload(h + stride) - vload(h - stride);
-        vstore(slopes + at, vsqrt(x * x + z * z) * 0.5f);
+        vfloat slope = vsqrt(x * x + z * z) * 0.5f;
+        vstore(slopes + at, slope);
+        vstore(hillsides + at, vmax(vmin(slope, 2 * CLIFF - slope), vall(0)));
     }
-    blur(p.frame, e->margin = 4, 2, slopes, p.steepness);
+    blur(p.frame, e->margin = 4, 2, hillsides, p.steepness);
 
     FOR_EACH_INNER (at, p.frame, 4) {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
@@ -115,7 +118,8 @@ static void prepare(eroding *e)
         vfloat unevenness = 1.0f + 0.4f * softness * vload(p.chance + at);
         vstore(p.softness + at, softness);
         vstore(p.height + at, vload(p.start + at) + bump);
-        vstore(p.steepness + at, vlerp(around, slope, vall(s.scale.memory)) * unevenness);
+        vfloat memory = vclamp(slope - CLIFF, s.scale.memory, 1);
+        vstore(p.steepness + at, vlerp(around, slope, memory) * unevenness);
     }
 }
 
@@ -244,7 +248,7 @@ static void finish(const eroding *e)
     float per_m = 1 / s.spacing_m;
 
     FOR_EACH_INNER (at, p.frame, p.margin)
-        vstore(drift + at, vload(p.height + at) - vload(p.start + at));
+        vstore(drift + at, vclamp(vload(p.height + at) - vload(p.start + at), -2 * MOST_CHANGE, 2 * MOST_CHANGE));
     blur(p.frame, p.margin + 1, 1, drift, between);
     blur(p.frame, p.margin + 3, 2, between, drift);
     blur(p.frame, p.margin + 1, 1, p.height, between);
@@ -264,7 +268,10 @@ static void finish(const eroding *e)
             ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * outcrop_at(&s, at, rugged, side);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
                        vsmoothstep(bulge * 1.8f) * chance * s.scale.summits;
-        vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening;
+        crest *= vmin(4.0f * (STEEPEST - side.slope), vall(1)); /* A cliff's edge is no crest. */
+        
+/* On gentle ground a deepened hollow would not drain, so there it silts up. */
+vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening * vclamp(5.0f * side.slope - 0.6f, -0.3f, 1);
 
         /* Taken back from a stream too, the drift would dam it. */
         vfloat undone =
