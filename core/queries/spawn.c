@@ -104,7 +104,8 @@ static int map_lod(const world *wd)
     const variant *layers = wd->recipe->layers.items;
     for (const variant *layer = layers; layer < layers + wd->recipe->layers.count; layer++) {
         const layer_type *type = layer_type_of(layer);
-        while (type->sparseness_m && lod < MAX_LOD - 2 && world_spacing(wd, lod) * (MAP_REACH - SIGHT) < type->sparseness_m(layer->value))
+        while (type->sparseness_m && lod < MAX_LOD - 2 &&
+               world_spacing(wd, lod) * (MAP_REACH - SIGHT) < type->sparseness_m(layer->value))
             lod++;
     }
     return lod;

@@ -35,6 +35,7 @@ test('every example recipe passes `terraind check`, and makes a mesh', async (t)
     'island.png',
     encodeGreyPng(16, 16, (i, j) => 256 * i * j),
   );
+  save(daemon.recipes, 'sketch.png', readFileSync(join(ROOT, 'docs/examples/sketch.png')));
   const survey = '-q -ot Int16 -scale 0 65535 300 900 -a_srs EPSG:32632 -a_ullr 500000 5200000 500480 5199520';
   execFileSync('gdal_translate', [...survey.split(' '), 'island.png', 'dem.tif'], { cwd: daemon.recipes });
 

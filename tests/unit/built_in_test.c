@@ -1,6 +1,5 @@
 /* tests/unit/built_in_test.c: the built-in landscapes are ones that water could have made. */
 #include "core/queries/spawn.h"
-#include <stdio.h>
 #include "tests/unit/measures.h"
 
 #define MOST_HOLLOW 0.01
@@ -97,7 +96,6 @@ TEST(little_pops_on_the_summits_and_at_the_spawns_of_peaks)
         int64_t i = map.area.x + (int64_t)(top % stride), j = map.area.z + (int64_t)(top / stride);
         at_summits += count_popping_lods(wd, 512.0 * (double)i, 512.0 * (double)j);
     }
-    printf("%d %d\n", at_summits, at_spawns);
     assert_between(at_summits / (12.0 * seeds), 0, 0.05);
     assert_between(at_spawns / (12.0 * seeds), 0, 0.05);
 }
@@ -107,7 +105,9 @@ TEST(gorges_is_a_level_plateau_with_deep_cuts)
     for (int number = 0; number < 3; number++) {
         place p = land_place(built_in_world("gorges"), number);
         work_reset(test_work());
-        surface s = fill(p.world, rect_grown((rect){7, (int64_t)p.x_m / 128, (int64_t)p.z_m / 128, 1, 1}, 200), SURFACE_HEIGHT);
+        surface s = fill(
+            p.world, rect_grown((rect){7, (int64_t)p.x_m / 128, (int64_t)p.z_m / 128, 1, 1}, 200),
+            SURFACE_HEIGHT);
         double dry = 0, plateau = 0, deep = 0;
         FOR_EACH_SAMPLE (at, s.area) {
             dry += s.height[at] > 0;
@@ -165,6 +165,7 @@ TEST(every_spawn_is_dry_and_gentle_and_has_a_view)
 
             bool sees_water = false;
             float share = skyline_m(wd, &spawn, &sees_water) / wd->recipe->layer_bounds.max;
-            assert_between(share, sees_water ? 0.02 : 0.05, 1);
+            assert_that(share >= (sees_water ? 0.02 : 0.05), "%s with seed %d has no view",
+                        file->name, (int)seed);
         }
 }

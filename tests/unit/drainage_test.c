@@ -72,7 +72,8 @@ TEST(a_narrow_range_holds_the_ground_and_rivers_still_reach_the_sea)
 /* Writes a layer with each of its numbers at its least, at its most, or left out. */
 static void write_extreme_layer(const char *type, char *text, size_t size)
 {
-    const schema *s = world_of("{'layers': [{'type': '%s'}]}", type)->recipe->layers.items[0].schema;
+    const schema *s =
+        world_of("{'layers': [{'type': '%s'}]}", type)->recipe->layers.items[0].schema;
     size_t length = (size_t)snprintf(text, size, "'type': '%s'", type);
     for (const field *f = s->fields; f < s->fields + s->field_count; f++) {
         int64_t pick = random_between(0, 4);
@@ -82,19 +83,23 @@ static void write_extreme_layer(const char *type, char *text, size_t size)
     }
 }
 
+/* Without a second layer, it has the usual `erosion`. */
 static const world *extreme_world(const char *first, const char *second)
 {
     static const double spacings[] = {0.05, 1, 1000};
-    char lower[1024], upper[1024];
+    char lower[1024], upper[1024] = "'type': 'erosion'";
     write_extreme_layer(first, lower, sizeof lower);
-    write_extreme_layer(second, upper, sizeof upper);
-    return world_of("{'spacing': %g, 'layers': [{%s}, {%s}]}", spacings[random_between(0, 2)], lower, upper);
+    if (second)
+        write_extreme_layer(second, upper, sizeof upper);
+    return world_of("{'spacing': %g, 'layers': [{%s}, {%s}]}", spacings[random_between(0, 2)],
+                    lower, upper);
 }
 
 TEST(extreme_parameters_give_finite_and_seamless_ground_within_the_range)
 {
     for (int n = 0; n < 160; n++) {
-        const world *wd = n < 60 ? extreme_world("drainage", "erosion") : extreme_world("landscape", "runoff");
+        const world *wd =
+            n < 60 ? extreme_world("drainage", NULL) : extreme_world("landscape", "runoff");
         for (int lod = n % 4; lod <= MAX_LOD; lod += 4) {
             rect area = random_square(lod, 40);
             work_reset(test_work());

@@ -23,7 +23,8 @@ static size_t nearest_sample(const world *wd, rect area, double x_m, double z_m)
 
 river_point river_near(place p)
 {
-    for (;; p.x_m -= 1000) {
+    for (int tries = 0;; tries++, p.x_m -= 1000) {
+        assert_between(tries, 0, 2000);
         work_reset(test_work());
         river_lines wide = lines_of(p.world, tile_at(p.world, 2, p.x_m, p.z_m));
         if (!wide.count)

@@ -100,7 +100,8 @@ static bool segments_cross(const river_point *a, const river_point *b)
     return side_of(a, b) * side_of(a, b + 1) < -1e-9 && side_of(b, a) * side_of(b, a + 1) < -1e-9;
 }
 
-static void check_crossings(place p)
+/* Returns how many segments it tried. */
+static size_t check_crossings(place p)
 {
     size_t segments = 0;
     for (int t = 0; t < 900; t++) {
@@ -114,12 +115,17 @@ static void check_crossings(place p)
                             a->x, a->z);
         }
     }
-    assert_between((double)segments, 1000, INFINITY);
+    return segments;
 }
 
 TEST(no_river_crosses_another_or_itself)
 {
-    for_each_place(check_crossings);
+    for (size_t r = 0; r < COUNT_OF(recipes); r++) {
+        size_t segments = 0;
+        for (int number = 0; number < (r == 0 ? PLACES : PLACES / 2); number++)
+            segments += check_crossings(land_place(built_in_world(recipes[r]), number));
+        assert_between((double)segments, 3000, INFINITY);
+    }
 }
 
 TEST(rivers_are_wet_all_along_and_lie_below_their_banks)

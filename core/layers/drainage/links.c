@@ -142,7 +142,8 @@ void link_shape(river_link *out, const drainage *d, const lattice *nodes, spot s
     if (!goes_on) {
         out->down.radius = out->up.radius;
         out->down.section = out->up.section;
-        out->down.section.length += out->run;
+        out->down.section.length =
+            MIN(out->up.section.length + out->run, below == NODE_LAND ? foot->length : INFINITY);
         out->down.section.lake = below != NODE_LAND;
     }
     if (steps == 1)

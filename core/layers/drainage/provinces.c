@@ -7,8 +7,9 @@
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/territory.h"
 
-#define COAST_CELLS 2 /* Around a province: the sea that it drains to, and that sea's neighbours. \
-                       */
+#define COAST_CELLS                                                               \
+    2 /* Around a province: the sea that it drains to, and that sea's neighbours. \
+       */
 #define PASSES 2
 
 /* How far one straightening moves a great river's node towards each neighbour on that river. At a

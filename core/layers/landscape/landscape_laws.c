@@ -4,8 +4,9 @@
 #include "core/layers/landscape/survey.h"
 
 /* Slopes, as shares of the hillsides'. */
-#define UPLIFT 0.025f /* That even the greatest river keeps, so that floors climb into a range. */
-#define SPRING_FALL 0.385f /* At a source. It lessens downstream. */
+#define UPLIFT 0.0235f   /* That even the greatest river keeps, so that floors climb into a range. \
+                          */
+#define SPRING_FALL 0.4f /* At a source. It lessens downstream. */
 #define FAN_SLOPE 0.08f
 
 #define LARGER 1.7f /* A river is a tributary of one that is this many times as long. */
@@ -16,8 +17,9 @@
 #define NARROWEST_LAKE 0.025f
 #define LEAST_LAKE_RIVER 1.8f
 
-#define DIVIDE_SAG 0.04f /* How far a source may lie below the nodes it stands between, in cells. \
-                          */
+#define DIVIDE_SAG                                                                 \
+    0.04f /* How far a source may lie below the nodes it stands between, in cells. \
+           */
 
 static float ice_of(const node *n)
 {
@@ -50,7 +52,7 @@ static float natural_fall(const drainage *d, const node *n, float length, float 
     float incision = landscape_of(d)->incision, mountains = mountain_share(d, n->steepness);
     float cut_down = 1 + length / d->trunk_m * (1.0f / 12 + 1.5f * incision * incision);
     float flattened = 1 - 0.65f * ice_of(n) * (1 - maturity(d, length, 1));
-    float concave = SPRING_FALL * lerp(1.4f, 1, mountains) * flattened / cut_down *
+    float concave = SPRING_FALL * lerp(0.9f, 1, mountains) * flattened / cut_down *
                     (relative_fall(d, length + run) - relative_fall(d, length));
     return n->steepness * ((1 - incision) * UPLIFT * mountains * run + concave);
 }
@@ -210,8 +212,10 @@ static node narrowed(const drainage *d, const lattice *fine, spot s)
     float room = is_last ? 0.8f * run_to(fine, s, down_from(fine, s)) : INFINITY;
     FOR_EACH_DIRECTION (direction) {
         int next = turned(direction, 1);
-        if (MIN(node_beside(fine, s, direction)->height, node_beside(fine, s, next)->height) < n.height)
-            room = MIN(room, 0.6f * distance_to_edge(offset_to(fine, s, direction), offset_to(fine, s, next)));
+        if (MIN(node_beside(fine, s, direction)->height, node_beside(fine, s, next)->height) <
+            n.height)
+            room = MIN(room, 0.6f * distance_to_edge(offset_to(fine, s, direction),
+                                                     offset_to(fine, s, next)));
     }
     float widest = (room - lake_reach(d, 0)) * (1 - MOST_STRETCH);
     int turn = (node_below(fine, s)->down - n.down + DIRECTIONS) % DIRECTIONS;

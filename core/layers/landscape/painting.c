@@ -22,7 +22,8 @@ static float finest_m(const drainage *d)
 void painting_fit(drainage *d)
 {
     layer_extent map = placed_image_extent(land_image(d), 0);
-    double half_m = map.side_m * (0.5 + MOST_STRAY), per_cell = 1 / world_spacing(d->world, d->trunk_lod);
+    double half_m = map.side_m * (0.5 + MOST_STRAY),
+           per_cell = 1 / world_spacing(d->world, d->trunk_lod);
     rect cells = rect_between(
         0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
         floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));

@@ -56,7 +56,8 @@ static float ground_under(const strata *s, double spacing_m, const water_point *
 }
 
 /* How far the ground at point k must rise to be its bank. `grown` is 0 at a spring, and then 1. */
-static float lift_at(const water_list *rivers, size_t k, float grown, const strata *s, double spacing_m)
+static float lift_at(const water_list *rivers, size_t k, float grown, const strata *s,
+                     double spacing_m)
 {
     float level = rivers->levels[k], spacing = (float)spacing_m;
     float least = level + FREEBOARD_M - ground_under(s, spacing_m, &rivers->points[k]);

@@ -26,7 +26,8 @@ static float head_length(const drainage *d)
 /* Of the floor above a stream that has sunk into it. It is least for the great rivers. */
 static float terrace_height(const drainage *d, float level, const valley_section *s)
 {
-    float share = (1 - 0.8f * maturity(d, s->length, 4)) * lerp(0.4f, 1, mountain_share(d, s->steepness));
+    float share =
+        (1 - 0.8f * maturity(d, s->length, 4)) * lerp(0.4f, 1, mountain_share(d, s->steepness));
     return MIN(TERRACE_HEIGHT * d->trunk_m * share, 0.4f * (level - d->world->recipe->sea_level));
 }
 
@@ -36,7 +37,8 @@ static float uncut_depth(const drainage *d, float level, const valley_section *s
 {
     float full_length = FULL_LENGTH * d->trunk_m * mountain_share(d, s->steepness);
     float lacking = MIN(full_length, d->params->spring) - MAX(s->length, head_length(d));
-    return MAX(0.48f * s->steepness * lacking, terrace_height(d, level, s) * smoothstep(4 - 4 * s->length / d->params->spring));
+    return MAX(0.44f * s->steepness * mountain_share(d, s->steepness) * lacking,
+               terrace_height(d, level, s) * smoothstep(4 - 4 * s->length / d->params->spring));
 }
 
 static void set_end(const drainage *d, valley *v, int end, float level, const valley_section *s)

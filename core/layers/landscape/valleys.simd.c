@@ -12,9 +12,9 @@
 #define BLUFF_HEIGHT 0.13f /* Times the steepness. */
 #define BLUFF_WIDTH 0.05f
 #define RIM_HEIGHT 0.002f
-#define UPLAND_HEIGHT 1.1f  /* Times the steepness. */
-#define TALLEST_RIDGE 0.88f /* Times the slope of the walls. */
-#define KNOLL_HEIGHT 0.009f /* So is this. */
+#define UPLAND_HEIGHT 1.1f   /* Times the steepness. */
+#define TALLEST_RIDGE 0.8f   /* Times the slope of the walls. */
+#define KNOLL_HEIGHT 0.0105f /* So is this. */
 #define SHORE_PLAY 0.02f
 
 void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
@@ -134,7 +134,8 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +
                        SEA_BED(d, offshore);
 
-        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (KNOLL_HEIGHT * d->trunk_m);
+        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (KNOLL_HEIGHT * d->trunk_m) *
+                        vmin(slope * 2.0f, vall(1));
         vfloat rock = vload(p->strata.bedrock + at) + knolls;
 
         /* A wide divide would tower over all the ridges around it. */

@@ -14,7 +14,7 @@
 /* Flows, in samples. */
 #define GULLY_FLOW 10.0f
 #define STREAM_FLOW 150.0f
-#define UNDAMMED_FLOW 22.6f
+#define UNDAMMED_FLOW 25.0f
 #define MOST_FLOW 1000
 
 /* On most ground, the share of the force that flow leaves unspent. It neither steepens nor eases.
@@ -33,7 +33,7 @@
 #define MOST_BEND 0.5f
 
 #define STEEPEST 1.2f
-#define CLIFF 1.5f /* Steeper ground keeps its slope, and lends none to the ground above it. */
+#define CLIFF 1.5f  /* Steeper ground keeps its slope, and lends none to the ground above it. */
 #define REPOSE 0.6f /* The slope at which scree rests. */
 
 typedef struct {
@@ -112,7 +112,7 @@ static void prepare(eroding *e)
     FOR_EACH_INNER (at, p.frame, 4) {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
         vfloat softness =
-            vclamp(1.0f + 0.21f * vload(s.softness + at) + 0.0535f * vload(s.worn.exposure + at),
+            vclamp(1.0f + 0.225f * vload(s.softness + at) + 0.0535f * vload(s.worn.exposure + at),
                    0.15f, 1.8f);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
         vfloat unevenness = 1.0f + 0.4f * softness * vload(p.chance + at);
@@ -168,9 +168,13 @@ static void flow_once(eroding *e)
         vfloat steeper = scale.force * (GULLY_FLOW / (flow + GULLY_FLOW) - NEUTRAL_FORCE) -
                          scale.notch * flow / (flow + STREAM_FLOW);
         vfloat steepness = vload(p.steepness + at);
-        vfloat allowed =
-            steepness * vmax(1.0f + vload(p.softness + at) * steeper, vall(LEAST_STEEPNESS));
-        vfloat creep = scale.creep * vmax(1.0f - 2.2f * steepness, vall(0.1f));
+
+        /* Gentle ground cuts less and creeps more, or it would fill with hollows. */
+        vfloat least = vmax(0.55f - steepness, vall(LEAST_STEEPNESS));
+        vfloat allowed = steepness * vmax(1.0f + vload(p.softness + at) * steeper, least);
+        vfloat creep =
+            scale.creep *
+            vmax(vmax(1.0f - 2.2f * steepness, 4.0f * (1.0f - 4.0f * steepness)), vall(0.1f));
         vstore(flows + at, flow);
         vstore(next + at, h + RELAXATION * (allowed - vload(slopes + at)) + rises * creep);
     }
@@ -248,7 +252,8 @@ static void finish(const eroding *e)
     float per_m = 1 / s.spacing_m;
 
     FOR_EACH_INNER (at, p.frame, p.margin)
-        vstore(drift + at, vclamp(vload(p.height + at) - vload(p.start + at), -2 * MOST_CHANGE, 2 * MOST_CHANGE));
+        vstore(drift + at, vclamp(vload(p.height + at) - vload(p.start + at), -2 * MOST_CHANGE,
+                                  2 * MOST_CHANGE));
     blur(p.frame, p.margin + 1, 1, drift, between);
     blur(p.frame, p.margin + 3, 2, between, drift);
     blur(p.frame, p.margin + 1, 1, p.height, between);
@@ -258,7 +263,7 @@ static void finish(const eroding *e)
         hillside side = hillside_at(smooth + at, stride);
         vfloat h = vload(p.height + at), bulge = h - vload(smooth + at);
         vfloat exposure = exposure_at(&s, at, side, bulge), rugged = ruggedness(exposure);
-        vfloat hilly = vmin(vload(p.steepness + at) * 4.19f + 0.03f, vall(1));
+        vfloat hilly = vclamp((vload(p.steepness + at) - 0.05f) * 5.0f, 0.03f, 1);
 
         /* The chance at this sample has shaped its gullies already, so crags take another's. */
         vfloat chance = vload(p.chance + at - 4 * stride - 4);
@@ -269,9 +274,10 @@ static void finish(const eroding *e)
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
                        vsmoothstep(bulge * 1.8f) * chance * s.scale.summits;
         crest *= vmin(4.0f * (STEEPEST - side.slope), vall(1)); /* A cliff's edge is no crest. */
-        
-/* On gentle ground a deepened hollow would not drain, so there it silts up. */
-vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening * vclamp(5.0f * side.slope - 0.6f, -0.3f, 1);
+
+        /* On gentle ground a deepened hollow would not drain, so there it silts up. */
+        vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening *
+                        vclamp(5.0f * (side.slope - 0.12f), -0.3f, 1);
 
         /* Taken back from a stream too, the drift would dam it. */
         vfloat undone =
