@@ -67,8 +67,8 @@ typedef struct {
     /* Optional: the width of the smallest forms that it can make, in metres. */
     float (*finest_m)(const void *params);
 
-    /* Optional: how far one may have to go from any place to find a view, in metres. */
-    float (*sparseness_m)(const void *params);
+    /* Optional: how far a fine view of its land reaches, in metres. Such views may be far apart. */
+    float (*vista_m)(const void *params);
 
     bool adds_heights; /* Of its own, where other layers reshape those below. */
 } layer_type;

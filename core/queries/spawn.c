@@ -93,21 +93,23 @@ static status check_foreground(const world *wd, work *w, int lod, const lookout 
     return STATUS_OK;
 }
 
-/* A map on which the world's relief is a few dozen samples high, and that holds a view. */
+/* 0 unless the first layer says how far its views reach. */
+static float vista_of(const world *wd)
+{
+    const variant *first = wd->recipe->layers.items;
+    bool says = wd->recipe->layers.count && layer_type_of(first)->vista_m;
+    return says ? layer_type_of(first)->vista_m(first->value) : 0;
+}
+
+/* A map that shows such a view, or else on which the world's relief is a few dozen samples high. */
 static int map_lod(const world *wd)
 {
+    if (vista_of(wd) > 0)
+        return MIN(MAX_LOD - 4, world_nearest_lod(wd->recipe, vista_of(wd) / SIGHT));
     interval reach = wd->recipe->layer_bounds;
     int lod = 2;
     while (lod < 8 && world_spacing(wd, lod) * 40 < reach.max - reach.min)
         lod++;
-
-    const variant *layers = wd->recipe->layers.items;
-    for (const variant *layer = layers; layer < layers + wd->recipe->layers.count; layer++) {
-        const layer_type *type = layer_type_of(layer);
-        while (type->sparseness_m && lod < MAX_LOD - 2 &&
-               world_spacing(wd, lod) * (MAP_REACH - SIGHT) < type->sparseness_m(layer->value))
-            lod++;
-    }
     return lod;
 }
 
@@ -118,7 +120,8 @@ static status find_high_ground(const world *wd, work *w, rect *sample, bool *fou
     rect from = *sample;
     float best = 0;
 
-    for (int wider = 2; best == 0 && from.lod + wider <= MAX_LOD; wider += 2) {
+    for (int wider = vista_of(wd) > 0 ? 4 : 2; best == 0 && from.lod + wider <= MAX_LOD;
+         wider += 2) {
         size_t saved = scratch_save(w);
         rect middle = {from.lod + wider, from.x >> wider, from.z >> wider, 1, 1};
         surface map;

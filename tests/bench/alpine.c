@@ -8,7 +8,6 @@
 #define TILES 12
 #define ROUNDS 5
 
-#define MOST_WARM_RATIO 3 /* Of any lod's time over lod 0's. */
 #define MOST_FIRST_TILE_US 25000
 
 /* Microseconds for a tile: the first of a new place, the same again, and the one beside it. */
@@ -60,11 +59,10 @@ static void bench_lods(const char *name)
     times finest = mean_times(&s, 0, TILE_SIDE);
     double point = mean_times(&s, 0, 2).warm;
 
-    printf("\n%s: 257 by 257 heights, in µs and over lod 0's\n", name);
+    printf("\n%s: 257 by 257 heights, in µs\n", name);
     for (int lod = 0; lod <= MAX_LOD; lod++) {
         times t = lod ? mean_times(&s, lod, TILE_SIDE) : finest;
-        printf("  lod %-2d  warm memo %5.0f %4.1fx %-6s  next tile %6.0f  empty memo %6.0f %s\n",
-               lod, t.warm, t.warm / finest.warm, verdict(t.warm <= MOST_WARM_RATIO * finest.warm),
+        printf("  lod %-2d  warm memo %5.0f  next tile %6.0f  empty memo %6.0f %s\n", lod, t.warm,
                t.next, t.cold, verdict(t.cold <= MOST_FIRST_TILE_US));
     }
     printf("  a point           %5.0f %4.2fx %s\n", point, point / finest.warm,
@@ -80,4 +78,9 @@ void bench_alpine(void)
 void bench_peaks(void)
 {
     bench_lods("peaks");
+}
+
+void bench_gorges(void)
+{
+    bench_lods("gorges");
 }

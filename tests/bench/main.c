@@ -16,6 +16,7 @@ static const struct row {
     {"hills", bench_hills},
     {"alpine", bench_alpine},
     {"peaks", bench_peaks},
+    {"gorges", bench_gorges},
     {"rivers", bench_rivers},
     {"mesh", bench_mesh},
     {"objects", bench_objects},

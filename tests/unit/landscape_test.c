@@ -78,7 +78,8 @@ TEST(painted_rivers_reach_the_sea)
             int followed = 0;
             for (int k = 0; k < 25; k++) {
                 work_reset(test_work());
-                rect tile = tile_at(seeded, 0, (60 + k % 5 * 30) * pixel_size, (60 + (k - k % 5) * 6) * pixel_size);
+                rect tile = tile_at(seeded, 0, (60 + k % 5 * 30) * pixel_size,
+                                    (60 + (k - k % 5) * 6) * pixel_size);
                 river_lines lines = lines_of(seeded, rect_grown(tile, MIN(1000, 4 * pixel_size)));
                 if (lines.count > 2) {
                     river_point near = lines.points[1];

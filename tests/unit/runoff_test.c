@@ -68,7 +68,7 @@ TEST(water_and_debris_gather_in_hollows)
 {
     const world *wd = world_of(
         "{'layers': [" HILLS ", {'type': 'runoff'}], 'objects': [{'kind': 'rock', 'radius': 1, "
-                             "'per_hectare': 1, 'flow': {'min': 0.5}, 'deposits': {'min': 0.5}}]}");
+        "'per_hectare': 1, 'flow': {'min': 0.5}, 'deposits': {'min': 0.5}}]}");
     surface s = fill(wd, (rect){6, 0, 0, 200, 200}, SURFACE_WEIGHTS);
     const float *hollow = hollowness(&s);
     assert_between(measure_correlation(s.area, hollow, s.traits[TRAIT_FLOW]), 0.4, 1);

@@ -4,7 +4,8 @@
 #include "core/layers/landscape/survey.h"
 
 /* Slopes, as shares of the hillsides'. */
-#define UPLIFT 0.0235f   /* That even the greatest river keeps, so that floors climb into a range. \
+#define UPLIFT                                                                                     \
+    0.0235f              /* That even the greatest river keeps, so that floors climb into a range. \
                           */
 #define SPRING_FALL 0.4f /* At a source. It lessens downstream. */
 #define FAN_SLOPE 0.08f

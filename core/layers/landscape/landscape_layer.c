@@ -157,9 +157,10 @@ static float landscape_finest_m(const void *params)
     return ((const drainage_params *)params)->valley_spacing / 4;
 }
 
-static float landscape_sparseness_m(const void *params)
+static float landscape_vista_m(const void *params)
 {
-    return ((const drainage_params *)params)->valley_spacing * 0.75f;
+    const landscape_params *p = params;
+    return 1.25f * p->network.valley_spacing / (1 + p->incision);
 }
 
 const layer_type landscape_layer = {
@@ -173,5 +174,5 @@ const layer_type landscape_layer = {
     .fill = fill_landscape,
     .waters = find_waters,
     .finest_m = landscape_finest_m,
-    .sparseness_m = landscape_sparseness_m,
+    .vista_m = landscape_vista_m,
 };

@@ -88,6 +88,8 @@ static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
         1.15f * MAX(0, v.level[0] - v.level[1]) * sqrtf(v.segment.per_length2) + LEAST_FAN_SLOPE;
     v.shelf_m = v.is_lake ? lake_reach(d, floor)
                           : MIN(floor, d->trunk_m / 16) * LEAST_FAN_SLOPE / v.fan_slope;
+    for (int end = 0; end < 2; end++) /* A fan grows from nothing, or it would begin as a dome. */
+        v.level[end] -= 2 * v.uncut[end];
     v.reach_m = v.shelf_m + FAN_REACH * d->trunk_m;
     if (segment_place(&v.segment, area, spacing_m, from, to, v.reach_m))
         DISPATCH(w->isa, valley_fill)(d, planes, &v);

@@ -32,6 +32,8 @@
 #define MOST_CHANGE 1.1f
 #define MOST_BEND 0.5f
 
+#define TALLEST_CREST 0.38f /* On ordinary rock. More would grow, lod by lod, into a spike. */
+
 #define STEEPEST 1.2f
 #define CLIFF 1.5f  /* Steeper ground keeps its slope, and lends none to the ground above it. */
 #define REPOSE 0.6f /* The slope at which scree rests. */
@@ -273,6 +275,7 @@ static void finish(const eroding *e)
             ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * outcrop_at(&s, at, rugged, side);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
                        vsmoothstep(bulge * 1.8f) * chance * s.scale.summits;
+        crest = vmin(crest, TALLEST_CREST * vmax(rugged, vall(0.7f)));
         crest *= vmin(4.0f * (STEEPEST - side.slope), vall(1)); /* A cliff's edge is no crest. */
 
         /* On gentle ground a deepened hollow would not drain, so there it silts up. */
