@@ -20,8 +20,9 @@ static void add_river(const tracing *t, spot s)
     const node *n = node_at(&t->nodes, s), *below = node_below(&t->nodes, s);
     if (is_sea(d, n) || n->length < t->least_length)
         return;
+
     float widest = river_radius(d, MAX(n->length, below->length));
-    if (!tracing_may_reach(t, s, tracing_water_reach(t, widest)))
+    if (!d->laws->lists_distant_links && !tracing_may_reach(t, s, tracing_water_reach(t, widest)))
         return;
 
     river_link l;

@@ -113,6 +113,7 @@ const network_laws drainage_laws = {
     .survey = survey,
     .most_steps = 32,
     .lake_shape = LAKES_ROUND,
+    .lists_distant_links = true,
     .raise_trunk = raise_trunk,
     .raise_middle = raise_middle,
     .raise_source = raise_source,

@@ -41,6 +41,10 @@ struct network_laws {
     /* For painted land: how far inland a place is. */
     float (*chart)(const drainage *d, const double position[2]);
 
+    /* Links that miss an area still decide the order of its rivers' lines, which `drainage` was
+     * released with. */
+    bool lists_distant_links;
+
     bool has_fjords; /* A lake at sea level is part of the sea. */
     lake_shape lake_shape;
 

@@ -21,7 +21,7 @@
 #define MARGIN 12 /* Samples that hold the ends of all segments that are within reach. */
 
 /* The height of a bank that is left to finer lods, in spacings. */
-#define BANK_HEIGHT 0.35f
+#define BANK_HEIGHT 0.14f
 
 static status strata_create(work *w, rect area, strata *out)
 {

@@ -16,6 +16,7 @@
 #define PLAIN_TROUGH 0.03f /* The least radius where the land is level. */
 
 #define LEAST_FAN_SLOPE 0.02f
+#define FIRST_CUT 0.3f /* As a share of the reach. */
 
 /* Rivers that have cut deep have longer side canyons. */
 static float head_length(const drainage *d)
@@ -55,43 +56,57 @@ static void set_end(const drainage *d, valley *v, int end, float level, const va
     v->brink[end] = sqrtf(floor * floor + trough * trough);
 }
 
-/* From p[0] to p[1]. */
-static void draw_valley(const drainage *d, work *w, const valley_planes *planes,
-                        const water_point *p, const float *levels, const valley_section *s)
+/* From p[0] to p[1]. False if its stream is too short to have a valley. */
+static bool plan_valley(const drainage *d, const water_point *p, const float *levels,
+                        const valley_section *s, valley *v)
 {
-    valley v = {.is_lake = s[0].lake + s[1].lake > 1};
-    float head = head_length(d), u = 0;
-    if (s[0].length < head && s[0].lake == 0) {
-        if (s[1].length <= head)
-            return;
-        u = (head - s[0].length) / (s[1].length - s[0].length);
-        v.is_head = true;
-    }
-    double from[2] = {p[0].x + (p[1].x - p[0].x) * u, p[0].z + (p[1].z - p[0].z) * u};
-    double to[2] = {p[1].x, p[1].z};
-    set_end(d, &v, 0, lerp(levels[0], levels[1], u), &s[0]);
-    set_end(d, &v, 1, levels[1], &s[1]);
-
-    rect area = planes->strata.area;
-    double spacing_m = world_spacing(d->world, area.lod);
-    float floor = MAX(s[0].floor, s[1].floor);
-    v.reach_m = floor + d->trunk_m * lerp(LEAST_REACH, MOST_REACH, maturity(d, s[1].length, 1));
-    if (!segment_place(&v.segment, area, spacing_m, from, to, v.reach_m))
-        return;
-    DISPATCH(w->isa, valley_cut)(d, planes, &v);
+    float head = head_length(d);
+    bool is_head = s[0].length < head && s[0].lake == 0;
+    if (is_head && s[1].length <= head)
+        return false;
+    float u = is_head ? (head - s[0].length) / (s[1].length - s[0].length) : 0;
+    *v = (valley){{p[0].x + (p[1].x - p[0].x) * u, p[0].z + (p[1].z - p[0].z) * u},
+                  {p[1].x, p[1].z},
+                  .floor = MAX(s[0].floor, s[1].floor),
+                  .is_head = is_head,
+                  .is_lake = s[0].lake + s[1].lake > 1};
+    set_end(d, v, 0, lerp(levels[0], levels[1], u), &s[0]);
+    set_end(d, v, 1, levels[1], &s[1]);
+    v->reach_m = v->floor + d->trunk_m * lerp(LEAST_REACH, MOST_REACH, maturity(d, s[1].length, 1));
 
     /* A fjord needs no rim, and a short, dry valley builds no fan. */
-    if (v.is_lake ? levels[1] == d->world->recipe->sea_level
-                  : s[1].length < MIN(d->params->spring, LEAST_FAN_LENGTH * d->trunk_m))
-        return;
-    v.fan_slope =
-        1.15f * MAX(0, v.level[0] - v.level[1]) * sqrtf(v.segment.per_length2) + LEAST_FAN_SLOPE;
-    v.shelf_m = v.is_lake ? lake_reach(d, floor)
-                          : MIN(floor, d->trunk_m / 16) * LEAST_FAN_SLOPE / v.fan_slope;
+    v->builds = v->is_lake ? levels[1] != d->world->recipe->sea_level
+                           : s[1].length >= MIN(d->params->spring, LEAST_FAN_LENGTH * d->trunk_m);
+    return true;
+}
+
+static bool place_valley(const drainage *d, const valley_planes *planes, valley *v, float reach_m)
+{
+    rect area = planes->strata.area;
+    return segment_place(&v->segment, area, world_spacing(d->world, area.lod), v->from, v->to,
+                         reach_m);
+}
+
+/* Cuts a share of the way to the end of each valley's reach. */
+static void cut_valleys(const drainage *d, work *w, const valley_planes *planes, valley *valleys,
+                        size_t count, float share)
+{
+    DISPATCH(w->isa, valleys_find_ceilings)(planes);
+    for (valley *v = valleys; v < valleys + count; v++)
+        if (place_valley(d, planes, v, share * v->reach_m))
+            DISPATCH(w->isa, valley_cut)(d, planes, v);
+}
+
+static void fill_valley(const drainage *d, work *w, const valley_planes *planes, valley v)
+{
+    float run = offset_length((offset){(float)(v.to[0] - v.from[0]), (float)(v.to[1] - v.from[1])});
+    v.fan_slope = 1.15f * MAX(0, v.level[0] - v.level[1]) / (run + 1e-3f) + LEAST_FAN_SLOPE;
+    v.shelf_m = v.is_lake ? lake_reach(d, v.floor)
+                          : MIN(v.floor, d->trunk_m / 16) * LEAST_FAN_SLOPE / v.fan_slope;
     for (int end = 0; end < 2; end++) /* A fan grows from nothing, or it would begin as a dome. */
         v.level[end] -= 2 * v.uncut[end];
     v.reach_m = v.shelf_m + FAN_REACH * d->trunk_m;
-    if (segment_place(&v.segment, area, spacing_m, from, to, v.reach_m))
+    if (place_valley(d, planes, &v, v.reach_m))
         DISPATCH(w->isa, valley_fill)(d, planes, &v);
 }
 
@@ -116,7 +131,10 @@ static status create_planes(const drainage *d, work *w, rect area, valley_planes
                         &p->wall_slope,
                         &p->bluff_m,
                         &p->fans,
-                        &p->gorges};
+                        &p->gorges,
+                        &p->ceilings,
+                        &p->per_slope,
+                        &p->per_stretch};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         SCRATCH(w, *planes[k], rect_size(area));
 
@@ -143,9 +161,21 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
     TRY(create_planes(d, w, frame, &planes));
     TRY(valley_lines_find(d, w, frame, HEAD_LENGTH / 2 * d->trunk_m,
                           (WIDEST_FLOOR + MOST_REACH) * d->trunk_m, &lines, &sections));
+
+    valley *valleys;
+    size_t count = 0;
+    SCRATCH(w, valleys, lines.count);
     for (size_t k = 0; k < lines.count; k++)
-        if (lines.points[k].role == WATER_FLOWS)
-            draw_valley(d, w, &planes, lines.points + k, lines.levels + k, sections + k);
+        count += lines.points[k].role == WATER_FLOWS &&
+                 plan_valley(d, lines.points + k, lines.levels + k, sections + k, valleys + count);
+
+    /* Once the middles of all valleys are cut, most of their sides are seen to be out of the
+     * ground. */
+    cut_valleys(d, w, &planes, valleys, count, FIRST_CUT);
+    cut_valleys(d, w, &planes, valleys, count, 1);
+    for (size_t k = 0; k < count; k++)
+        if (valleys[k].builds)
+            fill_valley(d, w, &planes, valleys[k]);
 
     DISPATCH(w->isa, valleys_end)(d, &planes);
     DISPATCH(w->isa, valleys_soften)(out->area, planes.strata.bedrock, out->bedrock);

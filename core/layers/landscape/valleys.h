@@ -26,16 +26,21 @@ typedef struct {
     float *wall_slope, *bluff_m;
     float *fans;   /* The highest ground that any stream builds up, */
     float *gorges; /* and the lowest that any cuts through that. */
+
+    /* For each band of a few rows, in its first: the highest bedrock, and one over the least slope
+     * and stretch. They only save time. */
+    float *ceilings, *per_slope, *per_stretch;
 } valley_planes;
 
 /* A straight piece of valley, with what it is like at both ends. */
 typedef struct {
+    double from[2], to[2];
     segment segment;
-    float reach_m;
+    float reach_m, floor;
     float level[2], trough[2];
     float uncut[2]; /* How far above that level its bedrock stays. */
     float brink[2]; /* The hypotenuse of the trough and the floor, where the side emerges. */
-    bool is_head, is_lake;
+    bool is_head, is_lake, builds;
 
     /* What its stream builds: a level shelf, and around it a fan. */
     float shelf_m, fan_slope;
@@ -43,6 +48,7 @@ typedef struct {
 
 DECLARE_KERNEL(void, valleys_begin, const drainage *d, const regions *r,
                const valley_planes *planes);
+DECLARE_KERNEL(void, valleys_find_ceilings, const valley_planes *planes);
 DECLARE_KERNEL(void, valley_cut, const drainage *d, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valley_fill, const drainage *d, const valley_planes *planes, const valley *v);
 DECLARE_KERNEL(void, valleys_end, const drainage *d, const valley_planes *planes);

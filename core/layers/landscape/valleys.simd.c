@@ -2,6 +2,8 @@
 #include "core/water/segment_distance.h"
 
 #define FAR_M 1e6f
+#define BAND_ROWS 4
+#define HALF_BAND 2
 #define GORGE_SLOPE 0.7f
 #define LAKE_DEPTH 0.45f  /* As a share of what the sides would give. */
 #define FLOOR_TILT 0.012f /* Towards the river. */
@@ -42,45 +44,96 @@ INLINE vfloat between(const float ends[2], vfloat t)
     return ends[0] + (ends[1] - ends[0]) * t;
 }
 
+void KERNEL(valleys_find_ceilings)(const valley_planes *p)
+{
+    rect area = p->strata.area;
+    size_t stride = rect_stride(area);
+    for (int top = 0; top < area.height; top += BAND_ROWS)
+        for (size_t i = 0; i < stride; i += LANES) {
+            vfloat ceiling = vall(-FAR_M), slope = vall(FAR_M), stretch = vall(FAR_M);
+            for (int j = top; j < MIN(top + BAND_ROWS, area.height); j++) {
+                size_t at = (size_t)j * stride + i;
+                ceiling = vmax(ceiling, vload(p->strata.bedrock + at));
+                slope = vmin(slope, vload(p->wall_slope + at));
+                stretch = vmin(stretch, vload(p->stretch + at));
+            }
+            size_t band = (size_t)top * stride + i;
+            vstore(p->ceilings + band, ceiling);
+            vstore(p->per_slope + band, 1.01f / slope);
+            vstore(p->per_stretch + band, 1.01f / stretch);
+        }
+}
+
+INLINE vfloat level_along(const valley *v, const float levels[2], vfloat along)
+{
+    /* Its slope carries on upstream, or a steep valley would fall in steps. */
+    return between(levels, vclamp(along, v->is_head ? 0 : -1, 1));
+}
+
+/* False only if the valley is above the bedrock all over the band of rows that starts at `top`. It
+ * solves the plain hyperbola of cut_at for the distance at which that passes the ceiling. */
+INLINE bool may_cut(const valley_planes *p, const valley *v, const float levels[2], float slack_m,
+                    int i, int top)
+{
+    size_t at = (size_t)top * rect_stride(p->strata.area) + (size_t)i;
+    vfloat along,
+        distance2 = segment_distance2(&v->segment, p->spacing_m, i, top + HALF_BAND, &along);
+    vfloat depth = vload(p->ceilings + at) - level_along(v, levels, along) + slack_m;
+    vfloat bowl = vmax(depth, vall(0)) * vload(p->per_slope + at) + MAX(v->brink[0], v->brink[1]);
+    float trough = MIN(v->trough[0], v->trough[1]);
+    vfloat reach = vsqrt(vmax(bowl * bowl - trough * trough, vall(0)) * vload(p->per_stretch + at));
+    reach = vmin(reach, vall(v->reach_m)) + (HALF_BAND + 0.1f) * p->spacing_m;
+    return vany(distance2 < reach * reach);
+}
+
 /* The profile is a hyperbola that rises through the level of the floor at its brink. On a plain it
  * starts with a bluff. Far off it climbs to any higher basin, and then bends up out of the ground.
  */
+INLINE void cut_at(const valley_planes *p, const valley *v, const float levels[2],
+                   float bluff_width_m, int i, int j)
+{
+    size_t at = (size_t)j * rect_stride(p->strata.area) + (size_t)i;
+    vfloat along, distance2 = segment_distance2(&v->segment, p->spacing_m, i, j, &along);
+    vfloat t = vclamp(along, 0, 1), trough = between(v->trough, t),
+           stretch = vload(p->stretch + at);
+    vfloat bowl = vsqrt(distance2 * stretch + trough * trough);
+    vfloat side = bowl - between(v->brink, t), above = vmax(side, vall(0));
+    vfloat far = distance2 * (1 / (v->reach_m * v->reach_m));
+    vfloat fading = vmax(far - FADE_FROM, vall(0));
+    side = vmax(side, side * (v->is_lake ? LAKE_DEPTH : 1)) + fading * fading * (2 * v->reach_m);
+
+    vfloat level = level_along(v, levels, along);
+    vfloat rock = level + vload(p->wall_slope + at) * side +
+                  vload(p->bluff_m + at) * above / (above + bluff_width_m);
+    vfloat remote = vmin(far * vmax(stretch, vall(1)), vall(1));
+    rock += vmax(vload(p->streams + at) - rock, vall(0)) * remote * remote * (3.0f - 2.0f * remote);
+
+    vfloat floor = v->is_lake ? vmin(rock, level) : level + FLOOR_TILT * (bowl - trough);
+    vfloat before = vload(p->strata.bedrock + at), sediment = vload(p->strata.sediment + at);
+
+    /* Even a tie does not depend on the order of the valleys, which the rectangle can change. */
+    vint lowest = (far < 1) & ((rock < before) | ((rock == before) & (floor < sediment)));
+    vstore(p->strata.bedrock + at, vselect(lowest, rock, before));
+    vstore(p->strata.sediment + at, vselect(lowest, floor, sediment));
+}
+
 void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const valley *source)
 {
     const valley_planes p = *planes;
     const valley v = *source;
-    size_t stride = rect_stride(p.strata.area);
-    float reach2 = v.reach_m * v.reach_m, per_reach2 = 1 / reach2,
-          bluff_width_m = BLUFF_WIDTH * d->trunk_m;
-    float buried = v.is_lake ? LAKE_DEPTH : 1, first = v.is_head ? 0 : -1, far = 2 * v.reach_m;
-    float uncut_level[2] = {v.level[0] + v.uncut[0], v.level[1] + v.uncut[1]};
+    const segment *s = &v.segment;
+    float levels[2] = {v.level[0] + v.uncut[0], v.level[1] + v.uncut[1]};
 
-    for (int i = segment_first_column(&v.segment); i < v.segment.east; i += LANES)
-        for (int j = v.segment.north; j < v.segment.south; j++) {
-            size_t at = (size_t)j * stride + (size_t)i;
-            vfloat along, distance2 = segment_distance2(&v.segment, p.spacing_m, i, j, &along);
-            vfloat t = vclamp(along, 0, 1), trough = between(v.trough, t);
-            vfloat bowl = vsqrt(distance2 * vload(p.stretch + at) + trough * trough);
-            vfloat side = bowl - between(v.brink, t);
-            vfloat above = vmax(side, vall(0));
-            vfloat fading = vmax(distance2 * per_reach2 - FADE_FROM, vall(0));
+    /* How far the level can be from that of a band's middle row, and a metre for rounding. */
+    float slack_m =
+        1 + fabsf((levels[0] - levels[1]) * s->run_z) * s->per_length2 * HALF_BAND * p.spacing_m;
+    float bluff_width_m = BLUFF_WIDTH * d->trunk_m;
 
-            /* Its slope carries on upstream, or a steep valley would fall in steps. */
-            vfloat level = between(uncut_level, vclamp(along, first, 1));
-            vfloat rock =
-                level +
-                vload(p.wall_slope + at) * (vmax(side, side * buried) + fading * fading * far) +
-                vload(p.bluff_m + at) * above / (above + bluff_width_m);
-            vfloat remote =
-                vmin(distance2 * per_reach2 * vmax(vload(p.stretch + at), vall(1)), vall(1));
-            rock += vmax(vload(p.streams + at) - rock, vall(0)) * remote * remote *
-                    (3.0f - 2.0f * remote);
-            vfloat floor = v.is_lake ? vmin(rock, level) : level + FLOOR_TILT * (bowl - trough);
-            vfloat before = vload(p.strata.bedrock + at);
-            vint lowest = segment_holds(&v.segment, i) & (distance2 < reach2) & (rock < before);
-            vstore(p.strata.bedrock + at, vselect(lowest, rock, before));
-            vstore(p.strata.sediment + at, vselect(lowest, floor, vload(p.strata.sediment + at)));
-        }
+    for (int top = s->north - s->north % BAND_ROWS; top < s->south; top += BAND_ROWS)
+        for (int i = segment_first_column(s); i < s->east; i += LANES)
+            if (may_cut(&p, &v, levels, slack_m, i, top))
+                for (int j = MAX(top, s->north); j < MIN(top + BAND_ROWS, s->south); j++)
+                    cut_at(&p, &v, levels, bluff_width_m, i, j);
 }
 
 /* A stream holds up the ground around it, which makes a fan where it leaves a hillside, and a rim
