@@ -276,7 +276,6 @@ static void finish(const eroding *e)
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
                        vsmoothstep(bulge * 1.8f) * chance * s.scale.summits;
         crest = vmin(crest, TALLEST_CREST * vmax(rugged, vall(0.7f)));
-        crest *= vmin(4.0f * (STEEPEST - side.slope), vall(1)); /* A cliff's edge is no crest. */
 
         /* On gentle ground a deepened hollow would not drain, so there it silts up. */
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening *
@@ -287,6 +286,9 @@ static void finish(const eroding *e)
             vload(drift + at) * UNDAMMED_FLOW / (vload(s.worn.flow + at) + (UNDAMMED_FLOW - 1));
         vfloat change =
             h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
+
+        /* A cliff is sharper at finer lods, where whatever was added to its face would stand on its rim. */
+        change = vmin(change, change * vclamp(4.0f * (STEEPEST - side.slope), 0, 1));
         vstore(s.worn.change + at,
                vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);
