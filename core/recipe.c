@@ -21,6 +21,8 @@ static const field recipe_fields[] = {
              "reach and room for edits. Heights ease into the ends of a smaller one"},
     {FIELD(recipe, maps, TABLE), .item = &painted_map_item, .max = MAX_MAPS,
      .help = "Painted fields from 0 to 1, for masks, the climate and zones to read"},
+    {FIELD(recipe, biomes, LIST), .item = &biome_item, .max = MAX_BIOMES,
+     .help = "Kinds of country. The first lies everywhere, and the others cover it"},
     {FIELD(recipe, layers, LIST), .item = &layer, .max = MAX_LAYERS,
      .help = "What shapes the ground, from the bottom up"},
     {FIELD(recipe, climate, OBJECT), .schema = &climate_schema,
@@ -81,6 +83,7 @@ static status finish_recipe(void *value, builder *b)
                       "tile_size is %d, but must be 16, 32, 64, 128, 256 or 512", r->tile_size);
 
     r->has_runoff = b->has_runoff;
+    r->reads_rain = b->reads_rain;
     for (size_t i = 0; i < r->layers.count; i++) {
         const layer_type *type = layer_type_of(&r->layers.items[i]);
         if (type->prepare)

@@ -3,6 +3,7 @@
 #include "core/layers/layer.h"
 #include "core/layers/painted_map.h"
 #include "core/objects/kind.h"
+#include "core/surface/biomes.h"
 #include "core/surface/climate.h"
 #include "core/surface/materials.h"
 #include "core/volume/features.h"
@@ -17,6 +18,7 @@ struct recipe {
     float sea_level;
     interval range;
     painted_maps maps;
+    biome_list biomes;
     LIST(variant) layers;
     climate climate;
     palette palette;
@@ -24,7 +26,7 @@ struct recipe {
     LIST(object_kind) objects;
 
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
-    bool has_rivers, has_runoff;
+    bool has_rivers, has_runoff, reads_rain;
     digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */
 };
 

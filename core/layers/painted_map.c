@@ -1,7 +1,5 @@
 #include "core/layers/painted_map.h"
 
-#include <stdio.h>
-
 #include "core/schema/describe.h"
 
 enum { ALPHA_NOT_GIVEN = -1, ALPHA_OPACITY, ALPHA_SEPARATE };
@@ -72,20 +70,10 @@ const field painted_map_item = {ITEM(painted_map, OBJECT), .schema = &map_schema
 
 status painted_map_find(builder *b, const char *name, int *index)
 {
-    const painted_maps *maps = b->maps;
-    for (*index = 0; (size_t)*index < maps->count; ++*index)
-        if (strcmp(maps->items[*index].name, name) == 0)
-            return STATUS_OK;
-    if (!maps->count)
-        return refuse(b->problem, STATUS_INVALID,
-                      "\"%s\" must be one of the recipe's \"maps\", but it has none", name);
-
-    char quoted[NAME_SIZE + 2];
-    suggestion guess = {.wrong = name};
-    for (size_t k = 0; k < maps->count; k++)
-        suggestion_add(&guess, maps->items[k].name);
-    snprintf(quoted, sizeof quoted, "\"%s\"", name);
-    return suggestion_refuse(&guess, b->problem, STATUS_INVALID, quoted, "map");
+    const char *names[MAX_MAPS];
+    for (size_t k = 0; k < b->maps->count; k++)
+        names[k] = b->maps->items[k].name;
+    return name_find(names, b->maps->count, name, "map", index, b->problem);
 }
 
 status painted_map_find_trait(builder *b, const char *name, int *index)

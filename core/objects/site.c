@@ -88,5 +88,7 @@ bool site_suits(const site *s, double x, double z, float luck, float *y)
     for (int t = 0; t < s->kind->zone.band_count; t++)
         traits[t] = s->kind->zone.bands[t] ? g->traits[t][nearest] : 0;
     traits[TRAIT_HEIGHT] = *y = ground_between(g->area, g->height, i, j);
+    if (s->kind->zone.biomes)
+        presence *= biomes_share(g, s->kind->zone.biomes, nearest);
     return presence * zone_presence(&s->kind->zone, traits) + luck >= 1;
 }

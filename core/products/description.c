@@ -14,6 +14,14 @@ static json_t *describe_materials(const palette *p)
     return list;
 }
 
+static json_t *describe_biomes(const biome_list *biomes)
+{
+    json_t *list = json_array();
+    for (size_t k = 0; k < biomes->count; k++)
+        json_array_append_new(list, json_pack("{s:s}", "name", biomes->items[k].name));
+    return list;
+}
+
 static json_t *describe_kinds(const recipe *r)
 {
     json_t *list = json_array();
@@ -34,13 +42,14 @@ status description_add(json_t *to, const loaded_recipe *loaded, const char *seed
     spawn_point spawn;
     TRY(spawn_find(wd, w, &spawn));
 
-    json_t *members = json_pack(
-        "{s:i, s:f, s:i, s:[oo], s:o, s:o, s:o, s:[fof], s:[oo]}", "tile_size", r->tile_size,
-        "spacing", r->spacing, "max_lod", MAX_LOD, "range", json_float(r->range.min),
-        json_float(r->range.max), "sea_level", json_float(r->sea_level), "materials",
-        describe_materials(&r->palette), "objects", describe_kinds(r), "spawn", spawn.position[0],
-        json_float((float)spawn.position[1]), spawn.position[2], "spawn_facing",
-        json_float(spawn.facing[0]), json_float(spawn.facing[1]));
+    json_t *members =
+        json_pack("{s:i, s:f, s:i, s:[oo], s:o, s:o, s:o, s:o, s:[fof], s:[oo]}", "tile_size",
+                  r->tile_size, "spacing", r->spacing, "max_lod", MAX_LOD, "range",
+                  json_float(r->range.min), json_float(r->range.max), "sea_level",
+                  json_float(r->sea_level), "materials", describe_materials(&r->palette), "biomes",
+                  describe_biomes(&r->biomes), "objects", describe_kinds(r), "spawn",
+                  spawn.position[0], json_float((float)spawn.position[1]), spawn.position[2],
+                  "spawn_facing", json_float(spawn.facing[0]), json_float(spawn.facing[1]));
     if (json_object_update_new(to, members) != 0)
         return STATUS_NO_MEMORY;
     if (!seed)

@@ -1,5 +1,6 @@
 #include "core/schema/describe.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -161,4 +162,22 @@ void schema_each_field(const schema *s, void (*visit)(const field *f, void *cont
         else
             visit(&s->fields[i], context);
     }
+}
+
+status name_find(const char *const *names, size_t count, const char *name, const char *noun,
+                 int *index, problem *p)
+{
+    for (*index = 0; (size_t)*index < count; ++*index)
+        if (strcmp(names[*index], name) == 0)
+            return STATUS_OK;
+    if (!count)
+        return refuse(p, STATUS_INVALID,
+                      "\"%s\" must be one of the recipe's \"%ss\", but it has none", name, noun);
+
+    char quoted[NAME_SIZE + 2];
+    suggestion guess = {.wrong = name};
+    for (size_t k = 0; k < count; k++)
+        suggestion_add(&guess, names[k]);
+    snprintf(quoted, sizeof quoted, "\"%s\"", name);
+    return suggestion_refuse(&guess, p, STATUS_INVALID, quoted, noun);
 }

@@ -26,6 +26,10 @@ void suggestion_add(suggestion *s, const char *name);
 /* Says that `place` is not a known `noun`, and what might be meant. Releases the suggestion. */
 status suggestion_refuse(suggestion *s, problem *p, status st, const char *place, const char *noun);
 
+/* Finds one of a recipe's things by its name. `noun` is its singular, as in "map". */
+status name_find(const char *const *names, size_t count, const char *name, const char *noun,
+                 int *index, problem *p);
+
 /* Calls `visit` for each key of a schema, those that it includes too. */
 void schema_each_field(const schema *s, void (*visit)(const field *f, void *context),
                        void *context);

@@ -99,6 +99,8 @@ struct painted_maps;
 /* Makes something in `memory`, and points *out at it. */
 typedef status deriver(const void *context, pool *memory, void **out);
 
+#define MAX_BIOMES 16
+
 /* What `finish` may use. */
 struct builder {
     pool *pool; /* Lives as long as the value. */
@@ -114,5 +116,8 @@ struct builder {
      * images are not read, it leaves *out alone. */
     status (*derive)(builder *b, digest name, deriver *make, const void *context, const void **out);
 
-    bool has_runoff; /* Layers are read before the zones that need such a layer. */
+    bool has_runoff; /* Layers are read before the zones that need such a layer, */
+    const char *biome_names[MAX_BIOMES]; /* and biomes before all that can name them. */
+    size_t biome_count;
+    bool reads_rain;
 };

@@ -24,6 +24,20 @@ static status add_normals(const world *wd, work *w, const land *framed, surface 
     return STATUS_OK;
 }
 
+static status add_biomes(const world *wd, work *w, noise_domain domain, surface *s)
+{
+    const recipe *r = wd->recipe;
+    noise ragged = noise_pattern(r->climate.wavelength / 12, 7, 0.62f);
+    for (size_t k = 0; k < r->biomes.count; k++)
+        SCRATCH(w, s->traits[TRAIT_FIRST_BIOME + k], rect_size(s->area));
+    size_t saved = scratch_save(w);
+    float *borders;
+    TRY(noise_plane(&ragged, domain, 3, w, &borders));
+    DISPATCH(w->isa, biomes_weigh)(s, &r->biomes, borders);
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
 static status add_traits(const world *wd, work *w, const land *framed, surface *s)
 {
     const climate *c = &wd->recipe->climate;
@@ -47,8 +61,10 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
         if (wd->recipe->maps.items[k].is_trait)
             TRY(painted_map_sample(&wd->recipe->maps.items[k], domain.spacing_m, w, s->area,
                                    &s->traits[TRAIT_FIRST_MAP + k]));
+    if (wd->recipe->reads_rain)
+        SCRATCH(w, s->traits[TRAIT_RAIN], rect_size(s->area));
     DISPATCH(w->isa, surface_traits)(s, c, wd->recipe->sea_level);
-    return STATUS_OK;
+    return wd->recipe->biomes.count ? add_biomes(wd, w, domain, s) : STATUS_OK;
 }
 
 static status add_paint(const world *wd, work *w, surface *s)

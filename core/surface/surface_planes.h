@@ -9,8 +9,8 @@ typedef struct {
     float *height;
     float *water; /* The water's level, and NaN where it is dry. */
     float *normal[3];
-    float *traits[TRAIT_COUNT]; /* NULL for a map that nothing reads, and for what only runoff
-                                   gives. */
+    float *traits[TRAIT_COUNT]; /* Some are NULL, if the recipe lacks them or reads them nowhere. */
+    const float *fraying;       /* What frays the edges of zones, if not the trait `noise`. */
     float *weights[MATERIAL_COUNT];
     float *paint[MATERIAL_COUNT]; /* What brushes gave of the weights; NULL if they gave none. */
     uint32_t *packed_weights;     /* A byte for each material, the first lowest; they sum to 255. */

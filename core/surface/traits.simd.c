@@ -46,6 +46,8 @@ void KERNEL(surface_traits)(const surface *s, const climate *c, float sea_level)
             rain += painted * m->moisture;
         }
         rain = vclamp(rain, 0, 1);
+        if (traits[TRAIT_RAIN])
+            vstore(traits[TRAIT_RAIN] + at, rain);
         vfloat damp = vsmoothstep(1.0f - above_water * per_damp_m);
 
         vstore(traits[TRAIT_ABOVE_WATER] + at, above_water);

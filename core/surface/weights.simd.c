@@ -1,119 +1,18 @@
-/* core/surface/weights.simd.c: material weights and colours, from traits.
- *
- * The loops over zones and bands are outside and those over samples inside, a short run at a time,
- * so that the recipe is read once a run and the run stays in the nearest cache. Most bands hold
- * everywhere in a run or nowhere, and then cost nothing. */
-#include "core/base/interval.h"
+/* core/surface/weights.simd.c: material weights and colours, from traits. */
+#include "core/surface/runs.h"
 #include "core/surface/stages.h"
-#include "core/vector/vector.h"
-
-#define RUN_VECTORS (288 / LANES)
-
-/* How far noise moves a zone's edge within its fade. */
-#define FRAYING 0.9f
 
 /* How much noise lightens and darkens the ground. */
 #define MOTTLING 0.025f
 
-/* A piece of one row. */
-typedef struct {
-    const surface *surface;
-    size_t start;
-    int samples, count; /* The count is of vectors. */
-    interval spans[TRAIT_COUNT];
-} run;
-
-typedef vfloat run_values[RUN_VECTORS];
-
-INLINE vfloat run_load(const run *r, const float *plane, int i)
+static void weigh_run(const run *r, const void *context)
 {
-    return vload(plane + r->start + (size_t)i * LANES);
-}
-
-static interval span_of(const float *values, int samples)
-{
-    vfloat low = vall(values[0]), high = low;
-    for (int i = 0; i < samples; i += LANES) {
-        vfloat v = vselect((vint)vlanes() < samples - i, vload(values + i), vall(values[0]));
-        low = vmin(low, v);
-        high = vmax(high, v);
-    }
-    interval span = {low[0], high[0]};
-    for (int lane = 1; lane < LANES; lane++)
-        span = (interval){MIN(span.min, low[lane]), MAX(span.max, high[lane])};
-    return span;
-}
-
-static void for_each_run(const surface *s, const palette *p,
-                         void (*visit)(const run *, const palette *))
-{
-    for (size_t row = 0; row < rect_size(s->area); row += rect_stride(s->area))
-        for (int i = 0; i < s->area.width; i += RUN_VECTORS * LANES) {
-            int samples = MIN(RUN_VECTORS * LANES, s->area.width - i);
-            run r = {s, row + (size_t)i, samples, .count = (samples + LANES - 1) / LANES};
-            for (int t = 0; t < TRAIT_COUNT; t++)
-                if (s->traits[t])
-                    r.spans[t] = span_of(s->traits[t] + r.start, samples);
-            visit(&r, p);
-        }
-}
-
-static bool misses_run(const zone_band *b, interval span)
-{
-    return b && BAND_PRESENCE(*b, MAX, clamp(b->min, span.min, span.max)) <= 0;
-}
-
-/* False, with `cover` unset, if the zone is nowhere in the run. */
-static bool zone_cover(const zone *z, const run *r, run_values cover)
-{
-    int count = r->count;
-    bool is_whole = true;
-    for (int t = 0; t < z->band_count; t++)
-        if (misses_run(z->bands[t], r->spans[t]))
-            return false;
-    for (int i = 0; i < count; i++)
-        cover[i] = vall(1);
-
-    for (int t = 0; t < z->band_count; t++) {
-        if (!z->bands[t] ||
-            (r->spans[t].min >= z->bands[t]->min && r->spans[t].max <= z->bands[t]->max))
-            continue;
-        zone_band b = *z->bands[t];
-        const float *plane = r->surface->traits[t] + r->start;
-        for (int i = 0; i < count; i++) {
-            vfloat value = vload(plane + i * LANES);
-            cover[i] *= vclamp(BAND_PRESENCE(b, vmax, value), 0, 1);
-        }
-        is_whole = false;
-    }
-    const float *noise = r->surface->traits[TRAIT_NOISE] + r->start;
-    for (int i = 0; i < count && !is_whole; i++)
-        cover[i] = vsmoothstep(cover[i] + vload(noise + i * LANES) * FRAYING *
-                                              (cover[i] - cover[i] * cover[i]));
-    return true;
-}
-
-static void weigh_run(const run *r, const palette *p)
-{
-    int count = r->count;
-    run_values bare, cover, zone_values;
-    for (int i = 0; i < count; i++)
+    const palette *p = context;
+    run_values bare;
+    for (int i = 0; i < r->count; i++)
         bare[i] = vall(1);
-
-    for (int m = MATERIAL_COUNT - 1; m >= 0; m--) {
-        const zone_list *where = &p->materials[m].where;
-        float *weights = r->surface->weights[m] + r->start;
-        for (int i = 0; i < count; i++)
-            cover[i] = vall(m == 0);
-        for (const zone *z = where->items; z < where->items + where->count; z++)
-            if (zone_cover(z, r, zone_values))
-                for (int i = 0; i < count; i++)
-                    cover[i] = vmax(cover[i], zone_values[i]);
-        for (int i = 0; i < count; i++) {
-            vstore(weights + i * LANES, bare[i] * cover[i]);
-            bare[i] -= bare[i] * cover[i];
-        }
-    }
+    for (int m = MATERIAL_COUNT - 1; m >= 0; m--)
+        take_share(r, m ? &p->materials[m].where : NULL, bare, r->surface->weights[m]);
 }
 
 void KERNEL(surface_weigh)(const surface *s, const palette *p)
@@ -205,8 +104,9 @@ static void color_by_material(const palette *p, const run *r, run_values rgb[3])
     }
 }
 
-static void color_run(const run *r, const palette *p)
+static void color_run(const run *r, const void *context)
 {
+    const palette *p = context;
     run_values rgb[3];
     (p->gradient.count ? color_by_height : color_by_material)(p, r, rgb);
     for (int i = 0; i < r->count; i++)

@@ -16,6 +16,7 @@
  * @property {{kind: string, radius: number, variants: string[]}[]} objects
  * @property {Vec3} spawn
  * @property {[number, number]} spawn_facing
+ * @property {{ name: string }[]} biomes
  * @property {number} revision
  * @property {string} [seed] A saved world shows this and the next two only with the token.
  * @property {object} [recipe]

@@ -287,7 +287,8 @@ static void finish(const eroding *e)
         vfloat change =
             h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
 
-        /* A cliff is sharper at finer lods, where whatever was added to its face would stand on its rim. */
+        /* A cliff is sharper at finer lods, where whatever was added to its face would stand on its
+         * rim. */
         change = vmin(change, change * vclamp(4.0f * (STEEPEST - side.slope), 0, 1));
         vstore(s.worn.change + at,
                vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);

@@ -1,0 +1,26 @@
+#include "core/surface/biomes.h"
+#include "core/surface/runs.h"
+
+typedef struct {
+    const biome_list *biomes;
+    float *const *shares;
+} weighing;
+
+static void weigh_run(const run *r, const void *context)
+{
+    const weighing *job = context;
+    run_values bare;
+    for (int i = 0; i < r->count; i++)
+        bare[i] = vall(1);
+    for (size_t k = job->biomes->count; k-- > 0;)
+        take_share(r, k ? &job->biomes->items[k].where : NULL, bare, job->shares[k]);
+}
+
+void KERNEL(biomes_weigh)(const surface *s, const biome_list *biomes, const float *borders)
+{
+    surface inputs = *s;
+    inputs.fraying = borders;
+    for (int k = 0; k < MAX_BIOMES; k++)
+        inputs.traits[TRAIT_FIRST_BIOME + k] = NULL;
+    for_each_run(&inputs, &(weighing){biomes, s->traits + TRAIT_FIRST_BIOME}, weigh_run);
+}
