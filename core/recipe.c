@@ -82,6 +82,7 @@ static status finish_recipe(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "tile_size is %d, but must be 16, 32, 64, 128, 256 or 512", r->tile_size);
 
+    TRY(bedrock_find(&r->volume, &r->palette, b->problem));
     r->has_runoff = b->has_runoff;
     r->reads_rain = b->reads_rain;
     for (size_t i = 0; i < r->layers.count; i++) {

@@ -13,21 +13,22 @@ static const field paint_fields[] = {
     {SHAPE_FIELD(paint_params)},
     {SHARE_FIELD(paint_params)},
     {FIELD(paint_params, material, NAME), .required = true,
-     .help = "One of the world's materials, by name or from 0 to 3"},
+     .help = "One of the world's materials, by its name or its number from 0"},
 };
 
 static status paint(const void *params, canvas *c, change *out)
 {
     const paint_params *p = params;
     const stroke_shape *shape = &p->shape;
+    const palette *colors = &c->world.recipe->palette;
     int chosen;
-    TRY(palette_find(&c->world.recipe->palette, p->material, &chosen, c->problem));
+    TRY(palette_find(colors, p->material, &chosen, c->problem));
     TRY(stroke_begin(shape, c, out));
     if (shape->target == TARGET_SURFACE)
         out->heights = c->world.recipe->range;
 
     /* A new coat covers its share of the old ones. Rounding down keeps their sum within one. */
-    for (int m = 0; m < PAINT_CHANNELS; m++) {
+    for (int m = 0; m < (int)colors->materials.count; m++) {
         size_t saved = scratch_save(c->work);
         int32_t *coat;
         TRY(edits_read(c->world.edits, c->work, shape->target, PAINT_CHANNEL + m, 1, out->samples,

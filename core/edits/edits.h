@@ -15,11 +15,11 @@ typedef enum {
 
 extern const char *const target_names[]; /* Ends with NULL. */
 
-/* Channel 0 is added to the height or the density. The next four hold how much of the ground is
- * painted with each material. */
+/* Channel 0 is added to the height or the density. The next ones hold how much of the ground is
+ * painted with each of the world's materials. */
 #define SHAPE_CHANNEL 0
 #define PAINT_CHANNEL 1
-#define PAINT_CHANNELS 4
+#define PAINT_CHANNELS 16
 #define EDIT_UNITS 65536      /* To a metre. */
 #define PAINT_UNITS (1 << 24) /* To a full coat. */
 

@@ -10,18 +10,19 @@
 
 static status create_row(work *w, const surface *ground, size_t count, bool painted, surface *row)
 {
-    *row = (surface){{.width = (int)count, .height = 1}};
+    *row = (surface){{.width = (int)count, .height = 1}, .material_count = ground->material_count};
     size_t size = rect_size(row->area);
     for (int t = 0; t < TRAIT_COUNT; t++)
         if (ground->traits[t])
             SCRATCH(w, row->traits[t], size);
-    for (int m = 0; m < MATERIAL_COUNT; m++) {
+    for (int m = 0; m < row->material_count; m++) {
         SCRATCH(w, row->weights[m], size);
         if (painted)
             SCRATCH(w, row->paint[m], size);
     }
     row->height = row->traits[TRAIT_HEIGHT];
-    SCRATCH(w, row->packed_weights, size);
+    for (int k = 0; k < packs_for(row->material_count); k++)
+        SCRATCH(w, row->packed_weights[k], size);
     SCRATCH(w, row->color, size);
     return STATUS_OK;
 }
@@ -31,7 +32,7 @@ typedef struct {
     box chunk;
     float per_m, base_m; /* The origin's height. */
     surface ground, row;
-    int32_t *coats[PAINT_CHANNELS];
+    int32_t *coats[MAX_MATERIALS];
 } material_inputs;
 
 /* The height field keeps its materials. What is under it, or juts steeply out, is rock. */
@@ -57,13 +58,13 @@ static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size
 
     float rock =
         rockiness(d, v, (ground_between(g->area, g->height, i, j) - y) * g->normal[1][nearest]);
-    float floor = rock * smoothstep(5 * v->normal[1] - 3.6f), coats[PAINT_CHANNELS] = {0}, bare = 1;
+    float floor = rock * smoothstep(5 * v->normal[1] - 3.6f), coats[MAX_MATERIALS] = {0}, bare = 1;
     size_t cell =
         box_index(d->chunk, x, d->chunk.y + (int64_t)(v->position[1] * d->per_m + 0.5f), z);
-    for (int m = 0; m < PAINT_CHANNELS && d->coats[0]; m++)
+    for (int m = 0; m < g->material_count && d->coats[0]; m++)
         bare -= coats[m] = (float)d->coats[m][cell] / PAINT_UNITS;
 
-    for (int m = 0; m < MATERIAL_COUNT; m++) {
+    for (int m = 0; m < g->material_count; m++) {
         float own = (m == d->recipe->volume.bedrock ? rock - floor : 0) + (m == 0 ? floor : 0);
         row->weights[m][k] =
             (ground_between(g->area, g->weights[m], i, j) * (1 - rock) + own) * bare + coats[m];
@@ -84,7 +85,8 @@ status chunk_add_materials(const world *wd, work *w, box chunk, mesh *m)
                  chunk.area.height + 1};
 
     TRY(surface_fill(wd, w, area, SURFACE_WEIGHTS, &d.ground));
-    TRY(edits_read(wd->edits, w, TARGET_VOLUME, PAINT_CHANNEL, PAINT_CHANNELS, chunk, d.coats));
+    TRY(edits_read(wd->edits, w, TARGET_VOLUME, PAINT_CHANNEL, d.ground.material_count, chunk,
+                   d.coats));
     TRY(create_row(w, &d.ground, m->vertex_count, colors->gradient.count, &d.row));
     for (size_t k = 0; k < m->vertex_count; k++)
         describe_vertex(&d, &m->vertices[k], k);
@@ -92,7 +94,7 @@ status chunk_add_materials(const world *wd, work *w, box chunk, mesh *m)
     DISPATCH(w->isa, surface_pack_weights)(&d.row);
     DISPATCH(w->isa, surface_color)(&d.row, colors);
     for (size_t k = 0; k < m->vertex_count; k++) {
-        m->vertices[k].weights = d.row.packed_weights[k];
+        m->vertices[k].weights = d.row.packed_weights[0][k];
         m->vertices[k].color = d.row.color[k];
     }
     return STATUS_OK;

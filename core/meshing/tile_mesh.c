@@ -23,7 +23,7 @@ static mesh_vertex vertex_of_sample(const surface *s, float spacing_m, uint32_t 
     if (s->color) {
         for (int axis = 0; axis < 3; axis++)
             v.normal[axis] = s->normal[axis][at];
-        v.weights = s->packed_weights[at];
+        v.weights = s->packed_weights[0][at];
         v.color = s->color[at];
     }
     return v;
@@ -152,14 +152,14 @@ static status fill_vertex_planes(const world *wd, work *w, rect tile, surface *o
     size_t size = rect_size(tile);
     SCRATCH(w, kept, 6 * size);
     *out = (surface){tile, kept, .normal = {kept + size, kept + 2 * size, kept + 3 * size},
-                     .packed_weights = (uint32_t *)(kept + 4 * size),
+                     .packed_weights = {(uint32_t *)(kept + 4 * size)},
                      .color = (uint32_t *)(kept + 5 * size)};
 
     size_t saved = scratch_save(w);
     surface s;
     TRY(surface_fill(wd, w, tile, SURFACE_COLOR, &s));
-    const void *planes[] = {s.height,    s.normal[0],      s.normal[1],
-                            s.normal[2], s.packed_weights, s.color};
+    const void *planes[] = {s.height,    s.normal[0],         s.normal[1],
+                            s.normal[2], s.packed_weights[0], s.color};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         memcpy(kept + k * size, planes[k], size * sizeof *kept);
     scratch_restore(w, saved);

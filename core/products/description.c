@@ -6,7 +6,7 @@
 static json_t *describe_materials(const palette *p)
 {
     json_t *list = json_array();
-    for (const material *m = p->materials; m < p->materials + MATERIAL_COUNT; m++)
+    for (const material *m = p->materials.items; m < p->materials.items + p->materials.count; m++)
         json_array_append_new(
             list, json_pack("{s:s, s:o}", "name", m->name, "color",
                             json_sprintf("#%02lx%02lx%02lx", lrintf(m->color[0] * 255),

@@ -22,7 +22,7 @@ static ground_point point_at(const surface *s, double x, double z)
                    ground_between(s->area, s->normal[1], x, z),
                    ground_between(s->area, s->normal[2], x, z)};
     vec3_store(p.normal, vec3_unit(normal));
-    for (int m = 0; m < MATERIAL_COUNT; m++)
+    for (int m = 0; m < s->material_count; m++)
         p.weights[m] = ground_between(s->area, s->weights[m], x, z);
     p.water = water_between(s, x, z, p.height);
     return p;

@@ -6,7 +6,7 @@ typedef struct {
     float height;
     float water; /* NaN where it is dry. */
     float normal[3];
-    float weights[MATERIAL_COUNT];
+    float weights[MAX_MATERIALS];
 } ground_point;
 
 typedef struct {

@@ -176,7 +176,7 @@ static status read_list(reader *r, const field *f, const json_t *json, any_list 
     if (json && (!json_is_array(json) || count < (size_t)f->min || count > (size_t)f->max))
         return refuse_value(r, f, json);
     if (count)
-        sign(r, &(uint64_t){count}, sizeof(uint64_t));
+        sign(r, &(uint64_t){count}, count == f->was_tuple_of ? 0 : sizeof(uint64_t));
 
     *out = (any_list){pool_alloc(r->builder.pool, count * f->item->size), count};
     return out->items ? read_items(r, f->item, json, count, out->items) : STATUS_NO_MEMORY;

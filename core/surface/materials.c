@@ -1,6 +1,10 @@
 #include "core/surface/materials.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "core/schema/describe.h"
+#include "core/surface/usual_colors.h"
 
 static const field tint_fields[] = {
     {FIELD(tint, color, COLOR), .required = true, .help = "The material's colour in this zone"},
@@ -11,7 +15,8 @@ static const field tint_item = {ITEM(tint, OBJECT), .schema = &tint_schema};
 
 static const field material_fields[] = {
     {FIELD(material, name, NAME), .required = true, .help = "What clients and brushes call it"},
-    {FIELD(material, color, COLOR), .required = true, .help = "In sRGB"},
+    {FIELD(material, color, COLOR), .given_at = offsetof(material, has_color),
+     .help = "In sRGB. By default one that suits a name such as \"sand\" or \"dry_grass\""},
     {FIELD(material, where, LIST), .item = &zone_item, .max = 8,
      .help = "The zones in which it covers the materials before it"},
     {FIELD(material, tints, LIST), .item = &tint_item, .max = 16,
@@ -40,20 +45,30 @@ static const char default_materials[] =
     "               \"slope\": {\"max\": 40, \"fade\": 8}}]}]";
 
 static const field palette_fields[] = {
-    {FIELD(palette, materials, TUPLE), .item = &material_item, .fallback_text = default_materials,
+    {FIELD(palette, materials, LIST), .item = &material_item, .min = 1, .max = MAX_MATERIALS,
+     .was_tuple_of = 4, .fallback_text = default_materials,
      .help = "The first lies everywhere, and the others cover it. By default dirt, grass, stone "
              "and snow"},
     {FIELD(palette, gradient, LIST), .item = &stop_item, .max = 32,
      .help = "Colours by rising height, which replace that of the materials"},
 };
 
-static status check_palette(void *value, builder *b)
+static status finish_palette(void *value, builder *b)
 {
     const palette *p = value;
-    if (p->materials[0].where.count)
+    if (p->materials.items[0].where.count)
         return refuse(b->problem, STATUS_INVALID,
                       "materials[0] has a where, but the first material lies everywhere");
 
+    /* No key signs a colour that is left out, and none signs black, so this tells them apart. */
+    for (size_t m = 0; m < p->materials.count; m++) {
+        material *mat = &p->materials.items[m];
+        if (mat->has_color)
+            continue;
+        usual_color(mat->name, m, mat->color);
+        if (b->fingerprint)
+            *b->fingerprint = digest_bytes(*b->fingerprint, &(uint64_t){m}, sizeof(uint64_t));
+    }
     for (size_t i = 1; i < p->gradient.count; i++)
         if (p->gradient.items[i].height < p->gradient.items[i - 1].height)
             return refuse(b->problem, STATUS_INVALID,
@@ -62,18 +77,22 @@ static status check_palette(void *value, builder *b)
     return STATUS_OK;
 }
 
-const schema palette_schema = {SCHEMA(palette, palette_fields), .finish = check_palette};
+const schema palette_schema = {SCHEMA(palette, palette_fields), .finish = finish_palette};
 
 status palette_find(const palette *p, const char *name, int *out, problem *why)
 {
-    const material *m = p->materials;
-    for (*out = 0; *out < MATERIAL_COUNT; ++*out)
-        if (strcmp(m[*out].name, name) == 0)
+    const char *names[MAX_MATERIALS];
+    int count = (int)p->materials.count;
+    for (*out = 0; *out < count; ++*out) {
+        names[*out] = p->materials.items[*out].name;
+        if (strcmp(names[*out], name) == 0)
             return STATUS_OK;
-    *out = name[0] - '0';
-    if (*out >= 0 && *out < MATERIAL_COUNT && !name[1])
+    }
+    if (!name[0] || name[strspn(name, "0123456789")])
+        return name_find(names, p->materials.count, name, "material", out, why);
+
+    if (strlen(name) <= 2 && (*out = (int)strtol(name, NULL, 10)) < count)
         return STATUS_OK;
-    return refuse(why, STATUS_INVALID,
-                  "material is \"%s\", but must be \"%s\", \"%s\", \"%s\" or \"%s\", or 0 to 3",
-                  name, m[0].name, m[1].name, m[2].name, m[3].name);
+    return refuse(why, STATUS_INVALID, "material is %s, but must be a name, or from 0 to %d", name,
+                  count - 1);
 }

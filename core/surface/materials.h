@@ -2,7 +2,15 @@
 #pragma once
 #include "core/surface/zone.h"
 
-#define MATERIAL_COUNT 4
+#define MAX_MATERIALS 16
+
+/* A pack is 32 bits with a byte for each of four materials' weights, the first lowest. */
+#define MAX_PACKS (MAX_MATERIALS / 4)
+
+static inline int packs_for(int material_count)
+{
+    return (material_count + 3) / 4;
+}
 
 typedef struct {
     float color[3];
@@ -12,6 +20,7 @@ typedef struct {
 typedef struct {
     char name[NAME_SIZE];
     float color[3];
+    bool has_color; /* If not, `color` goes by its name. */
     zone_list where;
     LIST(tint) tints;
 } material;
@@ -24,7 +33,7 @@ typedef struct {
 /* The first material lies everywhere, and each later one covers those before it where it belongs.
  * So the weights sum to one, whatever gaps the zones leave. */
 typedef struct {
-    material materials[MATERIAL_COUNT];
+    LIST(material) materials;
     LIST(gradient_stop) gradient;
 } palette;
 

@@ -69,12 +69,12 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
 
 static status add_paint(const world *wd, work *w, surface *s)
 {
-    int32_t *coats[PAINT_CHANNELS];
-    TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, PAINT_CHANNELS, box_of(s->area),
+    int32_t *coats[MAX_MATERIALS];
+    TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, s->material_count, box_of(s->area),
                    coats));
     if (!coats[0])
         return STATUS_OK;
-    for (int m = 0; m < MATERIAL_COUNT; m++) {
+    for (int m = 0; m < s->material_count; m++) {
         SCRATCH(w, s->paint[m], rect_size(s->area));
         plane_set(s->area, s->paint[m], 0);
         DISPATCH(w->isa, add_fixed_point)
@@ -86,9 +86,11 @@ static status add_paint(const world *wd, work *w, surface *s)
 
 static status add_weights(const world *wd, work *w, surface *s)
 {
-    for (int m = 0; m < MATERIAL_COUNT; m++)
+    s->material_count = (int)wd->recipe->palette.materials.count;
+    for (int m = 0; m < s->material_count; m++)
         SCRATCH(w, s->weights[m], rect_size(s->area));
-    SCRATCH(w, s->packed_weights, rect_size(s->area));
+    for (int k = 0; k < packs_for(s->material_count); k++)
+        SCRATCH(w, s->packed_weights[k], rect_size(s->area));
     DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
     TRY(add_paint(wd, w, s));
     DISPATCH(w->isa, surface_pack_weights)(s);

@@ -11,8 +11,9 @@ typedef struct {
     float *normal[3];
     float *traits[TRAIT_COUNT]; /* Some are NULL, if the recipe lacks them or reads them nowhere. */
     const float *fraying;       /* What frays the edges of zones, if not the trait `noise`. */
-    float *weights[MATERIAL_COUNT];
-    float *paint[MATERIAL_COUNT]; /* What brushes gave of the weights; NULL if they gave none. */
-    uint32_t *packed_weights;     /* A byte for each material, the first lowest; they sum to 255. */
-    uint32_t *color;              /* sRGB bytes, red lowest. */
+    int material_count;
+    float *weights[MAX_MATERIALS];
+    float *paint[MAX_MATERIALS]; /* What brushes gave of the weights; NULL if they gave none. */
+    uint32_t *packed_weights[MAX_PACKS]; /* The bytes of all packs sum to 255. */
+    uint32_t *color;                     /* sRGB bytes, red lowest. */
 } surface;

@@ -11,8 +11,8 @@ static void weigh_run(const run *r, const void *context)
     run_values bare;
     for (int i = 0; i < r->count; i++)
         bare[i] = vall(1);
-    for (int m = MATERIAL_COUNT - 1; m >= 0; m--)
-        take_share(r, m ? &p->materials[m].where : NULL, bare, r->surface->weights[m]);
+    for (int m = r->surface->material_count - 1; m >= 0; m--)
+        take_share(r, m ? &p->materials.items[m].where : NULL, bare, r->surface->weights[m]);
 }
 
 void KERNEL(surface_weigh)(const surface *s, const palette *p)
@@ -22,27 +22,40 @@ void KERNEL(surface_weigh)(const surface *s, const palette *p)
 
 INLINE vfloat unpainted(const surface *s, size_t at)
 {
-    return 1.0f - ((vload(s->paint[0] + at) + vload(s->paint[1] + at)) +
-                   (vload(s->paint[2] + at) + vload(s->paint[3] + at)));
+    /* Saved worlds depend on the order of this sum: pairs first. */
+    vfloat painted = vall(0);
+    for (int m = 0; m < s->material_count; m += 2)
+        painted += vload(s->paint[m] + at) +
+                   (m + 1 < s->material_count ? vload(s->paint[m + 1] + at) : vall(0));
+    return 1.0f - painted;
 }
 
 void KERNEL(surface_paint)(const surface *s)
 {
     FOR_EACH_VECTOR (at, s->area) {
         vfloat bare = vmax(unpainted(s, at), vall(0));
-        for (int m = 0; m < MATERIAL_COUNT; m++)
+        for (int m = 0; m < s->material_count; m++)
             vstore(s->weights[m] + at, vload(s->weights[m] + at) * bare + vload(s->paint[m] + at));
     }
 }
 
 void KERNEL(surface_pack_weights)(const surface *s)
 {
+    int last = s->material_count - 1;
     FOR_EACH_VECTOR (at, s->area) {
         /* Rounding the running sums, and not the weights, keeps the total at 255. */
-        vfloat one = vload(s->weights[0] + at), two = one + vload(s->weights[1] + at);
-        vuint a = vquantize(one, 255), b = vquantize(two, 255);
-        vuint c = vquantize(two + vload(s->weights[2] + at), 255);
-        vstore_uint(s->packed_weights + at, a | (b - a) << 8 | (c - b) << 16 | (255 - c) << 24);
+        vfloat sum = vall(0);
+        vuint given = {0}, pack = {0};
+        for (int m = 0; m <= last; m++) {
+            sum += vload(s->weights[m] + at);
+            vuint total = vquantize(m < last ? sum : vall(1), 255);
+            pack |= (total - given) << m % 4 * 8;
+            given = total;
+            if (m % 4 == 3 || m == last) {
+                vstore_uint(s->packed_weights[m / 4] + at, pack);
+                pack = (vuint){0};
+            }
+        }
     }
 }
 
@@ -76,8 +89,8 @@ static void color_by_height(const palette *p, const run *r, run_values rgb[3])
     for (int i = 0; i < r->count && r->surface->paint[0]; i++)
         for (int c = 0; c < 3; c++) {
             rgb[c][i] *= unpainted(r->surface, r->start + (size_t)i * LANES);
-            for (int m = 0; m < MATERIAL_COUNT; m++)
-                rgb[c][i] += run_load(r, r->surface->paint[m], i) * p->materials[m].color[c];
+            for (int m = 0; m < r->surface->material_count; m++)
+                rgb[c][i] += run_load(r, r->surface->paint[m], i) * p->materials.items[m].color[c];
         }
 }
 
@@ -86,8 +99,8 @@ static void color_by_material(const palette *p, const run *r, run_values rgb[3])
     run_values own[3], cover;
     paint(r, (const float[3]){0}, rgb);
 
-    for (int m = 0; m < MATERIAL_COUNT; m++) {
-        const material *mat = &p->materials[m];
+    for (int m = 0; m < r->surface->material_count; m++) {
+        const material *mat = &p->materials.items[m];
         const float *weights = r->surface->weights[m], *noise = r->surface->traits[TRAIT_NOISE];
         if (span_of(weights + r->start, r->samples).max == 0)
             continue;

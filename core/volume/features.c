@@ -1,7 +1,5 @@
 #include "core/volume/features.h"
 
-#include "core/surface/materials.h"
-
 static const field cave_fields[] = {
     {FIELD(cave_params, spacing, NUMBER), .fallback = 130, .min = 10, .max = 1e5,
      .help = "Metres between the tunnels of one level"},
@@ -33,13 +31,38 @@ static const field overhang_fields[] = {
 static const schema cave_schema = {SCHEMA(cave_params, cave_fields)};
 static const schema overhang_schema = {SCHEMA(overhang_params, overhang_fields)};
 
+static const field bedrock_forms[] = {
+    {FIELD(volume_features, bedrock, INTEGER), .fallback = 2, .max = MAX_MATERIALS - 1},
+    {FIELD(volume_features, bedrock_name, NAME)},
+};
+
 static const field feature_fields[] = {
     {FIELD(volume_features, caves, OPTIONAL), .schema = &cave_schema,
      .help = "Tunnels and chambers, above the water table"},
     {FIELD(volume_features, overhangs, OPTIONAL), .schema = &overhang_schema,
      .help = "Ledges and hollows in cliffs"},
-    {FIELD(volume_features, bedrock, INTEGER), .fallback = 2, .max = MATERIAL_COUNT - 1,
-     .help = "The material of walls and roofs, from 0. Floors are of the first material"},
+    {.name = "bedrock",
+     .type = FIELD_EITHER,
+     .item = bedrock_forms,
+     .given_at = offsetof(volume_features, has_bedrock),
+     .help = "The material of walls and roofs, from 0 or by name. With fewer than three materials "
+             "the default is the last. Floors are of the first material"},
 };
 
 const schema volume_features_schema = {SCHEMA(volume_features, feature_fields)};
+
+status bedrock_find(volume_features *v, const palette *colors, problem *p)
+{
+    int last = (int)colors->materials.count - 1;
+    if (v->bedrock_name[0]) {
+        status st = palette_find(colors, v->bedrock_name, &v->bedrock, p);
+        if (st != STATUS_OK)
+            problem_locate(p, "bedrock");
+        return st;
+    }
+    if (v->has_bedrock && v->bedrock > last)
+        return refuse(p, STATUS_INVALID, "bedrock is %d, but the materials run from 0 to %d",
+                      v->bedrock, last);
+    v->bedrock = MIN(v->bedrock, last);
+    return STATUS_OK;
+}

@@ -1,6 +1,6 @@
 /* core/volume/features.h: what a recipe adds that a height field cannot hold. */
 #pragma once
-#include "core/schema/field.h"
+#include "core/surface/materials.h"
 
 #define MAX_CAVE_LEVELS 4
 
@@ -18,6 +18,11 @@ typedef struct {
     const cave_params *caves;
     const overhang_params *overhangs;
     int bedrock;
+    char bedrock_name[NAME_SIZE];
+    bool has_bedrock;
 } volume_features;
 
 extern const schema volume_features_schema;
+
+/* Makes `bedrock` the index of one of these materials, however it was given. */
+status bedrock_find(volume_features *v, const palette *colors, problem *p);

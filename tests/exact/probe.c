@@ -46,9 +46,10 @@ static void mix_sample(uint64_t hashes[COLUMN_COUNT], const surface *s, size_t a
     for (int t = 0; t < TRAIT_COUNT; t++)
         if (s->traits[t])
             mix_number(&hashes[TRAITS], s->traits[t][at]);
-    for (int m = 0; m < MATERIAL_COUNT; m++)
+    for (int m = 0; m < s->material_count; m++)
         mix_number(&hashes[WEIGHTS], s->weights[m][at]);
-    mix(&hashes[WEIGHTS], s->packed_weights[at]);
+    for (int k = 0; k < packs_for(s->material_count); k++)
+        mix(&hashes[WEIGHTS], s->packed_weights[k][at]);
     mix(&hashes[COLORS], s->color[at]);
 }
 

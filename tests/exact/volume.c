@@ -20,7 +20,8 @@ static status mix_lod(uint64_t hashes[COLUMN_COUNT], const world *wd, work *w, r
     TRY(surface_fill(wd, w, area, SURFACE_WEIGHTS, &s));
     FOR_EACH_CELL (x, y, z, box_of(area)) {
         mix_number(&hashes[HEIGHTS], s.height[rect_index(area, x, z)]);
-        mix(&hashes[WEIGHTS], s.packed_weights[rect_index(area, x, z)]);
+        for (int k = 0; k < packs_for(s.material_count); k++)
+            mix(&hashes[WEIGHTS], s.packed_weights[k][rect_index(area, x, z)]);
     }
 
     box samples = {area, floor_int(s.height[0] / world_spacing(wd, lod)) - 56, 72};

@@ -106,7 +106,7 @@ TEST(a_stroke_changes_nothing_outside_its_radius)
                 assert_true(old_top.height[top] == new_top.height[top]);
             if (aside >= 8.5 ||
                 k % 2) /* Weights follow the slope, which reaches a sample further. */
-                assert_int_equal(old_top.packed_weights[top], new_top.packed_weights[top]);
+                assert_int_equal(old_top.packed_weights[0][top], new_top.packed_weights[0][top]);
         }
     }
 }

@@ -65,7 +65,7 @@ TEST(a_point_on_a_sample_has_the_values_of_a_tile)
             assert_true(point.water == s->water[at] || (isnan(point.water) && isnan(s->water[at])));
             for (int axis = 0; axis < 3; axis++)
                 assert_near(point.normal[axis], s->normal[axis][at], 1e-6);
-            for (int m = 0; m < MATERIAL_COUNT; m++)
+            for (int m = 0; m < s->material_count; m++)
                 assert_near(point.weights[m], s->weights[m][at], 0);
         }
     }

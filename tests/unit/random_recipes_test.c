@@ -82,7 +82,7 @@ static void check_values(const recipe *r, const surface *s)
 {
     FOR_EACH_SAMPLE (at, s->area) {
         double x = s->normal[0][at], y = s->normal[1][at], z = s->normal[2][at], weight = 0;
-        for (int m = 0; m < MATERIAL_COUNT; m++)
+        for (int m = 0; m < s->material_count; m++)
             weight += s->weights[m][at];
         assert_between(s->height[at], r->range.min, r->range.max);
         assert_false(isinf(s->water[at]));

@@ -192,9 +192,11 @@ void assert_surfaces_agree(const surface *a, const surface *b)
         assert_planes_agree("normals", a->area, a->normal[axis], b->area, b->normal[axis]);
     for (int t = 0; t < TRAIT_COUNT; t++)
         assert_planes_agree("traits", a->area, a->traits[t], b->area, b->traits[t]);
-    for (int m = 0; m < MATERIAL_COUNT; m++)
+    for (int m = 0; m < a->material_count; m++)
         assert_planes_agree("weights", a->area, a->weights[m], b->area, b->weights[m]);
-    assert_planes_agree("packed weights", a->area, a->packed_weights, b->area, b->packed_weights);
+    for (int k = 0; k < packs_for(a->material_count); k++)
+        assert_planes_agree("packed weights", a->area, a->packed_weights[k], b->area,
+                            b->packed_weights[k]);
     assert_planes_agree("colours", a->area, a->color, b->area, b->color);
 }
 

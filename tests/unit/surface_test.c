@@ -14,10 +14,10 @@ static void assert_weights_are_whole(const surface *s)
     FOR_EACH_SAMPLE (at, s->area) {
         int bytes = 0;
         float sum = 0;
-        for (int m = 0; m < MATERIAL_COUNT; m++) {
+        for (int m = 0; m < s->material_count; m++) {
             assert_between(s->weights[m][at], 0, 1);
-            assert_near(byte_of(s->packed_weights[at], m), s->weights[m][at] * 255, 1.001);
-            bytes += byte_of(s->packed_weights[at], m);
+            assert_near(byte_of(s->packed_weights[0][at], m), s->weights[m][at] * 255, 1.001);
+            bytes += byte_of(s->packed_weights[0][at], m);
             sum += s->weights[m][at];
         }
         assert_int_equal(bytes, 255);
@@ -92,7 +92,7 @@ TEST(the_first_material_fills_the_gaps_between_bands)
         int seen = 0;
         FOR_EACH_SAMPLE (at, sample)
             if (s.height[at] > bands[b].low && s.height[at] < bands[b].high) {
-                assert_int_equal(byte_of(s.packed_weights[at], bands[b].material), 255);
+                assert_int_equal(byte_of(s.packed_weights[0][at], bands[b].material), 255);
                 seen++;
             }
         assert_true(seen > 0);
@@ -107,7 +107,7 @@ TEST(a_later_material_covers_earlier_ones_in_any_of_its_zones)
     FOR_EACH_SAMPLE (at, sample) {
         float height = s.height[at], slope = s.traits[TRAIT_SLOPE][at];
         int expected = slope <= 20 && height >= 5 ? 3 : slope >= 30 || height <= -10 ? 2 : 1;
-        assert_int_equal(byte_of(s.packed_weights[at], expected), 255);
+        assert_int_equal(byte_of(s.packed_weights[0][at], expected), 255);
     }
 }
 

@@ -32,7 +32,7 @@ void *raster_plane(raster_format format, const surface *s, int k)
     if (k > 0)
         return NULL;
     if (format == RASTER_WEIGHTS_PNG || format == RASTER_COLOR_PNG)
-        return format == RASTER_COLOR_PNG ? s->color : s->packed_weights;
+        return format == RASTER_COLOR_PNG ? s->color : s->packed_weights[0];
     return format == RASTER_WATER_F32 ? s->water : s->height;
 }
 
@@ -98,7 +98,7 @@ status raster_write_band(raster_writer *writer, work *w, const surface *band, bu
         DISPATCH(w->isa, raster_pack_normals)(band, rgb);
         return write_rgb(writer, w, band->area, rgb, out);
     case RASTER_WEIGHTS_PNG:
-        return write_rgb(writer, w, band->area, band->packed_weights, out);
+        return write_rgb(writer, w, band->area, band->packed_weights[0], out);
     case RASTER_COLOR_PNG:
         return write_rgb(writer, w, band->area, band->color, out);
     }

@@ -50,7 +50,7 @@ static status fill_band(const world *wd, work *w, raster_format format, surface 
                       room,
                       room,
                       {room, room + size, room + 2 * size},
-                      .packed_weights = (uint32_t *)room,
+                      .packed_weights = {(uint32_t *)room},
                       .color = (uint32_t *)room};
 
     for (int i = 0; i < band->area.width; i += PIECE_SIDE) {
