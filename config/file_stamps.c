@@ -65,6 +65,16 @@ bool file_stamps_are_current(const file_stamps *list)
     return true;
 }
 
+bool file_stamps_include(const file_stamps *list, const char *path)
+{
+    struct stat wanted, listed;
+    for (const struct file_stamp *s = list; s && stat(path, &wanted) == 0; s = s->next)
+        if (stat(s->path, &listed) == 0 && listed.st_dev == wanted.st_dev &&
+            listed.st_ino == wanted.st_ino)
+            return true;
+    return false;
+}
+
 void file_stamps_release(file_stamps *list)
 {
     for (struct file_stamp *next; list; list = next) {

@@ -13,4 +13,7 @@ status file_stamps_add(file_stamps **list, const char *path);
 /* Costs a stat for each file. */
 bool file_stamps_are_current(const file_stamps *list);
 
+/* Whether the file at `path` is one of them, by whatever name. */
+bool file_stamps_include(const file_stamps *list, const char *path);
+
 void file_stamps_release(file_stamps *list);

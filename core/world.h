@@ -7,6 +7,7 @@ struct world {
     const recipe *recipe;
     uint64_t seed;
     const struct edit_source *edits; /* NULL for a seed world. */
+    bool shows_thin_rivers; /* As a printed map does. It is then no longer the true ground. */
 };
 
 static inline world world_unedited(const world *wd)
@@ -18,6 +19,11 @@ static inline world world_unedited(const world *wd)
 static inline double world_spacing(const world *wd, int lod)
 {
     return wd->recipe->spacing * (1 << lod);
+}
+
+static inline float least_shown_radius(const world *wd, int lod)
+{
+    return least_river_radius(world_spacing(wd, lod)) / (wd->shows_thin_rivers ? 2.5f : 1);
 }
 
 /* Neighbours share their edge, so a tile has one sample more than tile_size each way. */

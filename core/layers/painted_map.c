@@ -73,7 +73,9 @@ status painted_map_find(builder *b, const char *name, int *index)
     const char *names[MAX_MAPS];
     for (size_t k = 0; k < b->maps->count; k++)
         names[k] = b->maps->items[k].name;
-    return name_find(names, b->maps->count, name, "map", index, b->problem);
+    TRY(name_find(names, b->maps->count, name, "map", index, b->problem));
+    b->maps->items[*index].is_read = true;
+    return STATUS_OK;
 }
 
 status painted_map_find_trait(builder *b, const char *name, int *index)

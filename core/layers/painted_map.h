@@ -9,6 +9,7 @@ typedef struct {
     char name[NAME_SIZE];
     placed_image image;
     int alpha;
+    bool is_read;
     bool is_trait; /* A zone or the climate reads it. */
 } painted_map;
 

@@ -83,6 +83,11 @@ static status finish_zone(void *value, builder *b)
     if ((z->bands[TRAIT_FLOW] || z->bands[TRAIT_DEPOSITS]) && !b->has_runoff)
         return refuse(b->problem, STATUS_INVALID, "%s needs a \"runoff\" layer, but there is none",
                       z->bands[TRAIT_FLOW] ? "flow" : "deposits");
+    for (int t = TRAIT_FLOW; t <= TRAIT_RAIN; t++)
+        if (z->bands[t] && z->bands[t]->min > 1)
+            return refuse(b->problem, STATUS_INVALID,
+                          "a min is %g, but flow, deposits and rain run from 0 to 1",
+                          z->bands[t]->min);
     for (size_t k = 0; k < z->maps.count; k++)
         z->bands[TRAIT_FIRST_MAP + z->maps.items[k].index] = &z->maps.items[k].band;
     b->reads_rain |= z->bands[TRAIT_RAIN] != NULL;

@@ -1,6 +1,9 @@
 /* server/commands/preview.c: a sheet of shaded maps, one for each world, painted on all threads. */
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
+#include "config/file_stamps.h"
 #include "core/layers/stack.h"
 #include "core/surface/map.h"
 #include "server/commands/command.h"
@@ -37,6 +40,10 @@ static status finish_options(void *value, builder *b)
     preview_options *o = value;
     if (!o->output)
         return refuse(b->problem, STATUS_INVALID, "say where the map goes, such as -o map.png");
+    const char *suffix = strrchr(o->output, '.');
+    if (suffix && !strchr(suffix, '/') && strcasecmp(suffix, ".png") != 0)
+        return refuse(b->problem, STATUS_INVALID, "the map is a PNG, so its name cannot end in %s",
+                      suffix);
     return o->at ? place_parse(o->at, &o->center, b->problem) : STATUS_OK;
 }
 
@@ -138,6 +145,11 @@ static status lay_out(sheet *s, const invocation *inv, const preview_options *o,
         panel *map = &s->panels[k];
         *map = (panel){inv->operands[k], {0, k % columns * pitch, k / columns * pitch, side, side}};
         TRY(world_open(&map->opened, s->app, map->world, true, p));
+        map->opened.view.shows_thin_rivers = true;
+        if (file_stamps_include(map->opened.loaded->sources, o->output))
+            return refuse(p, STATUS_INVALID,
+                          "%s is a file that %s is made from, so write the map elsewhere",
+                          o->output, map->world);
         TRY(aim_panel(map, &map->opened.view, o, p));
         if (world_is_saved(&map->opened))
             TRY(pin_edits(s, map, p));

@@ -1,6 +1,9 @@
 #include "server/commands/warnings.h"
 
+#include <string.h>
+
 #include "core/layers/image_layer.h"
+#include "core/layers/landscape/landscape.h"
 #include "core/recipe/recipe_compile.h"
 #include "server/monitoring/log.h"
 
@@ -81,9 +84,59 @@ static void warn_of_tall_layers(const char *path, const recipe *r)
     }
 }
 
+/* Looks at the land and the mountains of a painting on a coarse grid. */
+static void warn_of_painting(const char *path, const recipe *r, const landscape_params *p)
+{
+    const int across = 128;
+    layer_extent map = placed_image_extent(&p->coast, 0);
+    picture coast = p->coast.pyramid.levels[0];
+    size_t land_pixels = 0;
+    for (size_t k = 0; k < picture_size(coast); k++)
+        land_pixels += coast.greys[k] > WHITE / 2;
+    if (land_pixels == 0 || land_pixels == picture_size(coast))
+        log_warning("%s: layers[0]: the land_map \"%s\" is all %s; land must be bright in its "
+                    "channel, and the sea black",
+                    path, p->land_map, land_pixels ? "land" : "sea");
+    if (p->mountain_index < 0 || land_pixels == 0)
+        return;
+
+    int mountains = 0, drowned = 0;
+    double step_m = map.side_m / across;
+    for (int j = -across / 2; j < across / 2; j++)
+        for (int i = -across / 2; i < across / 2; i++) {
+            double at[2] = {map.x_m + i * step_m, map.z_m + j * step_m};
+            bool is_mountain =
+                placed_image_at(&r->maps.items[p->mountain_index].image, at, step_m) > 0.5f;
+            mountains += is_mountain;
+            drowned += is_mountain && placed_image_at(&p->coast, at, step_m) < 0.5f;
+        }
+    if (2 * drowned > mountains)
+        log_warning("%s: layers[0]: most of the mountain_map lies in the sea; if red is mountains "
+                    "and green is land, paint mountains in yellow, which is both",
+                    path);
+}
+
+static void warn_of_idle_parts(const char *path, const recipe *r)
+{
+    for (const painted_map *m = r->maps.items; m < r->maps.items + r->maps.count; m++)
+        if (!m->is_read)
+            log_warning("%s: maps.%s: nothing reads this map; name it in a land_map, a "
+                        "mountain_map, a mask, the climate or a zone",
+                        path, m->name);
+    if (r->layers.count && strcmp(r->layers.items[0].schema->name, "runoff") == 0)
+        log_warning("%s: layers[0]: \"runoff\" has only a plane to erode; put it after the layers "
+                    "that make the land",
+                    path);
+}
+
 void warn_of_mistakes(const char *path, const loaded_recipe *r)
 {
     warn_of_dark_pictures(path, r);
+    warn_of_idle_parts(path, &r->recipe);
+    const variant *first = r->recipe.layers.items;
+    if (r->recipe.layers.count && strcmp(first->schema->name, "landscape") == 0 &&
+        ((const landscape_params *)first->value)->land_index >= 0)
+        warn_of_painting(path, &r->recipe, first->value);
     if (r->recipe.has_rivers)
         warn_of_tall_layers(path, &r->recipe);
 }

@@ -161,3 +161,37 @@ test('check refuses a valid recipe whose world could not be served', () => {
   assert.equal(status, 1);
   assert.match(stderr, /description needs more work .* fewer erosion layers/);
 });
+
+test('check warns of paintings and layers that can have no effect', () => {
+  const cwd = temporaryFolder();
+  const paint = (name, isWhite) => save(cwd, name, encodeGreyPng(32, 32, (i) => 65535 * isWhite(i)));
+  paint('west.png', (i) => i < 16);
+  paint('east.png', (i) => i > 16);
+  paint('black.png', () => false);
+  const map = (image) => ({ image, pixel_size: 500 });
+  const painted = (land, ranges) => ({
+    maps: { land: map(land), ranges: map(ranges) },
+    layers: [{ type: 'landscape', land_map: 'land', mountain_map: 'ranges' }],
+  });
+
+  for (const [recipe, warning] of [
+    [painted('west.png', 'west.png'), /^$/],
+    [painted('west.png', 'east.png'), /mountain_map lies in the sea/],
+    [painted('black.png', 'east.png'), /is all sea/],
+    [{ maps: { land: map('west.png') } }, /maps.land: nothing reads/],
+    [{ layers: [{ type: 'runoff' }] }, /only a plane to erode/],
+  ]) {
+    const { status, stderr } = run(['check', save(cwd, 'idle.json', recipe)]);
+    assert.equal(status, 0, stderr);
+    assert.match(stderr, warning);
+  }
+});
+
+test('preview does not write over a picture that its world is made from', () => {
+  const cwd = temporaryFolder();
+  const picture = save(cwd, 'hill.png', encodeGreyPng(4, 4, () => 0));
+  save(cwd, 'hill.json', { layers: [{ type: 'image', image: 'hill.png' }] });
+  const { status, stderr } = run(['preview', 'hill:1', '--recipes', cwd, '-o', picture]);
+  assert.notEqual(status, 0);
+  assert.match(stderr, /is a file that hill:1 is made from/);
+});

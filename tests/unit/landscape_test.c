@@ -26,7 +26,8 @@ static bool is_range(int i, int j)
 
 static unsigned sketch(int i, int j, int channel_index)
 {
-    return 255 * (channel_index == 0 ? is_range(i, j) : is_land(i, j));
+    /* Green as paint programs have it, which is not pure. */
+    return is_range(i, j) ? 255 : is_land(i, j) * (channel_index == 1 ? 177 : 34);
 }
 
 static const char *painted_recipe(double pixel_size, const char *keys)
@@ -57,7 +58,7 @@ static void assert_follows_the_sketch(int lod, uint64_t seed)
             counts[is_range(i, j)] += is_land(i, j);
         }
     assert_between(agreed / (SIDE * SIDE), 0.95, 0.999);
-    assert_between(heights[1] / counts[1], 2.5 * heights[0] / counts[0], INFINITY);
+    assert_between(heights[1] / counts[1], 2 * heights[0] / counts[0], INFINITY);
     assert_true(s.water[rect_index(s.area, 160, 90)] == 0);
     assert_true(s.height[rect_index(s.area, 25, 230)] > 0);
 }
@@ -98,7 +99,7 @@ TEST(the_sea_bed_has_no_step_at_the_border_of_a_painting)
     surface s = fill(wd, (rect){7, -40, 190, 70, 1}, SURFACE_HEIGHT);
     for (int i = 0; i < s.area.width - 1; i++)
         assert_near(s.height[i], s.height[i + 1], 6);
-    assert_between(height_at(wd, 0, 100000000, 0), -200, -150);
+    assert_between(height_at(wd, 0, 100000000, 0), -200, -140);
 }
 
 TEST(a_painting_that_does_not_fit_its_valleys_is_refused)

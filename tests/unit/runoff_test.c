@@ -79,6 +79,14 @@ TEST(water_and_debris_gather_in_hollows)
     }
 }
 
+TEST(zones_see_flow_at_lods_that_are_too_coarse_to_erode)
+{
+    const world *wd = world_of("{'layers': [" HILLS ", {'type': 'runoff', 'largest': 40}]}");
+    surface s = fill(wd, (rect){7, 0, 0, 100, 100}, SURFACE_TRAITS);
+    assert_between(measure_correlation(s.area, hollowness(&s), s.traits[TRAIT_FLOW]), 0.15, 1);
+    assert_between(measure_plane(s.area, s.traits[TRAIT_DEPOSITS]).mean, 0.3, 0.7);
+}
+
 TEST(a_zone_cannot_read_flow_without_it)
 {
     assert_refused(

@@ -65,7 +65,7 @@ static status fill_drainage(const void *params, layer_stack self, work *w, land 
 static status find_waters(const void *params, layer_stack self, work *w, rect area, water_list *out)
 {
     drainage d = prepare(params, self);
-    return courses_find(&d, w, area, least_river_radius(world_spacing(self.world, area.lod)), out);
+    return courses_find(&d, w, area, least_shown_radius(self.world, area.lod), out);
 }
 
 const layer_type drainage_layer = {

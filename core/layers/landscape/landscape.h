@@ -21,6 +21,7 @@ typedef struct {
     float glaciers, incision, winding;
     char land_map[NAME_SIZE], mountain_map[NAME_SIZE];
     int land_index, mountain_index; /* Negative without the map. */
+    placed_image coast;             /* The land map, in black and white. */
 } landscape_params;
 
 static inline const landscape_params *landscape_of(const drainage *d)

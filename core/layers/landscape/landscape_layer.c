@@ -86,6 +86,8 @@ static status finish_landscape(void *value, builder *b)
     landscape_params *p = value;
     TRY(find_map(b, "land_map", p->land_map, &p->land_index));
     TRY(find_map(b, "mountain_map", p->mountain_map, &p->mountain_index));
+    if (p->land_index >= 0)
+        TRY(painting_read_coast(&p->coast, &b->maps->items[p->land_index].image, b->pool));
     scale_defaults(&p->network,
                    p->land_index < 0
                        ? USUAL_SPACING_M * VALLEYS_ACROSS_MAP
@@ -131,7 +133,8 @@ static status check_landscape(const void *params, const recipe *r, problem *p)
         return refuse(
             p, STATUS_INVALID,
             "the land_map is %g m wide, but must be at least 4 times the valley_spacing of %g m: "
-            "give the map a larger pixel_size, or lower valley_spacing or the recipe's spacing",
+            "give the map a larger pixel_size, or lower valley_spacing, which counts as at least "
+            "128 times the recipe's spacing",
             side_m, d.trunk_m);
     return STATUS_OK;
 }
@@ -147,7 +150,7 @@ static status fill_landscape(const void *params, layer_stack self, work *w, land
 static status find_waters(const void *params, layer_stack self, work *w, rect area, water_list *out)
 {
     drainage d = prepare(params, self);
-    TRY(courses_find(&d, w, area, least_river_radius(world_spacing(self.world, area.lod)), out));
+    TRY(courses_find(&d, w, area, least_shown_radius(self.world, area.lod), out));
     waters_contain(out);
     return STATUS_OK;
 }

@@ -10,13 +10,33 @@
 
 static const placed_image *land_image(const drainage *d)
 {
-    return &d->world->recipe->maps.items[landscape_of(d)->land_index].image;
+    return &landscape_of(d)->coast;
 }
 
 /* The width of the finest detail that is followed. */
 static float finest_m(const drainage *d)
 {
     return MAX(2 * (float)land_image(d)->step_m[0], cell_size(d, d->finest_level));
+}
+
+/* Paint is seldom pure, and how deep inland a place lies is read from how white it is all around.
+ * So whatever is clearly land is made white, but for the soft edges of strokes. */
+status painting_read_coast(placed_image *out, const placed_image *map, pool *memory)
+{
+    picture painted = map->pyramid.levels[0], pure;
+    float black = map->values.min, brightest = black;
+    for (size_t k = 0; k < picture_size(painted); k++)
+        brightest = MAX(brightest, picture_at(painted, k));
+    float per_level = 1 / MAX(brightest - black, (map->values.max - black) / 4);
+
+    TRY(picture_create(&pure, painted.width, painted.height, false, memory));
+    for (size_t k = 0; k < picture_size(painted); k++) {
+        float share = (picture_at(painted, k) - black) * per_level;
+        pure.greys[k] = (uint16_t)(WHITE * clamp(0.5f + 4 * (share - 0.5f), 0, 1));
+    }
+    *out = *map;
+    out->values = (interval){0, WHITE};
+    return pyramid_build(&out->pyramid, pure, 0, false, memory);
 }
 
 void painting_fit(drainage *d)
@@ -74,7 +94,7 @@ static float inland_within(const drainage *d, const double position[2])
     return inland;
 }
 
-/* Land that is painted up to the border ends there, and the sea goes on deepening beyond it. */
+/* Land that is painted up to the border ends there. */
 float painting_inland(const drainage *d, const double place[2])
 {
     const placed_image *image = land_image(d);
@@ -89,7 +109,11 @@ float painting_inland(const drainage *d, const double place[2])
         position[axis] = middle[axis] + MAX(-half_m, MIN(from_middle, half_m));
     }
     float inland = inland_within(d, position);
-    return to_border < 0 ? MIN(inland, 0) + (float)to_border : MIN(inland, (float)to_border);
+    inland = to_border < 0 ? MIN(inland, 0) + (float)to_border : MIN(inland, (float)to_border);
+
+    /* The blurs see no further than this, so here the shelf drops to the open sea. */
+    float offshore = clamp(-inland / d->trunk_m, 0, 2);
+    return inland < 0 ? -d->trunk_m * offshore * (1 + offshore * offshore) : inland;
 }
 
 status painting_smoothed(const drainage *d, work *w, int map, int lod, rect area, float **out)

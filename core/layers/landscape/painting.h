@@ -2,6 +2,9 @@
 #pragma once
 #include "core/layers/landscape/landscape.h"
 
+/* `out` borrows from `map`, and takes its pixels from `memory`. */
+status painting_read_coast(placed_image *out, const placed_image *map, pool *memory);
+
 /* Sets the province, which holds all of the land map, and how far its coast may stray. */
 void painting_fit(drainage *d);
 

@@ -163,7 +163,7 @@ static status find_waters(const void *params, layer_stack self, work *w, rect ar
     float spacing = (float)spacing_m;
     float reach_m = MAX(water_reach_m(BANK_REACH, map->widest_river_m, spacing),
                         water_reach_m(CONTAINED_RIM_REACH, map->longest_extent_m, spacing));
-    water_request request = {area, spacing_m, reach_m, least_river_radius(spacing_m),
+    water_request request = {area, spacing_m, reach_m, least_shown_radius(self.world, area.lod),
                              SAMPLES_PER_POINT * spacing};
     return nearby_waters(map, w, &request, out);
 }

@@ -61,8 +61,11 @@ static status fill_runoff(const void *params, layer_stack self, work *w, land *o
                 p->largest,
                 p->dip,
                 {2 * p->strength, 2 * p->roughness, 2 * p->beds}};
-    if (out->area.lod > r.coarsest)
+    /* A lod that is too coarse for gullies keeps its heights, but zones still see its flow. */
+    bool is_worn = out->area.lod <= r.coarsest;
+    if (!is_worn && !out->flow)
         return stack_fill(r.below, w, out);
+    r.coarsest = MAX(r.coarsest, out->area.lod);
 
     land ground = *out;
     wear worn;
@@ -70,7 +73,10 @@ static status fill_runoff(const void *params, layer_stack self, work *w, land *o
         SCRATCH(w, ground.water_table, rect_size(out->area));
     TRY(stack_fill(r.below, w, &ground));
     TRY(wear_find(&r, w, out->area, out->flow, &worn));
-    DISPATCH(w->isa, wear_apply)(&worn, wear_limit(p->largest), &ground);
+    if (is_worn)
+        DISPATCH(w->isa, wear_apply)(&worn, wear_limit(p->largest), &ground);
+    if (out->flow)
+        DISPATCH(w->isa, wear_describe)(&worn, &ground);
     return STATUS_OK;
 }
 

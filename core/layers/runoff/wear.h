@@ -31,5 +31,7 @@ static inline float wear_limit(float largest_m)
     return largest_m / 2;
 }
 
-/* Changes the heights of `ground`, and fills those planes that tell of water and that it has. */
 DECLARE_KERNEL(void, wear_apply, const wear *worn, float limit_m, const land *ground);
+
+/* Fills its flow, gullies and deposits. */
+DECLARE_KERNEL(void, wear_describe, const wear *worn, const land *ground);

@@ -11,8 +11,10 @@ void KERNEL(wear_apply)(const wear *worn, float limit_m, const land *ground)
         vfloat h = vload(height + at);
         vstore(height + at, h + wear_held(vload(change + at), h - vload(table + at), limit_m, 1));
     }
-    if (!ground->flow)
-        return;
+}
+
+void KERNEL(wear_describe)(const wear *worn, const land *ground)
+{
     FOR_EACH_VECTOR (at, ground->area) {
         vfloat gathered = vmax(vload(worn->flow + at) - 1.0f, vall(0));
         vfloat flow = gathered / (gathered + HALF_FLOW);
