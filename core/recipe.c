@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "core/features/layout_build.h"
+#include "core/world.h"
+
 static const field height = {ITEM(float, NUMBER), .fallback = NAN, .min = -1e5, .max = 1e5};
 static const field layer = {ITEM(variant, VARIANT), .tag = "type", .variants = layer_schemas};
 static const field kind = {ITEM(object_kind, OBJECT), .schema = &object_kind_schema};
@@ -31,6 +34,11 @@ static const field recipe_fields[] = {
     {FIELD(recipe, volume, INCLUDE), .schema = &volume_features_schema},
     {FIELD(recipe, objects, LIST), .item = &kind, .max = MAX_OBJECT_KINDS,
      .help = "Trees, rocks and whatever else stands on the ground"},
+    {FIELD(recipe, features, LIST), .item = &feature_item, .max = MAX_FEATURES,
+     .help = "Pads and paths at fixed places"},
+    {FIELD(recipe, spawn, LIST), COORDINATES,
+     .help = "Where a newcomer starts: [x, y, z], or [x, z] on the ground. By default, a place "
+             "with a view"},
 };
 
 /* Round figures, with room to dig and to build. */
@@ -64,6 +72,50 @@ static status check_objects(const recipe *r, problem *p)
                       "per_hectare, tile_size or spacing",
                       per_tile, side_m, MAX_OBJECTS_PER_TILE);
     return STATUS_OK;
+}
+
+/* A range that the recipe did not give grows to hold it. */
+static status admit_place(recipe *r, bool has_range, coordinates c, problem *p)
+{
+    point2 place = coordinates_place(c);
+    float y = coordinates_height(c);
+    TRY(world_check_place(&(world){r}, place.x, place.z, p));
+    if (isnan(y) || (y >= r->range.min && y <= r->range.max))
+        return STATUS_OK;
+
+    interval allowed = has_range ? r->range : (interval){(float)height.min, (float)height.max};
+    if (y < allowed.min || y > allowed.max)
+        return refuse(p, STATUS_INVALID,
+                      "y is %g, but must be within the range [%g, %g]. A place is [x, y, z] with y "
+                      "up, or [x, z]",
+                      y, allowed.min, allowed.max);
+    interval room = range_around((interval){y, y});
+    r->range = (interval){MIN(r->range.min, room.min), MAX(r->range.max, room.max)};
+    return STATUS_OK;
+}
+
+static status prepare_feature(recipe *r, bool has_range, feature *f, problem *p)
+{
+    const coordinates *places;
+    for (size_t k = 0, count = feature_places(f, &places); k < count; k++)
+        TRY(admit_place(r, has_range, places[k], p));
+    f->material_index = NO_MATERIAL;
+    return f->material[0] ? palette_find(&r->palette, f->material, &f->material_index, p)
+                          : STATUS_OK;
+}
+
+static status prepare_features(recipe *r, bool has_range, builder *b)
+{
+    for (size_t i = 0; i < r->features.count; i++)
+        if (prepare_feature(r, has_range, r->features.items[i].value, b->problem) != STATUS_OK) {
+            problem_locate_item(b->problem, "features", i);
+            return STATUS_INVALID;
+        }
+    if (r->spawn.count && admit_place(r, has_range, r->spawn, b->problem) != STATUS_OK) {
+        problem_locate(b->problem, "spawn");
+        return STATUS_INVALID;
+    }
+    return layout_build(&r->layout, &r->features, r->spacing, b);
 }
 
 static status prepare_layer(const recipe *r, size_t index, builder *b)
@@ -100,7 +152,8 @@ static status finish_recipe(void *value, builder *b)
             TRY(type->check(r->layers.items[i].value, r, b->problem));
         r->layer_bounds = type->bounds(r->layers.items[i].value, r, r->layer_bounds);
     }
-    if (isnan(r->range.min))
+    bool has_range = !isnan(r->range.min);
+    if (!has_range)
         r->range = range_around(r->layer_bounds);
     if (r->range.max - r->range.min < 1)
         return refuse(b->problem, STATUS_INVALID,
@@ -113,7 +166,8 @@ static status finish_recipe(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "range is [%g, %g], but must hold the sea_level of %g, for rivers to reach",
                       r->range.min, r->range.max, r->sea_level);
-    return check_objects(r, b->problem);
+    TRY(check_objects(r, b->problem));
+    return prepare_features(r, has_range, b);
 }
 
 const schema recipe_schema = {"recipe", SCHEMA(recipe, recipe_fields), finish_recipe};

@@ -1,5 +1,6 @@
 /* core/recipe.h: a compiled recipe. Immutable; threads may share one. */
 #pragma once
+#include "core/features/feature.h"
 #include "core/layers/layer.h"
 #include "core/layers/painted_map.h"
 #include "core/objects/kind.h"
@@ -24,7 +25,10 @@ struct recipe {
     palette palette;
     volume_features volume;
     LIST(object_kind) objects;
+    feature_list features;
+    coordinates spawn; /* It has none if the recipe leaves the choice to us. */
 
+    const struct feature_layout *layout;
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
     bool has_rivers, has_runoff, reads_rain;
     digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */

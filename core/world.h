@@ -7,12 +7,18 @@ struct world {
     const recipe *recipe;
     uint64_t seed;
     const struct edit_source *edits; /* NULL for a seed world. */
+    bool is_natural;                 /* Without the recipe's pads and paths. */
     bool shows_thin_rivers; /* As a printed map does. It is then no longer the true ground. */
 };
 
 static inline world world_unedited(const world *wd)
 {
-    return (world){wd->recipe, .seed = wd->seed};
+    return (world){wd->recipe, .seed = wd->seed, .is_natural = wd->is_natural};
+}
+
+static inline world world_natural(const world *wd)
+{
+    return (world){wd->recipe, .seed = wd->seed, .is_natural = true};
 }
 
 /* Metres from one sample of a lod to the next. */

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/objects/clearing.h"
 #include "core/objects/footprints.h"
 #include "core/objects/site.h"
 
@@ -126,12 +127,12 @@ static int margin_for(const world *wd, int lod, float radius)
 static status suits_own_patch(const placement *p, site s, const candidate *c, bool *suited)
 {
     size_t saved = scratch_save(p->work);
-    world unedited = world_unedited(p->world);
+    world natural = world_natural(p->world);
     rect cell = {p->tile.lod, floor_int(c->at.x * s.samples_per_m),
                  floor_int(c->at.z * s.samples_per_m), 2, 2};
     surface patch;
     float y;
-    TRY(surface_fill(&unedited, p->work, cell, SURFACE_TRAITS, &patch));
+    TRY(surface_fill(&natural, p->work, cell, SURFACE_TRAITS, &patch));
     TRY(site_prepare(&s, p->world, p->work, &patch, cell));
     *suited = suits(&s, c, &y);
     scratch_restore(p->work, saved);
@@ -377,15 +378,15 @@ status objects_place(const world *wd, work *w, rect tile, const surface *ground,
 
 status objects_of_tile(const world *wd, work *w, rect tile, object_list *out)
 {
-    world unedited = world_unedited(wd);
+    world natural = world_natural(wd);
     placement p;
     surface ground;
     TRY(prepare(&p, wd, w, tile, out));
     size_t saved = scratch_save(w);
-    TRY(surface_fill(&unedited, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
+    TRY(surface_fill(&natural, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
     TRY(place(&p, &ground));
     scratch_restore(w, saved);
-    return STATUS_OK;
+    return objects_clear_features(wd, w, tile, out);
 }
 
 rect object_tile(const world *wd, object_id id)

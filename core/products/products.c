@@ -15,7 +15,8 @@
     row(objects_json) \
     row(rivers_json)  \
     row(chunks_json)  \
-    row(density_f32)
+    row(density_f32)  \
+    row(features_json)
 /* clang-format on */
 
 #define DECLARE(name) extern const product name;

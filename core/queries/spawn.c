@@ -3,6 +3,7 @@
 
 #include "core/layers/stack.h"
 #include "core/queries/footing.h"
+#include "core/queries/points.h"
 
 #define MAP_REACH 96 /* Samples each way from its middle. */
 #define SIGHT 40     /* Samples. */
@@ -46,20 +47,32 @@ static lookout view_along(const surface *map, float spacing_m, int64_t i, int64_
     return (lookout){(1 + grandeur) * (1 + MIN(water, 8) / 6), i, j, direction, horizon};
 }
 
+static lookout best_view(const surface *map, float spacing_m, int64_t i, int64_t j)
+{
+    lookout best = {0, i, j, 0};
+    for (int d = 0; d < (int)COUNT_OF(directions); d++) {
+        lookout view = view_along(map, spacing_m, i, j, d);
+        if (view.score > best.score)
+            best = view;
+    }
+    return best;
+}
+
+static void face(int direction, float facing[2])
+{
+    for (int axis = 0; axis < 2; axis++)
+        facing[axis] = (float)directions[direction][axis] / length_of(direction);
+}
+
 static void shortlist(const surface *map, float spacing_m, lookout best[SHORTLIST])
 {
     int reach = MAP_REACH - SIGHT;
     int64_t middle_x = map->area.x + MAP_REACH, middle_z = map->area.z + MAP_REACH;
     for (int j = -reach; j <= reach; j += 2)
         for (int i = -reach; i <= reach; i += 2) {
-            lookout here = {0, middle_x + i, middle_z + j, 0};
-            if (!is_gentle(map, rect_index(map->area, here.i, here.j)))
+            if (!is_gentle(map, rect_index(map->area, middle_x + i, middle_z + j)))
                 continue;
-            for (int d = 0; d < (int)COUNT_OF(directions); d++) {
-                lookout view = view_along(map, spacing_m, here.i, here.j, d);
-                if (view.score > here.score)
-                    here = view;
-            }
+            lookout here = best_view(map, spacing_m, middle_x + i, middle_z + j);
             here.score /= 1 + (float)(i * i + j * j) / (float)(8 * reach * reach);
             for (int k = 0; k < SHORTLIST; k++)
                 if (here.score > best[k].score) {
@@ -161,8 +174,7 @@ static status find_view(const world *wd, work *w, const surface *map, footing *a
             TRY(check_foreground(wd, w, MAX(0, lod - 3), l, here, &open));
         if (open || (here.found && !has_footing)) {
             *at = here;
-            for (int axis = 0; axis < 2; axis++)
-                facing[axis] = (float)directions[l->direction][axis] / length_of(l->direction);
+            face(l->direction, facing);
         }
         has_footing |= here.found;
     }
@@ -258,8 +270,32 @@ static rect middle_of(const world *wd, layer_extent extent)
                   floor_int(extent.z_m / world_spacing(wd, lod)), 1, 1};
 }
 
+/* The recipe's own spawn, facing the best view from there. */
+static status spawn_as_given(const world *wd, work *w, spawn_point *out)
+{
+    size_t saved = scratch_save(w);
+    point2 place = coordinates_place(wd->recipe->spawn);
+    ground_point ground = {coordinates_height(wd->recipe->spawn)};
+    if (isnan(ground.height))
+        TRY(points_query(wd, w, &(place_m){place.x, place.z}, 1, &ground));
+
+    int lod = map_lod(wd);
+    double spacing_m = world_spacing(wd, lod);
+    rect eye = {lod, floor_int(place.x / spacing_m + 0.5), floor_int(place.z / spacing_m + 0.5), 1,
+                1};
+    surface map;
+    TRY(surface_fill(wd, w, rect_grown(eye, SIGHT), SURFACE_WATER, &map));
+    *out = (spawn_point){{place.x, ground.height, place.z}};
+    face(best_view(&map, (float)spacing_m, eye.x, eye.z).direction, out->facing);
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
 status spawn_find(const world *wd, work *w, spawn_point *out)
 {
+    if (wd->recipe->spawn.count)
+        return spawn_as_given(wd, w, out);
+
     size_t saved = scratch_save(w);
     choice best = {0};
     status st = search_from(wd, w, (rect){map_lod(wd), 0, 0, 1, 1}, &best);

@@ -1,13 +1,18 @@
 #include "core/surface/ground.h"
 
 #include "core/edits/edits.h"
+#include "core/features/grading.h"
+#include "core/features/world_features.h"
 #include "core/layers/stack.h"
+#include "core/vector/planes.h"
 #include "core/water/channels.h"
 
 /* Layers can pass their bounds by a rounding error, for which this leaves room. */
 #define ROUNDING_M 1
 
 #define FEWEST_ROWS 32 /* In a thinner band, the margins would outweigh the rows. */
+
+#define FREEBOARD_M 0.5f /* Of a feature that takes its height from a place on water. */
 
 static layer_stack all_layers(const world *wd)
 {
@@ -28,11 +33,14 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
     return STATUS_OK;
 }
 
+/* The heights come first. */
+#define LAND_PLANES(l) \
+    {&(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits}
+
 static land rows_of(land whole, int first, int count)
 {
     size_t skipped = (size_t)first * rect_stride(whole.area);
-    float **planes[] = {&whole.height,  &whole.channel, &whole.water_table,
-                        &whole.gullies, &whole.flow,    &whole.deposits};
+    float **planes[] = LAND_PLANES(whole);
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         if (*planes[k])
             *planes[k] += skipped;
@@ -55,7 +63,7 @@ static status fill_layers(const world *wd, work *w, land out)
     return fill_layers(wd, w, rows_of(out, half, rows - half));
 }
 
-static status fill_unedited(const world *wd, work *w, rect area, bool moist, land *out,
+static status fill_natural(const world *wd, work *w, rect area, bool moist, land *out,
                             float **water)
 {
     TRY(land_create(out, wd, w, area, moist));
@@ -81,6 +89,67 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
     if (wd->recipe->has_rivers)
         DISPATCH(w->isa, ground_clamp)(area, out->height, wd->recipe->range);
     return STATUS_OK;
+}
+
+static status natural_height(const void *context, work *w, point2 place, float *out)
+{
+    size_t saved = scratch_save(w);
+    world natural = world_natural(context);
+    double per_m = 1 / natural.recipe->spacing;
+    rect cell = {0, floor_int(place.x * per_m), floor_int(place.z * per_m), 2, 2};
+    land ground;
+    float *water;
+    TRY(fill_natural(&natural, w, cell, false, &ground, &water));
+
+    float level = cell_water(cell, water, 0, 0);
+    *out = ground_between(cell, ground.height, from_first_sample(place.x, per_m, cell.x),
+                          from_first_sample(place.z, per_m, cell.z));
+    if (level > *out)
+        *out = MIN(level + FREEBOARD_M, natural.recipe->range.max);
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
+level_source ground_levels(const world *wd)
+{
+    return (level_source){wd->recipe->fingerprint, wd->seed, natural_height, wd};
+}
+
+/* Grading needs to know the water beside each sample, so the land is filled with a margin. */
+static status fill_graded(const world *wd, work *w, rect area, bool moist, shape_list shapes,
+                          land *out, float **water)
+{
+    const recipe *r = wd->recipe;
+    graded_ground graded = {area, world_spacing(wd, area.lod), r->sea_level, r->range};
+    TRY(land_create(out, wd, w, area, moist));
+    SCRATCH(w, graded.water, rect_size(area));
+    if (water)
+        *water = graded.water;
+
+    size_t saved = scratch_save(w);
+    land framed;
+    float *framed_water;
+    TRY(fill_natural(wd, w, rect_grown(area, 1), moist, &framed, &framed_water));
+    float **to[] = LAND_PLANES(*out), **from[] = LAND_PLANES(framed);
+    for (size_t k = 1; k < COUNT_OF(to); k++)
+        if (*to[k])
+            plane_copy(area, *to[k], framed.area, *from[k]);
+
+    graded.height_before = framed.height, graded.water_before = framed_water;
+    graded.height = out->height;
+    TRY(grading_apply(w, shapes, &graded));
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
+static status fill_unedited(const world *wd, work *w, rect area, bool moist, land *out,
+                            float **water)
+{
+    level_source levels = ground_levels(wd);
+    shape_list shapes;
+    TRY(features_near(wd, w, rect_grown(area, 1), 0, &levels, &shapes));
+    return shapes.count ? fill_graded(wd, w, area, moist, shapes, out, water)
+                        : fill_natural(wd, w, area, moist, out, water);
 }
 
 status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water)

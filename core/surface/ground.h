@@ -1,5 +1,6 @@
 /* core/surface/ground.h: the world's heights, for any rectangle at any lod. */
 #pragma once
+#include "core/features/levels.h"
 #include "core/world.h"
 
 /* Runs the stages that decide heights, into planes that it takes from scratch. `water`, if given,
@@ -8,6 +9,10 @@ status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, f
 
 /* The rivers and lakes near the area, at their final levels. */
 status ground_waters(const world *wd, work *w, rect area, water_list *out);
+
+/* What a feature's [x, z] stands on: the natural ground of lod 0, or just above the water there.
+ * It borrows the world. */
+level_source ground_levels(const world *wd);
 
 /* A coordinate in samples from `first`. It is split before it is narrowed to a float, so that the
  * result does not depend on where the plane starts. */
@@ -30,6 +35,14 @@ static inline float ground_between(rect area, const float *height, double x, dou
     if (u + v <= 1)
         return north[0] + u * (north[1] - north[0]) + v * (south[0] - north[0]);
     return south[1] + (1 - u) * (south[0] - south[1]) + (1 - v) * (north[1] - south[1]);
+}
+
+/* The highest water at the corners of a cell, counted from the area's first; or NaN. */
+static inline float cell_water(rect area, const float *water, int64_t i, int64_t j)
+{
+    const float *north = water + (size_t)j * rect_stride(area) + i;
+    const float *south = north + rect_stride(area);
+    return fmaxf(fmaxf(north[0], north[1]), fmaxf(south[0], south[1]));
 }
 
 /* Squeezes heights that may fill the layers' bounds into the range, keeping their order. */

@@ -1,5 +1,8 @@
 #include "core/surface/map.h"
 
+#include "core/base/box.h"
+#include "core/features/cover.h"
+#include "core/features/nearby.h"
 #include "core/surface/ground.h"
 #include "core/surface/surface.h"
 #include "core/vector/planes.h"
@@ -10,6 +13,10 @@
 #define HALF_HIDDEN_M 1.5f /* The depth that takes the opacity halfway from there to 1. */
 #define HALF_DARK_M 20.0f  /* The depth that is halfway from the shallow colour to the deep. */
 
+#define THIN_PIXELS 3
+#define INK_OPACITY 0.7f
+
+static const float ink[3] = {0.15f, 0.11f, 0.08f}, bare_line[3] = {0.95f, 0.9f, 0.75f};
 static const float shallow_water[3] = {84, 160, 184}, deep_water[3] = {18, 58, 112};
 
 static double pixel_size_m(int zoom)
@@ -116,12 +123,55 @@ static float light_at(const surface *s, double x, double z)
     return 0.3f + 0.7f * MAX(facing, 0) / sun[1];
 }
 
+static uint32_t blend_color(uint32_t under, const float over[3], float share)
+{
+    uint32_t color = 0;
+    for (int c = 0; c < 3; c++)
+        color |= (uint32_t)(lerp(channel_of(under, c), over[c] * 255, share) + 0.5f) << 8 * c;
+    return color;
+}
+
+/* As a printed map does, it draws what is too thin to see wider than it is, with a dark outline,
+ * and over the water that it crosses. */
+static status mark_thin_features(const world *wd, work *w, const map_tile *tile, const surface *s)
+{
+    double spacing_m = world_spacing(wd, s->area.lod);
+    float pixel_m = (float)(tile->step * spacing_m);
+    shape_query q = {bounds_of_samples(rect_grown(s->area, 4), spacing_m)};
+    shape_list all, thin;
+    TRY(shapes_nearby(wd->recipe->layout, &q, w, &all));
+    thin = (shape_list){all.items};
+    for (size_t k = 0; k < all.count; k++)
+        if (shape_width(&all.items[k]) < THIN_PIXELS * pixel_m)
+            thin.items[thin.count++] = all.items[k];
+    if (!thin.count)
+        return STATUS_OK;
+
+    shape_cover outline, line;
+    TRY(cover_draw(&outline, w, thin, (cover_rule){1.3f * pixel_m, pixel_m}, s->area, spacing_m));
+    TRY(cover_draw(&line, w, thin, (cover_rule){0.3f * pixel_m, pixel_m}, s->area, spacing_m));
+    FOR_EACH_CELL (x, y, z, box_of(s->area)) {
+        size_t at = rect_index(s->area, x, z);
+        if (outline.share[at] == 0)
+            continue;
+        int m = (int)line.material[at];
+        const float *color = m == NO_MATERIAL ? bare_line : wd->recipe->palette.materials.items[m].color;
+        s->color[at] = blend_color(s->color[at], ink, INK_OPACITY * outline.share[at]);
+        s->color[at] = blend_color(s->color[at], color, line.share[at]);
+        if (outline.share[at] == 1)
+            s->water[at] = NAN;
+    }
+    return STATUS_OK;
+}
+
 status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer, uint32_t *pixels)
 {
     bool colored = layer != MAP_TERRARIUM;
     size_t saved = scratch_save(w);
     surface s;
     TRY(surface_fill(wd, w, tile->area, colored ? SURFACE_COLOR : SURFACE_HEIGHT, &s));
+    if (layer == MAP_SHADED)
+        TRY(mark_thin_features(wd, w, tile, &s));
 
     for (int row = 0; row < MAP_TILE_SIZE; row++)
         for (int column = 0; column < MAP_TILE_SIZE; column++) {

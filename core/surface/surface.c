@@ -2,19 +2,11 @@
 
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
+#include "core/features/world_features.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
 #include "core/vector/planes.h"
-
-/* Replaces a plane over `frame` with a copy of its part over `area`. */
-static status crop(work *w, rect frame, rect area, float **plane)
-{
-    const float *framed = *plane;
-    SCRATCH(w, *plane, rect_size(area));
-    plane_copy(area, *plane, frame, framed);
-    return STATUS_OK;
-}
 
 static status add_normals(const world *wd, work *w, const land *framed, surface *s)
 {
@@ -52,7 +44,7 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     s->traits[TRAIT_DEPOSITS] = framed->deposits;
     for (int t = TRAIT_ABOVE_WATER; t < TRAIT_FIRST_MAP; t++)
         if (s->traits[t])
-            TRY(crop(w, framed->area, s->area, &s->traits[t]));
+            TRY(plane_crop(w, framed->area, s->area, &s->traits[t]));
     SCRATCH(w, s->traits[TRAIT_SLOPE], rect_size(s->area));
     TRY(noise_plane(&regions, domain, 0, w, &s->traits[TRAIT_TEMPERATURE]));
     TRY(noise_plane(&regions, domain, 1, w, &s->traits[TRAIT_MOISTURE]));
@@ -67,19 +59,25 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     return wd->recipe->biomes.count ? add_biomes(wd, w, domain, s) : STATUS_OK;
 }
 
+/* Brushes paint over what the features lay. */
 static status add_paint(const world *wd, work *w, surface *s)
 {
     int32_t *coats[MAX_MATERIALS];
+    shape_cover paving;
+    cover_rule rule = {.fade_m = (float)world_spacing(wd, s->area.lod), .is_paving = true};
     TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, s->material_count, box_of(s->area),
                    coats));
-    if (!coats[0])
+    TRY(features_cover(wd, w, s->area, rule, &paving));
+    if (!coats[0] && !paving.share)
         return STATUS_OK;
     for (int m = 0; m < s->material_count; m++) {
-        SCRATCH(w, s->paint[m], rect_size(s->area));
-        plane_set(s->area, s->paint[m], 0);
-        DISPATCH(w->isa, add_fixed_point)
-        (s->paint[m], coats[m], 1.0f / PAINT_UNITS, rect_size(s->area));
+        TRY(plane_create(w, s->area, 0, &s->paint[m]));
+        size_t size = rect_size(s->area);
+        if (coats[0])
+            DISPATCH(w->isa, add_fixed_point)(s->paint[m], coats[m], 1.0f / PAINT_UNITS, size);
     }
+    if (paving.share)
+        DISPATCH(w->isa, cover_pave)(&paving, s->water, s->paint, s->material_count);
     DISPATCH(w->isa, surface_paint)(s);
     return STATUS_OK;
 }
@@ -108,8 +106,8 @@ status surface_fill(const world *wd, work *w, rect area, surface_stage last, sur
     out->height = ground.height;
 
     if (last >= SURFACE_NORMALS) {
-        TRY(crop(w, frame, area, &out->height));
-        TRY(crop(w, frame, area, &out->water));
+        TRY(plane_crop(w, frame, area, &out->height));
+        TRY(plane_crop(w, frame, area, &out->water));
         TRY(add_normals(wd, w, &ground, out));
     }
     if (last >= SURFACE_TRAITS)

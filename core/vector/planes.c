@@ -25,3 +25,11 @@ void plane_copy(rect to_area, float *to, rect from_area, const float *from)
         memcpy(to + rect_index(to_area, both.x, j), from + rect_index(from_area, both.x, j),
                (size_t)both.width * sizeof *to);
 }
+
+status plane_crop(work *w, rect whole, rect part, float **plane)
+{
+    const float *from = *plane;
+    SCRATCH(w, *plane, rect_size(part));
+    plane_copy(part, *plane, whole, from);
+    return STATUS_OK;
+}

@@ -10,6 +10,9 @@ status plane_create(work *w, rect area, float value, float **out);
 /* Copies the samples that the two areas, of one lod, have in common. */
 void plane_copy(rect to_area, float *to, rect from_area, const float *from);
 
+/* Replaces a plane over `whole` with a copy, in scratch, of its part over `part`. */
+status plane_crop(work *w, rect whole, rect part, float **plane);
+
 /* plane += addend */
 DECLARE_KERNEL(void, plane_add, rect area, float *plane, const float *addend);
 

@@ -4,6 +4,7 @@
 #include "core/volume/columns.h"
 
 #include "core/base/hash.h"
+#include "core/features/world_features.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/vector/planes.h"
@@ -11,6 +12,7 @@
 
 #define FLOOR_SMOOTHNESS 5 /* Tunnel widths between the samples that a floor follows. */
 #define RAMP_LENGTH 14     /* The wavelength of the depth, over the deepest level's. */
+#define SEAL_FADE_M 6      /* Beside a pad or path, over which caves and overhangs return. */
 
 static bool shows_caves(const world *wd, int lod)
 {
@@ -28,12 +30,12 @@ bool volume_has_features(const world *wd, int lod)
     return shows_caves(wd, lod) || shows_overhangs(wd, lod);
 }
 
-/* The unedited heights and water table of a coarser lod, interpolated. */
+/* The natural heights and water table of a coarser lod, interpolated. */
 static status smooth_ground(const world *wd, work *w, rect area, int from_lod, land *out)
 {
     if (area.lod >= from_lod) {
-        world unedited = world_unedited(wd);
-        return ground_fill(&unedited, w, area, true, out, NULL);
+        world natural = world_natural(wd);
+        return ground_fill(&natural, w, area, true, out, NULL);
     }
     land coarse;
     *out = (land){area};
@@ -75,6 +77,19 @@ static status survey_caves(terrain_columns *c, work *w)
     return STATUS_OK;
 }
 
+static status seal_under_features(const terrain_columns *c, work *w)
+{
+    size_t saved = scratch_save(w);
+    rect area = c->ground.area;
+    cover_rule rule = {2 * (float)world_spacing(c->world, area.lod), SEAL_FADE_M};
+    shape_cover tops;
+    TRY(features_cover(c->world, w, area, rule, &tops));
+    if (tops.share)
+        DISPATCH(w->isa, columns_seal)(c, tops.share);
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
 status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
 {
     bool overhangs = shows_overhangs(wd, area.lod);
@@ -84,15 +99,9 @@ status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
         SCRATCH(w, out->overhang, rect_size(area));
         DISPATCH(w->isa, overhangs_shape)(out);
     }
-    return shows_caves(wd, area.lod) ? survey_caves(out, w) : STATUS_OK;
-}
-
-static status crop_plane(work *w, rect area, rect part, float **plane)
-{
-    const float *whole = *plane;
-    SCRATCH(w, *plane, rect_size(part));
-    plane_copy(part, *plane, area, whole);
-    return STATUS_OK;
+    if (shows_caves(wd, area.lod))
+        TRY(survey_caves(out, w));
+    return overhangs || out->cave_levels ? seal_under_features(out, w) : STATUS_OK;
 }
 
 status columns_crop(const terrain_columns *c, work *w, rect part, terrain_columns *out)
@@ -101,13 +110,13 @@ status columns_crop(const terrain_columns *c, work *w, rect part, terrain_column
     *out = *c;
     out->ground = (surface){part, .height = c->ground.height};
     for (cave_level *l = out->caves; l < out->caves + out->cave_levels; l++) {
-        TRY(crop_plane(w, area, part, &l->floor));
-        TRY(crop_plane(w, area, part, &l->roof));
-        TRY(crop_plane(w, area, part, &l->across));
+        TRY(plane_crop(w, area, part, &l->floor));
+        TRY(plane_crop(w, area, part, &l->roof));
+        TRY(plane_crop(w, area, part, &l->across));
     }
     if (out->overhang)
-        TRY(crop_plane(w, area, part, &out->overhang));
-    return crop_plane(w, area, part, &out->ground.height);
+        TRY(plane_crop(w, area, part, &out->overhang));
+    return plane_crop(w, area, part, &out->ground.height);
 }
 
 #define FOR_EACH_COLUMN(at, c, part)                                       \

@@ -56,3 +56,7 @@ DECLARE_KERNEL(void, caves_shape_level, const terrain_columns *c, int level, con
                const float *crossing);
 
 DECLARE_KERNEL(void, overhangs_shape, const terrain_columns *c);
+
+/* Where `firm` is 1 the ground stays whole: overhangs go, and tunnels pinch out unless they run
+ * deep enough. Where it is 0, nothing changes. */
+DECLARE_KERNEL(void, columns_seal, const terrain_columns *c, const float *firm);

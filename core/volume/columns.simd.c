@@ -54,3 +54,21 @@ void KERNEL(overhangs_shape)(const terrain_columns *c)
         vstore(c->overhang + at, vmax(vmin(shift, room), vall(0)));
     }
 }
+
+void KERNEL(columns_seal)(const terrain_columns *c, const float *firm)
+{
+    float reach = cave_reach(c);
+    FOR_EACH_VECTOR (at, c->ground.area) {
+        vfloat seal = vsmoothstep(vload(firm + at));
+        if (c->overhang)
+            vstore(c->overhang + at, vload(c->overhang + at) * (1.0f - seal));
+
+        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++) {
+            vfloat highest = vload(l->floor + at) + vload(l->roof + at) * reach;
+            vfloat crust = vload(c->ground.height + at) - highest;
+            vfloat shallow = vsmoothstep(1.0f - crust / c->cave_radius);
+            vfloat across = vload(l->across + at) + seal * shallow * reach;
+            vstore(l->across + at, vselect(across < reach, across, vall(INFINITY)));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+#include "core/features/world_features.h"
+
+status features_near(const world *wd, work *w, rect area, float margin_m,
+                     const level_source *ground, shape_list *out)
+{
+    *out = (shape_list){0};
+    if (!world_has_features(wd))
+        return STATUS_OK;
+
+    /* A sample more, so that rounding never decides whether a shape is drawn. */
+    double spacing_m = world_spacing(wd, area.lod);
+    rect reached = rect_grown(area, 1 + (int)ceil(margin_m / spacing_m));
+    shape_query q = {bounds_of_samples(reached, spacing_m), (float)spacing_m / 2, ground};
+    return shapes_nearby(wd->recipe->layout, &q, w, out);
+}
+
+status features_cover(const world *wd, work *w, rect area, cover_rule rule, shape_cover *out)
+{
+    shape_list shapes;
+    *out = (shape_cover){area};
+    TRY(features_near(wd, w, area, rule.margin_m + rule.fade_m, NULL, &shapes));
+    return shapes.count ? cover_draw(out, w, shapes, rule, area, world_spacing(wd, area.lod))
+                        : STATUS_OK;
+}

@@ -1,0 +1,8 @@
+/* core/objects/clearing.h: what a recipe's pads and paths do to objects. */
+#pragma once
+#include "core/objects/object.h"
+#include "core/world.h"
+
+/* Takes a tile's objects as the natural ground has them. Drops those whose footprint touches a
+ * feature's top, at any lod, and stands the rest on the graded ground. */
+status objects_clear_features(const world *wd, work *w, rect tile, object_list *list);
