@@ -14,6 +14,7 @@
 #define RAMP_M 200.0
 
 #define MAX_TESTS ((int64_t)1e8) /* Of a place against a shape: about a second. */
+#define TESTS_PER_PIN 20 /* So that the limit bounds memory too. */
 
 typedef struct {
     const alignment *host; /* NULL where the path stands on nothing. */
@@ -136,7 +137,7 @@ static status find_pins(joiner *j, const alignment *path)
             p.station_m = at, p.continues = was_pinned;
             if ((was_pinned = p.host))
                 add_pin(&j->pins, p);
-            TRY(count_tests(j, 1 + COUNT(feature_shape, j->hosts)));
+            TRY(count_tests(j, (was_pinned ? TESTS_PER_PIN : 1) + COUNT(feature_shape, j->hosts)));
             if (at == end)
                 break;
             at = MIN(at + step_m, end);

@@ -1,6 +1,10 @@
 #include "core/features/levels.h"
 
+#include <string.h>
+
 #define NEGLIGIBLE_SHARE 1e-6
+#define NEGLIGIBLE_WEIGHT 1e-8
+#define MAX_TERMS 8192
 
 static level_id add(buffer *levels, level_node added)
 {
@@ -18,91 +22,90 @@ level_id level_of_ground(buffer *levels, point2 place)
     return add(levels, (level_node){LEVEL_GROUND, .place = place});
 }
 
-static float mixed(const float inputs[3], float share)
-{
-    return inputs[0] + share * (inputs[2] - inputs[1]);
-}
-
 level_id level_mix(buffer *levels, level_id base, level_id from, level_id to, double share)
 {
-    /* So that paths which are laid end to end do not each depend on all before them. */
-    if (from == to || share < NEGLIGIBLE_SHARE || levels->failed)
+    if (from == to || share < NEGLIGIBLE_SHARE)
         return base;
     if (from == base && share > 1 - NEGLIGIBLE_SHARE)
         return to;
+    return add(levels, (level_node){LEVEL_MIX, .inputs = {base, from, to}, .share = (float)share});
+}
 
-    level_node mix = {LEVEL_MIX, .inputs = {base, from, to}, .share = (float)share};
-    float heights[3];
-    int fixed = 0;
-    for (int k = 0; k < 3; k++) {
-        const level_node *input = (const level_node *)levels->bytes + mix.inputs[k];
-        mix.depth = MAX(mix.depth, input->depth + 1);
-        if (input->kind == LEVEL_FIXED)
-            heights[fixed++] = input->height;
+/* A level is a weighted sum of fixed and ground levels. Mixes are expanded from the latest down, so
+ * each is met once with all of its weight, and is dropped if that is too little to matter. A road
+ * at the end of a long chain of branches therefore costs only the last few. */
+typedef struct {
+    level_id id;
+    double weight;
+} term;
+
+typedef struct {
+    term *terms; /* By rising id. */
+    size_t count;
+} term_list;
+
+static status add_term(term_list *sum, work *w, term added)
+{
+    size_t k = sum->count;
+    while (k && sum->terms[k - 1].id > added.id)
+        k--;
+    TRY(work_spend(w, 20 + 2 * (sum->count - k)));
+    if (k && sum->terms[k - 1].id == added.id) {
+        sum->terms[k - 1].weight += added.weight;
+        return STATUS_OK;
     }
-    return fixed == 3 ? level_fixed(levels, mixed(heights, mix.share)) : add(levels, mix);
-}
-
-static memo_key key_of(const level_source *ground, level_id id)
-{
-    return (memo_key){ground->recipe, ground->seed, MEMO_FEATURE_LEVEL, .x = id};
-}
-
-static bool recall(work *w, memo_key key, float *out)
-{
-    const float *known = work_recall(w, &key);
-    if (known)
-        *out = *known;
-    return known;
-}
-
-static status remember(work *w, memo_key key, float height)
-{
-    float *kept = work_allocate(w, sizeof *kept);
-    if (!kept)
-        return STATUS_NO_MEMORY;
-    *kept = height;
-    memo_add(w->memo, &key, kept);
+    if (sum->count == MAX_TERMS)
+        return STATUS_TOO_COSTLY;
+    memmove(sum->terms + k + 1, sum->terms + k, (sum->count++ - k) * sizeof added);
+    sum->terms[k] = added;
     return STATUS_OK;
 }
 
-/* A level that waits for its inputs. */
-typedef struct {
-    level_id id;
-    int known;
-    float inputs[3];
-} pending;
+static status expand(const level_node *levels, level_id id, const level_source *ground, work *w,
+                     float *out)
+{
+    size_t saved = scratch_save(w);
+    term_list sum = {.count = 1};
+    SCRATCH(w, sum.terms, MAX_TERMS);
+    sum.terms[0] = (term){id, 1};
 
-/* Roads that each branch from the last make a chain too long for the thread's own stack. */
+    double total = 0;
+    while (sum.count) {
+        term t = sum.terms[--sum.count];
+        const level_node *l = &levels[t.id];
+        if (fabs(t.weight) < NEGLIGIBLE_WEIGHT)
+            continue;
+        if (l->kind == LEVEL_MIX) {
+            const double shares[] = {1, -l->share, l->share};
+            for (int k = 0; k < 3; k++)
+                TRY(add_term(&sum, w, (term){l->inputs[k], t.weight * shares[k]}));
+        } else {
+            float height;
+            TRY(level_resolve(levels, t.id, ground, w, &height));
+            total += t.weight * height;
+        }
+    }
+    *out = (float)total;
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
 status level_resolve(const level_node *levels, level_id id, const level_source *ground, work *w,
                      float *out)
 {
-    size_t saved = scratch_save(w), count = 1;
-    pending *stack;
-    SCRATCH(w, stack, levels[id].depth + 1);
-    stack[0] = (pending){id};
-
-    while (count) {
-        pending *top = &stack[count - 1];
-        const level_node *l = &levels[top->id];
-        memo_key key = key_of(ground, top->id);
-        TRY(work_spend(w, 100));
-        if (l->kind == LEVEL_FIXED) {
-            *out = l->height;
-        } else if (top->known || !recall(w, key, out)) {
-            if (l->kind == LEVEL_GROUND) {
-                TRY(ground->height_at(ground->context, w, l->place, out));
-            } else if (top->known == 3) {
-                *out = mixed(top->inputs, l->share);
-            } else {
-                stack[count++] = (pending){l->inputs[top->known]};
-                continue;
-            }
-            TRY(remember(w, key, *out));
-        }
-        if (--count)
-            top[-1].inputs[top[-1].known++] = *out;
+    const level_node *l = &levels[id];
+    memo_key key = {ground->recipe, ground->seed, MEMO_FEATURE_LEVEL, .x = id};
+    const float *known = l->kind == LEVEL_FIXED ? &l->height : work_recall(w, &key);
+    if (known) {
+        *out = *known;
+        return work_spend(w, 100);
     }
-    scratch_restore(w, saved);
+    TRY(l->kind == LEVEL_GROUND ? ground->height_at(ground->context, w, l->place, out)
+                                : expand(levels, id, ground, w, out));
+    float *kept = work_allocate(w, sizeof *kept);
+    if (!kept)
+        return STATUS_NO_MEMORY;
+    *kept = *out;
+    memo_add(w->memo, &key, kept);
     return STATUS_OK;
 }

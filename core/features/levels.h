@@ -11,7 +11,6 @@ typedef uint32_t level_id;
 
 typedef struct {
     enum { LEVEL_FIXED, LEVEL_GROUND, LEVEL_MIX } kind;
-    uint32_t depth; /* The longest chain of mixes that ends in it. */
     union {
         float height;
         point2 place;

@@ -15,8 +15,9 @@
 
 #define THIN_PIXELS 3
 #define INK_OPACITY 0.7f
+#define MATERIAL_OPACITY 0.35f
 
-static const float ink[3] = {0.15f, 0.11f, 0.08f}, bare_line[3] = {0.95f, 0.9f, 0.75f};
+static const float ink[3] = {0.15f, 0.11f, 0.08f}, paper[3] = {1, 0.94f, 0.78f};
 static const float shallow_water[3] = {84, 160, 184}, deep_water[3] = {18, 58, 112};
 
 static double pixel_size_m(int zoom)
@@ -155,9 +156,13 @@ static status mark_thin_features(const world *wd, work *w, const map_tile *tile,
         if (outline.share[at] == 0)
             continue;
         int m = (int)line.material[at];
-        const float *color = m == NO_MATERIAL ? bare_line : wd->recipe->palette.materials.items[m].color;
         s->color[at] = blend_color(s->color[at], ink, INK_OPACITY * outline.share[at]);
-        s->color[at] = blend_color(s->color[at], color, line.share[at]);
+        s->color[at] = blend_color(s->color[at], paper, line.share[at]);
+        if (m != NO_MATERIAL)
+            s->color[at] = blend_color(s->color[at], wd->recipe->palette.materials.items[m].color,
+                                       MATERIAL_OPACITY * line.share[at]);
+        for (int axis = 0; axis < 3; axis++) /* Shade would hide it. */
+            s->normal[axis][at] = lerp(s->normal[axis][at], axis == 1, outline.share[at]);
         if (outline.share[at] == 1)
             s->water[at] = NAN;
     }

@@ -179,6 +179,7 @@ test('so are replies to other methods, and those whose members come and go', asy
   assert.deepEqual(hits.map(Boolean), [false, true]);
 
   assert.ok((await bodyOf('GET', 'alpine:42', '/tiles/5/0/0/rivers.json')).rivers.length);
+  assert.equal((await bodyOf('GET', 'roads:42', '/tiles/0/0/0/features.json')).features.length, 3);
   assert.ok((await bodyOf('GET', 'caverns:42', '/tiles/0/0/0/chunks.json')).chunks.length);
   assert.equal((await bodyOf('GET', 'rugged:1', '/map/color.json')).encoding, undefined);
 });

@@ -27,6 +27,16 @@ export const RUGGED = {
   ],
 };
 
+/** The same, with two pads and a road that crosses many inlets. */
+export const ROADS = {
+  ...RUGGED,
+  features: [
+    { type: 'pad', center: [0, 30], radius: 10, name: 'camp' },
+    { type: 'pad', center: [30, 60], size: [20, 10], yaw: 1, shoulder: 5, material: 'stone' },
+    { type: 'path', points: [[0, 30], [500, 8, 30]], material: 'dirt' },
+  ],
+};
+
 /** A recipe for level ground. */
 export const plateau = (height) => ({
   tile_size: 16,
