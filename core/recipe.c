@@ -57,6 +57,11 @@ static status check_objects(const recipe *r, problem *p)
                 return refuse(p, STATUS_INVALID,
                               "objects[%zu].kind is \"%s\" like objects[%zu], but must be unique",
                               i, k->kind, earlier);
+            else if (k->key_hash && k->key_hash == r->objects.items[earlier].key_hash)
+                return refuse(
+                    p, STATUS_INVALID,
+                    "objects[%zu].key is \"%s\", but must differ from that of objects[%zu]", i,
+                    k->key, earlier);
     }
     if (per_tile > MAX_OBJECTS_PER_TILE)
         return refuse(p, STATUS_INVALID,
@@ -95,6 +100,7 @@ static status finish_recipe(void *value, builder *b)
                           "\"landscape\" with \"land_map\"",
                           i, type->schema.name);
         r->has_rivers |= type->makes_rivers;
+        r->has_pools |= type->makes_pools;
         if (type->check)
             TRY(type->check(r->layers.items[i].value, r, b->problem));
         r->layer_bounds = type->bounds(r->layers.items[i].value, r, r->layer_bounds);

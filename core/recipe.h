@@ -26,7 +26,7 @@ struct recipe {
     LIST(object_kind) objects;
 
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
-    bool has_rivers, has_runoff, reads_rain;
+    bool has_rivers, has_runoff, has_pools, reads_rain;
     digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */
 };
 

@@ -17,14 +17,20 @@ static bool parse_id(const char *text, const recipe *r, object_id *out)
 {
     int64_t parts[4] = {0, 0, 0, -1};
     char *end = NULL;
+    bool has_key = *text == 'k';
+    text += has_key;
     for (int count = 0; count < 4 && (!end || *end == ':'); count++, text = end + 1) {
         parts[count] = strtoll(text, &end, 10);
         if (end == text || (!*end && count < 2))
             return false;
     }
-    *out = (object_id){(int)parts[0], (int)parts[3], parts[1], parts[2]};
-    return !*end && parts[0] >= 0 && parts[0] < (int64_t)r->objects.count &&
-           out->attempt == parts[3];
+    for (int kind = 0; kind < (int)r->objects.count; kind++) {
+        *out =
+            (object_id){kind, (int)parts[3], parts[1], parts[2], r->objects.items[kind].key_hash};
+        if (has_key == (out->key != 0) && parts[0] == (has_key ? (int64_t)out->key : kind))
+            return !*end && out->attempt == parts[3];
+    }
+    return false;
 }
 
 /* Among the objects of the unedited ground, so that removing one twice is no error. */
@@ -32,7 +38,8 @@ static status find_object(const canvas *c, object_id id, const object **out)
 {
     const recipe *r = c->world.recipe;
     const object_kind *kind = &r->objects.items[id.kind];
-    double side_m = r->tile_size * r->spacing, cell_m = kind->cell_m > 0 ? kind->cell_m : side_m;
+    double side_m = r->tile_size * r->spacing,
+           cell_m = kind->cell_m > 0 ? kind_finest_cell_m(kind) : side_m;
     double west = (double)id.x * cell_m, north = (double)id.z * cell_m;
     world unedited = world_unedited(&c->world);
     *out = NULL;

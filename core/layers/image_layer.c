@@ -129,6 +129,7 @@ const layer_type image_layer = {
     .extent = image_extent,
     .finest_m = image_finest_m,
     .ignores_seed = image_ignores_seed,
+    .mask_at = offsetof(image_params, mask),
     .adds_heights = true,
 };
 

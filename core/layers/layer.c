@@ -9,6 +9,7 @@
     row(rivers_layer)    \
     row(erosion_layer)   \
     row(runoff_layer)    \
+    row(pools_layer)     \
     row(curve_layer)
 /* clang-format on */
 

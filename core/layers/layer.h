@@ -24,7 +24,18 @@ typedef struct {
     /* So are these, and without a `runoff` layer too. They start at 0, and reach 1. */
     float *flow;     /* How much water gathers. */
     float *deposits; /* How deep loose debris lies. */
+
+    /* Above 0 where ground below the water table is wet. NULL without a `pools` layer, which also
+     * needs that table. */
+    float *pools;
 } land;
+
+/* To initialise an array of float **. */
+#define LAND_PLANES(l)                                                                       \
+    {                                                                                        \
+        &(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits, \
+            &(l).pools                                                                       \
+    }
 
 /* The first `count` layers of a world. The last of them is the stack's top. */
 typedef struct {
@@ -70,6 +81,8 @@ typedef struct {
     /* Optional: how far a fine view of its land reaches, in metres. Such views may be far apart. */
     float (*vista_m)(const void *params);
 
+    size_t mask_at; /* If not 0, the offset of its `variant mask`. */
+    bool makes_pools;
     bool adds_heights; /* Of its own, where other layers reshape those below. */
 } layer_type;
 

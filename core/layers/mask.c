@@ -61,39 +61,58 @@ static status finish_map_mask(void *value, builder *b)
     return check_ramp(m, b);
 }
 
-static const schema by_noise = {"noise", "Patches of another noise",
-                                SCHEMA(noise_mask, noise_mask_fields)};
-static const schema by_height = {"height", "The height of the layers below",
-                                 SCHEMA(ramp_mask, height_mask_fields), check_ramp};
-static const schema by_map = {"map", "A painted map", SCHEMA(ramp_mask, map_mask_fields),
-                              finish_map_mask};
-const schema *const mask_schemas[] = {&by_noise, &by_height, &by_map, NULL};
+static status find_by_noise(const void *params, layer_stack self, work *w, const land *below,
+                            mask_step *out)
+{
+    const noise_mask *m = params;
+    noise pattern = noise_pattern(m->wavelength, m->octaves, 0.5f);
+    noise_domain domain = {stack_seed(self), self.world->recipe->spacing, .area = below->area};
+    float edge = noise_threshold(m->share), half = 2 * m->softness;
+    *out = (mask_step){.from = edge - half, .to = edge + half};
+    return noise_plane(&pattern, domain, SEED_MASK, w, &out->plane);
+}
+
+static status find_by_height(const void *params, layer_stack self, work *w, const land *below,
+                             mask_step *out)
+{
+    const ramp_mask *m = params;
+    (void)self, (void)w;
+    *out = (mask_step){below->height, m->from, m->to};
+    return STATUS_OK;
+}
+
+static status find_by_map(const void *params, layer_stack self, work *w, const land *below,
+                          mask_step *out)
+{
+    const ramp_mask *m = params;
+    const recipe *r = self.world->recipe;
+    *out = (mask_step){.from = m->from, .to = m->to};
+    return painted_map_sample(&r->maps.items[m->map_index], r->spacing, w, below->area,
+                              &out->plane);
+}
+
+const mask_type noise_mask_type = {
+    {"noise", "Patches of another noise", SCHEMA(noise_mask, noise_mask_fields)}, find_by_noise};
+const mask_type height_mask_type = {
+    {"height", "The height of the layers below", SCHEMA(ramp_mask, height_mask_fields), check_ramp},
+    find_by_height,
+    .ignores_seed = true};
+const mask_type map_mask_type = {
+    {"map", "A painted map", SCHEMA(ramp_mask, map_mask_fields), finish_map_mask},
+    find_by_map,
+    .ignores_seed = true};
 
 bool mask_ignores_seed(variant mask)
 {
-    return mask.schema != &by_noise;
+    return !mask.schema || ((const mask_type *)mask.schema)->ignores_seed;
 }
 
 status mask_apply(variant mask, layer_stack self, work *w, const land *below, float *own)
 {
-    const recipe *r = self.world->recipe;
-    float *by = below->height, from, to;
     if (!mask.schema)
         return STATUS_OK;
-
-    if (mask.schema == &by_noise) {
-        const noise_mask *m = mask.value;
-        noise pattern = noise_pattern(m->wavelength, m->octaves, 0.5f);
-        noise_domain domain = {stack_seed(self), r->spacing, .area = below->area};
-        float edge = noise_threshold(m->share), half = 2 * m->softness;
-        from = edge - half, to = edge + half;
-        TRY(noise_plane(&pattern, domain, SEED_MASK, w, &by));
-    } else {
-        const ramp_mask *m = mask.value;
-        from = m->from, to = m->to;
-        if (mask.schema == &by_map)
-            TRY(painted_map_sample(&r->maps.items[m->map_index], r->spacing, w, below->area, &by));
-    }
-    DISPATCH(w->isa, plane_mask)(below->area, own, by, from, to);
+    mask_step step;
+    TRY(((const mask_type *)mask.schema)->find(mask.value, self, w, below, &step));
+    DISPATCH(w->isa, plane_mask)(below->area, own, step.plane, step.from, step.to);
     return STATUS_OK;
 }

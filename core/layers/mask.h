@@ -2,7 +2,23 @@
 #pragma once
 #include "core/layers/layer.h"
 
-extern const schema *const mask_schemas[];
+/* A mask is a smooth step over some plane, from 0 where that is `from` to 1 where it is `to`. */
+typedef struct {
+    float *plane;
+    float from, to;
+} mask_step;
+
+typedef struct {
+    schema schema; /* Comes first: a layer's variant points here. */
+
+    /* `below` is what the layers under `self` have filled. It may take the plane from scratch. */
+    status (*find)(const void *params, layer_stack self, work *w, const land *below,
+                   mask_step *out);
+    bool ignores_seed;
+} mask_type;
+
+extern const mask_type noise_mask_type, height_mask_type, map_mask_type;
+extern const schema *const mask_schemas[]; /* In core/masks.c. */
 
 /* The row for a layer's member `variant mask`. */
 #define MASK_FIELD(owner)                                               \

@@ -101,5 +101,6 @@ const layer_type noise_layer = {
     {"noise", "Adds fractal noise to the layers below", SCHEMA(noise_params, noise_fields)},
     .bounds = noise_bounds,
     .fill = fill_noise,
+    .mask_at = offsetof(noise_params, mask),
     .adds_heights = true,
 };

@@ -54,15 +54,34 @@ status land_create(land *out, const world *wd, work *w, rect area, bool moist)
     SCRATCH(w, out->height, rect_size(area));
     if (wd->recipe->has_rivers)
         SCRATCH(w, out->channel, rect_size(area));
-    if (moist) {
+    if (moist || wd->recipe->has_pools)
         SCRATCH(w, out->water_table, rect_size(area));
+    if (moist)
         SCRATCH(w, out->gullies, rect_size(area));
-    }
     if (moist && wd->recipe->has_runoff) {
         TRY(plane_create(w, area, 0, &out->flow));
         TRY(plane_create(w, area, 0, &out->deposits));
     }
     return STATUS_OK;
+}
+
+status land_create_like(land *out, work *w, rect area, const land *model)
+{
+    *out = *model;
+    out->area = area;
+    float **planes[] = LAND_PLANES(*out);
+    for (size_t k = 0; k < COUNT_OF(planes); k++)
+        if (*planes[k])
+            TRY(plane_create(w, area, 0, planes[k]));
+    return STATUS_OK;
+}
+
+void land_copy(const land *to, const land *from)
+{
+    float *const *targets[] = LAND_PLANES(*to), *const * sources[] = LAND_PLANES(*from);
+    for (size_t k = 0; k < COUNT_OF(targets); k++)
+        if (*targets[k])
+            plane_copy(to->area, *targets[k], from->area, *sources[k]);
 }
 
 size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS])

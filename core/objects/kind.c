@@ -1,5 +1,9 @@
 #include "core/objects/kind.h"
 
+#include "core/base/hash.h"
+
+#define MAX_LEVELS 30
+
 static const field variant_fields[] = {
     {FIELD(object_variant, name, NAME), .required = true, .help = "What objects.json calls it"},
     {FIELD(object_variant, weight, NUMBER), .fallback = 1, .min = 0.001, .max = 1000,
@@ -23,6 +27,9 @@ static const field count_item = {ITEM(int, INTEGER), .max = MAX_COUNTED_PER_TILE
 
 static const field kind_fields[] = {
     {FIELD(object_kind, kind, NAME), .required = true, .help = "What clients call it"},
+    {FIELD(object_kind, key, NAME),
+     .help = "Any name of its own. Its ids and places then stay when the kinds are renamed or "
+             "reordered, and a change of density only adds or drops some"},
     {FIELD(object_kind, radius, NUMBER), .fallback = 1, .min = 0.01, .max = 1000,
      .help = "Its round footprint at scale 1, in metres. No two footprints overlap"},
     {FIELD(object_kind, scale, TUPLE), .item = &scale_item, .fallback_text = "[0.8, 1.2]",
@@ -40,11 +47,16 @@ static const field kind_fields[] = {
      .help = "Gathers it into woods, with clearings between"},
 };
 
-/* The share of a jittered grid's points that are left when, of any two nearer than u cells, the
- * weaker goes (Matérn's second process). */
-static double surviving_share(double u)
+/* How many other points of a jittered grid lie within u cells of one, on average. */
+static double rivals_within(double u)
 {
-    double rivals = u * u * u * (8.0 / 3 - u / 2);
+    return u * u * u * (8.0 / 3 - u / 2);
+}
+
+/* The share of points that are left when, of any two rivals, the weaker goes (Matérn's second
+ * process). */
+static double surviving_share(double rivals)
+{
     return 1 / (1 + rivals * (0.5 + rivals * 0.11));
 }
 
@@ -54,9 +66,28 @@ static double cell_for(double per_hectare, double diameter_m)
     double wanted = per_hectare / 1e4 * diameter_m * diameter_m, low = 0, high = 1;
     for (int i = 0; i < 40; i++) {
         double u = (low + high) / 2;
-        *(u * u * surviving_share(u) < wanted ? &low : &high) = u;
+        *(u * u * surviving_share(rivals_within(u)) < wanted ? &low : &high) = u;
     }
     return diameter_m / high;
+}
+
+/* Points for each square of their diameter, of a grid whose cells are 1/u diameters wide. */
+static double nested_density(double u, double extra_share)
+{
+    double rivals = rivals_within(u / 2) + (rivals_within(u) - rivals_within(u / 2)) * extra_share;
+    return u * u * (1 + 3 * extra_share) / 4 * surviving_share(rivals);
+}
+
+/* Each grid holds the points of the next coarser one, so a greater density only adds points. */
+static void choose_nested_grid(object_kind *k, double diameter_m)
+{
+    double wanted = k->per_hectare / 1e4 * diameter_m * diameter_m, u = 1, low = 0, high = 1;
+    for (; k->levels < MAX_LEVELS && nested_density(u, 0) >= wanted; u /= 2)
+        k->levels++;
+    for (int i = 0; i < 24; i++)
+        *(nested_density(u, (low + high) / 2) < wanted ? &low : &high) = (low + high) / 2;
+    k->cell_m = diameter_m / u;
+    k->extra_share = (float)high;
 }
 
 static status finish_kind(void *value, builder *b)
@@ -79,8 +110,13 @@ static status finish_kind(void *value, builder *b)
     k->largest_radius = k->radius * k->scale[1];
     if (counted)
         k->per_hectare = 0;
-    if (k->per_hectare > 0)
-        k->cell_m = cell_for(k->per_hectare, k->radius * (k->scale[0] + k->scale[1]));
+    if (*k->key)
+        k->key_hash = (uint32_t)hash_text(0, k->key) | 1;
+    double diameter_m = k->radius * (k->scale[0] + k->scale[1]);
+    if (k->per_hectare > 0 && k->key_hash)
+        choose_nested_grid(k, diameter_m);
+    else if (k->per_hectare > 0)
+        k->cell_m = cell_for(k->per_hectare, diameter_m);
     return STATUS_OK;
 }
 

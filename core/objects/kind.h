@@ -18,7 +18,7 @@ typedef struct {
 typedef enum { WATER_NEVER, WATER_ALLOWED, WATER_ONLY } water_rule;
 
 typedef struct {
-    char kind[NAME_SIZE];
+    char kind[NAME_SIZE], key[NAME_SIZE];
     float radius, scale[2];
     LIST(object_variant) variants;
     float per_hectare; /* Such kinds are "scattered", */
@@ -29,6 +29,17 @@ typedef struct {
 
     float largest_radius;
     double cell_m; /* A scattered kind tries one place in each square of this side. */
+
+    /* With a key, those squares are 2^levels of its finest cells wide, and not all are tried. */
+    uint32_t key_hash; /* Never 0 with a key. */
+    int levels;
+    float extra_share; /* Of the three in four squares that a grid twice as coarse would not try. */
 } object_kind;
 
 extern const schema object_kind_schema;
+
+/* The side of the cells that a scattered kind's ids count. */
+static inline double kind_finest_cell_m(const object_kind *k)
+{
+    return k->cell_m / (double)(1 << k->levels);
+}

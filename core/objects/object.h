@@ -8,6 +8,7 @@ typedef struct {
     int kind;
     int attempt;  /* Of a counted kind; -1 for a scattered one. */
     int64_t x, z; /* Its cell, or its lod-0 tile if it is counted. */
+    uint32_t key; /* Its kind's, which then stands for the kind in the id's text. Otherwise 0. */
 } object_id;
 
 typedef struct {

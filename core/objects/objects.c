@@ -25,6 +25,7 @@
 typedef struct {
     uint64_t hash;
     footprint at;
+    int64_t x, z; /* The cell that its id names. */
 } candidate;
 
 typedef struct {
@@ -56,13 +57,51 @@ static float luck_of(uint64_t hash)
     return hash_unit(hash, 3);
 }
 
-static candidate candidate_in(const site *s, int64_t x, int64_t z)
+/* Which of its four quarters stands for a block of some level. */
+static uint64_t quarter_of(uint64_t seed, int level, int64_t x, int64_t z)
+{
+    return hash_cell(seed + (uint64_t)level, x, z) & 3;
+}
+
+/* From a block of 2^level by 2^level cells to the one that stands for it. That also stands for
+ * every smaller block that holds it. */
+static void descend(uint64_t seed, int level, int64_t *x, int64_t *z)
+{
+    for (; level > 0; level--) {
+        uint64_t quarter = quarter_of(seed, level, *x, *z);
+        *x = *x * 2 + (int64_t)(quarter & 1);
+        *z = *z * 2 + (int64_t)(quarter >> 1);
+    }
+}
+
+static inline candidate candidate_of_id(const site *s, int64_t x, int64_t z, double cell_m)
 {
     uint64_t hash = hash_cell(s->seed, x, z);
     return (candidate){hash,
-                       {whole_millimetres(((double)x + hash_unit(hash, 0)) * s->kind->cell_m),
-                        whole_millimetres(((double)z + hash_unit(hash, 1)) * s->kind->cell_m),
-                        s->kind->radius * site_scale(s, hash)}};
+                       {whole_millimetres(((double)x + hash_unit(hash, 0)) * cell_m),
+                        whole_millimetres(((double)z + hash_unit(hash, 1)) * cell_m),
+                        s->kind->radius * site_scale(s, hash)},
+                       x,
+                       z};
+}
+
+/* False if the cell has none, as may be with a key. */
+static inline bool candidate_in(const site *s, int64_t x, int64_t z, candidate *out)
+{
+    const object_kind *k = s->kind;
+    if (!k->key_hash) {
+        *out = candidate_of_id(s, x, z, k->cell_m);
+        return true;
+    }
+    uint64_t seed = ~s->seed;
+    bool is_inherited =
+        quarter_of(seed, k->levels + 1, x >> 1, z >> 1) == (uint64_t)((x & 1) | (z & 1) << 1);
+    if (!is_inherited &&
+        hash_unit(hash_cell(seed + (uint64_t)k->levels, x, z), 2) >= k->extra_share)
+        return false;
+    descend(seed, k->levels, &x, &z);
+    *out = candidate_of_id(s, x, z, kind_finest_cell_m(k));
+    return true;
 }
 
 static footprint footprint_of(const object *o)
@@ -92,10 +131,11 @@ static bool yields_to_own_kind(const site *s, const candidate *c)
     rect cells = cells_near(s, c->at);
     for (int64_t z = cells.z; z < cells.z + cells.height; z++)
         for (int64_t x = cells.x; x < cells.x + cells.width; x++) {
-            if (hash_cell(s->seed, x, z) <= c->hash)
-                continue;
-            candidate rival = candidate_in(s, x, z);
-            if (footprints_overlap(c->at, rival.at))
+            candidate rival;
+            if (!s->kind->key_hash && hash_cell(s->seed, x, z) <= c->hash)
+                continue; /* Which is quicker to see than where it is. */
+            if (candidate_in(s, x, z, &rival) && rival.hash > c->hash &&
+                footprints_overlap(c->at, rival.at))
                 return true;
         }
     return false;
@@ -108,10 +148,11 @@ static bool yields_to_kind(const site *wider, footprint f)
     rect cells = cells_near(wider, f);
     for (int64_t z = cells.z; z < cells.z + cells.height; z++)
         for (int64_t x = cells.x; x < cells.x + cells.width; x++) {
-            candidate rival = candidate_in(wider, x, z);
+            candidate rival;
             float y;
-            if (footprints_overlap(f, rival.at) && site_covers(wider, rival.at.x, rival.at.z) &&
-                suits(wider, &rival, &y) && !yields_to_own_kind(wider, &rival))
+            if (candidate_in(wider, x, z, &rival) && footprints_overlap(f, rival.at) &&
+                site_covers(wider, rival.at.x, rival.at.z) && suits(wider, &rival, &y) &&
+                !yields_to_own_kind(wider, &rival))
                 return true;
         }
     return false;
@@ -155,8 +196,9 @@ static status drop_for_distant_rivals(const placement *p, const site *wider)
     rect cells = cells_near(wider, whole);
 
     for (int k = 0; k < cells.width * cells.height; k++) {
-        candidate rival = candidate_in(wider, cells.x + k % cells.width, cells.z + k / cells.width);
-        if (site_covers(wider, rival.at.x, rival.at.z) || yields_to_own_kind(wider, &rival))
+        candidate rival;
+        if (!candidate_in(wider, cells.x + k % cells.width, cells.z + k / cells.width, &rival) ||
+            site_covers(wider, rival.at.x, rival.at.z) || yields_to_own_kind(wider, &rival))
             continue;
         object *o = next_touching(p, p->scattered, rival.at);
         bool stands = false;
@@ -177,20 +219,10 @@ static status drop_narrower(const placement *p, const site *wider)
     return reaches_afar ? drop_for_distant_rivals(p, wider) : STATUS_OK;
 }
 
-/* A coarse tile shows one cell of each block of 2^lod by 2^lod. Every block picks one of its four
- * quarters, so what a coarser lod shows, a finer one shows too. */
-static void descend(uint64_t seed, int lod, int64_t *x, int64_t *z)
-{
-    for (; lod > 0; lod--) {
-        uint64_t pick = hash_cell(seed + (uint64_t)lod, *x, *z);
-        *x = *x * 2 + (int64_t)(pick & 1);
-        *z = *z * 2 + (int64_t)(pick >> 1 & 1);
-    }
-}
-
 static object object_from(const site *s, const candidate *c, object_id id, float y)
 {
     object o = {id, .x = c->at.x, .z = c->at.z, .y = y};
+    o.id.key = s->kind->key_hash;
     site_choose_looks(s, c->hash, &o);
     return o;
 }
@@ -212,13 +244,15 @@ static status scatter(placement *p, site *s)
 
     for (int j = blocks.height - 1; j >= 0; j--)
         for (int i = blocks.width - 1; i >= 0; i--) {
-            object_id id = {s->index, -1, blocks.x + i, blocks.z + j};
-            descend(s->seed, blocks.lod, &id.x, &id.z);
-            candidate c = candidate_in(s, id.x, id.z);
+            /* A coarse tile shows one cell of each block, which finer ones so show too. */
+            int64_t x = blocks.x + i, z = blocks.z + j;
+            descend(s->seed, blocks.lod, &x, &z);
+            candidate c;
             float y;
-            if (c.at.x >= p->west && c.at.x < p->east && c.at.z >= p->north && c.at.z < p->south &&
-                suits(s, &c, &y) && !yields_to_own_kind(s, &c))
-                *--p->scattered = object_from(s, &c, id, y);
+            if (candidate_in(s, x, z, &c) && c.at.x >= p->west && c.at.x < p->east &&
+                c.at.z >= p->north && c.at.z < p->south && suits(s, &c, &y) &&
+                !yields_to_own_kind(s, &c))
+                *--p->scattered = object_from(s, &c, (object_id){s->index, -1, c.x, c.z}, y);
         }
     scratch_restore(p->work, saved);
     return STATUS_OK;
@@ -305,6 +339,8 @@ static int by_precedence(const void *left, const void *right)
         return a->kind->cell_m > 0 ? 1 : -1;
     if (a->kind->largest_radius != b->kind->largest_radius)
         return a->kind->largest_radius < b->kind->largest_radius ? 1 : -1;
+    if (a->kind->key_hash != b->kind->key_hash)
+        return a->kind->key_hash < b->kind->key_hash ? -1 : 1;
     return a->index - b->index;
 }
 
@@ -393,8 +429,8 @@ rect object_tile(const world *wd, object_id id)
     const recipe *r = wd->recipe;
     if (r->objects.items[id.kind].cell_m == 0)
         return world_tile(wd, 0, id.x, id.z);
-    candidate c = candidate_in(&(site){&r->objects.items[id.kind], .seed = site_seed(wd, id.kind)},
-                               id.x, id.z);
+    site s = {&r->objects.items[id.kind], .seed = site_seed(wd, id.kind)};
+    candidate c = candidate_of_id(&s, id.x, id.z, kind_finest_cell_m(s.kind));
     return world_tile(wd, 0, floor_int(c.at.x / (r->tile_size * r->spacing)),
                       floor_int(c.at.z / (r->tile_size * r->spacing)));
 }

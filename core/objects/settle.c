@@ -15,7 +15,8 @@ rect object_sample(const world *wd, const object *o)
 
 static int64_t name_of(object_id id)
 {
-    return (int64_t)(hash_cell(hash_cell(0, id.kind, id.attempt), id.x, id.z) >> 1);
+    return (int64_t)(hash_cell(hash_cell(id.key, id.key ? 0 : id.kind, id.attempt), id.x, id.z) >>
+                     1);
 }
 
 /* A key's x and z stand for 256 samples, so that a coarse tile has few rows to ask for. */

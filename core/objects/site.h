@@ -21,7 +21,8 @@ typedef struct {
 
 static inline uint64_t site_seed(const world *wd, int kind)
 {
-    return hash_text(hash_text(wd->seed, "objects"), wd->recipe->objects.items[kind].kind);
+    const object_kind *k = &wd->recipe->objects.items[kind];
+    return hash_text(hash_text(wd->seed, "objects"), k->key_hash ? k->key : k->kind);
 }
 
 /* Readies it for places within `part` of the ground, which may be at any lod. Takes its woods from

@@ -40,3 +40,6 @@ static inline float biomes_share(const surface *s, uint32_t biomes, size_t at)
  */
 DECLARE_KERNEL(void, biomes_weigh, const surface *s, const biome_list *biomes,
                const float *borders);
+
+/* Fills a plane with biomes_share. */
+DECLARE_KERNEL(void, biomes_sum, const surface *s, uint32_t biomes, float *out);

@@ -24,3 +24,15 @@ void KERNEL(biomes_weigh)(const surface *s, const biome_list *biomes, const floa
         inputs.traits[TRAIT_FIRST_BIOME + k] = NULL;
     for_each_run(&inputs, &(weighing){biomes, s->traits + TRAIT_FIRST_BIOME}, weigh_run);
 }
+
+void KERNEL(biomes_sum)(const surface *s, uint32_t biomes, float *out)
+{
+    float *const *shares = s->traits + TRAIT_FIRST_BIOME;
+    FOR_EACH_VECTOR (at, s->area) {
+        vfloat share = vall(1);
+        for (int k = 0; k < MAX_BIOMES && shares[k]; k++)
+            if (!(biomes >> k & 1))
+                share -= vload(shares[k] + at);
+        vstore(out + at, vwhere(share > LEAST_BIOME_SHARE, share));
+    }
+}

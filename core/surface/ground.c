@@ -2,6 +2,7 @@
 
 #include "core/edits/edits.h"
 #include "core/layers/stack.h"
+#include "core/vector/planes.h"
 #include "core/water/channels.h"
 
 /* Layers can pass their bounds by a rounding error, for which this leaves room. */
@@ -31,8 +32,7 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
 static land rows_of(land whole, int first, int count)
 {
     size_t skipped = (size_t)first * rect_stride(whole.area);
-    float **planes[] = {&whole.height,  &whole.channel, &whole.water_table,
-                        &whole.gullies, &whole.flow,    &whole.deposits};
+    float **planes[] = LAND_PLANES(whole);
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         if (*planes[k])
             *planes[k] += skipped;
@@ -59,6 +59,8 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
                             float **water)
 {
     TRY(land_create(out, wd, w, area, moist));
+    if (water && wd->recipe->has_pools)
+        TRY(plane_create(w, area, 0, &out->pools));
     TRY(fill_layers(wd, w, *out));
     ease_into_range(wd->recipe, w, area, out->height);
     ease_into_range(wd->recipe, w, area, out->water_table);
@@ -76,6 +78,9 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
     TRY(channels_cut(w, &waters, world_spacing(wd, area.lod), wd->recipe->sea_level,
                      &(channel_ground){area, out->height, out->water_table}, levels));
     scratch_restore(w, saved);
+
+    if (out->pools)
+        DISPATCH(w->isa, ground_fill_pools)(out, levels);
 
     /* Beds and banks come after the easing, and sheer relief can overshoot its layer's bounds. */
     if (wd->recipe->has_rivers)

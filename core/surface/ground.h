@@ -35,6 +35,9 @@ static inline float ground_between(rect area, const float *height, double x, dou
 /* Squeezes heights that may fill the layers' bounds into the range, keeping their order. */
 DECLARE_KERNEL(void, ground_ease, rect area, float *height, const recipe *r);
 
+/* Wets the dry ground that lies below the water table, where there are pools. */
+DECLARE_KERNEL(void, ground_fill_pools, const land *ground, float *water);
+
 /* Cuts off whatever still lies beyond the range. */
 DECLARE_KERNEL(void, ground_clamp, rect area, float *height, interval range);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
+#include "core/layers/stack.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
@@ -119,4 +120,18 @@ status surface_fill(const world *wd, work *w, rect area, surface_stage last, sur
         DISPATCH(w->isa, surface_color)(out, &wd->recipe->palette);
     }
     return STATUS_OK;
+}
+
+status surface_of_layers(layer_stack layers, work *w, rect area, surface *out)
+{
+    land ground;
+    rect frame = rect_grown(area, 1);
+    TRY(work_spend(w, 500 + 9 * rect_size(frame)));
+    TRY(land_create(&ground, layers.world, w, frame, true));
+    ground.flow = ground.deposits = NULL;
+    TRY(stack_fill(layers, w, &ground));
+    *out = (surface){area, ground.height};
+    TRY(crop(w, frame, area, &out->height));
+    TRY(add_normals(layers.world, w, &ground, out));
+    return add_traits(layers.world, w, &ground, out);
 }

@@ -27,3 +27,7 @@ static inline float water_between(const surface *s, double x, double z, float he
 
 /* Takes the planes from scratch. */
 status surface_fill(const world *wd, work *w, rect area, surface_stage last, surface *out);
+
+/* The normals and traits of the ground that some of the layers make, with no beds and no edits. It
+ * lacks water, flow and deposits. */
+status surface_of_layers(layer_stack layers, work *w, rect area, surface *out);

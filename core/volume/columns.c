@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "core/noise/noise.h"
+#include "core/surface/biome_mask.h"
 #include "core/surface/ground.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
@@ -58,6 +59,10 @@ static status survey_caves(terrain_columns *c, work *w)
                       MIN(MAX_LOD, world_nearest_lod(wd->recipe, FLOOR_SMOOTHNESS * p->width)),
                       &smooth));
 
+    float *allowed = NULL;
+    if (p->biomes)
+        TRY(biome_mask_share(wd, w, p->biomes, area, &allowed));
+
     c->cave_levels = p->levels;
     c->cave_radius = p->width / 2;
     c->cave_bumps = 0.3f * p->roughness * MIN(p->width, p->height);
@@ -69,7 +74,7 @@ static status survey_caves(terrain_columns *c, work *w)
         TRY(noise_plane(&lines, domain, 3 * k + 2, w, &c->caves[k].across));
         size_t saved = scratch_save(w);
         TRY(noise_plane(&lines, domain, 3 * k + 3, w, &crossing));
-        DISPATCH(w->isa, caves_shape_level)(c, k, &smooth, crossing);
+        DISPATCH(w->isa, caves_shape_level)(c, k, &smooth, crossing, allowed);
         scratch_restore(w, saved);
     }
     return STATUS_OK;

@@ -51,8 +51,9 @@ static inline float cave_reach(const terrain_columns *c)
 }
 
 /* Turns planes of noise into a level: `floor` starts as the depth's, `roof` as the chambers', and
- * `across` and `crossing` as those of two families of tunnels. */
+ * `across` and `crossing` as those of two families of tunnels. `allowed` is optional, and from 0
+ * to 1. */
 DECLARE_KERNEL(void, caves_shape_level, const terrain_columns *c, int level, const land *smooth,
-               const float *crossing);
+               const float *crossing, const float *allowed);
 
 DECLARE_KERNEL(void, overhangs_shape, const terrain_columns *c);

@@ -8,7 +8,7 @@
 #define STEEPEST_LEDGE 4.0f
 
 void KERNEL(caves_shape_level)(const terrain_columns *c, int level, const land *smooth,
-                               const float *crossing)
+                               const float *crossing, const float *allowed)
 {
     const cave_params *p = c->world->recipe->volume.caves;
     cave_level l = c->caves[level];
@@ -25,11 +25,13 @@ void KERNEL(caves_shape_level)(const terrain_columns *c, int level, const land *
         vfloat across = vmin(vabs(vload(l.across + at)), vabs(vload(crossing + at))) * per_noise /
                         (1.0f + HALL_WIDTH * hall * sunk);
 
-        /* A tunnel pinches out before it would run under water. */
+        /* A tunnel pinches out before it would run under water, or out of its biomes. */
         vfloat damp =
             1.0f -
             vsmoothstep((floor - vmax(vload(smooth->water_table + at), vall(lowest))) / p->height);
         across += damp * reach;
+        if (allowed)
+            across += (1.0f - vsmoothstep(2.0f * vload(allowed + at) - 1.0f)) * reach;
 
         vint felt = (across < reach) & (floor < vload(c->ground.height + at) + c->cave_bumps);
         vstore(l.floor + at, floor);

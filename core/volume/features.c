@@ -19,7 +19,14 @@ static const field cave_fields[] = {
      .help = "The share of the land where the tunnels have come up into the open"},
     {FIELD(cave_params, roughness, NUMBER), .fallback = 0.6, .max = 1,
      .help = "How uneven the walls are"},
+    {BIOME_FIELD(cave_params), .help = "They lie only under these `biomes`"},
 };
+
+static status finish_caves(void *value, builder *b)
+{
+    cave_params *p = value;
+    return biomes_find_all(b, p->biome, &p->biomes);
+}
 
 static const field overhang_fields[] = {
     {FIELD(overhang_params, slope, NUMBER), .fallback = 50, .min = 10, .max = 80,
@@ -30,7 +37,7 @@ static const field overhang_fields[] = {
      .help = "Their width in metres; they are half as tall"},
 };
 
-static const schema cave_schema = {SCHEMA(cave_params, cave_fields)};
+static const schema cave_schema = {SCHEMA(cave_params, cave_fields), finish_caves};
 static const schema overhang_schema = {SCHEMA(overhang_params, overhang_fields)};
 
 static const field feature_fields[] = {

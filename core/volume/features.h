@@ -1,6 +1,6 @@
 /* core/volume/features.h: what a recipe adds that a height field cannot hold. */
 #pragma once
-#include "core/schema/field.h"
+#include "core/surface/zone.h"
 
 #define MAX_CAVE_LEVELS 4
 
@@ -8,6 +8,8 @@ typedef struct {
     float spacing, width, height, depth;
     int levels;
     float chambers, entrances, roughness;
+    biome_names biome;
+    uint32_t biomes; /* A bit for each of those. With none, they are everywhere. */
 } cave_params;
 
 typedef struct {

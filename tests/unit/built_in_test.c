@@ -100,6 +100,30 @@ TEST(little_pops_on_the_summits_and_at_the_spawns_of_peaks)
     assert_between(at_spawns / (12.0 * seeds), 0, 0.05);
 }
 
+TEST(most_spawns_of_earth_have_eight_biomes_within_60_km)
+{
+    int varied = 0;
+    for (uint64_t seed = 100; seed < 120; seed++) {
+        const world *wd = with_seed(built_in_world("earth"), seed);
+        spawn_point spawn;
+        work_reset(test_work());
+        assert_ok(spawn_find(wd, test_work(), &spawn));
+        rect centre = {9, (int64_t)spawn.position[0] / 512, (int64_t)spawn.position[2] / 512, 1, 1};
+        surface s = fill(wd, rect_grown(centre, 117), SURFACE_TRAITS);
+
+        /* Each must have 5 square kilometres of dry land. */
+        int counts[MAX_BIOMES] = {0}, found = 0;
+        for (int j = -117; j <= 117; j++)
+            for (int i = -117; i <= 117; i++) {
+                size_t at = rect_index(s.area, centre.x + i, centre.z + j);
+                if (i * i + j * j <= 117 * 117 && isnan(s.water[at]))
+                    found += ++counts[biome_at(&s, at)] == 20;
+            }
+        varied += found >= 8;
+    }
+    assert_between(varied, 15, 20);
+}
+
 TEST(gorges_is_a_level_plateau_with_deep_cuts)
 {
     for (int number = 0; number < 3; number++) {

@@ -59,7 +59,7 @@ static status check_images(const recipe *r, size_t index, problem *p)
     if (has_image)
         return refuse(p, STATUS_INVALID,
                       "\"rivers\" finds the same rivers for every seed, so an image below it must "
-                      "have neither \"offset\": \"seed\" nor a mask by noise");
+                      "have neither \"offset\": \"seed\" nor a mask by noise or biome");
     return refuse(p, STATUS_INVALID,
                   "\"rivers\" finds the rivers of an \"image\" layer, but there is none below it: "
                   "put the image first, or use \"landscape\" for rivers with no image");

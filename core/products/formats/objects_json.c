@@ -6,10 +6,11 @@
 
 #define OBJECT_MAX_SIZE (96 + 2 * NAME_SIZE + 10 * DECIMAL_MAX_SIZE)
 
-/* "kind:x:z", and ":attempt" for a counted kind. */
+/* "kind:x:z", and ":attempt" for a counted kind. A kind with a key is "k" and its hash. */
 static char *put_id(char *to, object_id id)
 {
-    to = PUT_LITERAL(put_integer(to, id.kind), ":");
+    to = id.key ? put_integer(PUT_LITERAL(to, "k"), id.key) : put_integer(to, id.kind);
+    to = PUT_LITERAL(to, ":");
     to = PUT_LITERAL(put_integer(to, id.x), ":");
     to = put_integer(to, id.z);
     return id.attempt < 0 ? to : put_integer(PUT_LITERAL(to, ":"), id.attempt);
