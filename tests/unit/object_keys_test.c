@@ -9,7 +9,8 @@
 static object_list objects_with(const char *kinds, double per_hectare, int lod)
 {
     char text[512];
-    snprintf(text, sizeof text, "{'kind': 'oak', 'key': 'oak', 'radius': 1.5, 'per_hectare': %g}", per_hectare);
+    snprintf(text, sizeof text, "{'kind': 'oak', 'key': 'oak', 'radius': 1.5, 'per_hectare': %g}",
+             per_hectare);
     const world *wd = world_of("{'sea_level': -10, 'objects': [%s%s]}", kinds, text);
     object_list list;
     assert_ok(objects_of_tile(wd, test_work(), world_tile(wd, lod, -1, 0), &list));
@@ -70,5 +71,7 @@ TEST(none_overlap_and_a_coarse_tile_holds_a_quarter_of_the_same)
 
 TEST(keys_must_differ)
 {
-    assert_refused("{'objects': [{'kind': 'a', 'key': 'k', 'per_hectare': 1}, {'kind': 'b', 'key': 'k', 'per_hectare': 1}]}", "objects[1].key");
+    assert_refused("{'objects': [{'kind': 'a', 'key': 'k', 'per_hectare': 1}, {'kind': 'b', 'key': "
+                   "'k', 'per_hectare': 1}]}",
+                   "objects[1].key");
 }
