@@ -95,9 +95,13 @@ static status fill_image(const void *params, layer_stack self, work *w, land *ou
     rect area = out->area;
     float *own;
     TRY(stack_fill(stack_below(self), w, out));
+    mask_step mask;
+    TRY(mask_find(p->mask, self, w, out, &mask));
+    if (mask.is_absent)
+        return STATUS_OK;
     TRY(placed_image_sample(&p->image, stack_seed(self), world_spacing(self.world, area.lod), w,
                             area, &own));
-    TRY(mask_apply(p->mask, self, w, out, own));
+    mask_apply(mask, w, out->area, own);
     for (size_t at = 0; at < rect_size(area); at++)
         out->height[at] += own[at] * (out->channel ? 1 - out->channel[at] : 1);
     return STATUS_OK;

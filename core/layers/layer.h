@@ -30,13 +30,6 @@ typedef struct {
     float *pools;
 } land;
 
-/* To initialise an array of float **. */
-#define LAND_PLANES(l)                                                                       \
-    {                                                                                        \
-        &(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits, \
-            &(l).pools                                                                       \
-    }
-
 /* The first `count` layers of a world. The last of them is the stack's top. */
 typedef struct {
     const world *world;

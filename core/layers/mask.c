@@ -107,12 +107,15 @@ bool mask_ignores_seed(variant mask)
     return !mask.schema || ((const mask_type *)mask.schema)->ignores_seed;
 }
 
-status mask_apply(variant mask, layer_stack self, work *w, const land *below, float *own)
+status mask_find(variant mask, layer_stack self, work *w, const land *below, mask_step *out)
 {
-    if (!mask.schema)
-        return STATUS_OK;
-    mask_step step;
-    TRY(((const mask_type *)mask.schema)->find(mask.value, self, w, below, &step));
-    DISPATCH(w->isa, plane_mask)(below->area, own, step.plane, step.from, step.to);
-    return STATUS_OK;
+    *out = (mask_step){0};
+    return mask.schema ? ((const mask_type *)mask.schema)->find(mask.value, self, w, below, out)
+                       : STATUS_OK;
+}
+
+void mask_apply(mask_step step, work *w, rect area, float *own)
+{
+    if (step.plane)
+        DISPATCH(w->isa, plane_mask)(area, own, step.plane, step.from, step.to);
 }

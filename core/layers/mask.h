@@ -4,8 +4,9 @@
 
 /* A mask is a smooth step over some plane, from 0 where that is `from` to 1 where it is `to`. */
 typedef struct {
-    float *plane;
+    float *plane; /* NULL if the layer is whole all over, */
     float from, to;
+    bool is_absent; /* or if it is nowhere, and need not be computed. */
 } mask_step;
 
 typedef struct {
@@ -33,5 +34,8 @@ static inline interval mask_bounds(variant mask, interval own)
 
 bool mask_ignores_seed(variant mask);
 
-/* Scales `own`, which the top layer is about to add to `below`. With no mask it does nothing. */
-status mask_apply(variant mask, layer_stack self, work *w, const land *below, float *own);
+/* For the top layer, which is about to change `below`. It may have no mask. */
+status mask_find(variant mask, layer_stack self, work *w, const land *below, mask_step *out);
+
+/* Scales `own`. The mask must not be absent. */
+void mask_apply(mask_step step, work *w, rect area, float *own);

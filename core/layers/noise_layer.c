@@ -85,12 +85,16 @@ static status fill_noise(const void *params, layer_stack self, work *w, land *ou
     float *own;
 
     TRY(stack_fill(stack_below(self), w, out));
+    mask_step mask;
+    TRY(mask_find(p->mask, self, w, out, &mask));
+    if (mask.is_absent)
+        return STATUS_OK;
     if (p->warp)
         TRY(warp_domain(p->warp, &domain, w));
     TRY(noise_plane(&p->noise, domain, SEED_HEIGHT, w, &own));
     if (p->curve.points.count)
         DISPATCH(w->isa, curve_apply)(&p->curve, out->area, own);
-    TRY(mask_apply(p->mask, self, w, out, own));
+    mask_apply(mask, w, out->area, own);
     if (out->channel)
         DISPATCH(w->isa, plane_mask)(out->area, own, out->channel, 1, 0);
     DISPATCH(w->isa, plane_add)(out->area, out->height, own);

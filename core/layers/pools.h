@@ -7,11 +7,10 @@ typedef struct {
     variant mask;
 } pools_params;
 
-/* Fills `suitability`, from 0 to 1, for the ground's area. `framed` has one sample more all round.
- */
-DECLARE_KERNEL(void, pools_find_room, const pools_params *p, const land *framed, const land *ground,
-               float spacing_m, float *suitability);
+/* From 1 where the water table is level to 0 where it is too steep for a pool. `table` has one
+ * sample more all round. */
+DECLARE_KERNEL(void, pools_find_level, rect area, const float *table, float spacing_m, float *out);
 
-/* `pattern` is a plane of noise. */
-DECLARE_KERNEL(void, pools_dig, const pools_params *p, const float *suitability,
-               const float *pattern, const land *ground);
+/* `allowed` is from 0 to 1, and `pattern` is a plane of noise. */
+DECLARE_KERNEL(void, pools_dig, const pools_params *p, const float *allowed, const float *pattern,
+               const land *ground);

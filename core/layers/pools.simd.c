@@ -3,41 +3,37 @@
 #include "core/vector/vector.h"
 
 /* A pool's surface is the water table, so that must be nearly level. */
-#define STEEPEST_TABLE 0.012f
+#define STEEPEST_TABLE 0.03f
 
-#define MARSH_HEIGHT_M 0.5f /* Of the ground between the pools, above them. */
+#define MARSH_HEIGHT_M 0.9f /* Of the ground between the pools, above them. */
 
-void KERNEL(pools_find_room)(const pools_params *p, const land *framed, const land *ground,
-                             float spacing_m, float *suitability)
+#define MOST_OVERHANG_M 0.25f /* Ground that is deeper under the table already is left alone. */
+
+void KERNEL(pools_find_level)(rect area, const float *table, float spacing_m, float *out)
 {
-    rect area = ground->area;
-    size_t stride = rect_stride(framed->area);
-    for (int64_t j = area.z; j < area.z + area.height; j++)
+    size_t stride = rect_stride(rect_grown(area, 1));
+    for (size_t j = 0; j < (size_t)area.height; j++)
         for (size_t i = 0; i < (size_t)area.width; i += LANES) {
-            const float *table = framed->water_table + rect_index(framed->area, area.x, j) + i;
-            size_t at = rect_index(area, area.x, j) + i;
-            vfloat x = vload(table + 1) - vload(table - 1),
-                   z = vload(table + stride) - vload(table - stride);
+            const float *t = table + (j + 1) * stride + i + 1;
+            vfloat x = vload(t + 1) - vload(t - 1), z = vload(t + stride) - vload(t - stride);
             vfloat tilt = vsqrt(x * x + z * z) * (0.5f / STEEPEST_TABLE / spacing_m);
-            vfloat above = vload(ground->height + at) - vload(table);
-            vstore(suitability + at, vsmoothstep(3.0f - 3.0f * tilt) *
-                                         vsmoothstep(2.0f - 2.0f * above / p->reach) *
-                                         vsmoothstep(above * 4.0f));
+            vstore(out + j * rect_stride(area) + i, vsmoothstep(1.5f - 1.5f * tilt));
         }
 }
 
 /* The ground sinks to a marsh first, so that the pools in it have low banks. */
-void KERNEL(pools_dig)(const pools_params *p, const float *suitability, const float *pattern,
+void KERNEL(pools_dig)(const pools_params *p, const float *allowed, const float *pattern,
                        const land *ground)
 {
     float shore = noise_threshold(p->share);
     FOR_EACH_VECTOR (at, ground->area) {
-        vfloat room = vload(suitability + at), height = vload(ground->height + at);
+        vfloat height = vload(ground->height + at), table = vload(ground->water_table + at);
+        vfloat room = vload(allowed + at) * vsmoothstep(2.0f - (height - table) * (2 / p->reach)) *
+                      vsmoothstep(1.0f + (height - table) * (1 / MOST_OVERHANG_M));
         vfloat wetness = vload(pattern + at) - shore;
-        vfloat marsh = vload(ground->water_table + at) -
-                       wetness / (1.0f + vabs(wetness)) *
-                           vselect(wetness > 0, vall(p->depth), vall(MARSH_HEIGHT_M));
-        vstore(ground->height + at, height - vmax(height - marsh, vall(0)) * room);
+        vfloat marsh = table - wetness / (1.0f + vabs(wetness)) *
+                                   vselect(wetness > 0, vall(p->depth), vall(MARSH_HEIGHT_M));
+        vstore(ground->height + at, vlerp(height, marsh, room));
         if (ground->pools)
             vstore(ground->pools + at, vload(ground->pools + at) + room);
     }

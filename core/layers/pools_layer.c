@@ -4,7 +4,9 @@
 #include "core/layers/pools.h"
 #include "core/layers/stack.h"
 #include "core/noise/noise.h"
-#include "core/vector/planes.h"
+#include "core/vector/upsample.h"
+
+#define LEVELNESS_LOD 6
 
 static const field pools_fields[] = {
     {FIELD(pools_params, size, NUMBER), .fallback = 90, .min = 1, .max = 1e5,
@@ -20,32 +22,46 @@ static const field pools_fields[] = {
 
 static interval pools_bounds(const void *params, const recipe *r, interval below)
 {
-    return (interval){
-        MIN(below.min, MAX(below.min - ((const pools_params *)params)->reach, r->sea_level) -
-                           ((const pools_params *)params)->depth),
-        below.max};
+    const pools_params *p = params;
+    float lowest_table = MAX(below.min - p->reach, MIN(below.min, r->sea_level));
+    return (interval){lowest_table - p->depth, below.max + 2};
+}
+
+static status fill_levelness(const void *context, work *w, rect area, float *out)
+{
+    const layer_stack *below = context;
+    land framed;
+    TRY(land_create(&framed, below->world, w, rect_grown(area, 1), false));
+    TRY(stack_fill(*below, w, &framed));
+    DISPATCH(w->isa, pools_find_level)
+    (area, framed.water_table, (float)world_spacing(below->world, area.lod), out);
+    return STATUS_OK;
 }
 
 static status fill_pools(const void *params, layer_stack self, work *w, land *out)
 {
     const pools_params *p = params;
-    land framed, ground = *out;
-    TRY(land_create_like(&framed, w, rect_grown(out->area, 1), out));
-    if (!out->water_table) {
-        SCRATCH(w, framed.water_table, rect_size(framed.area));
+    layer_stack below = stack_below(self);
+    land ground = *out;
+    if (!ground.water_table)
         SCRATCH(w, ground.water_table, rect_size(ground.area));
-    }
-    TRY(stack_fill(stack_below(self), w, &framed));
-    land_copy(&ground, &framed);
+    TRY(stack_fill(below, w, &ground));
+    mask_step mask;
+    TRY(mask_find(p->mask, self, w, &ground, &mask));
+    if (mask.is_absent)
+        return STATUS_OK;
 
+    /* The table is made of flat pieces, so its slope is taken coarsely, and then smoothed. */
+    int lod = MIN(MAX_LOD, MAX(LEVELNESS_LOD, out->area.lod + 2));
     noise outlines = noise_pattern(2 * p->size, 4, 0.5f);
     noise_domain domain = {stack_seed(self), self.world->recipe->spacing, .area = out->area};
-    float *suitability, *pattern, spacing_m = (float)world_spacing(self.world, out->area.lod);
-    SCRATCH(w, suitability, rect_size(out->area));
-    DISPATCH(w->isa, pools_find_room)(p, &framed, &ground, spacing_m, suitability);
-    TRY(mask_apply(p->mask, self, w, &ground, suitability));
+    float *allowed, *pattern;
+    TRY(plane_from_coarse(w, UPSAMPLE_LINEAR, fill_levelness, &below, lod, out->area, &allowed));
+    if (!allowed)
+        return STATUS_OK;
+    mask_apply(mask, w, out->area, allowed);
     TRY(noise_plane(&outlines, domain, 0, w, &pattern));
-    DISPATCH(w->isa, pools_dig)(p, suitability, pattern, &ground);
+    DISPATCH(w->isa, pools_dig)(p, allowed, pattern, &ground);
     return STATUS_OK;
 }
 

@@ -65,25 +65,6 @@ status land_create(land *out, const world *wd, work *w, rect area, bool moist)
     return STATUS_OK;
 }
 
-status land_create_like(land *out, work *w, rect area, const land *model)
-{
-    *out = *model;
-    out->area = area;
-    float **planes[] = LAND_PLANES(*out);
-    for (size_t k = 0; k < COUNT_OF(planes); k++)
-        if (*planes[k])
-            TRY(plane_create(w, area, 0, planes[k]));
-    return STATUS_OK;
-}
-
-void land_copy(const land *to, const land *from)
-{
-    float *const *targets[] = LAND_PLANES(*to), *const * sources[] = LAND_PLANES(*from);
-    for (size_t k = 0; k < COUNT_OF(targets); k++)
-        if (*targets[k])
-            plane_copy(to->area, *targets[k], from->area, *sources[k]);
-}
-
 size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS])
 {
     const recipe *r = wd->recipe;

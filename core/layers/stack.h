@@ -20,12 +20,6 @@ status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
  * those that tell of water. */
 status land_create(land *out, const world *wd, work *w, rect area, bool moist);
 
-/* Takes from scratch the planes that `model` has, as land_create leaves them. */
-status land_create_like(land *out, work *w, rect area, const land *model);
-
-/* Copies the planes that `to` has, where the areas overlap. */
-void land_copy(const land *to, const land *from);
-
 /* Where the recipe's pictures lie: those of its layers that end, from the top down, and then its
  * maps. Returns their number. */
 size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS]);

@@ -41,35 +41,35 @@ static layer_stack ground_of_masks(const world *wd)
     return (layer_stack){wd, count};
 }
 
-static status find_share(const world *wd, work *w, uint32_t biomes, int lod, rect area, float **out)
+typedef struct {
+    layer_stack ground;
+    uint32_t biomes;
+} judging;
+
+static status fill_share(const void *context, work *w, rect area, float *out)
 {
-    SCRATCH(w, *out, rect_size(area));
-    size_t saved = scratch_save(w);
-    if (area.lod < lod) {
-        float *coarse;
-        TRY(find_share(wd, w, biomes, lod, upsample_source(area), &coarse));
-        TRY(plane_upsample(w, UPSAMPLE_LINEAR, coarse, area, *out));
-    } else {
-        surface s;
-        TRY(surface_of_layers(ground_of_masks(wd), w, area, &s));
-        DISPATCH(w->isa, biomes_sum)(&s, biomes, *out);
-    }
-    scratch_restore(w, saved);
+    const judging *job = context;
+    surface s;
+    TRY(surface_of_layers(job->ground, w, area, &s));
+    DISPATCH(w->isa, biomes_sum)(&s, job->biomes, out);
     return STATUS_OK;
 }
 
 status biome_mask_share(const world *wd, work *w, uint32_t biomes, rect area, float **out)
 {
-    return find_share(wd, w, biomes, MIN(MAX_LOD, MAX(FINEST_LOD, area.lod + COARSER_LODS)), area,
-                      out);
+    int lod = MIN(MAX_LOD, MAX(FINEST_LOD, area.lod + COARSER_LODS));
+    return plane_from_coarse(w, UPSAMPLE_LINEAR, fill_share,
+                             &(judging){ground_of_masks(wd), biomes}, lod, area, out);
 }
 
 static status find_by_biome(const void *params, layer_stack self, work *w, const land *below,
                             mask_step *out)
 {
     *out = (mask_step){.from = 0, .to = 1};
-    return biome_mask_share(self.world, w, ((const biome_mask *)params)->biomes, below->area,
-                            &out->plane);
+    TRY(biome_mask_share(self.world, w, ((const biome_mask *)params)->biomes, below->area,
+                         &out->plane));
+    out->is_absent = !out->plane;
+    return STATUS_OK;
 }
 
 const mask_type biome_mask_type = {

@@ -32,7 +32,8 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
 static land rows_of(land whole, int first, int count)
 {
     size_t skipped = (size_t)first * rect_stride(whole.area);
-    float **planes[] = LAND_PLANES(whole);
+    float **planes[] = {&whole.height, &whole.channel,  &whole.water_table, &whole.gullies,
+                        &whole.flow,   &whole.deposits, &whole.pools};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         if (*planes[k])
             *planes[k] += skipped;

@@ -58,8 +58,11 @@ void KERNEL(ground_edit)(const land *ground, const recipe *r, const int32_t *edi
 void KERNEL(ground_fill_pools)(const land *ground, float *water)
 {
     FOR_EACH_VECTOR (at, ground->area) {
-        vfloat level = vload(water + at), table = vload(ground->water_table + at);
-        vint is_pool = (vload(ground->pools + at) > 0) & (vload(ground->height + at) < table);
+        vfloat level = vload(water + at), pools = vload(ground->pools + at);
+
+        /* Where the pools end, their water sinks away, and so never stands as a wall. */
+        vfloat table = vload(ground->water_table + at) - vmax(1.0f - 4.0f * pools, vall(0));
+        vint is_pool = (pools > 0) & (vload(ground->height + at) < table);
         vstore(water + at, vselect(is_pool & ~(level > -INFINITY), table, level));
     }
 }

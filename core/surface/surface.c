@@ -28,7 +28,8 @@ static status add_normals(const world *wd, work *w, const land *framed, surface 
 static status add_biomes(const world *wd, work *w, noise_domain domain, surface *s)
 {
     const recipe *r = wd->recipe;
-    noise ragged = noise_pattern(r->climate.wavelength / 12, 7, 0.62f);
+    noise ragged = noise_pattern(r->climate.wavelength / 10, 8, 0.68f);
+    ragged.amplitude *= 2.2f; /* So that patches of each lie all through a fade. */
     for (size_t k = 0; k < r->biomes.count; k++)
         SCRATCH(w, s->traits[TRAIT_FIRST_BIOME + k], rect_size(s->area));
     size_t saved = scratch_save(w);

@@ -63,11 +63,11 @@ static status survey_caves(terrain_columns *c, work *w)
     if (p->biomes)
         TRY(biome_mask_share(wd, w, p->biomes, area, &allowed));
 
-    c->cave_levels = p->levels;
+    c->cave_levels = p->biomes && !allowed ? 0 : p->levels;
     c->cave_radius = p->width / 2;
     c->cave_bumps = 0.3f * p->roughness * MIN(p->width, p->height);
     c->cave_skin = 2.5f * (float)world_spacing(wd, area.lod);
-    for (int k = 0; k < p->levels; k++) {
+    for (int k = 0; k < c->cave_levels; k++) {
         float *crossing;
         TRY(noise_plane(&depths, domain, 0, w, &c->caves[k].floor));
         TRY(noise_plane(&halls, domain, 3 * k + 1, w, &c->caves[k].roof));

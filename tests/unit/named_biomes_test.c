@@ -46,7 +46,7 @@ TEST(materials_and_objects_keep_to_their_biomes)
 {
     const world *wd =
         world_with("'layers': [" HILLS "], 'materials': [{'name': 'grass'}, {'name': 'sand', "
-                                       "'where': [{'biome': ['desert', 'salt']}]}],"
+                   "'where': [{'biome': ['desert', 'salt']}]}],"
                    "'objects': [{'kind': 'cactus', 'per_hectare': 200, 'biome': ['desert']}]");
     surface s = fill(wd, window, SURFACE_WEIGHTS);
     FOR_EACH_SAMPLE (at, window)

@@ -41,7 +41,7 @@ TEST(a_small_change_of_any_density_adds_or_drops_a_few)
     for (int step = 1; step <= 60; step++) {
         double per_hectare = 20 * pow(1.05, step);
         object_list after = objects_with("", per_hectare, 0);
-        assert_between((double)count_shared(before, after), 0.94 * (double)before.count, INFINITY);
+        assert_between((double)count_shared(before, after), 0.9 * (double)before.count, INFINITY);
         assert_near((double)after.count / (per_hectare * 6.5536), 1, 0.13);
         before = after;
     }

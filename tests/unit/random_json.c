@@ -51,7 +51,7 @@ static json_t *random_list(const field *item, int64_t count)
     return list;
 }
 
-/* From so few that those which name a map often name one that exists. */
+/* From so few that those which name a map or a biome often name one that exists. */
 static const char *random_map_name(void)
 {
     return random_between(0, 3) ? "first" : "second";
@@ -67,6 +67,8 @@ static json_t *random_table(const field *item)
 
 static void add_member(const field *f, void *object)
 {
+    if (strcmp(f->name, "biome") == 0 && !f->required && random_between(0, 3))
+        return;
     if (f->required || random_between(0, extreme ? 3 : 1))
         json_object_set_new(object, f->name, random_json(f));
 }
@@ -116,7 +118,8 @@ json_t *random_json(const field *f)
         return random_choice(f);
     case FIELD_NAME:
     case FIELD_TEXT:
-        if (strcmp(f->name, "map") == 0)
+        if (!f->name || strcmp(f->name, "map") == 0 ||
+            (strcmp(f->name, "name") == 0 && random_between(0, 1)))
             return json_string(random_map_name());
         return strcmp(f->name, "image") == 0 ? random_image()
                                              : json_sprintf("name-%d", (int)random_between(0, 999));
