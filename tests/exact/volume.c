@@ -1,6 +1,7 @@
 /* tests/exact/volume.c: the probe's hashes of densities, lists of chunks and brushes. */
 #include "core/brushes/brush.h"
 #include "core/objects/settle.h"
+#include "core/products/formats/objects_json.h"
 #include "core/schema/reader.h"
 #include "core/volume/chunks.h"
 #include "tests/exact/probe.h"
@@ -85,11 +86,9 @@ static status plan_edits(json_t *edits, const world *wd, work *w, rect place)
     TRY(find_objects(wd, w, place, &objects));
     add_strokes(edits, wd->recipe->spacing, place, ground.height[0]);
     if (objects.count) {
-        object_id id = objects.items[objects.count - 1].id;
-        json_array_append_new(edits,
-                              json_pack("{ss so}", "brush", "remove", "object",
-                                        json_sprintf("%d:%lld:%lld:%d", id.kind, (long long)id.x,
-                                                     (long long)id.z, id.attempt)));
+        char id[OBJECT_ID_SIZE];
+        object_id_print(objects.items[objects.count - 1].id, id);
+        json_array_append_new(edits, json_pack("{ss ss}", "brush", "remove", "object", id));
     }
     return STATUS_OK;
 }

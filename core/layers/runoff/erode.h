@@ -1,6 +1,8 @@
 /* core/layers/runoff/erode.h: the wear of one lod, by water that flows over it. */
 #pragma once
-#include "core/layers/runoff/wear.h"
+#include "core/layers/layer.h"
+#include "core/layers/runoff/scales.h"
+#include "core/layers/runoff/wear_planes.h"
 
 typedef struct {
     wear_scale scale;

@@ -5,6 +5,7 @@
 #pragma once
 #include "core/layers/layer.h"
 #include "core/layers/runoff/scales.h"
+#include "core/layers/runoff/wear_planes.h"
 
 typedef struct {
     layer_stack below;
@@ -13,14 +14,6 @@ typedef struct {
     float largest_m, dip;
     wear_dials dials;
 } runoff;
-
-/* Planes over one area. */
-typedef struct {
-    rect area;
-    float *change;   /* In metres, before wear_held limits it. */
-    float *exposure; /* From -2 on deep deposits to 2.5 on bare rock. */
-    float *flow;     /* How many samples drain through this one. NULL if it is not wanted. */
-} wear;
 
 /* Takes the planes from scratch. The area's lod is at most the coarsest. */
 status wear_find(const runoff *r, work *w, rect area, bool with_flow, wear *out);

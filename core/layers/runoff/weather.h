@@ -1,7 +1,8 @@
 /* core/layers/runoff/weather.h: the wear of a lod that is too fine for gullies. Rock breaks up, and
  * soil stays nearly smooth. */
 #pragma once
-#include "core/layers/runoff/wear.h"
+#include "core/base/work.h"
+#include "core/layers/runoff/wear_planes.h"
 
 #define WEATHER_MARGIN 2
 
