@@ -1,6 +1,6 @@
 /* core/features/grading.h: cuts and fills the ground to shapes, and keeps the water in its place.
  *
- * A path changes nothing that is wet. A pad fills the water that it covers, and where it lies lower
+ * A path changes nothing that is wet, but for pools. A pad fills the water that it covers, and where it lies lower
  * than a river or lake beside it, a dike holds that back. Only the sea floods what is dug. */
 #pragma once
 #include "core/base/interval.h"
@@ -14,6 +14,8 @@ typedef struct {
 
     /* These have one sample more all round. Water is its level, and NaN where it is dry. */
     const float *height_before, *water_before;
+    const float *pools; /* Optional: above 0 where that water is only a pool. */
+
     float *height, *water;
 } graded_ground;
 

@@ -83,7 +83,8 @@ INLINE void finish_vector(const grading *g, const graded_ground *ground, size_t 
     vfloat height = before;
     if (vany(pulled | is_dike)) {
         vfloat level = vload(g->levels + framed) / weights;
-        vfloat pull = vselect(wet, vload(g->pad_pull + framed), vload(g->pull + framed));
+        vint is_spared = ground->pools ? wet & ~(vload(ground->pools + framed) > 0) : wet;
+        vfloat pull = vselect(is_spared, vload(g->pad_pull + framed), vload(g->pull + framed));
         height = vselect(pulled & (pull > 0), vlerp(level, before, 1.0f - pull), before);
 
         /* No bed is deepened, and no bank is cut below the river or lake that it holds. */

@@ -35,7 +35,7 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
 
 /* The heights come first. */
 #define LAND_PLANES(l) \
-    {&(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits}
+    {&(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits, &(l).pools}
 
 static land rows_of(land whole, int first, int count)
 {
@@ -67,6 +67,8 @@ static status fill_natural(const world *wd, work *w, rect area, bool moist, land
                             float **water)
 {
     TRY(land_create(out, wd, w, area, moist));
+    if (water && wd->recipe->has_pools)
+        TRY(plane_create(w, area, 0, &out->pools));
     TRY(fill_layers(wd, w, *out));
     ease_into_range(wd->recipe, w, area, out->height);
     ease_into_range(wd->recipe, w, area, out->water_table);
@@ -84,6 +86,9 @@ static status fill_natural(const world *wd, work *w, rect area, bool moist, land
     TRY(channels_cut(w, &waters, world_spacing(wd, area.lod), wd->recipe->sea_level,
                      &(channel_ground){area, out->height, out->water_table}, levels));
     scratch_restore(w, saved);
+
+    if (out->pools)
+        DISPATCH(w->isa, ground_fill_pools)(out, levels);
 
     /* Beds and banks come after the easing, and sheer relief can overshoot its layer's bounds. */
     if (wd->recipe->has_rivers)
@@ -136,7 +141,7 @@ static status fill_graded(const world *wd, work *w, rect area, bool moist, shape
             plane_copy(area, *to[k], framed.area, *from[k]);
 
     graded.height_before = framed.height, graded.water_before = framed_water;
-    graded.height = out->height;
+    graded.pools = framed.pools, graded.height = out->height;
     TRY(grading_apply(w, shapes, &graded));
     scratch_restore(w, saved);
     return STATUS_OK;

@@ -48,6 +48,10 @@ static inline float cell_water(rect area, const float *water, int64_t i, int64_t
 /* Squeezes heights that may fill the layers' bounds into the range, keeping their order. */
 DECLARE_KERNEL(void, ground_ease, rect area, float *height, const recipe *r);
 
+/* Wets the dry ground that lies below the water table, where there are pools. Their plane is
+ * left above 0 just where it did. */
+DECLARE_KERNEL(void, ground_fill_pools, const land *ground, float *water);
+
 /* Cuts off whatever still lies beyond the range. */
 DECLARE_KERNEL(void, ground_clamp, rect area, float *height, interval range);
 

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
 #include "core/features/world_features.h"
+#include "core/layers/stack.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
@@ -19,7 +20,8 @@ static status add_normals(const world *wd, work *w, const land *framed, surface 
 static status add_biomes(const world *wd, work *w, noise_domain domain, surface *s)
 {
     const recipe *r = wd->recipe;
-    noise ragged = noise_pattern(r->climate.wavelength / 12, 7, 0.62f);
+    noise ragged = noise_pattern(r->climate.wavelength / 10, 8, 0.68f);
+    ragged.amplitude *= 2.2f; /* So that patches of each lie all through a fade. */
     for (size_t k = 0; k < r->biomes.count; k++)
         SCRATCH(w, s->traits[TRAIT_FIRST_BIOME + k], rect_size(s->area));
     size_t saved = scratch_save(w);
@@ -119,4 +121,18 @@ status surface_fill(const world *wd, work *w, rect area, surface_stage last, sur
         DISPATCH(w->isa, surface_color)(out, &wd->recipe->palette);
     }
     return STATUS_OK;
+}
+
+status surface_of_layers(layer_stack layers, work *w, rect area, surface *out)
+{
+    land ground;
+    rect frame = rect_grown(area, 1);
+    TRY(work_spend(w, 500 + 9 * rect_size(frame)));
+    TRY(land_create(&ground, layers.world, w, frame, true));
+    ground.flow = ground.deposits = NULL;
+    TRY(stack_fill(layers, w, &ground));
+    *out = (surface){area, ground.height};
+    TRY(crop(w, frame, area, &out->height));
+    TRY(add_normals(layers.world, w, &ground, out));
+    return add_traits(layers.world, w, &ground, out);
 }

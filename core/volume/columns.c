@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/features/world_features.h"
 #include "core/noise/noise.h"
+#include "core/surface/biome_mask.h"
 #include "core/surface/ground.h"
 #include "core/vector/planes.h"
 #include "core/vector/upsample.h"
@@ -60,18 +61,22 @@ static status survey_caves(terrain_columns *c, work *w)
                       MIN(MAX_LOD, world_nearest_lod(wd->recipe, FLOOR_SMOOTHNESS * p->width)),
                       &smooth));
 
-    c->cave_levels = p->levels;
+    float *allowed = NULL;
+    if (p->biomes)
+        TRY(biome_mask_share(wd, w, p->biomes, area, &allowed));
+
+    c->cave_levels = p->biomes && !allowed ? 0 : p->levels;
     c->cave_radius = p->width / 2;
     c->cave_bumps = 0.3f * p->roughness * MIN(p->width, p->height);
     c->cave_skin = 2.5f * (float)world_spacing(wd, area.lod);
-    for (int k = 0; k < p->levels; k++) {
+    for (int k = 0; k < c->cave_levels; k++) {
         float *crossing;
         TRY(noise_plane(&depths, domain, 0, w, &c->caves[k].floor));
         TRY(noise_plane(&halls, domain, 3 * k + 1, w, &c->caves[k].roof));
         TRY(noise_plane(&lines, domain, 3 * k + 2, w, &c->caves[k].across));
         size_t saved = scratch_save(w);
         TRY(noise_plane(&lines, domain, 3 * k + 3, w, &crossing));
-        DISPATCH(w->isa, caves_shape_level)(c, k, &smooth, crossing);
+        DISPATCH(w->isa, caves_shape_level)(c, k, &smooth, crossing, allowed);
         scratch_restore(w, saved);
     }
     return STATUS_OK;

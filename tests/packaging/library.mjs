@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, run, temporaryFolder } from '../e2e/daemon.mjs';
-import { RUGGED, save } from '../e2e/support/fixtures.mjs';
+import { ROADS, RUGGED, save } from '../e2e/support/fixtures.mjs';
 import { contentOf, encodeGreyPng } from '../e2e/support/png.mjs';
 
 /** The names of the functions in the header, in order. */
@@ -31,6 +31,7 @@ const PRODUCTS = [
   [RUGGED, 'tiles/0/0/0/objects.json'],
   [RUGGED, 'tiles/0/0/0/height.png'],
   [RUGGED, 'tiles/0/0/0/color.png'],
+  [ROADS, 'tiles/0/0/0/features.json'],
   [RUGGED, 'point?x=1.7&z=-0.3'],
   [{ layers: [{ type: 'noise', amplitude: 1e-39 }] }, 'tiles/0/0/0/height.f32'],
   [{ layers: [{ type: 'noise', amplitude: 1e-7 }] }, 'point?x=1.7&z=-0.3'],

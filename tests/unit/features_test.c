@@ -299,6 +299,22 @@ TEST(a_pad_on_water_is_dry_and_level_and_no_water_hangs_beside_it)
     }
 }
 
+TEST(a_path_is_a_causeway_through_pools)
+{
+    const world *wd = world_of("{'layers': [{'type': 'noise', 'amplitude': 0, 'base': 3}, "
+                               "{'type': 'pools'}], 'features': [{'type': 'path', "
+                               "'points': [[0, 5, 0], [900, 5, 0]]}]}");
+    rect line = {0, 0, 0, 900, 1};
+    surface with = fill(wd, line, SURFACE_WATER), without = fill(natural(wd), line, SURFACE_WATER);
+    int wet = 0;
+    FOR_EACH_SAMPLE (at, line) {
+        wet += !isnan(without.water[at]);
+        assert_true(isnan(with.water[at]));
+        assert_near(with.height[at], 5, 1e-4);
+    }
+    assert_true(wet > 50);
+}
+
 TEST(every_rectangle_and_instruction_set_agrees)
 {
     const world *wd = world_from_file("tests/exact/recipes/every-feature.json");
