@@ -47,7 +47,8 @@ status box_tree_build(box_tree *out, pool *memory, const bounds2 *boxes, size_t 
     return STATUS_OK;
 }
 
-static size_t find_under(const box_tree *tree, size_t node, bounds2 box, uint32_t *out, size_t found)
+static size_t find_under(const box_tree *tree, size_t node, bounds2 box, uint32_t *out,
+                         size_t found)
 {
     if (!bounds_meet(tree->nodes[node], box))
         return found;

@@ -18,7 +18,8 @@ typedef struct {
 status cover_draw(shape_cover *out, work *w, shape_list shapes, cover_rule rule, rect area,
                   double spacing_m);
 
-DECLARE_KERNEL(void, cover_add, const shape_cover *c, const placed_shape *s, const cover_rule *rule);
+DECLARE_KERNEL(void, cover_add, const shape_cover *c, const placed_shape *s,
+               const cover_rule *rule);
 
 /* Adds the cover to planes of each material's paint, beneath what they hold and where it is dry. */
 DECLARE_KERNEL(void, cover_pave, const shape_cover *c, const float *water, float *const *paint,

@@ -1,7 +1,8 @@
 #include "core/features/cover.h"
 #include "core/features/shape_distance.h"
 
-void KERNEL(cover_add)(const shape_cover *planes, const placed_shape *placed, const cover_rule *rule)
+void KERNEL(cover_add)(const shape_cover *planes, const placed_shape *placed,
+                       const cover_rule *rule)
 {
     const shape_cover c = *planes;
     const placed_shape p = *placed;

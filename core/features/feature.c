@@ -10,8 +10,8 @@ static const field side_item = {ITEM(float, NUMBER), .fallback = NAN, .min = 0.1
 #define NAME_FIELD FIELD(feature, name, NAME), .help = "What features.json calls it"
 #define MATERIAL_FIELD \
     FIELD(feature, material, NAME), .help = "What covers its top; by default, what would anyway"
-#define SHOULDER_FIELD                     \
-    FIELD(feature, shoulder, NUMBER),      \
+#define SHOULDER_FIELD                \
+    FIELD(feature, shoulder, NUMBER), \
         .max = 2000, .help = "Metres from its edge over which it blends into the land"
 
 static const field pad_fields[] = {

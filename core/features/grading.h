@@ -1,7 +1,8 @@
 /* core/features/grading.h: cuts and fills the ground to shapes, and keeps the water in its place.
  *
- * A path changes nothing that is wet, but for pools. A pad fills the water that it covers, and where it lies lower
- * than a river or lake beside it, a dike holds that back. Only the sea floods what is dug. */
+ * A path changes nothing that is wet, but for pools. A pad fills the water that it covers, and
+ * where it lies lower than a river or lake beside it, a dike holds that back. Only the sea floods
+ * what is dug. */
 #pragma once
 #include "core/base/interval.h"
 #include "core/features/placed_shape.h"

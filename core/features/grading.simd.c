@@ -5,8 +5,9 @@
 #include "core/features/grading.h"
 #include "core/features/shape_distance.h"
 
-#define ROUNDED_SHARE 0.25f /* Of a path's half width: how far it gives way to one that it touches. */
-#define END_PENALTY 16.0f   /* A piece soon leaves what lies beyond its ends to its neighbours. */
+#define ROUNDED_SHARE \
+    0.25f                 /* Of a path's half width: how far it gives way to one that it touches. */
+#define END_PENALTY 16.0f /* A piece soon leaves what lies beyond its ends to its neighbours. */
 
 INLINE vfloat pad_weight(vfloat beyond_apron)
 {
@@ -77,7 +78,7 @@ INLINE void finish_vector(const grading *g, const graded_ground *ground, size_t 
     vfloat water = vload(ground->water_before + framed), sea = vall(ground->sea_level);
     vfloat weights = vload(g->weights + framed), top = vload(g->pad_top + framed);
     surroundings near = surroundings_at(g, ground->water_before, framed);
-    vint wet = water > before, on_pad = top < INFINITY, pulled = weights > 0;
+    vint wet = water > before, on_pad = top<INFINITY, pulled = weights> 0;
     vint is_dike = (water > near.lowest_pad) & (water > sea);
 
     vfloat height = before;
@@ -91,11 +92,12 @@ INLINE void finish_vector(const grading *g, const graded_ground *ground, size_t 
         vfloat bank = vselect(near.highest_water > sea, vmin(near.highest_water, before), height);
         height = vmax(height, vselect(is_dike, near.highest_water, vselect(wet, before, bank)));
         height = vselect(on_pad, top, height);
-        height = vselect(height != before, vclamp(height, ground->range.min, ground->range.max),
-                         before);
+        height =
+            vselect(height != before, vclamp(height, ground->range.min, ground->range.max), before);
 
         vfloat brim = vselect(on_pad, sea, vmax(water, sea));
-        water = vselect(on_pad | (height != before), vselect(height < brim, brim, vall(NAN)), water);
+        water =
+            vselect(on_pad | (height != before), vselect(height < brim, brim, vall(NAN)), water);
     }
     vstore(ground->height + at, height);
     vstore(ground->water + at, water);

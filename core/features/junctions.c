@@ -14,7 +14,7 @@
 #define RAMP_M 200.0
 
 #define MAX_TESTS ((int64_t)1e8) /* Of a place against a shape: about a second. */
-#define TESTS_PER_PIN 20 /* So that the limit bounds memory too. */
+#define TESTS_PER_PIN 20         /* So that the limit bounds memory too. */
 
 typedef struct {
     const alignment *host; /* NULL where the path stands on nothing. */
@@ -47,7 +47,8 @@ static status count_tests(joiner *j, size_t count)
 /* Lists the shapes that may be the host of a piece. */
 static status find_hosts(joiner *j, const feature_shape *piece)
 {
-    bounds2 box = piece->is_pad ? bounds_near(piece->center, 0) : shape_bounds(piece, -piece->radius);
+    bounds2 box =
+        piece->is_pad ? bounds_near(piece->center, 0) : shape_bounds(piece, -piece->radius);
     size_t count = box_tree_find(&j->layout->index, box, j->found);
     j->hosts.size = 0;
     TRY(count_tests(j, 10 * count));
@@ -170,8 +171,9 @@ static void ease_towards(const joiner *j, const alignment *path, knot *pinned, c
 
     level_id unpinned = level_at(j, path, pinned->station_m);
     for (knot *k = pinned + step; k != end; k += step)
-        k->level = level_mix(j->levels, k->level, unpinned, pinned->level,
-                             (end->station_m - k->station_m) / (end->station_m - pinned->station_m));
+        k->level =
+            level_mix(j->levels, k->level, unpinned, pinned->level,
+                      (end->station_m - k->station_m) / (end->station_m - pinned->station_m));
 }
 
 /* Merges the path's own knots with its pins, into room for all of both. Returns their number. */

@@ -21,7 +21,8 @@ feature_shape alignment_part(const alignment *path, size_t k, double from_m, dou
 feature_shape alignment_piece(const alignment *a, size_t k)
 {
     const plan_vertex *v = a->plan.items;
-    return a->outline.is_pad ? a->outline : alignment_part(a, k, v[k].station_m, v[k + 1].station_m);
+    return a->outline.is_pad ? a->outline
+                             : alignment_part(a, k, v[k].station_m, v[k + 1].station_m);
 }
 
 /* The last of a row of stations, `stride` bytes apart, that is not beyond this one; but never the
@@ -42,8 +43,8 @@ static size_t search_stations(const double *first, size_t stride, size_t count, 
 point2 alignment_place(const alignment *path, double station_m)
 {
     const plan_vertex *v = path->plan.items;
-    return place_on_piece(v + search_stations(&v->station_m, sizeof *v, path->plan.count, station_m),
-                          station_m);
+    return place_on_piece(
+        v + search_stations(&v->station_m, sizeof *v, path->plan.count, station_m), station_m);
 }
 
 const knot *profile_grade_at(const knot *knots, size_t count, double station_m)

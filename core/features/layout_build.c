@@ -18,7 +18,8 @@ typedef struct {
 /* A pad but for its level, or what all the pieces of a path have in common. */
 static feature_shape outline_of(const feature *f, double spacing_m)
 {
-    feature_shape s = {.radius = f->width / 2, .material = f->material_index, .is_pad = !f->points.count};
+    feature_shape s = {
+        .radius = f->width / 2, .material = f->material_index, .is_pad = !f->points.count};
     shape_set_shoulder(&s, f->shoulder, spacing_m);
     if (!s.is_pad)
         return s;
@@ -134,7 +135,8 @@ static status build(draft_layout *d, const feature_list *features, double spacin
     return (out->levels = keep(d, &d->levels)) ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-status layout_build(const feature_layout **out, const feature_list *features, double spacing_m, builder *b)
+status layout_build(const feature_layout **out, const feature_list *features, double spacing_m,
+                    builder *b)
 {
     draft_layout d = {b};
     feature_layout *layout = pool_alloc(b->pool, sizeof *layout);

@@ -35,7 +35,7 @@ static inline bounds2 bounds_near(point2 p, double reach_m)
 static inline bounds2 bounds_around(bounds2 a, bounds2 b)
 {
     return (bounds2){MIN(a.west, b.west), MIN(a.north, b.north), MAX(a.east, b.east),
-                    MAX(a.south, b.south)};
+                     MAX(a.south, b.south)};
 }
 
 static inline bool bounds_meet(bounds2 a, bounds2 b)
@@ -47,6 +47,6 @@ static inline bool bounds_meet(bounds2 a, bounds2 b)
 static inline bounds2 bounds_of_samples(rect area, double spacing_m)
 {
     return (bounds2){(double)area.x * spacing_m, (double)area.z * spacing_m,
-                    (double)(area.x + area.width - 1) * spacing_m,
-                    (double)(area.z + area.height - 1) * spacing_m};
+                     (double)(area.x + area.width - 1) * spacing_m,
+                     (double)(area.z + area.height - 1) * spacing_m};
 }

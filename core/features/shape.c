@@ -41,7 +41,7 @@ bounds2 shape_bounds(const feature_shape *s, double reach_m)
     point2 half = {x * s->half_length + z * s->half_width + rim,
                    z * s->half_length + x * s->half_width + rim};
     return (bounds2){s->center.x - half.x, s->center.z - half.z, s->center.x + half.x,
-                    s->center.z + half.z};
+                     s->center.z + half.z};
 }
 
 /* Two rectangles meet unless one of their four axes separates them. */

@@ -10,8 +10,8 @@ typedef struct {
 } shape_offsets;
 
 /* Visits the first column and the row of each vector that a placed shape may reach. */
-#define FOR_EACH_VECTOR_NEAR(i, j, p)                                 \
-    for (int j = (p).diagonal.north; j < (p).diagonal.south; j++)     \
+#define FOR_EACH_VECTOR_NEAR(i, j, p)                             \
+    for (int j = (p).diagonal.north; j < (p).diagonal.south; j++) \
         for (int i = segment_first_column(&(p).diagonal); i < (p).diagonal.east; i += LANES)
 
 /* Of LANES samples that start at (i, j). */

@@ -31,7 +31,8 @@ static void drop_touching(const strips *all, const feature_shape *top, float wid
         }
 }
 
-static status drop_on_tops(work *w, bounds2 tile, shape_list shapes, float widest, object_list *list)
+static status drop_on_tops(work *w, bounds2 tile, shape_list shapes, float widest,
+                           object_list *list)
 {
     strips all = {list->items, tile.north, STRIPS / (tile.south - tile.north)};
     TRY(work_spend(w, shapes.count * (1 + list->count / 8)));

@@ -47,7 +47,8 @@ static status water_at(walker *k, const alignment *path, int64_t step, float *le
     return STATUS_OK;
 }
 
-/* Moves *step from over water to the first dry place, or to `limit`, and ends the crossing there. */
+/* Moves *step from over water to the first dry place, or to `limit`, and ends the crossing there.
+ */
 static status find_bank(walker *k, const alignment *path, int64_t *step, int64_t limit, vec3 *end,
                         float *highest)
 {

@@ -34,8 +34,11 @@ status ground_waters(const world *wd, work *w, rect area, water_list *out)
 }
 
 /* The heights come first. */
-#define LAND_PLANES(l) \
-    {&(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits, &(l).pools}
+#define LAND_PLANES(l)                                                                       \
+    {                                                                                        \
+        &(l).height, &(l).channel, &(l).water_table, &(l).gullies, &(l).flow, &(l).deposits, \
+            &(l).pools                                                                       \
+    }
 
 static land rows_of(land whole, int first, int count)
 {
@@ -64,7 +67,7 @@ static status fill_layers(const world *wd, work *w, land out)
 }
 
 static status fill_natural(const world *wd, work *w, rect area, bool moist, land *out,
-                            float **water)
+                           float **water)
 {
     TRY(land_create(out, wd, w, area, moist));
     if (water && wd->recipe->has_pools)

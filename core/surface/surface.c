@@ -132,7 +132,7 @@ status surface_of_layers(layer_stack layers, work *w, rect area, surface *out)
     ground.flow = ground.deposits = NULL;
     TRY(stack_fill(layers, w, &ground));
     *out = (surface){area, ground.height};
-    TRY(crop(w, frame, area, &out->height));
+    TRY(plane_crop(w, frame, area, &out->height));
     TRY(add_normals(layers.world, w, &ground, out));
     return add_traits(layers.world, w, &ground, out);
 }

@@ -10,8 +10,8 @@
 #include "core/volume/density.h"
 #include "tests/unit/edited.h"
 
-#define HILLS                                                                                     \
-    "'sea_level': -500, 'layers': [{'type': 'noise', 'wavelength': 300, 'amplitude': 30, "        \
+#define HILLS                                                                              \
+    "'sea_level': -500, 'layers': [{'type': 'noise', 'wavelength': 300, 'amplitude': 30, " \
     "'octaves': 5, 'base': 100}]"
 #define RIVERS "'layers': [{'type': 'landscape'}]"
 #define SNOW 3
@@ -179,7 +179,7 @@ TEST(the_end_of_a_long_chain_of_branches_is_cheap_and_the_same_with_any_memo)
     work *w = work_create_sharing(isa_best(), SCRATCH_BYTES, none);
     assert_ok(surface_fill(wd, w, end, SURFACE_HEIGHT, &forgetful));
     assert_surfaces_agree(&usual, &forgetful);
-    assert_between(WORK_BUDGET - w->budget, 1, 5e6);
+    assert_in_range(WORK_BUDGET - w->budget, 1, 5000000);
     work_destroy(w);
     memo_destroy(none);
 }
@@ -255,8 +255,8 @@ TEST(a_path_leaves_a_river_alone_and_lists_the_crossing)
         assert_no_water_hangs(&with);
         FOR_EACH_SAMPLE (at, area) {
             assert_memory_equal(&with.water[at], &without.water[at], sizeof(float));
-            assert_true(isnan(with.water[at]) || (with.height[at] == without.height[at] &&
-                                                  with.weights[SNOW][at] == 0));
+            assert_true(isnan(with.water[at]) ||
+                        (with.height[at] == without.height[at] && with.weights[SNOW][at] == 0));
         }
 
         feature_lines lines;
@@ -340,8 +340,9 @@ static object_list objects_at(const world *wd, int lod)
 
 TEST(objects_keep_off_by_their_footprint_and_the_others_keep_their_places)
 {
-    const char *kinds = "'objects': [{'kind': 'pine', 'radius': 1.5, 'per_hectare': 300, "
-                        "'slope': {'max': 20}}, {'kind': 'hut', 'radius': 6, 'per_tile': [30, 30]}]";
+    const char *kinds =
+        "'objects': [{'kind': 'pine', 'radius': 1.5, 'per_hectare': 300, "
+        "'slope': {'max': 20}}, {'kind': 'hut', 'radius': 6, 'per_tile': [30, 30]}]";
     const world *before = world_of("{" HILLS ", %s}", kinds);
     const world *after = world_of(
         "{" HILLS ", %s, 'features': [{'type': 'pad', 'center': [80, 80], 'radius': 40},"
@@ -437,5 +438,6 @@ TEST(bad_features_are_refused_with_their_place_and_the_cause)
     buffer same = {0};
     for (int k = 0; k < 3000; k++)
         buffer_printf(&same, "%s{'type': 'path', 'points': [[0, 0], [500, 0]]}", k ? "," : "");
-    assert_non_null(strstr(refusal_of("{'features': [%s]}", text_of(&same)), "on top of each other"));
+    assert_non_null(
+        strstr(refusal_of("{'features': [%s]}", text_of(&same)), "on top of each other"));
 }

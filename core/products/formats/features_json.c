@@ -43,7 +43,8 @@ static bool follows(const feature_shape *s, const feature_shape *before)
     return s->station_m - before->station_m < s->half_length + before->half_length + 0.001;
 }
 
-static void write_lines(buffer *out, const feature_shape *first, const feature_shape *end, point2 origin)
+static void write_lines(buffer *out, const feature_shape *first, const feature_shape *end,
+                        point2 origin)
 {
     for (const feature_shape *s = first; s < end; s++) {
         if (s == first || !follows(s, s - 1))
@@ -89,7 +90,8 @@ status features_json_write(buffer *out, const recipe *r, const feature_lines *li
         if (f->name[0])
             buffer_printf(out, ",\"name\":\"%s\"", f->name);
         if (s->material != NO_MATERIAL)
-            buffer_printf(out, ",\"material\":\"%s\"", r->palette.materials.items[s->material].name);
+            buffer_printf(out, ",\"material\":\"%s\"",
+                          r->palette.materials.items[s->material].name);
         write_number(out, ",\"shoulder\":", f->shoulder);
         if (s->is_pad) {
             write_pad(out, f, s, lines->origin);
