@@ -9,6 +9,11 @@
 
 #define BYTES_PER_BUCKET 8192
 
+/* A single number may sum up many large entries, which would push it out while its fellows are
+ * computed. So small entries age apart, as long as they take only a little of the room. */
+#define SMALL_BYTES 8
+#define SMALL_SHARE 4 /* One part in this many. */
+
 /* A place in a circular list. */
 typedef struct ring {
     struct ring *older, *newer;
@@ -29,8 +34,9 @@ struct memo {
     mutex lock; /* Guards the rest. It is never held while an entry is filled or read. */
     condition claim_ended;
     memo_claim *claims;
-    size_t bytes;
-    ring by_use; /* Closes the circle: it is newer than the newest, and older than the oldest. */
+    size_t bytes, small_bytes; /* The first includes the second. */
+    ring large,
+        small; /* Each closes a circle: it is newer than the newest, and older than the oldest. */
     entry *buckets[];
 };
 
@@ -40,10 +46,16 @@ static void unlist(ring *l)
     l->newer->older = l->older;
 }
 
-static void list_as_newest(memo *m, ring *l)
+static bool is_small(const entry *e)
 {
-    *l = (ring){m->by_use.older, &m->by_use};
-    l->older->newer = m->by_use.older = l;
+    return e->size <= sizeof *e + SMALL_BYTES;
+}
+
+static void list_as_newest(memo *m, entry *e)
+{
+    ring *circle = is_small(e) ? &m->small : &m->large;
+    e->by_use = (ring){circle->older, circle};
+    e->by_use.older->newer = circle->older = &e->by_use;
 }
 
 static entry *entry_of(const void *bytes)
@@ -66,7 +78,8 @@ memo *memo_create(size_t max_bytes)
     size_t bucket_count = max_bytes / BYTES_PER_BUCKET + 1;
     memo *m = calloc(1, sizeof *m + bucket_count * sizeof(entry *));
     if (m) {
-        *m = (memo){max_bytes, bucket_count, .by_use = {&m->by_use, &m->by_use}};
+        *m = (memo){max_bytes, bucket_count, .large = {&m->large, &m->large},
+                    .small = {&m->small, &m->small}};
         mutex_init(&m->lock);
         condition_init(&m->claim_ended);
     }
@@ -75,11 +88,15 @@ memo *memo_create(size_t max_bytes)
 
 static void shrink_to(memo *m, size_t bytes)
 {
-    for (entry *e = (entry *)m->by_use.newer, *next; m->bytes > bytes; e = next) {
-        next = (entry *)e->by_use.newer;
+    for (ring *small = m->small.newer, *large = m->large.newer; m->bytes > bytes;) {
+        bool takes_small = m->small_bytes > m->max_bytes / SMALL_SHARE || large == &m->large;
+        ring **oldest = takes_small ? &small : &large;
+        entry *e = (entry *)*oldest;
+        *oldest = e->by_use.newer;
         unlist(&e->by_use);
         *link_to(m, &e->key) = e->next_in_bucket;
         m->bytes -= e->size;
+        m->small_bytes -= is_small(e) ? e->size : 0;
         memo_release(e->bytes);
     }
 }
@@ -100,7 +117,7 @@ const void *memo_find(memo *m, const memo_key *key)
     entry *e = *link_to(m, key);
     if (e) {
         unlist(&e->by_use);
-        list_as_newest(m, &e->by_use);
+        list_as_newest(m, e);
         e->references++;
     }
     mutex_unlock(&m->lock);
@@ -130,8 +147,9 @@ void memo_add(memo *m, const memo_key *key, void *bytes)
         e->key = *key;
         e->references++;
         *link_to(m, key) = e;
-        list_as_newest(m, &e->by_use);
+        list_as_newest(m, e);
         m->bytes += e->size;
+        m->small_bytes += is_small(e) ? e->size : 0;
     }
     mutex_unlock(&m->lock);
 }

@@ -29,7 +29,7 @@ typedef struct {
     int64_t tests;
 
     uint32_t *found;    /* Room for every section. */
-    buffer hosts, pins; /* The shapes near one piece, and the pins of one path. */
+    buffer hosts, pins; /* The shapes near one section, and the pins of one path. */
 } joiner;
 
 #define ITEMS(type, b) ((type *)(b).bytes)
@@ -44,11 +44,9 @@ static status count_tests(joiner *j, size_t count)
                   "repeat others");
 }
 
-/* Lists the shapes that may be the host of a piece. */
-static status find_hosts(joiner *j, const feature_shape *piece)
+/* Lists the shapes in a box that may be hosts to a feature. */
+static status find_hosts(joiner *j, const feature_shape *guest, bounds2 box)
 {
-    bounds2 box =
-        piece->is_pad ? bounds_near(piece->center, 0) : shape_bounds(piece, -piece->radius);
     size_t count = box_tree_find(&j->layout->index, box, j->found);
     j->hosts.size = 0;
     TRY(count_tests(j, 10 * count));
@@ -56,8 +54,8 @@ static status find_hosts(joiner *j, const feature_shape *piece)
     for (size_t n = 0; n < count; n++) {
         const section *s = &j->layout->sections[j->found[n]];
         const alignment *other = &j->layout->features[s->feature];
-        bool is_earlier = s->feature < piece->owner, is_pad = other->outline.is_pad;
-        if (piece->is_pad ? !(is_pad && is_earlier) : !(is_pad || is_earlier))
+        bool is_earlier = s->feature < guest->owner, is_pad = other->outline.is_pad;
+        if (guest->is_pad ? !(is_pad && is_earlier) : !(is_pad || is_earlier))
             continue;
         TRY(count_tests(j, 4 * (size_t)(s->end_piece - s->first_piece)));
         for (size_t k = s->first_piece; k < s->end_piece; k++) {
@@ -69,9 +67,9 @@ static status find_hosts(joiner *j, const feature_shape *piece)
     return buffer_status(&j->hosts);
 }
 
-/* The last pad at a place, or else the path that it lies furthest within, or NULL. *step_m gets how
- * far one can go before asking again. */
-static const feature_shape *host_at(const joiner *j, point2 place, double *step_m)
+/* The last pad at a place, or else the nearest path within reach_m, or NULL. *step_m gets how far
+ * one can go before asking again. */
+static const feature_shape *host_at(const joiner *j, point2 place, double reach_m, double *step_m)
 {
     const feature_shape *pad = NULL, *path = NULL, *hosts = ITEMS(feature_shape, j->hosts);
     double to_pad = INFINITY, to_path = INFINITY;
@@ -81,9 +79,9 @@ static const feature_shape *host_at(const joiner *j, point2 place, double *step_
         if (s->is_pad) {
             to_pad = MIN(to_pad, fabs(distance - s->apron));
             pad = distance <= s->apron ? s : pad;
-        } else if (distance < to_path) {
-            to_path = distance;
-            path = distance <= 0 ? s : NULL;
+        } else if (distance - reach_m < to_path) {
+            to_path = distance - reach_m;
+            path = to_path <= 0 ? s : NULL;
         }
     }
     *step_m = MAX(SHORTEST_STEP_M, pad ? to_pad : MIN(to_pad, path ? STEP_ON_PATH_M : to_path));
@@ -129,11 +127,13 @@ static status find_pins(joiner *j, const alignment *path)
         feature_shape piece = alignment_piece(path, k);
         double at = path->plan.items[k].station_m, end = path->plan.items[k + 1].station_m;
         own += own[1].station_m <= at;
-        TRY(find_hosts(j, &piece));
+        size_t section_end = MIN(k + PIECES_PER_SECTION, path->plan.count - 1);
+        if (k % PIECES_PER_SECTION == 0)
+            TRY(find_hosts(j, &piece, alignment_bounds(path, k, section_end, 0)));
         for (;;) {
             double step_m;
             point2 place = point2_along(piece.center, piece.axis, at - piece.station_m);
-            pin p = pin_on(j, host_at(j, place, &step_m), place,
+            pin p = pin_on(j, host_at(j, place, piece.radius, &step_m), place,
                            at == own[0].station_m || at == own[1].station_m);
             p.station_m = at, p.continues = was_pinned;
             if ((was_pinned = p.host))
@@ -225,8 +225,8 @@ static status join_pad(joiner *j, const alignment *pad)
     level_id *own = &pad->profile.items->level;
     if (ITEMS(level_node, *j->levels)[*own].kind == LEVEL_FIXED)
         return STATUS_OK;
-    TRY(find_hosts(j, &pad->outline));
-    const feature_shape *host = host_at(j, pad->outline.center, &(double){0});
+    TRY(find_hosts(j, &pad->outline, bounds_near(pad->outline.center, 0)));
+    const feature_shape *host = host_at(j, pad->outline.center, 0, &(double){0});
     if (host)
         *own = level_at(j, &j->layout->features[host->owner], 0);
     return STATUS_OK;

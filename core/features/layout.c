@@ -25,6 +25,16 @@ feature_shape alignment_piece(const alignment *a, size_t k)
                              : alignment_part(a, k, v[k].station_m, v[k + 1].station_m);
 }
 
+bounds2 alignment_bounds(const alignment *a, size_t first, size_t end, double reach_m)
+{
+    bounds2 box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t k = first; k < end; k++) {
+        feature_shape piece = alignment_piece(a, k);
+        box = bounds_around(box, shape_bounds(&piece, reach_m));
+    }
+    return box;
+}
+
 /* The last of a row of stations, `stride` bytes apart, that is not beyond this one; but never the
  * row's end. */
 static size_t search_stations(const double *first, size_t stride, size_t count, double station_m)

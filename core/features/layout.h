@@ -26,6 +26,8 @@ typedef struct {
     LIST(knot) profile;
 } alignment;
 
+#define PIECES_PER_SECTION 8
+
 /* What the index holds: a pad, or a few pieces of a path. Piece k starts at vertex k. */
 typedef struct {
     uint32_t feature, first_piece, end_piece;
@@ -48,6 +50,9 @@ feature_shape alignment_part(const alignment *path, size_t k, double from_m, dou
 
 /* All of piece k, or the pad. */
 feature_shape alignment_piece(const alignment *a, size_t k);
+
+/* Of all within reach_m of the pieces from `first` up to `end`. */
+bounds2 alignment_bounds(const alignment *a, size_t first, size_t end, double reach_m);
 
 point2 alignment_place(const alignment *path, double station_m);
 

@@ -6,7 +6,6 @@
 #include "core/features/spline.h"
 
 #define MAX_PIECES 2000000
-#define PIECES_PER_SECTION 8
 
 typedef struct {
     builder *builder;
@@ -95,11 +94,7 @@ static void add_sections(draft_layout *d, const alignment *a)
     uint32_t pieces = a->outline.is_pad ? 1 : (uint32_t)a->plan.count - 1;
     for (uint32_t first = 0; first < pieces; first += PIECES_PER_SECTION) {
         section s = {a->outline.owner, first, MIN(first + PIECES_PER_SECTION, pieces)};
-        bounds2 box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-        for (size_t k = first; k < s.end_piece; k++) {
-            feature_shape piece = alignment_piece(a, k);
-            box = bounds_around(box, shape_bounds(&piece, piece.shoulder));
-        }
+        bounds2 box = alignment_bounds(a, first, s.end_piece, a->outline.shoulder);
         buffer_append(&d->sections, &s, sizeof s);
         buffer_append(&d->boxes, &box, sizeof box);
     }

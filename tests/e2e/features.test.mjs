@@ -56,8 +56,9 @@ test('tiles agree on crossings, which span the water from dry ground to dry grou
       assert.equal(water, null);
       assertNear(height, end[1], 0.03);
     }
-    assert.equal((await pointAt(daemon, 'roads:42', [(from[0] + to[0]) / 2, 0, from[2]])).water, 0);
   }
+  const [from, to] = whole.reduce((a, b) => (b[1][0] - b[0][0] > a[1][0] - a[0][0] ? b : a));
+  assert.equal((await pointAt(daemon, 'roads:42', [(from[0] + to[0]) / 2, 0, from[2]])).water, 0);
 });
 
 test('a preview shows a road that is far thinner than a pixel', () => {

@@ -155,7 +155,7 @@ TEST(paths_that_cross_branch_or_run_together_join_the_earlier_one)
         "{'type': 'path', 'points': [[-100, 104, -150], [-60, 104, 150]]},"
         "{'type': 'path', 'points': [[0, 0], [0, 105, 100]]},"
         "{'type': 'path', 'points': [%s]},"
-        "{'type': 'path', 'points': [[-190, 1], [-120, -1]]}]}",
+        "{'type': 'path', 'points': [[-190, 5], [-120, 4]]}]}",
         text_of(&dense));
     for (int x = -198; x < 198; x++)
         assert_near(height(wd, x, 0), 103 + x * 0.04, 0.03);
@@ -301,18 +301,21 @@ TEST(a_pad_on_water_is_dry_and_level_and_no_water_hangs_beside_it)
 
 TEST(a_path_is_a_causeway_through_pools)
 {
-    const world *wd = world_of("{'layers': [{'type': 'noise', 'amplitude': 0, 'base': 3}, "
-                               "{'type': 'pools'}], 'features': [{'type': 'path', "
-                               "'points': [[0, 5, 0], [900, 5, 0]]}]}");
-    rect line = {0, 0, 0, 900, 1};
-    surface with = fill(wd, line, SURFACE_WATER), without = fill(natural(wd), line, SURFACE_WATER);
-    int wet = 0;
-    FOR_EACH_SAMPLE (at, line) {
-        wet += !isnan(without.water[at]);
-        assert_true(isnan(with.water[at]));
-        assert_near(with.height[at], 5, 1e-4);
+#define SWAMP "'layers': [{'type': 'landscape'}, {'type': 'pools'}]"
+    point2 way;
+    river_point r = find_river(&way);
+    const world *swamp = world_of("{" SWAMP "}"), *drained = world_of("{" RIVERS "}");
+    ground_point pool = {0};
+    for (int tries = 0; !(pool.water > 1) || !isnan(point(drained, r.x, r.z).water); tries++) {
+        assert_true(tries < 5000);
+        r.x += (double)random_between(-300, 300), r.z += (double)random_between(-300, 300);
+        pool = point(swamp, r.x, r.z);
     }
-    assert_true(wet > 50);
+    const world *wd = world_of("{" SWAMP ", 'features': [{'type': 'path', "
+                               "'points': [[%.3f, %.3f], [%.3f, %.3f]]}]}",
+                               r.x, r.z, r.x + 100, r.z);
+    assert_near(height(wd, r.x, r.z), pool.water + 0.5, 0.05);
+    assert_true(isnan(point(wd, r.x, r.z).water));
 }
 
 TEST(every_rectangle_and_instruction_set_agrees)

@@ -105,3 +105,18 @@ TEST(threads_that_evict_each_others_blocks_still_get_the_same_bits)
     for (int lod = 0; lod <= 12; lod += 3)
         fill_together(built_in_world("alpine"), random_square(lod, 60), 300000, THREADS);
 }
+
+TEST(large_entries_do_not_push_out_a_single_number)
+{
+    memo *m = memo_create(100000);
+    for (int k = 0; k < 100; k++) {
+        void *bytes = memo_allocate(k ? 10000 : sizeof(float));
+        memo_add(m, &(memo_key){.x = k}, bytes);
+        memo_release(bytes);
+    }
+    const void *number = memo_find(m, &(memo_key){.x = 0});
+    assert_non_null(number);
+    assert_null(memo_find(m, &(memo_key){.x = 1}));
+    memo_release(number);
+    memo_destroy(m);
+}
