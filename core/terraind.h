@@ -170,11 +170,18 @@ TERRAIND_API terraind_status terraind_fill_mesh(terraind_world *world, terraind_
 /* ---- Points, rays and objects -----------------------------------------------------------------
  */
 
+#define TERRAIND_MAX_MATERIALS 16
+
 typedef struct terraind_point {
     float height;
     float water; /* The water's level, or NaN where the ground is dry. */
     float normal[3];
-    float weights[4]; /* Of the materials. They sum to 1. */
+    float slope;                           /* In degrees. */
+    float temperature;                     /* In degrees Celsius. */
+    float moisture;                        /* From 0 to 1. */
+    float weights[TERRAIND_MAX_MATERIALS]; /* They sum to 1. Those past the world's are 0. */
+    const char *material; /* The strongest. These two names last until the world is closed. */
+    const char *biome;    /* NULL in a world without biomes. */
 } terraind_point;
 
 /* `places` holds the x and z of each. Near places share their work, whatever their order. */

@@ -33,6 +33,8 @@ static status paint(const void *params, canvas *c, change *out)
         int32_t *coat;
         TRY(edits_read(c->world.edits, c->work, shape->target, PAINT_CHANNEL + m, 1, out->samples,
                        &coat));
+        if (!coat && m != chosen)
+            continue;
         if (!coat) {
             SCRATCH(c->work, coat, box_size(out->samples));
             memset(coat, 0, box_size(out->samples) * sizeof *coat);

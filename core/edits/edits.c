@@ -7,7 +7,7 @@ const char *const target_names[] = {"surface", "volume", "objects", NULL};
 typedef struct {
     work *work;
     box samples;
-    int channel, channels;
+    int channel;
     int32_t **fields;
 } reading;
 
@@ -31,13 +31,14 @@ block_range volume_blocks_over(rect area, int channels)
 static status copy_block(void *context, block_key key, const void *cells)
 {
     reading *r = context;
-    for (int k = r->fields[0] ? r->channels : 0; k < r->channels; k++) {
-        SCRATCH(r->work, r->fields[k], box_size(r->samples));
-        memset(r->fields[k], 0, box_size(r->samples) * sizeof(int32_t));
+    int32_t **field = &r->fields[key.channel - r->channel];
+    if (!*field) {
+        SCRATCH(r->work, *field, box_size(r->samples));
+        memset(*field, 0, box_size(r->samples) * sizeof(int32_t));
     }
     box block = block_box(key), both = box_common(block, r->samples);
     FOR_EACH_ROW (y, z, both)
-        memcpy(r->fields[key.channel - r->channel] + box_index(r->samples, both.area.x, y, z),
+        memcpy(*field + box_index(r->samples, both.area.x, y, z),
                (const uint8_t *)cells + box_index(block, both.area.x, y, z) * sizeof(int32_t),
                (size_t)both.area.width * sizeof(int32_t));
     return work_spend(r->work, 10000);
@@ -50,7 +51,7 @@ status edits_read(const edit_source *source, work *w, edit_target target, int ch
     if (!source)
         return STATUS_OK;
     return source->visit(source, blocks_over(target, channel, channels, samples), copy_block,
-                         &(reading){w, samples, channel, channels, fields});
+                         &(reading){w, samples, channel, fields});
 }
 
 box edits_coarser(edit_target target, box samples)

@@ -58,6 +58,21 @@ static status locate_failure(status st, problem *p, const char *list, size_t ind
     return st;
 }
 
+static terraind_point public_point(const recipe *r, const ground_point *g)
+{
+    terraind_point made = {g->height,
+                           g->water,
+                           .slope = g->slope,
+                           .temperature = g->temperature,
+                           .moisture = g->moisture,
+                           .material = r->palette.materials.items[g->material].name,
+                           .biome = g->biome < 0 ? NULL : r->biomes.items[g->biome].name};
+    _Static_assert(sizeof made.weights == sizeof g->weights, "the limits on materials differ");
+    memcpy(made.normal, g->normal, sizeof made.normal);
+    memcpy(made.weights, g->weights, sizeof made.weights);
+    return made;
+}
+
 static status answer_points(seat *s, terraind_point *out, const double *places, size_t count,
                             problem *p)
 {
@@ -75,11 +90,8 @@ static status answer_points(seat *s, terraind_point *out, const double *places, 
         memcpy(asked, places + 2 * first, some * sizeof *asked);
         TRY(points_query(&s->view, s->work, asked, some, found));
 
-        for (const ground_point *g = found; g < found + some; g++, out++) {
-            *out = (terraind_point){g->height, g->water};
-            memcpy(out->normal, g->normal, sizeof out->normal);
-            memcpy(out->weights, g->weights, sizeof out->weights);
-        }
+        for (size_t k = 0; k < some; k++)
+            out[first + k] = public_point(s->view.recipe, &found[k]);
     }
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "core/edits/edits.h"
 #include "core/surface/ground.h"
+#include "core/surface/packs.h"
 #include "core/surface/stages.h"
 #include "core/surface/surface.h"
 
@@ -21,8 +22,10 @@ static status create_row(work *w, const surface *ground, size_t count, bool pain
             SCRATCH(w, row->paint[m], size);
     }
     row->height = row->traits[TRAIT_HEIGHT];
-    for (int k = 0; k < packs_for(row->material_count); k++)
-        SCRATCH(w, row->packed_weights[k], size);
+    SCRATCH(w, row->row_biomes, 1);
+    *row->row_biomes = 0;
+    for (int j = 0; j < ground->area.height && ground->row_biomes; j++)
+        *row->row_biomes |= ground->row_biomes[j];
     SCRATCH(w, row->color, size);
     return STATUS_OK;
 }
@@ -61,8 +64,9 @@ static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size
     float floor = rock * smoothstep(5 * v->normal[1] - 3.6f), coats[MAX_MATERIALS] = {0}, bare = 1;
     size_t cell =
         box_index(d->chunk, x, d->chunk.y + (int64_t)(v->position[1] * d->per_m + 0.5f), z);
-    for (int m = 0; m < g->material_count && d->coats[0]; m++)
-        bare -= coats[m] = (float)d->coats[m][cell] / PAINT_UNITS;
+    for (int m = 0; m < g->material_count; m++)
+        if (d->coats[m])
+            bare -= coats[m] = (float)d->coats[m][cell] / PAINT_UNITS;
 
     for (int m = 0; m < g->material_count; m++) {
         float own = (m == d->recipe->volume.bedrock ? rock - floor : 0) + (m == 0 ? floor : 0);
@@ -91,11 +95,10 @@ status chunk_add_materials(const world *wd, work *w, box chunk, mesh *m)
     for (size_t k = 0; k < m->vertex_count; k++)
         describe_vertex(&d, &m->vertices[k], k);
 
-    DISPATCH(w->isa, surface_pack_weights)(&d.row);
+    DISPATCH(w->isa, pack_shares)
+    (material_shares(&d.row), 0, m->weights, packs_for(m->material_count));
     DISPATCH(w->isa, surface_color)(&d.row, colors);
-    for (size_t k = 0; k < m->vertex_count; k++) {
-        m->vertices[k].weights = d.row.packed_weights[0][k];
+    for (size_t k = 0; k < m->vertex_count; k++)
         m->vertices[k].color = d.row.color[k];
-    }
     return STATUS_OK;
 }

@@ -51,8 +51,8 @@ static bool is_air(const skirting *s, vec3 at)
 /* A copy of the vertex, moved along the face into the rock, but not out of its other side. */
 static uint32_t sink(const skirting *s, uint32_t vertex, int face_axis)
 {
-    mesh_vertex *v = &s->mesh->vertices[s->mesh->vertex_count];
-    *v = s->mesh->vertices[vertex];
+    uint32_t sunk = mesh_copy_vertex(s->mesh, vertex);
+    mesh_vertex *v = &s->mesh->vertices[sunk];
     float along_face[3] = {v->normal[0], v->normal[1], v->normal[2]};
     along_face[face_axis] = 0;
 
@@ -65,7 +65,7 @@ static uint32_t sink(const skirting *s, uint32_t vertex, int face_axis)
         at = further;
     }
     vec3_store(v->position, at);
-    return (uint32_t)s->mesh->vertex_count++;
+    return sunk;
 }
 
 /* Where the surface leaves the chunk, a strip runs on into the rock. It hides the gap to a chunk or
@@ -101,7 +101,9 @@ status chunk_mesh(const world *wd, work *w, box chunk, bool bare, mesh *out)
     *out = (mesh){{(double)chunk.area.x * spacing_m, (double)chunk.y * spacing_m,
                    (double)chunk.area.z * spacing_m},
                   .side_m = CHUNK_CELLS * s.spacing_m};
-    SCRATCH(w, out->vertices, MARCHING_MAX_VERTICES + 2 * MAX_SKIRT_SEGMENTS);
+    size_t capacity = MARCHING_MAX_VERTICES + 2 * MAX_SKIRT_SEGMENTS;
+    SCRATCH(w, out->vertices, capacity);
+    TRY(mesh_add_weights(out, w, bare ? 0 : (int)wd->recipe->palette.materials.count, capacity));
     SCRATCH(w, out->indices, MARCHING_MAX_INDICES + 6 * MAX_SKIRT_SEGMENTS);
 
     size_t saved = scratch_save(w);

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     mesh_vertex base;
+    uint32_t weights[MAX_PACKS]; /* Those past the mesh's materials are 0. */
     float uv[2], tangent[4];
 } styled_vertex;
 

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "core/surface/packs.h"
+#include "core/surface/pieces.h"
+#include "core/vector/planes.h"
+
 #define STEEP_BORDER 4 /* Samples from the border whose steps tell how deep a skirt must hang. */
 
 typedef struct {
@@ -23,7 +27,6 @@ static mesh_vertex vertex_of_sample(const surface *s, float spacing_m, uint32_t 
     if (s->color) {
         for (int axis = 0; axis < 3; axis++)
             v.normal[axis] = s->normal[axis][at];
-        v.weights = s->packed_weights[0][at];
         v.color = s->color[at];
     }
     return v;
@@ -44,6 +47,9 @@ static void add_ground(const assembly *a, triangle_list triangles)
     }
     for (uint32_t k = 0; k < count; k++)
         m->vertices[k] = vertex_of_sample(a->surface, a->spacing_m, samples[k]);
+    for (int pack = 0; pack < packs_for(m->material_count); pack++)
+        for (uint32_t k = 0; k < count; k++)
+            m->weights[pack][k] = a->surface->packed_weights[pack][samples[k]];
     m->vertex_count = count;
     m->surface_index_count = m->index_count = triangles.count;
 }
@@ -88,10 +94,10 @@ static float skirt_depth(const assembly *a)
 /* The skirt's vertices are copies, so that it leaves the ground's normals alone. */
 static uint32_t hang_from(mesh *m, uint32_t top, float depth_m, float lowest_m)
 {
-    mesh_vertex *v = &m->vertices[m->vertex_count];
-    *v = m->vertices[top];
+    uint32_t low = mesh_copy_vertex(m, top);
+    mesh_vertex *v = &m->vertices[low];
     v->position[1] = MAX(v->position[1] - depth_m, lowest_m);
-    return (uint32_t)m->vertex_count++;
+    return low;
 }
 
 static void add_skirt(const assembly *a, const triangulation *t, float lowest_m)
@@ -134,7 +140,9 @@ status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mes
     TRY(triangulate(&t, w, &triangles));
     *out = (mesh){{(double)tile.x * spacing_m, 0, (double)tile.z * spacing_m},
                   .side_m = (float)((tile.width - 1) * spacing_m)};
-    SCRATCH(w, out->vertices, MIN(triangles.count, side_samples * side_samples) + 8 * side_samples);
+    size_t capacity = MIN(triangles.count, side_samples * side_samples) + 8 * side_samples;
+    SCRATCH(w, out->vertices, capacity);
+    TRY(mesh_add_weights(out, w, s->material_count, capacity));
     SCRATCH(w, out->indices, triangles.count + 24 * side_samples);
     SCRATCH(w, a.numbers, rect_size(tile));
     memset(a.numbers, 0, rect_size(tile) * sizeof *a.numbers);
@@ -145,25 +153,34 @@ status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mes
     return STATUS_OK;
 }
 
+static status keep_vertex_planes(void *context, work *w, surface *piece)
+{
+    const surface *kept = context;
+    TRY(surface_pack_weights(w, piece));
+    plane_copy(kept->area, kept->height, piece->area, piece->height);
+    plane_copy(kept->area, (float *)kept->color, piece->area, (float *)piece->color);
+    for (int axis = 0; axis < 3; axis++)
+        plane_copy(kept->area, kept->normal[axis], piece->area, piece->normal[axis]);
+    for (int k = 0; k < packs_for(kept->material_count); k++)
+        plane_copy(kept->area, (float *)kept->packed_weights[k], piece->area,
+                   (float *)piece->packed_weights[k]);
+    return STATUS_OK;
+}
+
 /* Drops all the planes but those that a vertex is made of, as a large tile needs the room. */
 static status fill_vertex_planes(const world *wd, work *w, rect tile, surface *out)
 {
-    float *kept;
     size_t size = rect_size(tile);
-    SCRATCH(w, kept, 6 * size);
-    *out = (surface){tile, kept, .normal = {kept + size, kept + 2 * size, kept + 3 * size},
-                     .packed_weights = {(uint32_t *)(kept + 4 * size)},
-                     .color = (uint32_t *)(kept + 5 * size)};
-
-    size_t saved = scratch_save(w);
-    surface s;
-    TRY(surface_fill(wd, w, tile, SURFACE_COLOR, &s));
-    const void *planes[] = {s.height,    s.normal[0],         s.normal[1],
-                            s.normal[2], s.packed_weights[0], s.color};
-    for (size_t k = 0; k < COUNT_OF(planes); k++)
-        memcpy(kept + k * size, planes[k], size * sizeof *kept);
-    scratch_restore(w, saved);
-    return STATUS_OK;
+    *out = (surface){tile, .material_count = (int)wd->recipe->palette.materials.count};
+    SCRATCH(w, out->height, size);
+    SCRATCH(w, out->color, size);
+    for (int axis = 0; axis < 3; axis++)
+        SCRATCH(w, out->normal[axis], size);
+    for (int k = 0; k < packs_for(out->material_count); k++)
+        SCRATCH(w, out->packed_weights[k], size);
+    return surface_visit_pieces(wd, w, tile, SURFACE_COLOR,
+                                tile_piece_side(wd->recipe, SURFACE_COLOR), keep_vertex_planes,
+                                out);
 }
 
 status tile_mesh(const world *wd, work *w, rect tile, tile_mesh_options options, mesh *out)

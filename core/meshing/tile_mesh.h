@@ -10,7 +10,7 @@ typedef struct {
     const bool *holes; /* As for a triangulation. */
 } tile_mesh_options;
 
-/* `s` covers the tile, and is filled up to its colour unless the mesh is bare. */
+/* `s` covers the tile, and has its colour and packed weights unless the mesh is bare. */
 status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mesh_options options,
                             mesh *out);
 

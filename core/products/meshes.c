@@ -8,7 +8,8 @@
 
 #define GLB_TYPE "model/gltf-binary"
 #define MAX_VERTICES 420000 /* Only flat shading can need more: the full grid of a 512 tile. */
-#define BYTES_PER_VERTEX 64 /* With its share of the indices. */
+#define BYTES_PER_VERTEX 56 /* With its share of the indices, and without its weights. */
+#define BYTES_PER_PACK 8
 #define LARGE_MESH_BYTES ((size_t)2 << 20)
 
 typedef struct {
@@ -86,9 +87,11 @@ static void weigh_tile_mesh(product_request *r, const mesh_options *asked, int l
     bool is_flat = asked->style.shading != 0, is_fine = asked->error < world_spacing(wd, lod) / 4;
     size_t vertices = is_flat ? MIN(6 * cells, MAX_VERTICES) : is_fine ? cells : cells / 4;
 
-    if (vertices * BYTES_PER_VERTEX > LARGE_MESH_BYTES) {
+    int packs = packs_for((int)wd->recipe->palette.materials.count);
+    size_t bytes = vertices * (BYTES_PER_VERTEX + BYTES_PER_PACK * (size_t)packs);
+    if (bytes > LARGE_MESH_BYTES) {
         r->kind = WORK_LARGE_MESH;
-        r->peak_bytes = vertices * BYTES_PER_VERTEX;
+        r->peak_bytes = bytes;
     }
 }
 

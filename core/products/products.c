@@ -8,6 +8,8 @@
     row(water_f32)    \
     row(normal_png)   \
     row(weights_png)  \
+    row(mask_png)     \
+    row(materials_png) \
     row(color_png)    \
     row(mesh_glb)     \
     row(collider_glb) \

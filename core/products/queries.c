@@ -63,7 +63,7 @@ static status produce_point(product_request *r, work *w, buffer *out)
 {
     ground_point point;
     TRY(points_query(r->world, w, PLAN_OF(r, place_m), 1, &point));
-    point_json_write(out, &point);
+    point_json_write(out, r->world->recipe, &point);
     buffer_text(out, "\n");
     return buffer_status(out);
 }
@@ -131,7 +131,7 @@ static status produce_points(product_request *r, work *w, buffer *out)
     buffer_text(out, "{\"points\":[");
     for (size_t k = 0; k < batch->count; k++) {
         buffer_text(out, k ? "," : "");
-        point_json_write(out, &batch->answers[k]);
+        point_json_write(out, r->world->recipe, &batch->answers[k]);
     }
     buffer_text(out, "]}\n");
     return buffer_status(out);
@@ -168,10 +168,10 @@ static status produce_hits(product_request *r, work *w, buffer *out)
     return buffer_status(out);
 }
 
-/* A place takes at least 6 bytes of the body, and about 200 while it is answered. */
+/* A place takes at least 6 bytes of the body, and about 400 while it is answered. */
 static size_t peak_of_points(size_t body_bytes)
 {
-    return body_bytes + 200 * MIN(body_bytes / 6, MAX_POINTS);
+    return body_bytes + 400 * MIN(body_bytes / 6, MAX_POINTS);
 }
 
 static size_t peak_of_rays(size_t body_bytes)

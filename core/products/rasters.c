@@ -1,13 +1,15 @@
 /* core/products/rasters.c: the products that hold one value for each sample. */
 #include "core/products/rasters.h"
 
+#include "core/products/formats/region.h"
+
 #define LEAST_SPAN_M 0.001f
 
 #define RANGE_END(end, index)                                                                     \
     {                                                                                             \
-        {FIELD(height_options, range.end, NUMBER), .fallback = NAN, .min = -1e6, .max = 1e6},     \
+        {FIELD(raster_options, range.end, NUMBER), .fallback = NAN, .min = -1e6, .max = 1e6},     \
         {                                                                                         \
-            FIELD(height_options, rules[index], CHOICE), CHOICES("auto"), .fallback = RANGE_GIVEN \
+            FIELD(raster_options, rules[index], CHOICE), CHOICES("auto"), .fallback = RANGE_GIVEN \
         }                                                                                         \
     }
 
@@ -26,7 +28,7 @@ static const field range_fields[] = {
              "for its highest"},
 };
 
-static const schema range_options = {SCHEMA(height_options, range_fields)};
+static const schema range_options = {SCHEMA(raster_options, range_fields)};
 
 static status announce_range(product_request *r, interval range)
 {
@@ -39,14 +41,14 @@ static status announce_range(product_request *r, interval range)
 
 bool has_auto_range(const product_request *r)
 {
-    const height_options *options = (const height_options *)r->options;
+    const raster_options *options = (const raster_options *)r->options;
     return r->product->options == &range_options &&
            (options->rules[0] == RANGE_AUTO || options->rules[1] == RANGE_AUTO);
 }
 
 status settle_auto_range(product_request *r, interval found, interval *out)
 {
-    const height_options *options = (const height_options *)r->options;
+    const raster_options *options = (const raster_options *)r->options;
     if (found.max - found.min < LEAST_SPAN_M)
         found.max = found.min + 1; /* Flat ground needs some range too. */
     *out = (interval){options->rules[0] == RANGE_AUTO ? found.min : options->range.min,
@@ -56,7 +58,7 @@ status settle_auto_range(product_request *r, interval found, interval *out)
 
 static status prepare_range(product_request *r, int lod)
 {
-    interval *range = &((height_options *)r->options)->range, whole = r->world->recipe->range;
+    interval *range = &((raster_options *)r->options)->range, whole = r->world->recipe->range;
     (void)lod;
     *range = (interval){isnan(range->min) ? whole.min : range->min,
                         isnan(range->max) ? whole.max : range->max};
@@ -69,15 +71,57 @@ static status prepare_range(product_request *r, int lod)
     return STATUS_OK;
 }
 
+static const field weights_fields[] = {
+    {FIELD_AT("first", raster_options, material, NAME),
+     .help =
+         "The material in red, by its name or its number from 0, if not the first. The next two "
+         "are in green and blue"},
+};
+
+static const field mask_fields[] = {
+    {FIELD(raster_options, material, NAME), .help = "A material, by its name or its number from 0"},
+    {FIELD(raster_options, biome, NAME), .help = "A biome's name, in place of a material"},
+};
+
+static const schema weights_options = {SCHEMA(raster_options, weights_fields)};
+static const schema mask_options = {SCHEMA(raster_options, mask_fields)};
+
+static status prepare_weights(product_request *r, int lod)
+{
+    raster_options *options = (raster_options *)r->options;
+    (void)lod;
+    return options->material[0] ? palette_find(&r->world->recipe->palette, options->material,
+                                               &options->index, r->problem)
+                                : STATUS_OK;
+}
+
+static status prepare_mask(product_request *r, int lod)
+{
+    raster_options *options = (raster_options *)r->options;
+    if (!options->material[0] == !options->biome[0])
+        return refuse(r->problem, STATUS_INVALID,
+                      "mask.png needs a material or a biome, but has %s",
+                      options->biome[0] ? "both" : "neither");
+    return options->biome[0]
+               ? biome_find(&r->world->recipe->biomes, options->biome, &options->index, r->problem)
+               : prepare_weights(r, lod);
+}
+
+raster_writer raster_begin_request(const product_request *r, rect area)
+{
+    const raster_options *options = (const raster_options *)r->options;
+    raster_writer writer =
+        raster_begin(options->biome[0] ? RASTER_BIOME_MASK_PNG : r->product->raster, area.width,
+                     area.height, options->range);
+    writer.index = options->index;
+    return writer;
+}
+
 static status make_raster_tile(const product_request *r, const world *wd, work *w, rect tile,
                                buffer *out)
 {
-    raster_format format = r->product->raster;
-    raster_writer writer =
-        raster_begin(format, tile.width, tile.height, ((const height_options *)r->options)->range);
-    surface s;
-    TRY(surface_fill(wd, w, tile, raster_stage(format), &s));
-    return raster_write_band(&writer, w, &s, out);
+    raster_writer writer = raster_begin_request(r, tile);
+    return region_write_tile(tile, &writer, wd, w, out);
 }
 
 bool is_raster(const product *p)
@@ -105,6 +149,20 @@ const product height_f32 = {"height.f32", RAW_TYPE, "Heights in metres", RASTER(
 const product water_f32 = {"water.f32", RAW_TYPE, "The water's level in metres, NaN where dry",
                            RASTER(WATER_F32), .compresses = true};
 const product normal_png = {"normal.png", PNG_TYPE, "Normals as RGB", RASTER(NORMAL_PNG)};
-const product weights_png = {"weights.png", PNG_TYPE, "Three of the four material weights as RGB",
-                             RASTER(WEIGHTS_PNG)};
+const product weights_png = {"weights.png",
+                             PNG_TYPE,
+                             "The weights of three materials as RGB",
+                             RASTER(WEIGHTS_PNG),
+                             .options = &weights_options,
+                             .prepare = prepare_weights};
+const product mask_png = {"mask.png",
+                          PNG_TYPE,
+                          "The share of one material or biome as 8-bit grey",
+                          RASTER(MATERIAL_MASK_PNG),
+                          .options = &mask_options,
+                          .prepare = prepare_mask};
+const product materials_png = {
+    "materials.png", PNG_TYPE,
+    "The strongest material, the second, and the second's share of the two, as RGB",
+    RASTER(MATERIALS_PNG)};
 const product color_png = {"color.png", PNG_TYPE, "The ground's colour", RASTER(COLOR_PNG)};

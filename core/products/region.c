@@ -40,10 +40,9 @@ static status plan_region(product_request *r)
     TRY(request_read_product(r, area));
     TRY(request_prepare_product(r, area->lod));
 
-    const height_options *options = (const height_options *)r->options;
     plan->measuring = (region_cursor){*area, has_auto_range(r) ? 0 : area->height};
     plan->found = (interval){INFINITY, -INFINITY};
-    plan->writer = raster_begin(r->product->raster, area->width, area->height, options->range);
+    plan->writer = raster_begin_request(r, *area);
 
     int rows = region_band_rows(*area), bands = (area->height + rows - 1) / rows;
     size_t band_bytes = sizeof(float) * (size_t)area->width * (size_t)rows;

@@ -10,7 +10,7 @@
 #include "core/schema/url.h"
 
 #define PLAN_SIZE 320
-#define PRODUCT_OPTIONS_SIZE 96
+#define PRODUCT_OPTIONS_SIZE 160
 #define UNKNOWN_SIZE (-1)
 
 /* What is asked, and how: all that an OpenAPI operation says. */

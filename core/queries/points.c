@@ -4,6 +4,7 @@
 
 #include "core/base/vec3.h"
 #include "core/surface/ground.h"
+#include "core/surface/packs.h"
 
 #define GROUP_LOG2 6 /* Places in one square of this many samples are answered by one fill. */
 
@@ -15,6 +16,17 @@ static int compare_groups(const void *left, const void *right)
     return rows ? (rows > 0) - (rows < 0) : (columns > 0) - (columns < 0);
 }
 
+/* Gives each share at a place, and returns the index of the largest, or -1 if there are none. */
+static int shares_between(share_planes shares, double x, double z, float *out)
+{
+    int best = -1;
+    for (int k = 0; k < shares.count; k++) {
+        out[k] = ground_between(shares.area, shares.planes[k], x, z);
+        best = best < 0 || out[k] > out[best] ? k : best;
+    }
+    return best;
+}
+
 static ground_point point_at(const surface *s, double x, double z)
 {
     ground_point p = {ground_between(s->area, s->height, x, z), .water = NAN};
@@ -22,8 +34,11 @@ static ground_point point_at(const surface *s, double x, double z)
                    ground_between(s->area, s->normal[1], x, z),
                    ground_between(s->area, s->normal[2], x, z)};
     vec3_store(p.normal, vec3_unit(normal));
-    for (int m = 0; m < s->material_count; m++)
-        p.weights[m] = ground_between(s->area, s->weights[m], x, z);
+    p.slope = ground_between(s->area, s->traits[TRAIT_SLOPE], x, z);
+    p.temperature = ground_between(s->area, s->traits[TRAIT_TEMPERATURE], x, z);
+    p.moisture = ground_between(s->area, s->traits[TRAIT_MOISTURE], x, z);
+    p.material = shares_between(material_shares(s), x, z, p.weights);
+    p.biome = shares_between(biome_shares(s), x, z, (float[MAX_BIOMES]){0});
     p.water = water_between(s, x, z, p.height);
     return p;
 }

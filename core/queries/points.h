@@ -6,6 +6,8 @@ typedef struct {
     float height;
     float water; /* NaN where it is dry. */
     float normal[3];
+    float slope, temperature, moisture; /* As zones read them. */
+    int material, biome;                /* The strongest. The biome is -1 in a world without any. */
     float weights[MAX_MATERIALS];
 } ground_point;
 

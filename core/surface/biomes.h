@@ -36,7 +36,7 @@ static inline float biomes_share(const surface *s, uint32_t biomes, size_t at)
     return share > LEAST_BIOME_SHARE ? share : 0;
 }
 
-/* Fills the biomes' shares from the other traits. `borders` is a pattern of noise that frays them.
+/* Fills the biomes' shares and `row_biomes`. `borders` is a pattern of noise that frays them.
  */
 DECLARE_KERNEL(void, biomes_weigh, const surface *s, const biome_list *biomes,
                const float *borders);

@@ -3,7 +3,7 @@
 
 typedef struct {
     const biome_list *biomes;
-    float *const *shares;
+    const surface *out;
 } weighing;
 
 static void weigh_run(const run *r, const void *context)
@@ -12,15 +12,18 @@ static void weigh_run(const run *r, const void *context)
     run_values bare;
     for (int i = 0; i < r->count; i++)
         bare[i] = vall(1);
-    for (size_t k = job->biomes->count; k-- > 0;)
-        take_share(r, k ? &job->biomes->items[k].where : NULL, bare, job->shares[k]);
+    for (size_t k = job->biomes->count; k-- > 0;) {
+        float *shares = job->out->traits[TRAIT_FIRST_BIOME + k];
+        if (take_share(r, k ? &job->biomes->items[k].where : NULL, bare, shares) &&
+            !is_zero_in_run(r, shares))
+            job->out->row_biomes[r->row] |= 1u << k;
+    }
 }
 
 void KERNEL(biomes_weigh)(const surface *s, const biome_list *biomes, const float *borders)
 {
     surface inputs = *s;
     inputs.fraying = borders;
-    for (int k = 0; k < MAX_BIOMES; k++)
-        inputs.traits[TRAIT_FIRST_BIOME + k] = NULL;
-    for_each_run(&inputs, &(weighing){biomes, s->traits + TRAIT_FIRST_BIOME}, weigh_run);
+    memset(s->row_biomes, 0, (size_t)s->area.height * sizeof *s->row_biomes);
+    for_each_run(&inputs, &(weighing){biomes, s}, weigh_run);
 }

@@ -4,7 +4,7 @@
 
 #define MAX_MATERIALS 16
 
-/* A pack is 32 bits with a byte for each of four materials' weights, the first lowest. */
+/* As bytes, weights go in packs of four. */
 #define MAX_PACKS (MAX_MATERIALS / 4)
 
 static inline int packs_for(int material_count)

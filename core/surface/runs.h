@@ -17,8 +17,9 @@
 typedef struct {
     const surface *surface;
     size_t start;
-    int samples, count; /* The count is of vectors. */
-    interval spans[TRAIT_COUNT];
+    int row, samples, count; /* The count is of vectors. */
+    interval spans[TRAIT_FIRST_BIOME];
+    uint32_t biomes; /* A bit for each that may have a share in it. */
 } run;
 
 typedef vfloat run_values[RUN_VECTORS];
@@ -42,14 +43,28 @@ static inline interval span_of(const float *values, int samples)
     return span;
 }
 
+static inline bool is_zero_in_run(const run *r, const float *plane)
+{
+    vint bits = (vint)vwhere((vint)vlanes() < r->samples - (r->count - 1) * LANES,
+                             run_load(r, plane, r->count - 1));
+    for (int i = 0; i < r->count - 1; i++)
+        bits |= (vint)run_load(r, plane, i);
+    return !vany(bits != 0);
+}
+
 static inline void for_each_run(const surface *s, const void *context,
                                 void (*visit)(const run *, const void *context))
 {
-    for (size_t row = 0; row < rect_size(s->area); row += rect_stride(s->area))
+    for (int row = 0; row < s->area.height; row++)
         for (int i = 0; i < s->area.width; i += RUN_VECTORS * LANES) {
             int samples = MIN(RUN_VECTORS * LANES, s->area.width - i);
-            run r = {s, row + (size_t)i, samples, .count = (samples + LANES - 1) / LANES};
-            for (int t = 0; t < TRAIT_COUNT; t++)
+            run r = {s,
+                     (size_t)row * rect_stride(s->area) + (size_t)i,
+                     row,
+                     samples,
+                     .count = (samples + LANES - 1) / LANES,
+                     .biomes = s->row_biomes ? s->row_biomes[row] : 0};
+            for (int t = 0; t < TRAIT_FIRST_BIOME; t++)
                 if (s->traits[t])
                     r.spans[t] = span_of(s->traits[t] + r.start, samples);
             visit(&r, context);
@@ -61,17 +76,11 @@ static inline bool misses_run(const zone_band *b, interval span)
     return b && BAND_PRESENCE(*b, MAX, clamp(b->min, span.min, span.max)) <= 0;
 }
 
-/* Sums the shares of the zone's biomes. False if that is nothing. */
-static inline bool cover_by_biomes(const zone *z, const run *r, run_values cover, bool *is_whole)
+/* Sums the shares of the zone's biomes. */
+static inline void cover_by_biomes(const zone *z, const run *r, run_values cover, bool *is_whole)
 {
-    uint32_t present = 0;
-    for (int k = 0; k < MAX_BIOMES && z->biomes && r->surface->traits[TRAIT_FIRST_BIOME + k]; k++)
-        present |= (uint32_t)(r->spans[TRAIT_FIRST_BIOME + k].max > 0) << k;
-    if (z->biomes && !(present & z->biomes))
-        return false;
-
     /* It is what the others leave, which is exactly 1 where they are absent. */
-    uint32_t others = present & ~z->biomes;
+    uint32_t others = z->biomes ? r->biomes & ~z->biomes : 0;
     *is_whole = !others;
     for (int i = 0; i < r->count; i++)
         cover[i] = vall(1);
@@ -80,7 +89,6 @@ static inline bool cover_by_biomes(const zone *z, const run *r, run_values cover
             cover[i] -= run_load(r, r->surface->traits[TRAIT_FIRST_BIOME + k], i);
     for (int i = 0; i < r->count && others; i++)
         cover[i] = vwhere(cover[i] > LEAST_BIOME_SHARE, cover[i]);
-    return true;
 }
 
 /* False, with `cover` unset, if the zone is nowhere in the run. */
@@ -88,11 +96,12 @@ static inline bool zone_cover(const zone *z, const run *r, run_values cover)
 {
     int count = r->count;
     bool is_whole;
+    if (z->biomes && !(z->biomes & r->biomes))
+        return false;
     for (int t = 0; t < z->band_count; t++)
         if (misses_run(z->bands[t], r->spans[t]))
             return false;
-    if (!cover_by_biomes(z, r, cover, &is_whole))
-        return false;
+    cover_by_biomes(z, r, cover, &is_whole);
 
     for (int t = 0; t < z->band_count; t++) {
         if (!z->bands[t] ||
@@ -114,27 +123,37 @@ static inline bool zone_cover(const zone *z, const run *r, run_values cover)
     return true;
 }
 
+/* Where any of the zones holds. False, with `cover` unset, if that is nowhere in the run. */
+static inline bool zones_cover(const zone_list *zones, const run *r, run_values cover)
+{
+    run_values further;
+    bool is_present = false;
+    for (size_t k = 0; k < zones->count; k++)
+        if (!is_present)
+            is_present = zone_cover(&zones->items[k], r, cover);
+        else if (zone_cover(&zones->items[k], r, further))
+            for (int i = 0; i < r->count; i++)
+                cover[i] = vmax(cover[i], further[i]);
+    return is_present;
+}
+
 /* One of several things lies everywhere, and each later one covers those before it. So from the
  * last to the first, each takes its share of what is still `bare`. NULL is the first one's `where`.
- */
-static inline void take_share(const run *r, const zone_list *where, run_values bare, float *plane)
+ * False if it is sure to have taken nothing. */
+static inline bool take_share(const run *r, const zone_list *where, run_values bare, float *plane)
 {
     int count = r->count;
-    run_values cover, zone_values;
+    run_values cover;
     float *shares = plane + r->start;
-    bool is_present = !where;
-    for (int i = 0; i < count; i++)
-        cover[i] = vall(!where);
-    for (size_t k = 0; where && k < where->count; k++)
-        if (zone_cover(&where->items[k], r, zone_values)) {
-            is_present = true;
-            for (int i = 0; i < count; i++)
-                cover[i] = vmax(cover[i], zone_values[i]);
-        }
-    for (int i = 0; i < count && !is_present; i++)
-        vstore(shares + i * LANES, vall(0));
-    for (int i = 0; i < count && is_present; i++) {
-        vstore(shares + i * LANES, bare[i] * cover[i]);
-        bare[i] -= bare[i] * cover[i];
+    if (where && !zones_cover(where, r, cover)) {
+        for (int i = 0; i < count; i++)
+            vstore(shares + i * LANES, vall(0));
+        return false;
     }
+    for (int i = 0; i < count; i++) {
+        vfloat share = where ? bare[i] * cover[i] : bare[i];
+        vstore(shares + i * LANES, share);
+        bare[i] -= share;
+    }
+    return true;
 }

@@ -12,6 +12,9 @@ DECLARE_KERNEL(void, surface_normals, const surface *s, const float *framed, flo
 DECLARE_KERNEL(void, surface_traits, const surface *s, const climate *c, float sea_level);
 
 DECLARE_KERNEL(void, surface_weigh, const surface *s, const palette *p);
-DECLARE_KERNEL(void, surface_paint, const surface *s);
-DECLARE_KERNEL(void, surface_pack_weights, const surface *s);
+
+/* Lays what brushes painted over the weights, and over `paint` if it has that. A coat may be NULL.
+ */
+DECLARE_KERNEL(void, surface_paint, const surface *s, int32_t *const *coats);
+
 DECLARE_KERNEL(void, surface_color, const surface *s, const palette *p);

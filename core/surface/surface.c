@@ -30,6 +30,7 @@ static status add_biomes(const world *wd, work *w, noise_domain domain, surface 
     noise ragged = noise_pattern(r->climate.wavelength / 12, 7, 0.62f);
     for (size_t k = 0; k < r->biomes.count; k++)
         SCRATCH(w, s->traits[TRAIT_FIRST_BIOME + k], rect_size(s->area));
+    SCRATCH(w, s->row_biomes, s->area.height);
     size_t saved = scratch_save(w);
     float *borders;
     TRY(noise_plane(&ragged, domain, 3, w, &borders));
@@ -70,17 +71,18 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
 static status add_paint(const world *wd, work *w, surface *s)
 {
     int32_t *coats[MAX_MATERIALS];
+    bool is_painted = false;
     TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, s->material_count, box_of(s->area),
                    coats));
-    if (!coats[0])
+    for (int m = 0; m < s->material_count; m++)
+        is_painted |= coats[m] != NULL;
+    if (!is_painted)
         return STATUS_OK;
-    for (int m = 0; m < s->material_count; m++) {
-        SCRATCH(w, s->paint[m], rect_size(s->area));
-        plane_set(s->area, s->paint[m], 0);
-        DISPATCH(w->isa, add_fixed_point)
-        (s->paint[m], coats[m], 1.0f / PAINT_UNITS, rect_size(s->area));
-    }
-    DISPATCH(w->isa, surface_paint)(s);
+
+    for (int m = 0; m < s->material_count && wd->recipe->palette.gradient.count; m++)
+        if (!s->paint[m])
+            TRY(plane_create(w, s->area, 0, &s->paint[m]));
+    DISPATCH(w->isa, surface_paint)(s, coats);
     return STATUS_OK;
 }
 
@@ -89,11 +91,8 @@ static status add_weights(const world *wd, work *w, surface *s)
     s->material_count = (int)wd->recipe->palette.materials.count;
     for (int m = 0; m < s->material_count; m++)
         SCRATCH(w, s->weights[m], rect_size(s->area));
-    for (int k = 0; k < packs_for(s->material_count); k++)
-        SCRATCH(w, s->packed_weights[k], rect_size(s->area));
     DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
     TRY(add_paint(wd, w, s));
-    DISPATCH(w->isa, surface_pack_weights)(s);
     return STATUS_OK;
 }
 

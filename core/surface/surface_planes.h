@@ -11,9 +11,11 @@ typedef struct {
     float *normal[3];
     float *traits[TRAIT_COUNT]; /* Some are NULL, if the recipe lacks them or reads them nowhere. */
     const float *fraying;       /* What frays the edges of zones, if not the trait `noise`. */
+    uint16_t *row_biomes; /* For each row, a bit for each biome that may have a share in it. */
     int material_count;
     float *weights[MAX_MATERIALS];
-    float *paint[MAX_MATERIALS]; /* What brushes gave of the weights; NULL if they gave none. */
-    uint32_t *packed_weights[MAX_PACKS]; /* The bytes of all packs sum to 255. */
+    float *paint[MAX_MATERIALS]; /* The part of the weights that hides a gradient. All NULL, or
+                                    none. */
+    uint32_t *packed_weights[MAX_PACKS]; /* NULL until surface_pack_weights. */
     uint32_t *color;                     /* sRGB bytes, red lowest. */
 } surface;

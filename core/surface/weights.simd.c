@@ -1,4 +1,5 @@
 /* core/surface/weights.simd.c: material weights and colours, from traits. */
+#include "core/edits/edits.h"
 #include "core/surface/runs.h"
 #include "core/surface/stages.h"
 
@@ -20,42 +21,30 @@ void KERNEL(surface_weigh)(const surface *s, const palette *p)
     for_each_run(s, p, weigh_run);
 }
 
-INLINE vfloat unpainted(const surface *s, size_t at)
+/* Saved worlds depend on the order of this sum: pairs first. */
+INLINE vfloat unpainted(const vfloat *coats, int count)
 {
-    /* Saved worlds depend on the order of this sum: pairs first. */
     vfloat painted = vall(0);
-    for (int m = 0; m < s->material_count; m += 2)
-        painted += vload(s->paint[m] + at) +
-                   (m + 1 < s->material_count ? vload(s->paint[m + 1] + at) : vall(0));
+    for (int m = 0; m < count; m += 2)
+        painted += m + 1 < count ? coats[m] + coats[m + 1] : coats[m];
     return 1.0f - painted;
 }
 
-void KERNEL(surface_paint)(const surface *s)
+void KERNEL(surface_paint)(const surface *s, int32_t *const *coats)
 {
+    int count = s->material_count;
     FOR_EACH_VECTOR (at, s->area) {
-        vfloat bare = vmax(unpainted(s, at), vall(0));
-        for (int m = 0; m < s->material_count; m++)
-            vstore(s->weights[m] + at, vload(s->weights[m] + at) * bare + vload(s->paint[m] + at));
-    }
-}
+        vfloat shares[MAX_MATERIALS];
+        for (int m = 0; m < count; m++)
+            shares[m] = coats[m] ? vto_float((vint)vload_uint((uint32_t *)coats[m] + at)) *
+                                       (1.0f / PAINT_UNITS)
+                                 : vall(0);
 
-void KERNEL(surface_pack_weights)(const surface *s)
-{
-    int last = s->material_count - 1;
-    FOR_EACH_VECTOR (at, s->area) {
-        /* Rounding the running sums, and not the weights, keeps the total at 255. */
-        vfloat sum = vall(0);
-        vuint given = {0}, pack = {0};
-        for (int m = 0; m <= last; m++) {
-            sum += vload(s->weights[m] + at);
-            vuint total = vquantize(m < last ? sum : vall(1), 255);
-            pack |= (total - given) << m % 4 * 8;
-            given = total;
-            if (m % 4 == 3 || m == last) {
-                vstore_uint(s->packed_weights[m / 4] + at, pack);
-                pack = (vuint){0};
-            }
-        }
+        vfloat bare = vmax(unpainted(shares, count), vall(0));
+        for (int m = 0; m < count; m++)
+            vstore(s->weights[m] + at, vload(s->weights[m] + at) * bare + shares[m]);
+        for (int m = 0; m < count && s->paint[0]; m++)
+            vstore(s->paint[m] + at, vload(s->paint[m] + at) * bare + shares[m]);
     }
 }
 
@@ -86,12 +75,17 @@ static void color_by_height(const palette *p, const run *r, run_values rgb[3])
             cover[i] = vclamp((run_load(r, r->surface->height, i) - from) * per_m, 0, 1);
         paint_over(r, stops[k].color, cover, rgb);
     }
-    for (int i = 0; i < r->count && r->surface->paint[0]; i++)
+    for (int i = 0, count = r->surface->material_count; i < r->count && r->surface->paint[0]; i++) {
+        vfloat coats[MAX_MATERIALS];
+        for (int m = 0; m < count; m++)
+            coats[m] = run_load(r, r->surface->paint[m], i);
+        vfloat bare = unpainted(coats, count);
         for (int c = 0; c < 3; c++) {
-            rgb[c][i] *= unpainted(r->surface, r->start + (size_t)i * LANES);
-            for (int m = 0; m < r->surface->material_count; m++)
-                rgb[c][i] += run_load(r, r->surface->paint[m], i) * p->materials.items[m].color[c];
+            rgb[c][i] *= bare;
+            for (int m = 0; m < count; m++)
+                rgb[c][i] += coats[m] * p->materials.items[m].color[c];
         }
+    }
 }
 
 static void color_by_material(const palette *p, const run *r, run_values rgb[3])
@@ -102,7 +96,7 @@ static void color_by_material(const palette *p, const run *r, run_values rgb[3])
     for (int m = 0; m < r->surface->material_count; m++) {
         const material *mat = &p->materials.items[m];
         const float *weights = r->surface->weights[m], *noise = r->surface->traits[TRAIT_NOISE];
-        if (span_of(weights + r->start, r->samples).max == 0)
+        if (is_zero_in_run(r, weights))
             continue;
 
         paint(r, mat->color, own);

@@ -13,6 +13,7 @@
 #include "core/recipe/png_read.h"
 #include "core/recipe/recipe_compile.h"
 #include "core/schema/document.h"
+#include "core/surface/packs.h"
 #include "core/surface/river_lines.h"
 #include "tests/exact/probe.h"
 #include "tests/exact/unusual.h"
@@ -78,6 +79,7 @@ static status mix_place(uint64_t hashes[COLUMN_COUNT], const world *wd, work *w,
     surface s;
     work_reset(w);
     TRY(surface_fill(wd, w, patch, SURFACE_COLOR, &s));
+    TRY(surface_pack_weights(w, &s));
     for (int j = 0; j < patch.height; j++)
         for (int i = 0; i < patch.width; i++)
             mix_sample(hashes, &s, rect_index(patch, patch.x + i, patch.z + j));

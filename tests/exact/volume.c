@@ -2,6 +2,7 @@
 #include "core/brushes/brush.h"
 #include "core/objects/settle.h"
 #include "core/schema/reader.h"
+#include "core/surface/packs.h"
 #include "core/volume/chunks.h"
 #include "tests/exact/probe.h"
 
@@ -18,6 +19,7 @@ static status mix_lod(uint64_t hashes[COLUMN_COUNT], const world *wd, work *w, r
     surface s;
     work_reset(w);
     TRY(surface_fill(wd, w, area, SURFACE_WEIGHTS, &s));
+    TRY(surface_pack_weights(w, &s));
     FOR_EACH_CELL (x, y, z, box_of(area)) {
         mix_number(&hashes[HEIGHTS], s.height[rect_index(area, x, z)]);
         for (int k = 0; k < packs_for(s.material_count); k++)

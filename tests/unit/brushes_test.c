@@ -230,7 +230,7 @@ TEST(paint_in_the_volume_shows_in_a_listed_chunk)
                          chunk_samples(0, list.items->x, list.items->y, list.items->z), false, &m));
     for (const mesh_vertex *v = m.vertices; v < m.vertices + m.vertex_count; v++)
         if (hypotf(v->position[0] - 16, v->position[2] - 16) < 6)
-            assert_int_equal(v->weights, 255u << 24);
+            assert_int_equal(m.weights[0][v - m.vertices], 255u << 24);
 }
 
 /* Along x, from -20 to 20. */

@@ -91,7 +91,7 @@ TEST(vertices_have_whole_weights_and_caves_are_of_bedrock)
         work_reset(test_work());
         assert_ok(chunk_mesh(p.world, test_work(), chunk_samples(0, x, y, z), false, &m));
         for (const mesh_vertex *v = m.vertices; v < m.vertices + m.vertex_count; v++) {
-            const uint8_t *weights = (const uint8_t *)&v->weights;
+            const uint8_t *weights = (const uint8_t *)&m.weights[0][v - m.vertices];
             assert_int_equal(weights[0] + weights[1] + weights[2] + weights[3], 255);
             if (v->normal[1] < -0.5f)
                 roofs++, of_bedrock += weights[p.world->recipe->volume.bedrock] > 200;

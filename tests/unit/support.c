@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
+#include "core/surface/packs.h"
 
 static struct test_state {
     work *work;
@@ -158,6 +159,8 @@ surface fill(const world *wd, rect area, surface_stage last)
     surface s;
     test_work()->budget = WORK_BUDGET; /* Each fill stands for a request. */
     assert_ok(surface_fill(wd, test_work(), area, last, &s));
+    if (last >= SURFACE_WEIGHTS)
+        assert_ok(surface_pack_weights(test_work(), &s));
     return s;
 }
 
@@ -194,7 +197,7 @@ void assert_surfaces_agree(const surface *a, const surface *b)
         assert_planes_agree("traits", a->area, a->traits[t], b->area, b->traits[t]);
     for (int m = 0; m < a->material_count; m++)
         assert_planes_agree("weights", a->area, a->weights[m], b->area, b->weights[m]);
-    for (int k = 0; k < packs_for(a->material_count); k++)
+    for (int k = 0; k < MAX_PACKS && a->packed_weights[k]; k++)
         assert_planes_agree("packed weights", a->area, a->packed_weights[k], b->area,
                             b->packed_weights[k]);
     assert_planes_agree("colours", a->area, a->color, b->area, b->color);

@@ -2,7 +2,7 @@
 
 #include "core/products/formats/decimal.h"
 
-#define ANSWER_MAX_SIZE (64 + 10 * DECIMAL_MAX_SIZE)
+#define ANSWER_MAX_SIZE (160 + 2 * NAME_SIZE + (8 + MAX_MATERIALS) * DECIMAL_MAX_SIZE)
 
 static char *put_number(char *to, double value)
 {
@@ -21,17 +21,31 @@ static char *put_vector(char *to, vec3 v)
     return put_list(to, (double[]){v.x, v.y, v.z}, 3);
 }
 
-void point_json_write(buffer *out, const ground_point *p)
+/* A name has nothing to escape. */
+static char *put_name(char *to, const char *name)
+{
+    return put_text(put_text(put_text(to, "\""), name), "\"");
+}
+
+void point_json_write(buffer *out, const recipe *r, const ground_point *p)
 {
     char *start = buffer_reserve(out, ANSWER_MAX_SIZE), *to = start;
     if (!start)
         return;
     to = put_number(PUT_LITERAL(to, "{\"height\":"), p->height);
     to = put_vector(PUT_LITERAL(to, ",\"normal\":"), vec3_from(p->normal));
-    to = put_list(PUT_LITERAL(to, ",\"weights\":"),
-                  (double[]){p->weights[0], p->weights[1], p->weights[2], p->weights[3]}, 4);
+    double weights[MAX_MATERIALS];
+    for (size_t m = 0; m < MAX_MATERIALS; m++)
+        weights[m] = p->weights[m];
+    to = put_list(PUT_LITERAL(to, ",\"weights\":"), weights, (int)r->palette.materials.count);
     to = PUT_LITERAL(to, ",\"water\":");
     to = isnan(p->water) ? PUT_LITERAL(to, "null") : put_number(to, p->water);
+    to = put_name(PUT_LITERAL(to, ",\"material\":"), r->palette.materials.items[p->material].name);
+    to = PUT_LITERAL(to, ",\"biome\":");
+    to = p->biome < 0 ? PUT_LITERAL(to, "null") : put_name(to, r->biomes.items[p->biome].name);
+    to = put_number(PUT_LITERAL(to, ",\"slope\":"), p->slope);
+    to = put_number(PUT_LITERAL(to, ",\"temperature\":"), p->temperature);
+    to = put_number(PUT_LITERAL(to, ",\"moisture\":"), p->moisture);
     out->size += (size_t)(PUT_LITERAL(to, "}") - start);
 }
 

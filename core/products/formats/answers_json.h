@@ -4,5 +4,5 @@
 #include "core/queries/points.h"
 #include "core/queries/rays.h"
 
-void point_json_write(buffer *out, const ground_point *p);
+void point_json_write(buffer *out, const recipe *r, const ground_point *p);
 void hit_json_write(buffer *out, const ray *r, const ray_hit *hit);

@@ -8,26 +8,20 @@
 
 enum { GL_UNSIGNED_SHORT = 5123, GL_FLOAT = 5126, GL_VERTICES = 34962, GL_INDICES = 34963 };
 
-/* A file holds as much of this, from its start, as its style asks for. */
-typedef struct {
+#define MAX_WEIGHT_SETS (MAX_MATERIALS / 2)
+#define MAX_ATTRIBUTES (5 + MAX_WEIGHT_SETS)
+
+/* A file holds as much of this, from its start, as it needs. A tangent comes right after that. */
+typedef struct __attribute__((packed, may_alias)) {
     float position[3], normal[3], uv[2];
-    uint16_t color[4], weights[4];
-    float tangent[4];
+    uint16_t color[4], weights[MAX_MATERIALS];
 } glb_vertex;
 
-static const struct {
-    const char *name, *type;
-    int component;
+typedef struct {
+    const char *name;
+    int width, component;
     size_t offset;
-} attributes[] = {
-    {"POSITION", "VEC3", GL_FLOAT, offsetof(glb_vertex, position)},
-    {"NORMAL", "VEC3", GL_FLOAT, offsetof(glb_vertex, normal)},
-    {"TEXCOORD_0", "VEC2", GL_FLOAT, offsetof(glb_vertex, uv)},
-    {"COLOR_0", "VEC4", GL_UNSIGNED_SHORT, offsetof(glb_vertex, color)},
-    {"TEXCOORD_1", "VEC2", GL_UNSIGNED_SHORT, offsetof(glb_vertex, weights)},
-    {"TEXCOORD_2", "VEC2", GL_UNSIGNED_SHORT, offsetof(glb_vertex, weights[2])},
-    {"TANGENT", "VEC4", GL_FLOAT, offsetof(glb_vertex, tangent)},
-};
+} attribute;
 
 typedef struct {
     uint32_t *sources; /* The mesh's vertex for each of its own. */
@@ -39,8 +33,36 @@ typedef struct {
 typedef struct {
     primitive items[MAX_PRIMITIVES];
     size_t count;
+    attribute attributes[MAX_ATTRIBUTES];
     size_t attribute_count, vertex_size;
 } primitive_list;
+
+static void add_attribute(primitive_list *list, const char *name, int width, int component)
+{
+    list->attributes[list->attribute_count++] =
+        (attribute){name, width, component, list->vertex_size};
+    list->vertex_size += (size_t)width * (component == GL_FLOAT ? sizeof(float) : sizeof(uint16_t));
+}
+
+/* Weights go two to a set of texture coordinates, as engines drop attributes that they do not know.
+ */
+static void lay_out_vertex(const styled_mesh *s, primitive_list *list)
+{
+    static const char *const weight_sets[MAX_WEIGHT_SETS] = {
+        "TEXCOORD_1", "TEXCOORD_2", "TEXCOORD_3", "TEXCOORD_4",
+        "TEXCOORD_5", "TEXCOORD_6", "TEXCOORD_7", "TEXCOORD_8"};
+
+    add_attribute(list, "POSITION", 3, GL_FLOAT);
+    if (s->style.bare)
+        return;
+    add_attribute(list, "NORMAL", 3, GL_FLOAT);
+    add_attribute(list, "TEXCOORD_0", 2, GL_FLOAT);
+    add_attribute(list, "COLOR_0", 4, GL_UNSIGNED_SHORT);
+    for (int m = 0; m < MAX(4, s->mesh->material_count); m += 2)
+        add_attribute(list, weight_sets[m / 2], 2, GL_UNSIGNED_SHORT);
+    if (s->style.tangents)
+        add_attribute(list, "TANGENT", 4, GL_FLOAT);
+}
 
 static void take_vertex(primitive *p, const styled_mesh *s, uint32_t vertex)
 {
@@ -94,21 +116,22 @@ static void describe_primitives(buffer *out, const primitive_list *list)
     for (size_t k = 0, accessor = 0; k < list->count; k++) {
         buffer_printf(out, "%s{\"attributes\":{", k ? "," : "");
         for (size_t a = 0; a < list->attribute_count; a++)
-            buffer_printf(out, "%s\"%s\":%zu", a ? "," : "", attributes[a].name, accessor++);
+            buffer_printf(out, "%s\"%s\":%zu", a ? "," : "", list->attributes[a].name, accessor++);
         buffer_printf(out, "},\"indices\":%zu,\"material\":0}", accessor++);
     }
 }
 
 static void describe_accessors(buffer *out, const primitive_list *list)
 {
+    const attribute *attributes = list->attributes;
     for (size_t k = 0; k < list->count; k++) {
         const primitive *p = &list->items[k];
         for (size_t a = 0; a < list->attribute_count; a++) {
             buffer_printf(out,
                           "%s{\"bufferView\":%zu,\"byteOffset\":%zu,\"componentType\":%d,"
-                          "\"count\":%zu,\"type\":\"%s\"",
+                          "\"count\":%zu,\"type\":\"VEC%d\"",
                           k || a ? "," : "", 2 * k, attributes[a].offset, attributes[a].component,
-                          p->vertex_count, attributes[a].type);
+                          p->vertex_count, attributes[a].width);
             if (a == 0)
                 buffer_printf(out, ",\"min\":[%.9g,%.9g,%.9g],\"max\":[%.9g,%.9g,%.9g]", p->min[0],
                               p->min[1], p->min[2], p->max[0], p->max[1], p->max[2]);
@@ -168,24 +191,23 @@ static uint16_t linear_from_srgb(int level)
     return (uint16_t)(c * (0.0125229f + c * (0.682171f + c * 0.305306f)) * 65535 + 0.5f);
 }
 
-static glb_vertex vertex_from(const styled_vertex *from, const uint16_t linear[256])
+/* Stores more than the file may hold of it, which the next vertex overwrites. */
+static void store_vertex(glb_vertex *to, const styled_vertex *from, int packs,
+                         const uint16_t linear[256])
 {
-    glb_vertex to;
-    memcpy(to.position, from->base.position, sizeof to.position);
-    memcpy(to.normal, from->base.normal, sizeof to.normal);
-    memcpy(to.uv, from->uv, sizeof to.uv);
-    memcpy(to.tangent, from->tangent, sizeof to.tangent);
-    for (int c = 0; c < 4; c++) {
-        to.color[c] = c < 3 ? linear[from->base.color >> 8 * c & 255] : 65535;
-        to.weights[c] = (uint16_t)((from->base.weights >> 8 * c & 255) * 257);
-    }
-    return to;
+    memcpy(to->position, from->base.position, sizeof to->position);
+    memcpy(to->normal, from->base.normal, sizeof to->normal);
+    memcpy(to->uv, from->uv, sizeof to->uv);
+    for (int c = 0; c < 4; c++)
+        to->color[c] = c < 3 ? linear[from->base.color >> 8 * c & 255] : 65535;
+    for (int k = 0; k < packs; k++)
+        for (int c = 0; c < 4; c++)
+            to->weights[4 * k + c] = (uint16_t)((from->weights[k] >> 8 * c & 255) * 257);
 }
 
 static void write_primitive(buffer *out, const styled_mesh *s, const primitive *p,
                             size_t vertex_size)
 {
-    /* Each vertex is stored whole, and what the file does not hold of it is overwritten. */
     size_t size = p->vertex_count * vertex_size + index_bytes(p);
     uint8_t *next = buffer_reserve(out, size + sizeof(glb_vertex));
     if (!next)
@@ -197,8 +219,9 @@ static void write_primitive(buffer *out, const styled_mesh *s, const primitive *
 
     for (size_t i = 0; i < p->vertex_count; i++, next += vertex_size) {
         styled_vertex from = styled_vertex_at(s, p->sources[i]);
-        glb_vertex to = vertex_from(&from, linear);
-        memcpy(next, &to, sizeof to);
+        store_vertex((glb_vertex *)next, &from, packs_for(s->mesh->material_count), linear);
+        if (s->style.tangents)
+            memcpy(next + vertex_size - sizeof from.tangent, from.tangent, sizeof from.tangent);
     }
     memset(next + index_bytes(p) - 2, 0, 2);
     memcpy(next, p->indices, p->index_count * sizeof *p->indices);
@@ -213,11 +236,8 @@ static void write_chunk_header(buffer *out, size_t size, const char type[4])
 status glb_write(buffer *out, work *w, const styled_mesh *s)
 {
     const mesh *m = s->mesh;
-    primitive_list list = {.attribute_count =
-                               s->style.bare ? 1 : COUNT_OF(attributes) - !s->style.tangents};
-    list.vertex_size = list.attribute_count < COUNT_OF(attributes)
-                           ? attributes[list.attribute_count].offset
-                           : sizeof(glb_vertex);
+    primitive_list list = {0};
+    lay_out_vertex(s, &list);
     TRY(split(s, w, &list));
 
     buffer json = {0};

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FLAG_TANGENTS = 1, FLAG_CLOCKWISE = 2 };
+enum { FLAG_TANGENTS = 1, FLAG_CLOCKWISE = 2, FURTHER_PACKS_SHIFT = 8 };
 
 typedef struct {
     char magic[4];
@@ -19,8 +19,8 @@ typedef struct {
 /* In the file's order. Tangents come last, as they are optional. */
 static const struct {
     size_t offset, size;
-} arrays[] = {ARRAY(base.position), ARRAY(base.normal),  ARRAY(uv),
-              ARRAY(base.color),    ARRAY(base.weights), ARRAY(tangent)};
+} arrays[] = {ARRAY(base.position), ARRAY(base.normal), ARRAY(uv),
+              ARRAY(base.color),    ARRAY(weights[0]),  ARRAY(tangent)};
 
 status mesh_bin_write(buffer *out, const styled_mesh *s)
 {
@@ -30,7 +30,13 @@ status mesh_bin_write(buffer *out, const styled_mesh *s)
     for (size_t k = 0; k < count; k++)
         starts[k + 1] = starts[k] + arrays[k].size * s->vertex_count;
 
-    uint8_t *file = buffer_extend(out, starts[count] + m->index_count * sizeof(uint32_t));
+    /* Packs of weights beyond the first follow the indices, where a reader of four need not look.
+     */
+    size_t further_packs = (size_t)packs_for(m->material_count) - 1;
+    size_t further_start = starts[count] + m->index_count * sizeof(uint32_t);
+    size_t pack_bytes = s->vertex_count * sizeof(uint32_t);
+
+    uint8_t *file = buffer_extend(out, further_start + further_packs * pack_bytes);
     if (!file)
         return STATUS_NO_MEMORY;
     header h = {{'T', 'M', 'S', 'H'},
@@ -40,7 +46,8 @@ status mesh_bin_write(buffer *out, const styled_mesh *s)
                 (uint32_t)m->index_count,
                 (uint32_t)m->surface_index_count,
                 (s->style.tangents ? FLAG_TANGENTS : 0) |
-                    (s->style.winding == WINDING_CW ? FLAG_CLOCKWISE : 0)};
+                    (s->style.winding == WINDING_CW ? FLAG_CLOCKWISE : 0) |
+                    (uint32_t)further_packs << FURTHER_PACKS_SHIFT};
     memcpy(file, &h, sizeof h);
 
     for (size_t i = 0; i < s->vertex_count; i++) {
@@ -51,6 +58,9 @@ status mesh_bin_write(buffer *out, const styled_mesh *s)
             if (k < count)
                 memcpy(file + starts[k] + i * arrays[k].size, (uint8_t *)&v + arrays[k].offset,
                        arrays[k].size);
+        for (size_t k = 0; k < further_packs; k++)
+            memcpy(file + further_start + k * pack_bytes + i * sizeof(uint32_t), &v.weights[k + 1],
+                   sizeof(uint32_t));
     }
     for (size_t k = 0; k < m->index_count; k++)
         memcpy(file + starts[count] + k * sizeof(uint32_t), &(uint32_t){styled_index(s, k)},

@@ -42,13 +42,13 @@ static void close_chunk(buffer *out, const work *w, size_t start)
 
 static void write_header(const png_writer *png, const work *w, buffer *out)
 {
-    static const uint8_t grey16[] = {16, 0, 0, 0, 0}, rgb8[] = {8, 2, 0, 0, 0};
+    const uint8_t form[5] = {png->kind == PNG_GREY16 ? 16 : 8, png->kind == PNG_RGB8 ? 2 : 0};
 
     buffer_append(out, "\x89PNG\r\n\x1a\n", 8);
     size_t start = open_chunk(out, "IHDR");
     append_big_endian(out, (uint32_t)png->width);
     append_big_endian(out, (uint32_t)png->height);
-    buffer_append(out, png->kind == PNG_GREY16 ? grey16 : rgb8, sizeof grey16);
+    buffer_append(out, form, sizeof form);
     close_chunk(out, w, start);
 }
 
@@ -113,7 +113,8 @@ static float try_strips(const png_writer *png, const work *w, block b, int strip
 
 static bool wants_matches(const png_writer *png, const work *w, block b)
 {
-    if (png->is_stored)
+    /* A mask is mostly runs. */
+    if (png->is_stored || png->kind == PNG_GREY8)
         return false;
 
     /* In weights, what one channel gains another loses, so the same few pixels keep coming. */

@@ -8,7 +8,7 @@
 #include "core/products/formats/lz77.h"
 
 /* The values are bytes a pixel. */
-typedef enum { PNG_GREY16 = 2, PNG_RGB8 = 3 } png_kind;
+typedef enum { PNG_GREY8 = 1, PNG_GREY16 = 2, PNG_RGB8 = 3 } png_kind;
 
 /* Set the first five members, and zero the rest. */
 typedef struct {

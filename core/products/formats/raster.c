@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "core/surface/packs.h"
+
 #define READABLE_LEAD 64 /* Bytes before the first pixel, for the PNG filter to look left into. */
 
 raster_writer raster_begin(raster_format format, int width, int height, interval range)
 {
-    png_kind kind = format == RASTER_HEIGHT_PNG ? PNG_GREY16 : PNG_RGB8;
+    bool is_mask = format == RASTER_MATERIAL_MASK_PNG || format == RASTER_BIOME_MASK_PNG;
+    png_kind kind = format == RASTER_HEIGHT_PNG ? PNG_GREY16 : is_mask ? PNG_GREY8 : PNG_RGB8;
     return (raster_writer){
         format,
         range,
@@ -17,23 +20,43 @@ raster_writer raster_begin(raster_format format, int width, int height, interval
 surface_stage raster_stage(raster_format format)
 {
     static const surface_stage stages[] = {
-        [RASTER_HEIGHT_PNG] = SURFACE_HEIGHT,  [RASTER_HEIGHT_R16] = SURFACE_HEIGHT,
-        [RASTER_HEIGHT_F32] = SURFACE_HEIGHT,  [RASTER_WATER_F32] = SURFACE_WATER,
-        [RASTER_NORMAL_PNG] = SURFACE_NORMALS, [RASTER_WEIGHTS_PNG] = SURFACE_WEIGHTS,
-        [RASTER_COLOR_PNG] = SURFACE_COLOR,
+        [RASTER_HEIGHT_PNG] = SURFACE_HEIGHT,     [RASTER_HEIGHT_R16] = SURFACE_HEIGHT,
+        [RASTER_HEIGHT_F32] = SURFACE_HEIGHT,     [RASTER_WATER_F32] = SURFACE_WATER,
+        [RASTER_NORMAL_PNG] = SURFACE_NORMALS,    [RASTER_WEIGHTS_PNG] = SURFACE_WEIGHTS,
+        [RASTER_COLOR_PNG] = SURFACE_COLOR,       [RASTER_MATERIAL_MASK_PNG] = SURFACE_WEIGHTS,
+        [RASTER_BIOME_MASK_PNG] = SURFACE_TRAITS, [RASTER_MATERIALS_PNG] = SURFACE_WEIGHTS,
     };
     return stages[format];
 }
 
-void *raster_plane(raster_format format, const surface *s, int k)
+static status make_pixels(const raster_writer *writer, work *w, surface s, uint32_t *out)
 {
-    if (format == RASTER_NORMAL_PNG)
-        return k < 3 ? s->normal[k] : NULL;
-    if (k > 0)
-        return NULL;
-    if (format == RASTER_WEIGHTS_PNG || format == RASTER_COLOR_PNG)
-        return format == RASTER_COLOR_PNG ? s->color : s->packed_weights[0];
-    return format == RASTER_WATER_F32 ? s->water : s->height;
+    if (writer->format == RASTER_NORMAL_PNG) {
+        DISPATCH(w->isa, raster_pack_normals)(&s, out);
+    } else if (writer->format == RASTER_MATERIALS_PNG) {
+        TRY(surface_pack_weights(w, &s));
+        DISPATCH(w->isa, rank_materials)(&s, out);
+    } else {
+        share_planes shares =
+            writer->format == RASTER_BIOME_MASK_PNG ? biome_shares(&s) : material_shares(&s);
+        DISPATCH(w->isa, pack_shares)(shares, writer->index, &out, 1);
+    }
+    return STATUS_OK;
+}
+
+status raster_samples(const raster_writer *writer, work *w, const surface *s, void **out)
+{
+    surface_stage stage = raster_stage(writer->format);
+    *out = stage == SURFACE_HEIGHT  ? s->height
+           : stage == SURFACE_WATER ? s->water
+           : stage == SURFACE_COLOR ? (void *)s->color
+                                    : NULL;
+    if (*out)
+        return STATUS_OK;
+    uint32_t *pixels;
+    SCRATCH(w, pixels, rect_size(s->area));
+    *out = pixels;
+    return make_pixels(writer, w, *s, pixels);
 }
 
 int64_t raster_size(const raster_writer *writer, int bands)
@@ -69,38 +92,39 @@ static status write_levels(raster_writer *writer, work *w, const surface *band, 
     return png_write_band(&writer->png, w, pixels, out);
 }
 
-static status write_rgb(raster_writer *writer, work *w, rect area, const uint32_t *rgb, buffer *out)
+/* A pixel is the lowest byte of its sample, or the lowest three. */
+static status write_pixels(raster_writer *writer, work *w, rect area, const uint32_t *samples,
+                           buffer *out)
 {
+    size_t pixel_size = writer->png.kind;
     uint8_t *bytes;
-    SCRATCH(w, bytes, READABLE_LEAD + 3 * rect_size(area));
+    SCRATCH(w, bytes, READABLE_LEAD + pixel_size * rect_size(area));
     bytes += READABLE_LEAD;
 
-    /* Each store's fourth byte is overwritten by the next. */
+    /* The rest of each store is overwritten by the next. */
     for (size_t i = 0, count = rect_size(area); i < count; i++)
-        memcpy(bytes + 3 * i, &rgb[i], sizeof *rgb);
-    return png_write_band(&writer->png, w, (pixel_band){bytes, 3 * rect_stride(area), area.height},
-                          out);
+        memcpy(bytes + pixel_size * i, &samples[i], sizeof *samples);
+    return png_write_band(&writer->png, w,
+                          (pixel_band){bytes, pixel_size * rect_stride(area), area.height}, out);
+}
+
+status raster_write_samples(raster_writer *writer, work *w, rect band, void *samples, buffer *out)
+{
+    switch (writer->format) {
+    case RASTER_HEIGHT_PNG:
+    case RASTER_HEIGHT_R16:
+        return write_levels(writer, w, &(surface){band, samples}, out);
+    case RASTER_HEIGHT_F32:
+    case RASTER_WATER_F32:
+        return write_raw(band, samples, sizeof(float), out);
+    default:
+        return write_pixels(writer, w, band, samples, out);
+    }
 }
 
 status raster_write_band(raster_writer *writer, work *w, const surface *band, buffer *out)
 {
-    uint32_t *rgb;
-    switch (writer->format) {
-    case RASTER_HEIGHT_PNG:
-    case RASTER_HEIGHT_R16:
-        return write_levels(writer, w, band, out);
-    case RASTER_HEIGHT_F32:
-        return write_raw(band->area, band->height, sizeof(float), out);
-    case RASTER_WATER_F32:
-        return write_raw(band->area, band->water, sizeof(float), out);
-    case RASTER_NORMAL_PNG:
-        SCRATCH(w, rgb, rect_size(band->area));
-        DISPATCH(w->isa, raster_pack_normals)(band, rgb);
-        return write_rgb(writer, w, band->area, rgb, out);
-    case RASTER_WEIGHTS_PNG:
-        return write_rgb(writer, w, band->area, band->packed_weights[0], out);
-    case RASTER_COLOR_PNG:
-        return write_rgb(writer, w, band->area, band->color, out);
-    }
-    return STATUS_FAILED;
+    void *samples;
+    TRY(raster_samples(writer, w, band, &samples));
+    return raster_write_samples(writer, w, band->area, samples, out);
 }

@@ -12,12 +12,16 @@ typedef enum {
     RASTER_NORMAL_PNG,
     RASTER_WEIGHTS_PNG,
     RASTER_COLOR_PNG,
+    RASTER_MATERIAL_MASK_PNG,
+    RASTER_BIOME_MASK_PNG,
+    RASTER_MATERIALS_PNG,
 } raster_format;
 
 typedef struct {
     raster_format format;
     interval range; /* What 16-bit heights span. */
     png_writer png;
+    int index; /* Of a mask's material or biome, or of the first of three weights. */
 } raster_writer;
 
 raster_writer raster_begin(raster_format format, int width, int height, interval range);
@@ -25,14 +29,17 @@ raster_writer raster_begin(raster_format format, int width, int height, interval
 /* How far a surface must be filled for this format. */
 surface_stage raster_stage(raster_format format);
 
-/* The k-th of the planes that the format reads, whose items are four bytes. NULL after the last. */
-void *raster_plane(raster_format format, const surface *s, int k);
+/* What it shows of a surface, as one plane of four-byte items: the surface's own, or scratch. */
+status raster_samples(const raster_writer *writer, work *w, const surface *s, void **out);
 
 /* In bytes, or -1 if that depends on the content. */
 int64_t raster_size(const raster_writer *writer, int bands);
 
 /* Bands come north first, each as wide as the raster. */
 status raster_write_band(raster_writer *writer, work *w, const surface *band, buffer *out);
+
+/* The same, from what raster_samples gave. */
+status raster_write_samples(raster_writer *writer, work *w, rect band, void *samples, buffer *out);
 
 /* Writes a plane of 16-bit values. */
 DECLARE_KERNEL(void, raster_quantize, const surface *s, interval range, bool big_endian,

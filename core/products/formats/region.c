@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/surface/pieces.h"
 #include "core/vector/planes.h"
 
 #define BAND_SAMPLES (1 << 19)
@@ -40,48 +41,60 @@ static rect take_band(region_cursor *r)
     return band;
 }
 
-static status fill_band(const world *wd, work *w, raster_format format, surface *band)
-{
-    /* The format reads one of these planes, or the normals, so they can share their room. */
-    size_t size = rect_size(band->area);
-    float *room;
-    SCRATCH(w, room, 3 * size);
-    *band = (surface){band->area,
-                      room,
-                      room,
-                      {room, room + size, room + 2 * size},
-                      .packed_weights = {(uint32_t *)room},
-                      .color = (uint32_t *)room};
+typedef struct {
+    const raster_writer *writer;
+    rect area;
+    float *samples;
+} gathering;
 
-    for (int i = 0; i < band->area.width; i += PIECE_SIDE) {
-        size_t saved = scratch_save(w);
-        rect area = rect_common(band->area,
-                                (rect){0, band->area.x + i, band->area.z, PIECE_SIDE, PIECE_SIDE});
-        surface piece;
-        TRY(surface_fill(wd, w, area, raster_stage(format), &piece));
-        for (int k = 0; raster_plane(format, band, k); k++)
-            plane_copy(band->area, raster_plane(format, band, k), area,
-                       raster_plane(format, &piece, k));
-        scratch_restore(w, saved);
-    }
+static status gather_piece(void *context, work *w, surface *piece)
+{
+    const gathering *band = context;
+    void *samples;
+    TRY(raster_samples(band->writer, w, piece, &samples));
+    plane_copy(band->area, band->samples, piece->area, samples);
     return STATUS_OK;
+}
+
+static status gather(const world *wd, work *w, int piece_side, gathering *band)
+{
+    SCRATCH(w, band->samples, rect_size(band->area));
+    return surface_visit_pieces(wd, w, band->area, raster_stage(band->writer->format), piece_side,
+                                gather_piece, band);
 }
 
 status region_measure_band(region_cursor *r, const world *wd, work *w, interval *found)
 {
-    surface band = {take_band(r)};
-    TRY(fill_band(wd, w, RASTER_HEIGHT_F32, &band));
-    for (const float *row = band.height; row < band.height + rect_size(band.area);
+    gathering band = {&(raster_writer){RASTER_HEIGHT_F32}, take_band(r)};
+    TRY(gather(wd, w, PIECE_SIDE, &band));
+    for (const float *row = band.samples; row < band.samples + rect_size(band.area);
          row += rect_stride(band.area))
         for (int i = 0; i < band.area.width; i++)
             *found = (interval){MIN(found->min, row[i]), MAX(found->max, row[i])};
     return STATUS_OK;
 }
 
+static status write_in_pieces(raster_writer *writer, const world *wd, work *w, rect area,
+                              int piece_side, buffer *out)
+{
+    gathering band = {writer, area};
+    TRY(gather(wd, w, piece_side, &band));
+    return raster_write_samples(writer, w, area, band.samples, out);
+}
+
 status region_write_band(region_cursor *r, raster_writer *writer, const world *wd, work *w,
                          buffer *out)
 {
-    surface band = {take_band(r)};
-    TRY(fill_band(wd, w, writer->format, &band));
-    return raster_write_band(writer, w, &band, out);
+    return write_in_pieces(writer, wd, w, take_band(r), PIECE_SIDE, out);
+}
+
+status region_write_tile(rect tile, raster_writer *writer, const world *wd, work *w, buffer *out)
+{
+    surface_stage stage = raster_stage(writer->format);
+    int piece_side = tile_piece_side(wd->recipe, stage);
+    if (tile.width > piece_side)
+        return write_in_pieces(writer, wd, w, tile, piece_side, out);
+    surface s;
+    TRY(surface_fill(wd, w, tile, stage, &s));
+    return raster_write_band(writer, w, &s, out);
 }

@@ -26,3 +26,6 @@ status region_measure_band(region_cursor *r, const world *wd, work *w, interval 
 
 status region_write_band(region_cursor *r, raster_writer *writer, const world *wd, work *w,
                          buffer *out);
+
+/* A whole tile, as one band. */
+status region_write_tile(rect tile, raster_writer *writer, const world *wd, work *w, buffer *out);
