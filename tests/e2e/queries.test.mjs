@@ -36,7 +36,7 @@ test('a point tells the level of the water over it, or null', async (t) => {
     ['sunk', -5, 0],
   ]) {
     const { weights, ...point } = await getJson(daemon, `/v1/worlds/${name}:1/point?x=0.5&z=-3`);
-    assert.deepEqual(point, { height, normal: [0, 1, 0], water });
+    assert.deepEqual(point, { ...point, height, normal: [0, 1, 0], water, biome: null, slope: 0 });
     assertNear(weights[0] + weights[1] + weights[2] + weights[3], 1, 0.001);
   }
 });

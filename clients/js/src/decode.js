@@ -6,6 +6,7 @@ import { TerraindError } from './error.js';
 
 const HAS_TANGENTS = 1;
 const IS_CLOCKWISE = 2;
+const FURTHER_PACKS_SHIFT = 8;
 const GLB_JSON_OFFSET = 20;
 const GLB_CHUNK_HEADER_SIZE = 8;
 
@@ -43,7 +44,11 @@ export function decodeJson(file) {
 export const decodeFloats = (file) =>
   arraysOf(file, '.f32 file')(Float32Array, Math.ceil(file.byteLength / 4));
 
-/** The arrays of a mesh.bin. Add `origin` to each position. @param {Bytes} file */
+/**
+ * The arrays of a mesh.bin. Add `origin` to each position. `weights` are those of the first four
+ * materials, and `furtherWeights` has such an array for each further four.
+ * @param {Bytes} file
+ */
 export function decodeMesh(file) {
   const take = arraysOf(file, 'mesh.bin');
   const magic = utf8.decode(take(Uint8Array, 4));
@@ -64,6 +69,9 @@ export function decodeMesh(file) {
     weights: take(Uint8Array, 4 * vertexCount),
     tangents: flags & HAS_TANGENTS ? take(Float32Array, 4 * vertexCount) : null,
     indices: take(Uint32Array, indexCount),
+    furtherWeights: Array.from({ length: (flags >> FURTHER_PACKS_SHIFT) & 3 }, () =>
+      take(Uint8Array, 4 * vertexCount),
+    ),
   };
 }
 

@@ -38,8 +38,13 @@
  * @typedef {object} Point
  * @property {number} height
  * @property {Vec3} normal
- * @property {number[]} weights
+ * @property {number[]} weights One for each material.
  * @property {number | null} water The water's level, or null where the ground is dry.
+ * @property {string} material The name of the strongest.
+ * @property {string | null} biome The name of the strongest, or null in a world without biomes.
+ * @property {number} slope In degrees.
+ * @property {number} temperature In degrees Celsius.
+ * @property {number} moisture From 0 to 1.
  */
 
 /**

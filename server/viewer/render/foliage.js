@@ -7,7 +7,7 @@ import { Texture } from './gl.js';
 const SIDE = 256;
 
 /** The layers of the texture. */
-export const Leaf = { NEEDLES: 0, BROAD: 1, FROND: 2 };
+export const Leaf = { NEEDLES: 0, BROAD: 1, FROND: 2, BLADES: 3 };
 
 /** @param {number} brightness */
 const grey = (brightness) => `hsl(0 0% ${100 * brightness}%)`;
@@ -60,9 +60,23 @@ function paintFrond(brush, random) {
   stroke(brush, 0.5, 0, 0, 0.97);
 }
 
+/** @param {Brush} brush @param {() => number} random */
+function paintBlades(brush, random) {
+  for (let blade = 0; blade < 34; blade++) {
+    const [x, length] = [0.25 + 0.5 * random(), 0.55 + 0.43 * random()];
+    const tip = x + (x - 0.5) * 0.7 + 0.14 * (random() - 0.5);
+    brush.fillStyle = grey(0.65 + 0.35 * random());
+    brush.beginPath();
+    brush.moveTo(x - 0.016, 0);
+    brush.quadraticCurveTo(x - 0.016, 0.6 * length, tip, length);
+    brush.quadraticCurveTo(x + 0.016, 0.6 * length, x + 0.016, 0);
+    brush.fill();
+  }
+}
+
 /** @param {import('./gl.js').GL} gl */
 export function foliageTexture(gl) {
-  const painters = [paintNeedles, paintBroadLeaves, paintFrond];
+  const painters = [paintNeedles, paintBroadLeaves, paintFrond, paintBlades];
   const options = { mipmaps: true, wrap: gl.CLAMP_TO_EDGE };
   const texture = new Texture(gl, gl.RGBA8, [SIDE, SIDE, painters.length], options);
   painters.forEach((paint, layer) => {

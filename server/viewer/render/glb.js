@@ -13,8 +13,9 @@ import { add, subtract } from '../math.js';
  * @property {number} stride
  */
 
-/** In the order of their locations in the shader. */
-const ATTRIBUTES = ['POSITION', 'NORMAL', 'COLOR_0', 'TEXCOORD_1', 'TEXCOORD_2'];
+/** In the order of their locations in the shader. Sets of weights that a mesh lacks read as 0. */
+const ATTRIBUTES = ['POSITION', 'NORMAL', 'COLOR_0',
+  ...Array.from({ length: 8 }, (_, set) => `TEXCOORD_${set + 1}`)];
 const JSON_START = 20;
 const CHUNK_HEADER_BYTES = 8;
 
@@ -127,6 +128,7 @@ export class Glb {
     this.#buffer(gl.ARRAY_BUFFER, positions);
     ATTRIBUTES.forEach((name, location) => {
       const accessor = accessors[primitive.attributes[name]];
+      if (!accessor) return;
       const size = Number(accessor.type.replace('VEC', ''));
       gl.enableVertexAttribArray(location);
       gl.vertexAttribPointer(

@@ -1,11 +1,13 @@
-// The ground's fine detail, made in code. Each of the world's four materials gets a repeating
-// pattern, chosen by its name, in one channel of three layers: tone, and slope along u and v.
+// The ground's fine detail, made in code. Each of the world's materials gets a repeating pattern,
+// chosen by its name. A pack of four has a channel each in three layers: tone, and slope along u
+// and v.
 import { clamp, linearColor, mix, randomStream, wrap } from '../math.js';
 import { Texture } from './gl.js';
 
 /** @typedef {(u: number, v: number) => number} Pattern About -1 to 1; repeats at 1. */
 
 const SIDE = 256;
+const MAX_MATERIALS = 16;
 
 /** Smooth value noise. @param {number} columns @param {number} rows @returns {Pattern} */
 function noise(columns, rows = columns) {
@@ -54,41 +56,95 @@ function ripples() {
 }
 
 /**
+ * One value for each of scattered cells, from the distances to the two nearest centres, in cells.
+ * @param {number} cells @param {(near: number, next: number, chance: number) => number} shape
+ * @returns {Pattern}
+ */
+function cellular(cells, shape) {
+  const random = randomStream(`cells ${cells}`);
+  const centres = Array.from({ length: cells * cells }, () => [random(), random(), random()]);
+  return (u, v) => {
+    const [x, y] = [u * cells, v * cells];
+    let [near, next, chance] = [9, 9, 0];
+    for (let j = Math.floor(y) - 1; j <= y + 1; j++) {
+      for (let i = Math.floor(x) - 1; i <= x + 1; i++) {
+        const centre = centres[wrap(j, cells) * cells + wrap(i, cells)];
+        const distance = Math.sqrt((i + centre[0] - x) ** 2 + (j + centre[1] - y) ** 2);
+        next = Math.min(next, Math.max(near, distance));
+        if (distance < near) [near, chance] = [distance, centre[2]];
+      }
+    }
+    return shape(near, next, chance);
+  };
+}
+
+/** Rounded stones of mixed tones, with dark gaps. @param {number} cells */
+const stones = (cells) =>
+  cellular(cells, (near, next, chance) => 0.7 * Math.min(3 * (next - near), 1) + 0.5 * chance);
+
+/** Thin dark lines between plates. @param {number} cells */
+const cracks = (cells) => cellular(cells, (near, next) => 0.5 * Math.min(14 * (next - near), 1));
+
+/** Small patches that overlap, like fallen leaves. @param {number} cells */
+const flakes = (cells) => cellular(cells, (near, _, chance) => 0.9 * chance - 0.4 * near);
+
+/** Soft mounds. @param {number} cells */
+const cushions = (cells) => cellular(cells, (near) => -0.9 * near * near);
+
+/**
  * The first style whose name matches is used. `tone` and `bump` are strengths; `far` is the share
  * of them kept at the scale of hillsides; `blades` grows grass.
  */
 const STYLES = [
   { name: /sandstone|mesa|clay/, tone: 0.4, bump: 1, far: 0.8, blades: 0,
     make: () => blend(noise(2, 23), crags(4), 0.7) },
+  { name: /scree|talus|rubble|moraine/, tone: 0.45, bump: 1.1, far: 0.2, blades: 0,
+    make: () => blend(stones(13), fractal(9, 0.8), 0.5) },
+  { name: /gravel|shingle|pebble|cobble/, tone: 0.4, bump: 0.6, far: 0.08, blades: 0,
+    make: () => blend(stones(43), fractal(5, 0.7), 0.4) },
+  { name: /road|path|track|trail|asphalt/, tone: 0.2, bump: 0.25, far: 0.1, blades: 0,
+    make: () => blend(fractal(5, 0.9), stones(61), 0.4) },
   { name: /stone|rock|cliff|granite|basalt/, tone: 0.65, bump: 2.4, far: 1, blades: 0,
     make: () => blend(crags(4), noise(3, 17), 0.25) },
-  { name: /snow|ice|salt/, tone: 0.04, bump: 0.45, far: 0.5, blades: 0,
+  { name: /(?:^|[_-])ice|glacier/, tone: 0.22, bump: 0.5, far: 0.7, blades: 0,
+    make: () => blend(noise(3, 11), cracks(4), 1.2) },
+  { name: /snow|salt/, tone: 0.04, bump: 0.45, far: 0.5, blades: 0,
     make: () => fractal(4, 0.5) },
   { name: /sand|dune|beach/, tone: 0.13, bump: 0.4, far: 0.12, blades: 0,
     make: () => blend(ripples(), fractal(5, 0.9), 0.4) },
-  { name: /grass|meadow|moss|jungle/, tone: 0.36, bump: 0.3, far: 0.4, blades: 1,
+  { name: /mud|peat|swamp|marsh|bog/, tone: 0.34, bump: 0.3, far: 0.35, blades: 0.25,
+    make: () => blend(fractal(5, 0.55), cushions(15), 0.4) },
+  { name: /litter|forest|floor|lea(?:f|ves)|needle/, tone: 0.5, bump: 0.45, far: 0.15, blades: 0.25,
+    make: () => blend(flakes(37), fractal(5, 0.7), 0.6) },
+  { name: /moss|tundra|lichen/, tone: 0.4, bump: 0.6, far: 0.3, blades: 0.3,
+    make: () => blend(fractal(7, 0.8), cushions(9), 0.7) },
+  { name: /steppe|savanna|prairie/, tone: 0.36, bump: 0.35, far: 0.35, blades: 0.8,
+    make: () => blend(fractal(7, 0.9), cushions(17), 0.5) },
+  { name: /grass|meadow|jungle/, tone: 0.36, bump: 0.3, far: 0.4, blades: 1,
     make: () => fractal(7, 0.85) },
-  { name: /scrub|heath|tundra/, tone: 0.45, bump: 0.4, far: 0.4, blades: 0.3,
+  { name: /scrub|heath/, tone: 0.45, bump: 0.4, far: 0.4, blades: 0.3,
     make: () => fractal(7, 0.85) },
   { name: /(?:)/, tone: 0.38, bump: 0.6, far: 0.4, blades: 0.06, make: () => fractal(6, 0.75) },
 ];
 
-/** @param {import('./gl.js').GL} gl @param {Pattern[]} patterns One for each channel. */
+/** @param {import('./gl.js').GL} gl @param {Pattern[]} patterns */
 function patternTexture(gl, patterns) {
-  const layers = [0, 1, 2].map(() => new Uint8Array(4 * SIDE * SIDE));
+  const layers = Array.from({ length: 3 * Math.ceil(patterns.length / 4) },
+    () => new Uint8Array(4 * SIDE * SIDE));
   /** @param {number} value */
   const toByte = (value) => clamp(Math.round(127.5 + 127.5 * value), 0, 255);
-  patterns.forEach((pattern, channel) => {
+  patterns.forEach((pattern, index) => {
+    const [tones, alongU, alongV] = layers.slice(3 * Math.floor(index / 4));
     const values = Float32Array.from({ length: SIDE * SIDE }, (_, texel) =>
       pattern((texel % SIDE) / SIDE, Math.floor(texel / SIDE) / SIDE));
     const mean = values.reduce((sum, value) => sum + value) / values.length;
     /** @type {(i: number, j: number) => number} */
     const at = (i, j) => values[wrap(j, SIDE) * SIDE + wrap(i, SIDE)];
-    for (let j = 0, byte = channel; j < SIDE; j++) {
+    for (let j = 0, byte = index % 4; j < SIDE; j++) {
       for (let i = 0; i < SIDE; i++, byte += 4) {
-        layers[0][byte] = toByte(at(i, j) - mean);
-        layers[1][byte] = toByte(1.5 * (at(i + 1, j) - at(i - 1, j)));
-        layers[2][byte] = toByte(1.5 * (at(i, j + 1) - at(i, j - 1)));
+        tones[byte] = toByte(at(i, j) - mean);
+        alongU[byte] = toByte(1.5 * (at(i + 1, j) - at(i - 1, j)));
+        alongV[byte] = toByte(1.5 * (at(i, j + 1) - at(i, j - 1)));
       }
     }
   });
@@ -103,15 +159,18 @@ export class Materials {
   constructor(gl, materials) {
     const styles = materials.map(
       ({ name }) => STYLES[STYLES.findIndex((style) => style.name.test(name.toLowerCase()))]);
+    /** @type {(values: number[], each?: number) => number[]} */
+    const padded = (values, each = 1) =>
+      Array.from({ length: each * MAX_MATERIALS }, (_, at) => values[at] ?? 0);
     this.uniforms = {
       uPatterns: patternTexture(gl, styles.map((style) => style.make())),
       // Clouds in the first channel, ripples in the second.
       uNoise: patternTexture(gl, [fractal(4, 0.56), fractal(9, 0.45)]),
-      uMaterialColors: materials.flatMap(({ color }) => [...linearColor(color), 0]),
-      uTones: styles.map((style) => style.tone),
-      uBumps: styles.map((style) => style.bump),
-      uFarShares: styles.map((style) => style.far),
-      uBlades: styles.map((style) => style.blades),
+      uMaterialColors: padded(materials.flatMap(({ color }) => [...linearColor(color), 0]), 4),
+      uTones: padded(styles.map((style) => style.tone)),
+      uBumps: padded(styles.map((style) => style.bump)),
+      uFarShares: padded(styles.map((style) => style.far)),
+      uBlades: padded(styles.map((style) => style.blades)),
     };
   }
 

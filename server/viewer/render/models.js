@@ -52,11 +52,16 @@ const conifer = ({ height, bare, width, droop, taper, tiers, needles, bark }) =>
 
 /**
  * @param {{middle: number, width: number, depth: number, trunk: number, limbs: number,
- *   leaves: string, bark: string, marks?: string}} tree The crown is an ellipsoid about `middle`.
+ *   leaves: string, bark: string, marks?: string, tuft?: number, squash?: number}} tree The crown
+ *   is an ellipsoid about `middle`. `tuft` is the size of a bunch of leaves, which `squash` flattens.
  * @returns {Shape}
  */
-const broadleaf = ({ middle, width, depth, trunk, limbs, leaves, bark, marks = bark }) =>
+const broadleaf = ({
+  middle, width, depth, trunk, limbs, leaves, bark, marks = bark, tuft = 0.42 * width, squash = 1,
+}) =>
   (mesh, random) => {
+    /** @type {(way: Vec3, length: number) => Vec3} */
+    const squashed = ([x, y, z], length) => scale([x, y * squash, z], length);
     const barkColor = () => linearColor(random() < 0.22 ? marks : bark);
     /** @type {(y: number) => Vec3} */
     const stem = (y) => [0.07 * Math.sin(1.3 * y), y, 0.05 * Math.sin(2 * y)];
@@ -73,14 +78,34 @@ const broadleaf = ({ middle, width, depth, trunk, limbs, leaves, bark, marks = b
       mesh.tube(path, (t) => trunk * mix(0.4, 0.08, t), barkColor, 3);
       const color = scale(linearColor(leaves), mix(0.8, 1.2, random()));
       for (let card = 0; card < 7; card++) {
-        const at = add(tip, scale(anyDirection(random), 0.25 * width));
-        const along = scale(anyDirection(random), 0.42 * width);
-        const across = scale(normalize(cross(along, anyDirection(random))), 0.42 * width);
+        const at = add(tip, squashed(anyDirection(random), 0.6 * tuft));
+        const along = squashed(anyDirection(random), tuft);
+        const across = squashed(normalize(cross(along, anyDirection(random))), tuft);
         const crown = { leaf: Leaf.BROAD, color, center, radius: Math.max(width, depth) };
         mesh.spray([add(at, scale(along, -1)), add(at, along)], across, crown);
       }
     }
   };
+
+/** @type {(...shapes: Shape[]) => Shape} */
+const together = (...shapes) => (mesh, random) => shapes.forEach((shape) => shape(mesh, random));
+
+/**
+ * Arching fronds around a point. The lowest few have withered.
+ * @param {{top: Vec3, length: number, count: number, pitches: number[], leaves: string}} plant
+ * @returns {Shape}
+ */
+const rosette = ({ top, length, count, pitches, leaves }) => (mesh, random) => {
+  for (let frond = 0; frond < count; frond++) {
+    const pitch = mix(pitches[0], pitches[1], frond / (count - 1));
+    const out = scale(direction(137.5 * frond, pitch), length * mix(0.85, 1.1, random()));
+    const path = curve(5, (t) => add(add(top, scale(out, t)), [0, -0.475 * length * t * t, 0]));
+    const across = scale(direction(137.5 * frond + 90, 50 * (random() - 0.5)), 0.21 * length);
+    const color = linearColor(frond < 0.15 * count ? '#8a8a3c' : leaves);
+    const center = add(top, [0, -0.25 * length, 0]);
+    mesh.spray(path, across, { leaf: Leaf.FROND, color, center, radius: 0.65 * length });
+  }
+};
 
 /** @type {Shape} */
 function palm(mesh, random) {
@@ -89,13 +114,85 @@ function palm(mesh, random) {
   const bark = linearColor('#8a755a');
   mesh.tube(trunk, (t) => mix(0.13, 0.075, t ** 0.5), (ring) => scale(bark, ring % 2 ? 1 : 0.7));
   const top = trunk[trunk.length - 1];
-  for (let frond = 0; frond < 20; frond++) {
-    const out = scale(direction(137.5 * frond, mix(-15, 70, frond / 19)), mix(1.7, 2.2, random()));
-    const path = curve(5, (t) => add(add(top, scale(out, t)), [0, -0.95 * t * t, 0]));
-    const across = scale(direction(137.5 * frond + 90, 50 * (random() - 0.5)), 0.42);
-    const color = linearColor(frond < 3 ? '#8a8a3c' : '#56842f');
-    const center = add(top, [0, -0.5, 0]);
-    mesh.spray(path, across, { leaf: Leaf.FROND, color, center, radius: 1.3 });
+  rosette({ top, length: 2, count: 20, pitches: [-15, 70], leaves: '#56842f' })(mesh, random);
+}
+
+/**
+ * A bunch of grass or reeds.
+ * @param {{height: number, splay: number, leaves: string}} plant `splay` is how far the tips lean.
+ * @returns {Shape}
+ */
+const blades = ({ height, splay, leaves }) => (mesh, random) => {
+  for (let sheaf = 0; sheaf < 9; sheaf++) {
+    const [x, , z] = direction(137.5 * sheaf, 0);
+    const [lean, tall] = [splay * random(), height * mix(0.7, 1, random())];
+    const path = curve(3, (t) =>
+      [x * (0.25 + lean * t * t), mix(-0.25, tall, t), z * (0.25 + lean * t * t)]);
+    const color = scale(linearColor(leaves), mix(0.8, 1.2, random()));
+    mesh.spray(path, scale(direction(137.5 * sheaf + 60 + 60 * random(), 0), 0.8),
+      { leaf: Leaf.BLADES, color, center: [0, 0, 0], radius: 0.8 * height });
+  }
+};
+
+/** The brown heads of bulrushes. @type {Shape} */
+function cattails(mesh, random) {
+  for (let stalk = 0; stalk < 4; stalk++) {
+    const [x, , z] = scale(direction(137.5 * stalk, 0), mix(0.2, 0.7, random()));
+    const y = mix(3.2, 4.1, random());
+    mesh.tube([[0.4 * x, 0, 0.4 * z], [x, y, z]], () => 0.015, () => linearColor('#7c8446'), 3);
+    mesh.tube([[x, y, z], [x, y + 0.4, z]], () => 0.045, () => linearColor('#54381f'), 4);
+  }
+}
+
+/** The plank roots of a rainforest giant. @param {string} bark @returns {Shape} */
+const buttresses = (bark) => (mesh, random) => {
+  for (let root = 0; root < 6; root++) {
+    const heading = 60 * root + 30 * random();
+    const toe = add(scale(direction(heading, 0), mix(0.8, 1.1, random())), [0, -0.3, 0]);
+    const [left, right] = [-90, 90].map((turn) =>
+      add(scale(direction(heading + turn, 0), 0.1), [0, -0.3, 0]));
+    /** @type {Vec3} */
+    const top = [0, mix(1.1, 1.7, random()), 0];
+    mesh.face([left, top, toe], linearColor(bark));
+    mesh.face([right, toe, top], linearColor(bark));
+  }
+};
+
+/** A baobab's trunk. @param {string} bark @returns {Shape} */
+const bottle = (bark) => (mesh) => {
+  const radii = [0.8, 0.66, 0.63, 0.6, 0.55, 0.46, 0.3, 0.05];
+  mesh.tube(curve(radii.length, (t) => [0, mix(-0.4, 3.2, t), 0]),
+    (t) => radii[Math.round(t * (radii.length - 1))],
+    (_, side) => scale(linearColor(bark), side % 3 ? 1 : 0.8), 12);
+};
+
+/** A willow's hanging twigs. @param {string} leaves @returns {Shape} */
+const curtain = (leaves) => (mesh, random) => {
+  for (let twig = 0; twig < 44; twig++) {
+    const [x, , z] = scale(direction(137.5 * twig, 0), mix(1.1, 1.75, random()));
+    const [from, to] = [mix(2.7, 3.3, random()), mix(0.3, 1.1, random())];
+    const path = curve(4, (t) => {
+      const out = mix(0.65, 1, Math.sqrt(t));
+      return [x * out, mix(from, to, t * t), z * out];
+    });
+    const color = scale(linearColor(leaves), mix(0.8, 1.2, random()));
+    mesh.spray(path, scale(direction(137.5 * twig + 90, 0), 0.3),
+      { leaf: Leaf.NEEDLES, color, center: [0, 1.8, 0], radius: 1.8 });
+  }
+};
+
+/** A dead tree, broken off, with the stubs of its limbs. @type {Shape} */
+function snag(mesh, random) {
+  const wood = () => scale(linearColor('#8c8374'), mix(0.65, 1.1, random()));
+  const [lean, height] = [mix(0.2, 0.8, random()), mix(5, 7, random())];
+  /** @type {(t: number) => Vec3} */
+  const stem = (t) => [lean * t * t, mix(-0.8, height, t), 0.1 * Math.sin(6 * t)];
+  mesh.tube(curve(9, stem), (t) => (t < 1 ? mix(0.3, 0.1, t) : 0.01), wood);
+  for (let limb = 0; limb < 7; limb++) {
+    const fork = stem(mix(0.4, 0.85, limb / 6));
+    const out = scale(direction(137.5 * limb, 20), mix(0.5, 1.7, random()));
+    const path = curve(4, (t) => add(add(fork, scale(out, t)), [0, 0.5 * t ** 3, 0]));
+    mesh.tube(path, (t) => mix(0.08, 0.015, t), wood, 4);
   }
 }
 
@@ -178,15 +275,37 @@ const KINDS = [
   { name: /spruce|fir\b|conifer|cedar|cypress/, crown: 1.3, shape: conifer({
     height: 8, bare: 1.1, width: 1.45, droop: 0.6, taper: 1, tiers: 15,
     needles: '#3d6340', bark: '#4f3d2e' }) },
-  { name: /pine|larch/, crown: 1.4, shape: conifer({
+  { name: /larch|tamarack/, crown: 1.2, shape: conifer({
+    height: 8.4, bare: 1.8, width: 1.25, droop: 0.25, taper: 0.9, tiers: 11,
+    needles: '#8b9a42', bark: '#6b4c38' }) },
+  { name: /pine/, crown: 1.4, shape: conifer({
     height: 7.4, bare: 2.7, width: 1.45, droop: 0.1, taper: 0.65, tiers: 10,
     needles: '#50733c', bark: '#70503a' }) },
   { name: /birch|aspen|poplar/, crown: 1.3, shape: broadleaf({
     middle: 4.2, width: 1.3, depth: 2.3, trunk: 0.1, limbs: 18,
     leaves: '#6c8a3c', bark: '#dedad0', marks: '#45413c' }) },
   { name: /palm/, crown: 1.1, shape: palm },
+  { name: /kapok|ceiba|mahogany/, crown: 2.4, shape: together(buttresses('#8d8672'), broadleaf({
+    middle: 8, width: 2.9, depth: 1.1, trunk: 0.24, limbs: 22, tuft: 0.95, squash: 0.6,
+    leaves: '#3f7030', bark: '#8d8672' })) },
+  { name: /acacia/, crown: 1.5, shape: broadleaf({
+    middle: 2.3, width: 2, depth: 0.22, trunk: 0.1, limbs: 18, tuft: 0.6, squash: 0.3,
+    leaves: '#6b7d38', bark: '#54432f' }) },
+  { name: /baobab/, crown: 1.2, shape: together(bottle('#94806c'), broadleaf({
+    middle: 3.8, width: 1.9, depth: 0.45, trunk: 0.3, limbs: 14, tuft: 0.42, squash: 0.6,
+    leaves: '#66803a', bark: '#94806c' })) },
+  { name: /willow/, crown: 1.6, shape: together(curtain('#7f9a4c'), broadleaf({
+    middle: 2.7, width: 1.4, depth: 0.9, trunk: 0.2, limbs: 11,
+    leaves: '#728f45', bark: '#524634' })) },
+  { name: /snag|dead/, crown: 0, shape: snag },
+  { name: /fern|bracken/, crown: 0, shape: rosette({
+    top: [0, -0.05, 0], length: 1.9, count: 14, pitches: [35, 78], leaves: '#4f8a34' }) },
+  { name: /reed|rush|cattail/, crown: 0,
+    shape: together(blades({ height: 4, splay: 0.6, leaves: '#84934a' }), cattails) },
+  { name: /tussock|grass|sedge/, crown: 0,
+    shape: blades({ height: 1.5, splay: 0.9, leaves: '#b5a662' }) },
   { name: /cact|saguaro/, crown: 0, shape: cactus },
-  { name: /oak|tree|beech|maple|willow|elm\b/, crown: 1.7, shape: broadleaf({
+  { name: /oak|tree|beech|maple|elm\b/, crown: 1.7, shape: broadleaf({
     middle: 3, width: 1.85, depth: 1.7, trunk: 0.22, limbs: 18,
     leaves: '#507232', bark: '#574635' }) },
   { name: /boulder/, crown: 0, shape: rock(0.95, '#85817a') },

@@ -18,7 +18,6 @@ import { Texture } from './gl.js';
 
 export const MAX_LODS = 17;
 export const BLOCK_CELLS = 16;
-const IMAGES = ['color.png', 'normal.png', 'weights.png'];
 
 /**
  * The highest water level in the 3 by 3 samples around one, or -Infinity.
@@ -95,8 +94,10 @@ export class Terrain {
   /** @param {TileAddress} tile @param {AbortSignal} signal @returns {Promise<Download>} */
   async download(tile, signal) {
     const size = this.world.tile_size;
+    // One picture holds all the weights of four materials, or else the two strongest of any number.
+    const weights = this.world.materials.length > 4 ? 'materials.png' : 'weights.png';
     const [heights, water, ...files] = await Promise.all(
-      ['height.f32', 'water.f32', ...IMAGES].map((product) =>
+      ['height.f32', 'water.f32', 'color.png', 'normal.png', weights].map((product) =>
         getBytes(tileUrl(this.world, tile, product), signal),
       ),
     );
@@ -170,7 +171,8 @@ export class Terrain {
       // Filtering reads up to two samples past the point asked for.
       uLods.set([u, v, coverage - 2 * step, 1 / step], 4 * lod);
     });
-    return { ...this.textures, uLods, uLodCount: this.lodCount, uRasterSide: this.side };
+    const uPackCount = Math.ceil(this.world.materials.length / 4);
+    return { ...this.textures, uLods, uLodCount: this.lodCount, uRasterSide: this.side, uPackCount };
   }
 
   dispose() {

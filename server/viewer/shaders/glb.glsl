@@ -11,7 +11,7 @@ uniform bool uAsLines;
 varying vec3 vPosition;
 centroid varying vec3 vNormal;
 centroid varying vec3 vColor;
-centroid varying vec4 vWeights;
+centroid varying mat4 vWeights;
 flat varying vec3 vFacetColor;
 centroid varying float vCover; // Metres under the height field.
 
@@ -19,14 +19,15 @@ centroid varying float vCover; // Metres under the height field.
 layout(location = 0) in vec3 aPosition;
 layout(location = 1) in vec3 aNormal;
 layout(location = 2) in vec3 aColor;
-layout(location = 3) in vec2 aFirstWeights;
-layout(location = 4) in vec2 aLastWeights;
+layout(location = 3) in mat4x2 aFirstWeights; // A column for each set of texture coordinates.
+layout(location = 7) in mat4x2 aLastWeights;
 
 void main() {
   vPosition = uMeshOrigin + aPosition;
   vNormal = aNormal;
   vFacetColor = vColor = aColor;
-  vWeights = vec4(aFirstWeights, aLastWeights);
+  vWeights = mat4(aFirstWeights[0], aFirstWeights[1], aFirstWeights[2], aFirstWeights[3],
+                  aLastWeights[0], aLastWeights[1], aLastWeights[2], aLastWeights[3]);
   vCover = 0.0;
   if (uIsChunk) {
     vec2 at = atOf(vPosition);
@@ -96,7 +97,7 @@ void main() {
   if (uJoinsClipmap) {
     // Where a chunk is the plain ground, it must look like the rings beside it.
     surface = Surface(mix(readRaster(uColors, shading).rgb, surface.color, apart),
-                      mix(readWeights(shading), surface.weights, apart),
+                      (1.0 - apart) * readWeights(shading) + apart * surface.weights,
                       normalize(mix(groundNormal, surface.normal, apart)));
   }
   if (uFaceted) surface = facet(cross(across, down));

@@ -11,7 +11,7 @@ varying vec3 vColor;
 #include "volume.glsl"
 
 uniform int uTuftsPerSide;
-uniform vec4 uBlades; // How thickly each material is grown over.
+uniform mat4 uBlades; // How thickly each material is grown over.
 
 const float TUFT_METRES = 0.25;
 
@@ -35,7 +35,7 @@ void main() {
   // No grass hangs over a cave's mouth, or a pit.
   if (ownerAt(at) == 0 && abs(topAt(at) - surfacesOf(0, round(at)).x) > 0.1) return;
   Shading shading = shadingAt(0, at);
-  float thickness = dot(readWeights(shading), uBlades);
+  float thickness = dot(matrixCompMult(readWeights(shading), uBlades) * vec4(1.0), vec4(1.0));
   if (place.z >= thickness * thickness || readRaster(uDepths, shading).x > -0.05) return;
 
   vec4 shape = random4(ivec3(cell & 4095, gl_InstanceID + 64));

@@ -5,7 +5,8 @@ uniform sampler2DArray uSurfaces; // Ground and water heights.
 uniform sampler2DArray uDepths;   // Of the water; negative on land.
 uniform sampler2DArray uColors;
 uniform sampler2DArray uNormals;
-uniform sampler2DArray uWeights;
+uniform sampler2DArray uWeights; // weights.png for one pack, and materials.png for more.
+uniform int uPackCount;          // Materials go in packs of four.
 uniform float uRasterSide;
 uniform int uLodCount;
 uniform vec4 uLods[MAX_LODS]; // The origin's texel, the distance loaded, and 1 / 2^lod.
@@ -88,9 +89,38 @@ vec3 readNormal(Shading shading) {
   return normalize(readRaster(uNormals, shading).xyz * 2.0 - 1.0);
 }
 
-vec4 readWeights(Shading shading) {
-  vec3 three = readRaster(uWeights, shading).xyz;
-  return vec4(three, max(1.0 - three.x - three.y - three.z, 0.0));
+// All the weight for one material.
+mat4 onlyMaterial(float index) {
+  vec4 apart = vec4(0.0, 1.0, 2.0, 3.0) - round(255.0 * index);
+  return mat4(equal(apart, vec4(0.0)), equal(apart, vec4(-4.0)), equal(apart, vec4(-8.0)),
+              equal(apart, vec4(-12.0)));
+}
+
+// Indices cannot be filtered, so each of the four texels becomes weights first.
+mat4 strongestWeights(vec3 point) {
+  vec2 texel = point.xy * uRasterSide - 0.5;
+  mat4 weights = mat4(0.0);
+  for (int corner = 0; corner < 4; corner++) {
+    vec2 offset = vec2(corner & 1, corner >> 1);
+    vec2 nearness = 1.0 - abs(fract(texel) - offset);
+    vec2 place = mod(floor(texel) + offset + 0.5, uRasterSide);
+    vec3 two = texelFetch(uWeights, ivec3(place, point.z), 0).xyz;
+    weights += nearness.x * nearness.y *
+               ((1.0 - two.z) * onlyMaterial(two.x) + two.z * onlyMaterial(two.y));
+  }
+  return weights;
+}
+
+// A column for each pack.
+mat4 readWeights(Shading shading) {
+  if (uPackCount == 1) {
+    vec3 three = readRaster(uWeights, shading).xyz;
+    vec4 four = vec4(three, max(1.0 - three.x - three.y - three.z, 0.0));
+    return mat4(four, vec4(0.0), vec4(0.0), vec4(0.0));
+  }
+  mat4 fine = strongestWeights(shading.fine);
+  if (shading.fineShare == 1.0) return fine;
+  return shading.fineShare * fine + (1.0 - shading.fineShare) * strongestWeights(shading.coarse);
 }
 
 // The finest ring that reaches a point.

@@ -1,4 +1,4 @@
-// 16-bit grey and 8-bit RGB PNG files, sharing no code with the server's writer.
+// Grey and 8-bit RGB PNG files, sharing no code with the server's writer.
 import assert from 'node:assert/strict';
 import { deflateSync, gzipSync, inflateSync } from 'node:zlib';
 
@@ -50,12 +50,13 @@ export function decodePng(file) {
   const header = chunks[0].data;
   const [width, height] = [header.readUInt32BE(0), header.readUInt32BE(4)];
   const grey = header[9] === GREY;
-  assert.deepEqual([...header.subarray(8)], grey ? [16, GREY, 0, 0, 0] : [8, RGB, 0, 0, 0]);
+  const deep = grey && header[8] === 16;
+  assert.deepEqual([...header.subarray(8)], [deep ? 16 : 8, grey ? GREY : RGB, 0, 0, 0]);
 
   const packed = Buffer.concat(chunks.filter((c) => c.type === 'IDAT').map((c) => c.data));
-  const pixelSize = grey ? 2 : 3;
+  const pixelSize = deep ? 2 : grey ? 1 : 3;
   const bytes = unfilter(inflateSync(packed), height, width * pixelSize, pixelSize);
-  const values = grey ? new Uint16Array(bytes.swap16().buffer) : new Uint8Array(bytes.buffer);
+  const values = deep ? new Uint16Array(bytes.swap16().buffer) : new Uint8Array(bytes.buffer);
   return { width, height, channels: grey ? 1 : 3, values, chunks: chunks.map((c) => c.type) };
 }
 

@@ -12,6 +12,7 @@ export const RASTERS = [
   'normal.png',
   'weights.png',
   'color.png',
+  'materials.png',
 ];
 export const PRODUCTS = [...RASTERS, 'mesh.glb', 'objects.json', 'rivers.json'];
 

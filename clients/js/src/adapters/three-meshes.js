@@ -16,7 +16,7 @@ const LINEAR = Uint16Array.from({ length: 256 }, (_, level) => {
 
 /** @param {typeof Three} THREE @param {Uint8Array} meshBin @param {Three.Material} material */
 export function groundMesh(THREE, meshBin, material) {
-  const { origin, positions, normals, uvs, colors, weights, tangents, indices } =
+  const { origin, positions, normals, uvs, colors, weights, furtherWeights, tangents, indices } =
     decodeMesh(meshBin);
   const linear = new Uint16Array((colors.length / 4) * 3);
   for (let from = 0, to = 0; from < colors.length; from++)
@@ -29,6 +29,9 @@ export function groundMesh(THREE, meshBin, material) {
     .setAttribute('uv', new THREE.BufferAttribute(uvs, 2))
     .setAttribute('color', new THREE.BufferAttribute(linear, 3, true))
     .setAttribute('weights', new THREE.BufferAttribute(weights, 4, true));
+  furtherWeights.forEach((pack, k) =>
+    geometry.setAttribute(`weights${k + 1}`, new THREE.BufferAttribute(pack, 4, true)),
+  );
   if (tangents) geometry.setAttribute('tangent', new THREE.BufferAttribute(tangents, 4));
   geometry.computeBoundingBox();
 
