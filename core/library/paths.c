@@ -145,11 +145,12 @@ static status copy_mesh(const product_request *r, const styled_mesh *from)
         memcpy(to->positions + 3 * k, styled_position(from, k), sizeof(float[3]));
         if (from->style.bare || (!to->normals && !to->colors))
             continue;
-        mesh_vertex v = styled_vertex_at(from, k).base;
+        mesh_vertex room;
+        const mesh_vertex *v = styled_vertex_at(from, k, &room).base;
         if (to->normals)
-            memcpy(to->normals + 3 * k, v.normal, sizeof v.normal);
+            memcpy(to->normals + 3 * k, v->normal, sizeof v->normal);
         if (to->colors)
-            memcpy(to->colors + 4 * k, &(uint32_t){v.color | 0xff000000}, sizeof v.color);
+            memcpy(to->colors + 4 * k, &(uint32_t){v->color | 0xff000000}, sizeof v->color);
     }
     for (size_t k = 0; k < m->index_count; k++)
         to->indices[k] = styled_index(from, k);

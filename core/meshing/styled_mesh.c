@@ -1,6 +1,6 @@
 #include "core/meshing/styled_mesh.h"
 
-#include "core/base/vec3.h"
+#include <string.h>
 
 styled_mesh mesh_styled(const mesh *m, mesh_style style)
 {
@@ -28,50 +28,30 @@ static uint32_t mean_bytes(uint32_t a, uint32_t b, uint32_t c, uint32_t *sum)
     return mean;
 }
 
-/* A corner of a face, with the whole face's normal and colour. A skirt keeps the ground's normal.
- */
-static void take_flat_corner(const mesh *m, size_t corner, styled_vertex *v)
+void face_weights(const mesh *m, size_t corner, uint32_t packs[MAX_PACKS])
+{
+    const uint32_t *face = m->indices + corner - corner % 3;
+    uint32_t sum = 0;
+    for (int k = 0; k < packs_for(m->material_count); k++)
+        packs[k] = mean_bytes(m->weights[k][face[0]], m->weights[k][face[1]],
+                              m->weights[k][face[2]], &sum);
+}
+
+const mesh_vertex *face_corner(const mesh *m, size_t corner, mesh_vertex *out)
 {
     const uint32_t *face = m->indices + corner - corner % 3;
     const mesh_vertex *a = &m->vertices[face[0]], *b = &m->vertices[face[1]],
                       *c = &m->vertices[face[2]];
-    v->base = m->vertices[m->indices[corner]];
-    v->base.color = mean_bytes(a->color, b->color, c->color, &(uint32_t){0});
-    uint32_t sum = 0;
-    for (int k = 0; k < packs_for(m->material_count); k++) {
-        const uint32_t *packs = m->weights[k];
-        v->weights[k] = mean_bytes(packs[face[0]], packs[face[1]], packs[face[2]], &sum);
-    }
+    const mesh_vertex *own = &m->vertices[m->indices[corner]];
+    memcpy(out->position, own->position, sizeof out->position);
+    out->color = mean_bytes(a->color, b->color, c->color, &(uint32_t){0});
 
     vec3 start = vec3_from(a->position);
     vec3 normal = vec3_cross(vec3_minus(vec3_from(b->position), start),
                              vec3_minus(vec3_from(c->position), start));
     if (corner < m->surface_index_count && vec3_dot(normal, normal) > 0)
-        vec3_store(v->base.normal, vec3_unit(normal));
-}
-
-static void take_smooth_vertex(const mesh *m, size_t vertex, styled_vertex *v)
-{
-    v->base = m->vertices[vertex];
-    for (int k = 0; k < MAX_PACKS; k++)
-        v->weights[k] = m->weights[k] ? m->weights[k][vertex] : 0;
-}
-
-styled_vertex styled_vertex_at(const styled_mesh *s, size_t vertex)
-{
-    styled_vertex v = {0};
-    if (s->style.shading == SHADING_FLAT)
-        take_flat_corner(s->mesh, vertex, &v);
+        vec3_store(out->normal, vec3_unit(normal));
     else
-        take_smooth_vertex(s->mesh, vertex, &v);
-    v.uv[0] = s->uv_origin[0] + v.base.position[0] * s->uv_per_m;
-    v.uv[1] = s->uv_origin[1] + v.base.position[2] * s->uv_per_m;
-
-    /* u runs east, so the tangent is the way along the surface that keeps its z. */
-    if (s->style.tangents) {
-        vec3 east = {v.base.normal[1], -v.base.normal[0], 0};
-        vec3_store(v.tangent, vec3_dot(east, east) > 1e-12 ? vec3_unit(east) : (vec3){1, 0, 0});
-        v.tangent[3] = 1;
-    }
-    return v;
+        memcpy(out->normal, own->normal, sizeof out->normal);
+    return out;
 }

@@ -16,8 +16,9 @@ static void assert_weights_are_whole(const surface *s)
         float sum = 0;
         for (int m = 0; m < s->material_count; m++) {
             assert_between(s->weights[m][at], 0, 1);
-            assert_near(byte_of(s->packed_weights[0][at], m), s->weights[m][at] * 255, 1.001);
-            bytes += byte_of(s->packed_weights[0][at], m);
+            assert_near(byte_of(s->packed_weights[m / 4][at], m % 4), s->weights[m][at] * 255,
+                        1.001);
+            bytes += byte_of(s->packed_weights[m / 4][at], m % 4);
             sum += s->weights[m][at];
         }
         assert_int_equal(bytes, 255);

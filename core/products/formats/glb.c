@@ -191,18 +191,33 @@ static uint16_t linear_from_srgb(int level)
     return (uint16_t)(c * (0.0125229f + c * (0.682171f + c * 0.305306f)) * 65535 + 0.5f);
 }
 
+/* Four bytes as four 16-bit levels. */
+static uint64_t widened(uint64_t bytes)
+{
+    bytes = (bytes | bytes << 16) & 0x0000ffff0000ffff;
+    return ((bytes | bytes << 8) & 0x00ff00ff00ff00ff) * 257;
+}
+
 /* Stores more than the file may hold of it, which the next vertex overwrites. */
-static void store_vertex(glb_vertex *to, const styled_vertex *from, int packs,
+static void store_vertex(glb_vertex *to, const styled_mesh *s, uint32_t vertex, size_t size,
                          const uint16_t linear[256])
 {
-    memcpy(to->position, from->base.position, sizeof to->position);
-    memcpy(to->normal, from->base.normal, sizeof to->normal);
-    memcpy(to->uv, from->uv, sizeof to->uv);
-    for (int c = 0; c < 4; c++)
-        to->color[c] = c < 3 ? linear[from->base.color >> 8 * c & 255] : 65535;
-    for (int k = 0; k < packs; k++)
-        for (int c = 0; c < 4; c++)
-            to->weights[4 * k + c] = (uint16_t)((from->weights[k] >> 8 * c & 255) * 257);
+    mesh_vertex room;
+    styled_vertex from = styled_vertex_at(s, vertex, &room);
+    memcpy(to->position, from.base->position, sizeof to->position);
+    memcpy(to->normal, from.base->normal, sizeof to->normal);
+    memcpy(to->uv, from.uv, sizeof to->uv);
+    to->color[0] = linear[from.base->color & 255];
+    to->color[1] = linear[from.base->color >> 8 & 255];
+    to->color[2] = linear[from.base->color >> 16 & 255];
+    to->color[3] = 65535;
+
+    uint32_t packs[MAX_PACKS];
+    styled_weights(s, vertex, packs);
+    for (int k = 0, count = packs_for(s->mesh->material_count); k < count; k++)
+        memcpy(&to->weights[4 * k], &(uint64_t){widened(packs[k])}, sizeof(uint64_t));
+    if (s->style.tangents)
+        memcpy((uint8_t *)to + size - sizeof from.tangent, from.tangent, sizeof from.tangent);
 }
 
 static void write_primitive(buffer *out, const styled_mesh *s, const primitive *p,
@@ -217,12 +232,8 @@ static void write_primitive(buffer *out, const styled_mesh *s, const primitive *
     for (int level = 0; level < 256; level++)
         linear[level] = linear_from_srgb(level);
 
-    for (size_t i = 0; i < p->vertex_count; i++, next += vertex_size) {
-        styled_vertex from = styled_vertex_at(s, p->sources[i]);
-        store_vertex((glb_vertex *)next, &from, packs_for(s->mesh->material_count), linear);
-        if (s->style.tangents)
-            memcpy(next + vertex_size - sizeof from.tangent, from.tangent, sizeof from.tangent);
-    }
+    for (size_t i = 0; i < p->vertex_count; i++, next += vertex_size)
+        store_vertex((glb_vertex *)next, s, p->sources[i], vertex_size, linear);
     memset(next + index_bytes(p) - 2, 0, 2);
     memcpy(next, p->indices, p->index_count * sizeof *p->indices);
 }

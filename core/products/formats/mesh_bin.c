@@ -11,32 +11,44 @@ typedef struct {
     uint32_t vertex_count, index_count, surface_index_count, flags;
 } header;
 
-#define ARRAY(member)                                                       \
-    {                                                                       \
-        offsetof(styled_vertex, member), sizeof((styled_vertex *)0)->member \
-    }
+/* Where each array starts in the file. */
+typedef struct {
+    size_t positions, normals, uvs, colors, weights[MAX_PACKS], tangents, indices, end;
+} layout;
 
-/* In the file's order. Tangents come last, as they are optional. */
-static const struct {
-    size_t offset, size;
-} arrays[] = {ARRAY(base.position), ARRAY(base.normal), ARRAY(uv),
-              ARRAY(base.color),    ARRAY(weights[0]),  ARRAY(tangent)};
+static size_t append_array(layout *at, size_t count, size_t values_each)
+{
+    size_t start = at->end;
+    at->end += 4 * count * values_each;
+    return start;
+}
+
+static layout lay_out(const styled_mesh *s)
+{
+    layout at = {.end = sizeof(header)};
+    at.positions = append_array(&at, s->vertex_count, 3);
+    at.normals = append_array(&at, s->vertex_count, 3);
+    at.uvs = append_array(&at, s->vertex_count, 2);
+    at.colors = append_array(&at, s->vertex_count, 1);
+    at.weights[0] = append_array(&at, s->vertex_count, 1);
+    at.tangents = append_array(&at, s->vertex_count, s->style.tangents ? 4 : 0);
+    at.indices = append_array(&at, s->mesh->index_count, 1);
+
+    /* These come last, where a reader that knows only four materials need not look. */
+    for (int k = 1; k < packs_for(s->mesh->material_count); k++)
+        at.weights[k] = append_array(&at, s->vertex_count, 1);
+    return at;
+}
+
+#define STORE(array, index, value) \
+    memcpy((array) + (index) * sizeof(value), &(value), sizeof(value))
 
 status mesh_bin_write(buffer *out, const styled_mesh *s)
 {
     const mesh *m = s->mesh;
-    size_t starts[COUNT_OF(arrays) + 1] = {sizeof(header)};
-    size_t count = COUNT_OF(arrays) - !s->style.tangents;
-    for (size_t k = 0; k < count; k++)
-        starts[k + 1] = starts[k] + arrays[k].size * s->vertex_count;
-
-    /* Packs of weights beyond the first follow the indices, where a reader of four need not look.
-     */
-    size_t further_packs = (size_t)packs_for(m->material_count) - 1;
-    size_t further_start = starts[count] + m->index_count * sizeof(uint32_t);
-    size_t pack_bytes = s->vertex_count * sizeof(uint32_t);
-
-    uint8_t *file = buffer_extend(out, further_start + further_packs * pack_bytes);
+    int pack_count = packs_for(m->material_count);
+    layout at = lay_out(s);
+    uint8_t *file = buffer_extend(out, at.end);
     if (!file)
         return STATUS_NO_MEMORY;
     header h = {{'T', 'M', 'S', 'H'},
@@ -47,23 +59,26 @@ status mesh_bin_write(buffer *out, const styled_mesh *s)
                 (uint32_t)m->surface_index_count,
                 (s->style.tangents ? FLAG_TANGENTS : 0) |
                     (s->style.winding == WINDING_CW ? FLAG_CLOCKWISE : 0) |
-                    (uint32_t)further_packs << FURTHER_PACKS_SHIFT};
+                    (uint32_t)(pack_count - 1) << FURTHER_PACKS_SHIFT};
     memcpy(file, &h, sizeof h);
 
     for (size_t i = 0; i < s->vertex_count; i++) {
-        styled_vertex v = styled_vertex_at(s, i);
-        v.base.color |= 0xff000000;
-#pragma GCC unroll 6
-        for (size_t k = 0; k < COUNT_OF(arrays); k++)
-            if (k < count)
-                memcpy(file + starts[k] + i * arrays[k].size, (uint8_t *)&v + arrays[k].offset,
-                       arrays[k].size);
-        for (size_t k = 0; k < further_packs; k++)
-            memcpy(file + further_start + k * pack_bytes + i * sizeof(uint32_t), &v.weights[k + 1],
-                   sizeof(uint32_t));
+        mesh_vertex room;
+        styled_vertex v = styled_vertex_at(s, i, &room);
+        uint32_t color = v.base->color | 0xff000000, packs[MAX_PACKS];
+        STORE(file + at.positions, i, v.base->position);
+        STORE(file + at.normals, i, v.base->normal);
+        STORE(file + at.uvs, i, v.uv);
+        STORE(file + at.colors, i, color);
+        if (s->style.tangents)
+            STORE(file + at.tangents, i, v.tangent);
+        styled_weights(s, i, packs);
+        for (int k = 0; k < pack_count; k++)
+            STORE(file + at.weights[k], i, packs[k]);
     }
-    for (size_t k = 0; k < m->index_count; k++)
-        memcpy(file + starts[count] + k * sizeof(uint32_t), &(uint32_t){styled_index(s, k)},
-               sizeof(uint32_t));
+    for (size_t k = 0; k < m->index_count; k++) {
+        uint32_t index = styled_index(s, k);
+        STORE(file + at.indices, k, index);
+    }
     return STATUS_OK;
 }

@@ -118,7 +118,7 @@ const STYLES = [
     make: () => blend(flakes(37), fractal(5, 0.7), 0.6) },
   { name: /moss|tundra|lichen/, tone: 0.4, bump: 0.6, far: 0.3, blades: 0.3,
     make: () => blend(fractal(7, 0.8), cushions(9), 0.7) },
-  { name: /steppe|savanna|prairie/, tone: 0.36, bump: 0.35, far: 0.35, blades: 0.8,
+  { name: /steppe|savanna|prairie|sedge/, tone: 0.36, bump: 0.35, far: 0.35, blades: 0.8,
     make: () => blend(fractal(7, 0.9), cushions(17), 0.5) },
   { name: /grass|meadow|jungle/, tone: 0.36, bump: 0.3, far: 0.4, blades: 1,
     make: () => fractal(7, 0.85) },
