@@ -35,6 +35,13 @@ static inline int world_nearest_lod(const recipe *r, double distance_m)
     return exponent;
 }
 
+/* The same, of those that exist. */
+static inline int world_lod_near(const world *wd, double spacing_m)
+{
+    int lod = world_nearest_lod(wd->recipe, spacing_m);
+    return MIN(MAX(lod, 0), MAX_LOD);
+}
+
 static inline bool world_holds_place(const world *wd, double x_m, double z_m)
 {
     double reach_m = (double)WORLD_REACH * wd->recipe->spacing;

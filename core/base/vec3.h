@@ -37,6 +37,11 @@ static inline vec3 vec3_cross(vec3 a, vec3 b)
     return (vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+static inline double length_2d(double x, double z)
+{
+    return sqrt(x * x + z * z);
+}
+
 static inline vec3 vec3_unit(vec3 v)
 {
     double length = sqrt(vec3_dot(v, v));

@@ -80,21 +80,11 @@ static status check_item(product_request *r, const char *list, size_t index, dou
 /* A query is answered over several turns. */
 typedef struct {
     bool is_read;
-    uint64_t state; /* Of the edits that the answers so far are of. */
     point_batch points;
     rays_body rays;
     size_t rays_done;
     ray_trace trace; /* Of the next ray. */
 } query_plan;
-
-/* Between turns the world may have been edited, and all the answers must be of one revision. */
-static bool world_has_moved_on(product_request *r)
-{
-    query_plan *plan = PLAN_OF(r, query_plan);
-    uint64_t earlier = plan->state;
-    plan->state = r->world->edits ? r->world->edits->state : 0;
-    return plan->state != earlier;
-}
 
 static status read_points(product_request *r, point_batch *batch)
 {
@@ -120,7 +110,7 @@ static status produce_points(product_request *r, work *w, buffer *out)
     if (!plan->is_read)
         TRY(read_points(r, batch));
     plan->is_read = true;
-    if (world_has_moved_on(r))
+    if (request_world_has_moved_on(r))
         batch->done = 0;
 
     while (batch->done < batch->count) {
@@ -143,7 +133,7 @@ static status produce_hits(product_request *r, work *w, buffer *out)
     if (!plan->is_read)
         TRY(request_read_body(r, &rays_schema, &plan->rays));
     plan->is_read = true;
-    if (world_has_moved_on(r) || out->size == 0) {
+    if (request_world_has_moved_on(r) || out->size == 0) {
         plan->rays_done = out->size = 0;
         plan->trace.is_under_way = false;
         buffer_text(out, "{\"hits\":[");

@@ -14,6 +14,8 @@
     row(point_endpoint)     \
     row(points_endpoint)    \
     row(raycasts_endpoint)  \
+    row(places_endpoint)    \
+    row(route_endpoint)     \
     row(chunk_endpoint)     \
     row(map_tile_endpoint)  \
     row(tileset_endpoint)   \
@@ -141,6 +143,13 @@ bool request_pauses(product_request *r)
     if (r->should_pause && r->should_pause(r))
         r->progress = PROGRESS_PAUSED;
     return r->progress == PROGRESS_PAUSED;
+}
+
+bool request_world_has_moved_on(product_request *r)
+{
+    uint64_t earlier = r->edits_state;
+    r->edits_state = r->world->edits ? r->world->edits->state : 0;
+    return r->edits_state != earlier;
 }
 
 status request_plan_json(product_request *r)

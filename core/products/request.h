@@ -85,6 +85,7 @@ struct product_request {
     const product *product;
     unsigned reads; /* As the product's, unless an option adds to it. */
     digest query_fingerprint;
+    uint64_t edits_state; /* At the last turn. */
     pool pool;
     _Alignas(max_align_t) uint8_t options[PRODUCT_OPTIONS_SIZE];
     _Alignas(max_align_t) uint8_t plan[PLAN_SIZE];
@@ -121,6 +122,9 @@ void request_identify(product_request *r, const void *identity, size_t size);
 
 /* True if it has had its turn: `produce` then returns STATUS_OK. */
 bool request_pauses(product_request *r);
+
+/* Whether the world was edited since the last turn. All of a reply must be of one revision. */
+bool request_world_has_moved_on(product_request *r);
 
 /* A plan for an endpoint that takes no parameter and gives JSON. */
 status request_plan_json(product_request *r);

@@ -32,6 +32,16 @@ static double leading_number(const char *text, const char **rest)
     return end > text && strspn(text, "0123456789+-.eE") >= (size_t)(end - text) ? value : NAN;
 }
 
+status pair_parse(const char *name, const char *text, double *x, double *z, problem *p)
+{
+    const char *rest;
+    *x = leading_number(text, &rest);
+    *z = *rest == ',' ? leading_number(rest + 1 + (rest[1] == ' '), &rest) : NAN;
+    if (!*rest && isfinite(*x) && isfinite(*z))
+        return STATUS_OK;
+    return refuse(p, STATUS_INVALID, "%s is \"%.60s\", but must be X,Z in metres, such as 1500,-200", name, text);
+}
+
 static double number_of(const json_t *json, bool from_text)
 {
     if (json_is_number(json))

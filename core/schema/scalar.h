@@ -13,3 +13,6 @@ status seed_check(const char *seed, problem *p);
 bool scalar_store(const field *f, const json_t *json, bool from_text, void *slot);
 
 void scalar_store_default(const field *f, void *slot);
+
+/* Reads a place that is written as X,Z. `name` is for the refusal. */
+status pair_parse(const char *name, const char *text, double *x, double *z, problem *p);

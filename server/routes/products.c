@@ -27,6 +27,11 @@ static status announce_range(exchange *x)
                : STATUS_OK;
 }
 
+static budget_account account_of(const product_request *r)
+{
+    return r->is_stream ? ACCOUNT_STREAMS : r->kind == WORK_QUERY ? ACCOUNT_QUERIES : ACCOUNT_LARGE_MESHES;
+}
+
 status plan_product(exchange *x)
 {
     product_request *r = &x->product;
@@ -47,7 +52,7 @@ status plan_product(exchange *x)
     x->reply.stream_size = r->size;
     x->job.lane = r->kind;
     if (r->peak_bytes)
-        x->claim = (claim){r->is_stream ? ACCOUNT_STREAMS : ACCOUNT_LARGE_MESHES, r->peak_bytes};
+        x->claim = (claim){account_of(r), r->peak_bytes};
     return announce_range(x);
 }
 
@@ -72,6 +77,10 @@ status produce_product(exchange *x, work *w, buffer *out)
         TRY(pin_edits(x));
     if (x->phase == PHASE_AWAITING_ROOM)
         return STATUS_OK;
+
+    /* A query that lost its snapshot in a pause starts again on a later one, which has its own key. */
+    if (r->progress == PROGRESS_PAUSED && r->kind == WORK_QUERY && x->reply.is_cacheable)
+        TRY(exchange_stamp(x));
 
     query_text links = version_query(x);
     r->link_query = links.text;

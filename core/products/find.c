@@ -1,0 +1,121 @@
+/* core/products/find.c: the nearest places of a kind. */
+#include "core/queries/find/find.h"
+
+#include "core/products/formats/places_json.h"
+#include "core/products/request.h"
+#include "core/queries/rays.h"
+#include "core/schema/describe.h"
+
+#define MAX_RADIUS_M 100000
+#define MAX_FLAT_SAMPLES 512 /* Across a site. */
+
+typedef struct {
+    find_query query;
+    char name[NAME_SIZE];
+    place_search *search;
+} find_plan;
+
+#define OPTION(member, type) FIELD_AT(#member, find_plan, query.member, type)
+#define COORDINATE .min = -MAX_COORDINATE, .max = MAX_COORDINATE
+
+static const char *const kind_names[] = {"peak",  "flat",  "river_mouth", "lake",
+                                         "coast", "biome", "object",      NULL};
+
+static const field find_fields[] = {
+    {OPTION(kind, CHOICE), .required = true, .choices = kind_names, .help = "What to look for"},
+    {OPTION(x, NUMBER), COORDINATE, .help = "Where to look from, in metres east"},
+    {OPTION(z, NUMBER), COORDINATE, .help = "The same, in metres south"},
+    {OPTION(radius, NUMBER), .fallback = 20000, .min = 1, .max = MAX_RADIUS_M,
+     .help = "How far to look, in metres"},
+    {OPTION(count, INTEGER), .fallback = 10, .min = 1, .max = MAX_PLACES,
+     .help = "The most places to give"},
+    {OPTION(separation, NUMBER), .fallback = NAN, .min = 1, .max = MAX_RADIUS_M,
+     .help = "The least metres between two places; by default it depends on the kind"},
+    {OPTION(prominence, NUMBER), .fallback = 30, .min = 1, .max = 10000,
+     .help = "Of a peak: how many metres every way to higher ground must drop"},
+    {OPTION(size, NUMBER), .fallback = 60, .min = 1, .max = 10000,
+     .help = "Of a flat site: its diameter in metres"},
+    {OPTION(max_slope, NUMBER), .fallback = 5, .min = 0.1, .max = 45,
+     .help = "Of a flat site: the steepest ground in it, in degrees"},
+    {OPTION(min_width, NUMBER), .fallback = 1, .min = 1, .max = 10000,
+     .help = "Of a river's mouth, in metres"},
+    {FIELD(find_plan, name, NAME), .help = "Of the biome, or of the kind of object"},
+    {OPTION(under_water, FLAG), .help = "Of a biome: look under water, and not on dry ground"},
+};
+
+static const schema find_schema = {SCHEMA(find_plan, find_fields)};
+
+#define KIND(name) (1u << PLACE_##name)
+
+static const struct {
+    const char *name;
+    unsigned kinds;
+} particular_options[] = {
+    {"separation", ~KIND(OBJECT)},    {"prominence", KIND(PEAK)},
+    {"size", KIND(FLAT)},             {"max_slope", KIND(FLAT)},
+    {"min_width", KIND(RIVER_MOUTH)}, {"name", KIND(BIOME) | KIND(OBJECT)},
+    {"under_water", KIND(BIOME)},
+};
+
+static status check_options(product_request *r, const find_query *q)
+{
+    for (size_t k = 0; k < COUNT_OF(particular_options); k++)
+        if (json_object_get(r->url->query, particular_options[k].name) &&
+            !(particular_options[k].kinds >> q->kind & 1))
+            return refuse(r->problem, STATUS_INVALID, "%s is given, but kind=%s does not take it",
+                          particular_options[k].name, kind_names[q->kind]);
+
+    double widest_m = MAX_FLAT_SAMPLES * r->world->recipe->spacing;
+    if (q->kind == PLACE_FLAT && q->size > widest_m)
+        return refuse(r->problem, STATUS_INVALID,
+                      "size is %g, but must be at most %g, which is %d samples", q->size, widest_m,
+                      MAX_FLAT_SAMPLES);
+    return world_check_place(r->world, q->x, q->z, r->problem);
+}
+
+static status find_name(product_request *r, find_plan *plan)
+{
+    const recipe *made = r->world->recipe;
+    find_query *q = &plan->query;
+    if (!plan->name[0])
+        return refuse(r->problem, STATUS_INVALID, "name is missing, but kind=%s needs it",
+                      kind_names[q->kind]);
+    if (q->kind == PLACE_BIOME)
+        return biome_find(&made->biomes, plan->name, &q->index, r->problem);
+
+    const char *names[MAX_OBJECT_KINDS];
+    for (size_t k = 0; k < made->objects.count; k++)
+        names[k] = made->objects.items[k].kind;
+    return name_find(names, made->objects.count, plan->name, "object", &q->index, r->problem);
+}
+
+static status plan_find(product_request *r)
+{
+    find_plan *plan = PLAN_OF(r, find_plan);
+    TRY(request_read_query(r, &find_schema, plan));
+    TRY(check_options(r, &plan->query));
+    if (plan->query.kind == PLACE_BIOME || plan->query.kind == PLACE_OBJECT)
+        TRY(find_name(r, plan));
+    r->compresses = true;
+    request_identify(r, "", 0);
+    return STATUS_OK;
+}
+
+static status produce_find(product_request *r, work *w, buffer *out)
+{
+    find_plan *plan = PLAN_OF(r, find_plan);
+    if (request_world_has_moved_on(r) || !plan->search) {
+        request_release(r);
+        TRY(find_begin(&plan->query, r->world, &r->pool, &plan->search));
+    }
+    do
+        TRY(find_step(plan->search, r->world, w));
+    while (!plan->search->is_done && !request_pauses(r));
+    return plan->search->is_done ? places_json_write(out, plan->search) : STATUS_OK;
+}
+
+const endpoint places_endpoint = {
+    {"GET", "/find", "The nearest places of a kind", .query = &find_schema},
+    plan_find,
+    produce_find,
+    WORK_QUERY};

@@ -1,0 +1,56 @@
+/* core/queries/find/objects.c: lists the tiles of lod 0 whose coarse ground suits a kind. */
+#include "core/objects/settle.h"
+#include "core/objects/site.h"
+#include "core/queries/find/search.h"
+
+#define BEST_LUCK 0.99f
+
+static status mark_sites(const place_search *s, const world *wd, work *w, rect area, float *y)
+{
+    world unedited = world_unedited(wd); /* Edits move and drop objects, but add none. */
+    surface ground;
+    TRY(surface_fill(&unedited, w, rect_grown(area, 1), SURFACE_TRAITS, &ground));
+
+    double spacing_m = world_spacing(wd, area.lod);
+    site anywhere = {&wd->recipe->objects.items[s->query.index], .ground = &ground,
+                     .samples_per_m = 1 / spacing_m};
+    FOR_EACH_CELL (i, layer, j, box_of(area)) {
+        float height;
+        if (site_suits(&anywhere, (double)i * spacing_m, (double)j * spacing_m, BEST_LUCK, &height))
+            y[rect_index(area, i, j)] = height;
+    }
+    return STATUS_OK;
+}
+
+static status search_tile(place_search *s, const world *wd, work *w, int64_t x, int64_t z)
+{
+    for (int k = 0; k < s->tile_count; k++)
+        if (s->tiles[k].x == x && s->tiles[k].z == z)
+            return STATUS_OK;
+    if ((s->is_spent |= s->tile_count == MAX_SEARCHED_TILES))
+        return STATUS_OK;
+    s->tiles[s->tile_count].x = x;
+    s->tiles[s->tile_count++].z = z;
+
+    rect tile = world_tile(wd, 0, x, z);
+    object_list list;
+    TRY(objects_of_tile(wd, w, tile, &list));
+    TRY(objects_settle(wd, w, tile, &list));
+    for (const object *o = list.items; o < list.items + list.count; o++)
+        if (o->id.kind == s->query.index)
+            search_offer(s, wd, (found_place){{o->x, o->y, o->z}, .id = o->id});
+    return STATUS_OK;
+}
+
+static status settle_objects(place_search *s, const world *wd, work *w, const lead *l)
+{
+    rect tiles = rect_blocks(rect_at_lod(rect_grown(l->area, 1), 0), wd->recipe->tile_size);
+    FOR_EACH_CELL (x, y, z, box_of(tiles)) {
+        size_t saved = scratch_save(w);
+        TRY(search_tile(s, wd, w, x, z));
+        scratch_restore(w, saved);
+    }
+    return STATUS_OK;
+}
+
+const place_finder object_finder = {0, 48, 4, mark_sites, settle_objects};

@@ -1,0 +1,237 @@
+/* core/queries/route/course.c: hybrid A* over steps of one length.
+ *
+ * A node is the end of a road so far, at any position, and its successors turn by what a vehicle can
+ * follow. So the line is made of arcs and not of a grid's links, and switchbacks arise where nothing
+ * else climbs. A grid only prunes: of the nodes in one cell and sector of the compass, the most
+ * promising goes on. The guide is the heuristic, and is weighted to keep the search narrow. */
+#include "core/queries/route/course.h"
+
+#include "core/base/hash.h"
+#include "core/surface/water_kinds.h"
+
+#define MAX_NODES 600000
+#define MAX_TERRAIN_BLOCKS 512
+#define STATE_SLOTS (1 << 19)
+#define SECTORS 12
+#define NODES_A_STEP 64
+#define GUIDE_WEIGHT 1.5f
+
+#define PROBES 2            /* Of the ground, along a step. */
+#define END_REACH_M 20      /* So near an end, a road may touch a shore or a bank. */
+#define HIGHEST_DECK_M 20   /* Above a river. */
+#define MOST_SKEW 0.5f      /* The cosine between a bridge and its river. */
+#define LEG_GAP_M 10        /* Between the middles of two stretches at one height, */
+#define LEG_SLOPE 1.0f      /* and the steepest ground between two at different heights. */
+#define NEIGHBOURS 2        /* Steps back that are the same stretch. */
+
+#define EARTHWORK_COST 0.08f /* Of a metre of road, for each squared metre of depth. */
+#define BRIDGE_COST 4.0f     /* Of a metre. */
+#define SKEW_COST 30.0f
+#define TURN_COST 0.5f /* For each squared heading of a turn, */
+#define SWERVE_COST 0.5f /* and of the change from the last turn. */
+
+/* In headings. The last is a circle with a radius of 14 m. */
+static const int turns[] = {0, -1, 1, -3, 3, -6, 6, -9, 9};
+
+typedef struct course_node {
+    road_point at;   /* y follows the ground as closely as the grade lets it. */
+    float low, high; /* What y could be, with earthworks further back. */
+    float cost;
+    uint32_t parent, ancestor; /* The second skips back, as in a skew-binary list (Myers 1983). */
+    uint32_t depth;
+    int8_t heading, turn;
+    bool is_bridge;
+} node;
+
+/* A table that forgets: a state which loses its slot is merely searched again. */
+typedef struct course_state {
+    uint32_t name;
+    float promise; /* The least that was offered. Negative once that node has been expanded. */
+} state;
+
+static state *state_of(const course_search *s, const node *n)
+{
+    int sector = (n->heading * SECTORS + HEADINGS / 2) / HEADINGS % SECTORS;
+    uint64_t hash = hash_cell((uint64_t)sector, floor_int(n->at.x / ROAD_STEP_M),
+                              floor_int(n->at.z / ROAD_STEP_M));
+    state *slot = &s->states[hash % STATE_SLOTS];
+    uint32_t name = (uint32_t)(hash >> 32) | 1;
+    if (slot->name != name)
+        *slot = (state){name, INFINITY};
+    return slot;
+}
+
+static bool is_near_an_end(const course_search *s, road_point p)
+{
+    return MIN(road_run(p, (road_point){0}), road_run(p, s->guide->goal)) < END_REACH_M;
+}
+
+/* Moves a node a part of its step. Its cost becomes infinite if no road can go there. */
+static void advance(const course_search *s, node *n, const terrain_spot *ground, float run)
+{
+    const road_task *task = s->guide->task;
+    float target = ground->height, lowest = target - task->max_earthwork,
+          highest = target + task->max_earthwork, effort = hillside_cost(ground->gradient2);
+    bool is_bridge = ground->nearest->water == UNDER_RIVER;
+    if ((is_bridge || ground->is_shore) && is_near_an_end(s, n->at)) {
+        is_bridge = false;
+        effort += BRIDGE_COST;
+    } else if (ground->is_shore) {
+        effort = INFINITY;
+    } else if (is_bridge) {
+        const float *way = s->directions[n->heading];
+        const terrain_sample *river = ground->nearest;
+        float skew = fabsf(way[0] * river->flow[0] + way[1] * river->flow[1]) / 127;
+        lowest = MAX(lowest, river->level + DECK_M);
+        highest = MAX(highest, river->level + HIGHEST_DECK_M);
+        target = MAX(lowest, MAX(target, MIN(n->at.y, highest)));
+        effort = skew > MOST_SKEW ? INFINITY : 1 + BRIDGE_COST + SKEW_COST * skew * skew;
+        n->cost += n->is_bridge ? 0 : CROSSING_COST;
+    }
+    n->is_bridge = is_bridge;
+
+    float rise = task->grade * run;
+    n->low = MAX(n->low - rise, lowest);
+    n->high = MIN(n->high + rise, highest);
+    float y = clamp(target, n->at.y - rise, n->at.y + rise);
+    n->at.y = clamp(y, n->low, n->high);
+    float depth = n->at.y - target;
+    n->cost += n->low > n->high ? INFINITY : run * (effort + EARTHWORK_COST * depth * depth);
+}
+
+static void link_to(const course_search *s, node *n, uint32_t parent)
+{
+    const node *p = &s->nodes[parent], *a = &s->nodes[p->ancestor];
+    bool are_even = p->depth - a->depth == a->depth - s->nodes[a->ancestor].depth;
+    n->parent = parent;
+    n->ancestor = are_even ? a->ancestor : parent;
+    n->depth = p->depth + 1;
+}
+
+static status try_turn(course_search *s, const world *wd, work *w, uint32_t parent, int turn)
+{
+    const node *from = &s->nodes[parent];
+    node n = *from;
+    n.heading = (int8_t)((n.heading + turn + HEADINGS) % HEADINGS);
+    n.turn = (int8_t)turn;
+    n.cost += TURN_COST * (float)(turn * turn) + SWERVE_COST * (float)((turn - from->turn) * (turn - from->turn));
+
+    terrain_spot ground;
+    const float *way = s->directions[n.heading], run = ROAD_STEP_M / PROBES;
+    for (int probe = 0; probe < PROBES && n.cost < INFINITY; probe++) {
+        n.at.x += way[0] * run, n.at.z += way[1] * run;
+        TRY(terrain_at(&s->terrain, wd, w, n.at, &ground));
+        advance(s, &n, &ground, run);
+    }
+    if (n.cost == INFINITY)
+        return STATUS_OK;
+
+    /* The guide knows only the ground, which a road in a cutting has yet to climb. */
+    float lag = n.is_bridge ? 0 : fabsf(n.at.y - ground.height) / s->guide->task->grade;
+    float promise = n.cost + GUIDE_WEIGHT * (guide_cost(s->guide, n.at) + lag);
+    state *known = state_of(s, &n);
+    if (promise >= known->promise)
+        return STATUS_OK;
+    known->promise = promise;
+    link_to(s, &n, parent);
+    heap_push(&s->open, promise, s->node_count);
+    s->nodes[s->node_count++] = n;
+    return STATUS_OK;
+}
+
+/* Whether a node leaves room for a bank between itself and all earlier stretches of its road. */
+static bool keeps_clear(const course_search *s, const node *n)
+{
+    float closing = ROAD_STEP_M * (1 + s->guide->task->grade / LEG_SLOPE); /* At most, in a step. */
+    for (const node *other = n; other->depth;) {
+        float room = road_run(n->at, other->at) - LEG_GAP_M - fabsf(n->at.y - other->at.y) / LEG_SLOPE;
+        if (room < 0 && n->depth - other->depth > NEIGHBOURS)
+            return false;
+        const node *far = &s->nodes[other->ancestor];
+        other = room > closing * (float)(other->depth - far->depth) ? far : &s->nodes[other->parent];
+    }
+    return true;
+}
+
+/* The last step has any length from a half to one and a half. */
+static bool reaches_goal(const course_search *s, const node *n)
+{
+    road_point goal = s->guide->goal;
+    const float *way = s->directions[n->heading];
+    float run = road_run(n->at, goal), rise = s->guide->task->grade * run;
+    float ahead = (goal.x - n->at.x) * way[0] + (goal.z - n->at.z) * way[1];
+    return run <= 1.5f * ROAD_STEP_M && goal.y >= n->low - rise && goal.y <= n->high + rise &&
+           (!n->depth || (run >= 0.5f * ROAD_STEP_M && ahead >= 0.8f * run));
+}
+
+static status expand(course_search *s, const world *wd, work *w, uint32_t index)
+{
+    const node *n = &s->nodes[index];
+    if (reaches_goal(s, n) && keeps_clear(s, n)) {
+        s->outcome = COURSE_FOUND;
+        s->best = index;
+        return STATUS_OK;
+    }
+    state *known = state_of(s, n);
+    if (n->depth && (known->promise < 0 || !keeps_clear(s, n)))
+        return STATUS_OK;
+    known->promise = -1;
+
+    float left = guide_cost(s->guide, n->at);
+    if (left < s->best_cost)
+        s->best = index, s->best_cost = left;
+    size_t choices = !n->depth ? 1 : n->is_bridge ? 3 : COUNT_OF(turns);
+    for (size_t k = 0; k < choices; k++)
+        TRY(try_turn(s, wd, w, index, turns[k]));
+    return STATUS_OK;
+}
+
+status course_begin(course_search *s, const guide *g, const world *wd, pool *memory)
+{
+    *s = (course_search){g, .best_cost = INFINITY};
+    TRY(terrain_begin(&s->terrain, g->task, wd, rect_grown(g->area, 2), memory));
+    s->nodes = pool_alloc(memory, MAX_NODES * sizeof *s->nodes);
+    s->states = pool_alloc(memory, STATE_SLOTS * sizeof *s->states);
+    s->open.entries = pool_alloc(memory, MAX_NODES * sizeof *s->open.entries);
+    if (!s->nodes || !s->states || !s->open.entries)
+        return STATUS_NO_MEMORY;
+
+    double tangent = tan_degrees(360.0f / HEADINGS), cosine = 1 / sqrt(1 + tangent * tangent);
+    float y = (float)g->task->start.y;
+    vec3 way = {1, 0, 0};
+    for (uint32_t k = 0; k < HEADINGS; k++) {
+        s->directions[k][0] = (float)way.x, s->directions[k][1] = (float)way.z;
+        way = (vec3){cosine * (way.x - tangent * way.z), 0, cosine * (way.z + tangent * way.x)};
+        s->nodes[s->node_count++] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
+        heap_push(&s->open, 0, k);
+    }
+    return STATUS_OK;
+}
+
+status course_step(course_search *s, const world *wd, work *w)
+{
+    TRY(work_spend(w, 1000 * NODES_A_STEP));
+    for (int k = 0; k < NODES_A_STEP && s->outcome == COURSE_SEARCHING; k++) {
+        if (!s->open.count)
+            s->outcome = COURSE_BLOCKED;
+        else if (s->node_count + COUNT_OF(turns) > MAX_NODES || s->terrain.count >= MAX_TERRAIN_BLOCKS)
+            s->outcome = COURSE_ABANDONED;
+        else
+            TRY(expand(s, wd, w, heap_pop(&s->open).item));
+    }
+    return STATUS_OK;
+}
+
+size_t course_points(const course_search *s, road_point *out)
+{
+    const node *n = &s->nodes[s->best];
+    size_t count = n->depth + 1;
+    for (size_t k = count; out && k--; n = &s->nodes[n->parent])
+        out[k] = n->at;
+    return count;
+}
+
+road_point course_end(const course_search *s)
+{
+    return s->nodes[s->best].at;
+}
