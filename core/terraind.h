@@ -130,7 +130,10 @@ TERRAIND_API void terraind_describe(terraind_world *world, terraind_info *info);
 TERRAIND_API terraind_status terraind_get(terraind_world *world, const char *path,
                                           terraind_bytes *out, terraind_error *error);
 
-/* The same for a POST of JSON to "points" or "raycasts". */
+/* That includes the searches: "find?kind=flat&x=0&z=0" gives the nearest places of a kind, and
+ * "route?from=0,0&to=900,400" a road's course, or TERRAIND_TOO_COSTLY if there is no way. */
+
+/* The same as terraind_get for a POST of JSON to "points" or "raycasts". */
 TERRAIND_API terraind_status terraind_post(terraind_world *world, const char *path,
                                            const char *json, terraind_bytes *out,
                                            terraind_error *error);

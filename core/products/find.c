@@ -8,6 +8,10 @@
 
 #define MAX_RADIUS_M 100000
 #define MAX_FLAT_SAMPLES 512 /* Across a site. */
+#define USUAL_PROMINENCE_M 30
+#define USUAL_SIZE_M 60
+#define USUAL_SLOPE 5
+#define LEAST_WIDTH_M 1
 
 typedef struct {
     find_query query;
@@ -16,7 +20,6 @@ typedef struct {
 } find_plan;
 
 #define OPTION(member, type) FIELD_AT(#member, find_plan, query.member, type)
-#define COORDINATE .min = -MAX_COORDINATE, .max = MAX_COORDINATE
 
 static const char *const kind_names[] = {"peak",  "flat",  "river_mouth", "lake",
                                          "coast", "biome", "object",      NULL};
@@ -31,13 +34,13 @@ static const field find_fields[] = {
      .help = "The most places to give"},
     {OPTION(separation, NUMBER), .fallback = NAN, .min = 1, .max = MAX_RADIUS_M,
      .help = "The least metres between two places; by default it depends on the kind"},
-    {OPTION(prominence, NUMBER), .fallback = 30, .min = 1, .max = 10000,
+    {OPTION(prominence, NUMBER), .fallback = USUAL_PROMINENCE_M, .min = 1, .max = 10000,
      .help = "Of a peak: how many metres every way to higher ground must drop"},
-    {OPTION(size, NUMBER), .fallback = 60, .min = 1, .max = 10000,
+    {OPTION(size, NUMBER), .fallback = USUAL_SIZE_M, .min = 1, .max = 10000,
      .help = "Of a flat site: its diameter in metres"},
-    {OPTION(max_slope, NUMBER), .fallback = 5, .min = 0.1, .max = 45,
+    {OPTION(max_slope, NUMBER), .fallback = USUAL_SLOPE, .min = 0.1, .max = 45,
      .help = "Of a flat site: the steepest ground in it, in degrees"},
-    {OPTION(min_width, NUMBER), .fallback = 1, .min = 1, .max = 10000,
+    {OPTION(min_width, NUMBER), .fallback = LEAST_WIDTH_M, .min = LEAST_WIDTH_M, .max = 10000,
      .help = "Of a river's mouth, in metres"},
     {FIELD(find_plan, name, NAME), .help = "Of the biome, or of the kind of object"},
     {OPTION(under_water, FLAG), .help = "Of a biome: look under water, and not on dry ground"},
@@ -47,23 +50,27 @@ static const schema find_schema = {SCHEMA(find_plan, find_fields)};
 
 #define KIND(name) (1u << PLACE_##name)
 
-static const struct {
-    const char *name;
-    unsigned kinds;
-} particular_options[] = {
-    {"separation", ~KIND(OBJECT)},    {"prominence", KIND(PEAK)},
-    {"size", KIND(FLAT)},             {"max_slope", KIND(FLAT)},
-    {"min_width", KIND(RIVER_MOUTH)}, {"name", KIND(BIOME) | KIND(OBJECT)},
-    {"under_water", KIND(BIOME)},
-};
-
-static status check_options(product_request *r, const find_query *q)
+/* An option of another kind may only have its default, as a client made from OpenAPI sends that. */
+static status check_options(product_request *r, const find_plan *plan)
 {
-    for (size_t k = 0; k < COUNT_OF(particular_options); k++)
-        if (json_object_get(r->url->query, particular_options[k].name) &&
-            !(particular_options[k].kinds >> q->kind & 1))
+    const find_query *q = &plan->query;
+    const struct {
+        const char *name;
+        bool is_set;
+        unsigned kinds;
+    } options[] = {
+        {"separation", !isnan(q->separation), ~KIND(OBJECT)},
+        {"prominence", q->prominence != USUAL_PROMINENCE_M, KIND(PEAK)},
+        {"size", q->size != USUAL_SIZE_M, KIND(FLAT)},
+        {"max_slope", q->max_slope != USUAL_SLOPE, KIND(FLAT)},
+        {"min_width", q->min_width != LEAST_WIDTH_M, KIND(RIVER_MOUTH)},
+        {"name", plan->name[0], KIND(BIOME) | KIND(OBJECT)},
+        {"under_water", q->under_water, KIND(BIOME)},
+    };
+    for (size_t k = 0; k < COUNT_OF(options); k++)
+        if (options[k].is_set && !(options[k].kinds >> q->kind & 1))
             return refuse(r->problem, STATUS_INVALID, "%s is given, but kind=%s does not take it",
-                          particular_options[k].name, kind_names[q->kind]);
+                          options[k].name, kind_names[q->kind]);
 
     double widest_m = MAX_FLAT_SAMPLES * r->world->recipe->spacing;
     if (q->kind == PLACE_FLAT && q->size > widest_m)
@@ -93,7 +100,7 @@ static status plan_find(product_request *r)
 {
     find_plan *plan = PLAN_OF(r, find_plan);
     TRY(request_read_query(r, &find_schema, plan));
-    TRY(check_options(r, &plan->query));
+    TRY(check_options(r, plan));
     if (plan->query.kind == PLACE_BIOME || plan->query.kind == PLACE_OBJECT)
         TRY(find_name(r, plan));
     r->compresses = true;

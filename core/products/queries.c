@@ -5,8 +5,6 @@
 #define MAX_POINTS 100000
 #define MAX_RAYS 10000
 
-#define COORDINATE .min = -MAX_COORDINATE, .max = MAX_COORDINATE
-
 typedef struct {
     LIST(place_m) points;
 } points_body;

@@ -19,7 +19,7 @@ static const field route_fields[] = {
     {FIELD(route_plan, to, TEXT), .required = true, .help = "The other end"},
     {FIELD_AT("max_grade", route_plan, query.max_grade, NUMBER), .fallback = 0.1, .min = 0.01,
      .max = 1, .help = "The steepest rise over run; 0.1 is 1 in 10"},
-    {FIELD_AT("max_earthwork", route_plan, query.max_earthwork, NUMBER), .fallback = 8, .min = 1,
+    {FIELD_AT("max_earthwork", route_plan, query.max_earthwork, NUMBER), .fallback = 30, .min = 1,
      .max = 100, .help = "About the deepest cutting and the highest embankment, in metres"},
 };
 

@@ -8,6 +8,7 @@
 #define USUAL_RAY_LENGTH_M 10000
 #define MAX_RAY_LENGTH_M 100000
 #define MAX_COORDINATE 1e13
+#define COORDINATE .min = -MAX_COORDINATE, .max = MAX_COORDINATE /* For a field. */
 
 typedef struct {
     vec3 origin, direction; /* The direction is a unit vector. */

@@ -39,7 +39,8 @@ status pair_parse(const char *name, const char *text, double *x, double *z, prob
     *z = *rest == ',' ? leading_number(rest + 1 + (rest[1] == ' '), &rest) : NAN;
     if (!*rest && isfinite(*x) && isfinite(*z))
         return STATUS_OK;
-    return refuse(p, STATUS_INVALID, "%s is \"%.60s\", but must be X,Z in metres, such as 1500,-200", name, text);
+    return refuse(p, STATUS_INVALID,
+                  "%s is \"%.60s\", but must be X,Z in metres, such as 1500,-200", name, text);
 }
 
 static double number_of(const json_t *json, bool from_text)

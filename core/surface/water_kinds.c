@@ -25,7 +25,9 @@ status water_map_fill(const world *wd, work *w, rect area, water_map *out)
     FOR_EACH_CELL (i, y, j, box_of(area)) {
         size_t at = rect_index(area, i, j);
         float level = out->ground.water[at];
-        out->kinds[at] = isnan(level) ? UNDER_AIR : is_sea_level(wd, level) ? UNDER_SEA : UNDER_RIVER;
+        out->kinds[at] = isnan(level)              ? UNDER_AIR
+                         : is_sea_level(wd, level) ? UNDER_SEA
+                                                   : UNDER_RIVER;
     }
 
     out->waters = (water_list){0};

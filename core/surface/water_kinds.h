@@ -6,7 +6,8 @@ typedef enum { UNDER_AIR, UNDER_RIVER, UNDER_LAKE, UNDER_SEA } water_kind;
 
 typedef struct {
     surface ground; /* Filled up to its water. */
-    uint8_t *kinds; /* A plane of water_kind. A river that is level with still water is part of it. */
+    uint8_t
+        *kinds; /* A plane of water_kind. A river that is level with still water is part of it. */
     water_list waters;
 } water_map;
 

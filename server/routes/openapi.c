@@ -5,7 +5,8 @@
  *   frame       The document without its paths. It holds the replies' schemas and headers.
  *   parameters  Those that no table of fields reads, by name.
  *   routes      Notes on a route, by its method and pattern. Each is optional: the `schema` of its
- *               JSON reply, the reply's `headers`, more `parameters`, and its `successes` by
+ *               JSON reply, the reply's `headers`, more `parameters`, `examples` of those in its
+ *               query, and its `successes` by
  *               status if they are not just 200.
  *   products    Notes on a product, by its name, which add to the route's. */
 #include <ctype.h>
@@ -100,6 +101,10 @@ static json_t *describe_parameters(const operation *o, bool has_etag)
     }
     if (o->route->signature.query)
         schema_each_field(o->route->signature.query, add_query_parameter, list);
+    json_array_foreach (list, i, noted) {
+        const char *name = json_string_value(json_object_get(noted, "name"));
+        json_object_set(noted, "example", look_up(o->notes[0], "examples", name));
+    }
     if (o->product && o->product->options)
         schema_each_field(o->product->options, add_query_parameter, list);
 

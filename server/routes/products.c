@@ -29,7 +29,9 @@ static status announce_range(exchange *x)
 
 static budget_account account_of(const product_request *r)
 {
-    return r->is_stream ? ACCOUNT_STREAMS : r->kind == WORK_QUERY ? ACCOUNT_QUERIES : ACCOUNT_LARGE_MESHES;
+    return r->is_stream            ? ACCOUNT_STREAMS
+           : r->kind == WORK_QUERY ? ACCOUNT_QUERIES
+                                   : ACCOUNT_LARGE_MESHES;
 }
 
 status plan_product(exchange *x)
@@ -78,7 +80,8 @@ status produce_product(exchange *x, work *w, buffer *out)
     if (x->phase == PHASE_AWAITING_ROOM)
         return STATUS_OK;
 
-    /* A query that lost its snapshot in a pause starts again on a later one, which has its own key. */
+    /* A query that lost its snapshot in a pause starts again on a later one, which has its own key.
+     */
     if (r->progress == PROGRESS_PAUSED && r->kind == WORK_QUERY && x->reply.is_cacheable)
         TRY(exchange_stamp(x));
 

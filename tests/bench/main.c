@@ -11,21 +11,14 @@ static const struct row {
     const char *name;
     void (*run)(void);
 } rows[] = {
-    {"noise", bench_noise},
-    {"png", bench_png},
-    {"hills", bench_hills},
-    {"alpine", bench_alpine},
-    {"peaks", bench_peaks},
-    {"gorges", bench_gorges},
-    {"rivers", bench_rivers},
-    {"mesh", bench_mesh},
-    {"objects", bench_objects},
-    {"volume", bench_volume},
-    {"library", bench_library},
-    {"hills-http", bench_hills_http},
-    {"memory-hit", bench_memory_hit},
-    {"disk-hit", bench_disk_hit},
-    {"edit", bench_edit},
+    {"noise", bench_noise},           {"png", bench_png},
+    {"hills", bench_hills},           {"alpine", bench_alpine},
+    {"peaks", bench_peaks},           {"gorges", bench_gorges},
+    {"rivers", bench_rivers},         {"mesh", bench_mesh},
+    {"objects", bench_objects},       {"volume", bench_volume},
+    {"places", bench_places},         {"library", bench_library},
+    {"hills-http", bench_hills_http}, {"memory-hit", bench_memory_hit},
+    {"disk-hit", bench_disk_hit},     {"edit", bench_edit},
     {"start-up", bench_start_up},
 };
 

@@ -11,6 +11,7 @@ void bench_rivers(void);
 void bench_mesh(void);
 void bench_objects(void);
 void bench_volume(void);
+void bench_places(void);
 void bench_library(void);
 void bench_hills_http(void);
 void bench_memory_hit(void);

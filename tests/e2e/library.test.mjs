@@ -71,6 +71,8 @@ test("every product of a seed is the daemon's", async (t) => {
     ...['density.f32', 'mesh.glb', 'mesh.bin'].map((product) => `chunks/0/0/3/0/${product}`),
     'region/height.png?width=300&height=200&lod=2',
     'point?x=10.5&z=-3',
+    'find?kind=lake&x=10.5&z=-3',
+    'route?from=0,0&to=900,400',
   ];
   for (const path of paths) {
     const { body } = await get(daemon, worldPath('alpine:42', `/${path}`));

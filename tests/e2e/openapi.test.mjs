@@ -42,7 +42,7 @@ function exampleTarget({ path, parameters }) {
       assert.notEqual(example, undefined, `{${name}} needs a row among the path's fields`);
       path = path.replace(`{${name}}`, example);
     } else if (required || 'default' in schema) {
-      query.push(`${name}=${schema.default ?? exampleOf(schema)}`);
+      query.push(`${name}=${example ?? schema.default ?? exampleOf(schema)}`);
     }
   }
   assert.doesNotMatch(path, /[{}]/);

@@ -16,7 +16,7 @@ PROBE_LIBS := $(if $(PORT),$(PORT_LDFLAGS),$(LIBRARY_LIBS))
 IMAGE_OBJECTS := $(filter $(BUILD)/config/images/%,$(OBJECTS))
 
 # The other formats of image need libtiff or libjpeg.
-PROBE_OBJECTS := $(addprefix $(BUILD)/,tests/exact/probe.o tests/exact/volume.o generated/probe_files.o) \
+PROBE_OBJECTS := $(addprefix $(BUILD)/,tests/exact/probe.o tests/exact/volume.o tests/exact/places.o generated/probe_files.o) \
 	$(filter %/raw.o %/earth.o,$(IMAGE_OBJECTS)) $(LIBRARY_OBJECTS) \
 	$(filter-out %/imports.o,$(PORT_OBJECTS))
 

@@ -139,6 +139,8 @@ static status print_recipe(const char *name, const recipe *r, work *w, problem *
 {
     for (size_t i = 0; i < COUNT_OF(lods); i++)
         TRY(print_lod(name, r, w, lods[i], p));
+    if (strcmp(name, "alpine.json") == 0 || strcmp(name, "islands.json") == 0)
+        TRY(print_places(name, r, w, p));
     return print_volume(name, r, w, p);
 }
 

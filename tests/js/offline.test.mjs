@@ -55,6 +55,15 @@ for (const workers of [0, 2])
       (await postJson(daemon, path('/raycasts'), { rays })).hits,
     );
 
+    const peaks = await world.find({ kind: 'peak', x: 5, z: 9, prominence: 5, count: 2 });
+    const found = await getJson(daemon, path('/find?kind=peak&x=5&z=9&prominence=5&count=2'));
+    assert.deepEqual([peaks, peaks.length], [found.places, 2]);
+    const [from, to] = peaks.map(({ position: [x, , z] }) => [x, z]);
+    assert.deepEqual(
+      await world.route({ from, to: peaks[1].position, max_grade: 0.5 }),
+      (await getJson(daemon, path(`/route?from=${from}&to=${to}&max_grade=0.5`))).points,
+    );
+
     const heights = await world.heights({ x: -3, z: 5, width: 7, height: 4 });
     assert.deepEqual([heights.length, heights[2 * 7 + 1]], [28, world.height(-2 * 2, 7 * 2)]);
 

@@ -27,6 +27,9 @@ const MAX_RESETS_IN_A_CALL = 3;
 /** The paths that the library answers exactly as the daemon does. */
 const GENERATED_PATHS = /^(tiles|chunks|region|points?|raycasts)([/?]|$)/;
 
+/** These too, but a replica would have to load all the ground that they look at. */
+const SEARCH_PATHS = /^(find|route)(\?|$)/;
+
 /** @param {Description} description */
 const isSaved = ({ name }) => !name?.includes(':');
 
@@ -95,7 +98,7 @@ export class Online {
 
   /** @type {Backend['request']} */
   request = (path, body, signal) =>
-    GENERATED_PATHS.test(path)
+    GENERATED_PATHS.test(path) || (SEARCH_PATHS.test(path) && this.source.mode === 'local')
       ? this.#recovering((source) => source.request(path, body, signal))
       : this.#client.request(path, { body, signal });
 

@@ -52,6 +52,32 @@
 /** @typedef {{position: Vec3, normal: Vec3, distance: number}} Hit */
 
 /**
+ * @typedef {object} FindQuery
+ * @property {'peak' | 'flat' | 'river_mouth' | 'lake' | 'coast' | 'biome' | 'object'} kind
+ * @property {number} [x]
+ * @property {number} [z]
+ * @property {number} [radius] By default 20,000 m.
+ * @property {number} [count] By default 10.
+ * @property {number} [separation] The least metres between two places.
+ * @property {number} [prominence] Of a peak.
+ * @property {number} [size] Of a flat site, as is the next.
+ * @property {number} [max_slope] In degrees.
+ * @property {number} [min_width] Of a river's mouth.
+ * @property {string} [name] Of the biome, or of the kind of object.
+ * @property {boolean} [under_water] Of a biome.
+ */
+
+/** @typedef {{position: Vec3, distance: number, width?: number, id?: string}} Place */
+
+/**
+ * @typedef {object} RouteQuery
+ * @property {ArrayLike<number>} from As [x, z], or as a position, whose y is ignored.
+ * @property {ArrayLike<number>} to
+ * @property {number} [max_grade] By default 0.1.
+ * @property {number} [max_earthwork] By default 30 m.
+ */
+
+/**
  * @typedef {object} PlacedObject
  * @property {string} id
  * @property {string} kind

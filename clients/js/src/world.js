@@ -6,6 +6,7 @@ import { tilePath } from './grid.js';
 
 /** @import {Area, Change, Description, Edit, EditReply, Hit, PlacedObject} from './types.js' */
 /** @import {Point, Ray, Reply, Tile} from './types.js' */
+/** @import {FindQuery, Place, RouteQuery, Vec3} from './types.js' */
 /** @import {Rule} from './arguments.js' */
 /** @import {Events} from './events.js' */
 /** @typedef {{signal?: AbortSignal}} Abortable */
@@ -50,6 +51,12 @@ const EDIT_OPTIONS = {
     'a string of 1 to 200 printable ASCII characters, with no space at either end',
   ],
 };
+
+/** @param {object} parameters */
+function queryOf(parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map((pair) => pair.map(String)));
+}
 
 /** Get one from `open`. */
 export class World {
@@ -133,9 +140,7 @@ export class World {
    */
   async heights(region, options) {
     checkObject('the region', region, '{lod, x, z, width, height}');
-    const query = Object.entries(region).filter(([, value]) => value !== undefined);
-    const text = new URLSearchParams(query.map((pair) => pair.map(String)));
-    return decodeFloats(await this.get(`region/height.f32?${text}`, options));
+    return decodeFloats(await this.get(`region/height.f32?${queryOf(region)}`, options));
   }
 
   /**
@@ -151,6 +156,27 @@ export class World {
   async raycast(rays, options) {
     const { bytes } = await this.#request('raycasts', toJson('rays', { rays }), options);
     return decodeJson(bytes).hits;
+  }
+
+  /**
+   * The nearest places of a kind, the nearest first.
+   * @param {FindQuery} query @param {Abortable} [options] @returns {Promise<Place[]>}
+   */
+  async find(query, options) {
+    checkObject('the query', query, '{kind, x, z, radius}');
+    return (await this.json(`find?${queryOf(query)}`, options)).places;
+  }
+
+  /**
+   * A road's course, as the `points` of a path. Where there is no way, it fails as 'too_costly'.
+   * @param {RouteQuery} query @param {Abortable} [options] @returns {Promise<Vec3[]>}
+   */
+  async route(query, options) {
+    checkObject('the query', query, '{from: [x, z], to: [x, z]}');
+    const [from, to] = [query.from, query.to].map((end) =>
+      typeof end === 'object' && end?.length === 3 ? [end[0], end[2]] : end,
+    );
+    return (await this.json(`route?${queryOf({ ...query, from, to })}`, options)).points;
   }
 
   /**

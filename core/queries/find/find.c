@@ -2,8 +2,8 @@
  *
  * A quadtree cuts the world into blocks that are the finer the nearer they are. The kind marks the
  * samples of a block that may be places, and each cell with a mark becomes a lead, which is marked
- * again at a finer lod. The nearest lead is always next, so the search ends with the last place that
- * it needs, and only what lod 0 confirms is given. */
+ * again at a finer lod. The nearest lead is always next, so the search ends with the last place
+ * that it needs, and only what lod 0 confirms is given. */
 #include "core/queries/find/find.h"
 
 #include "core/vector/planes.h"
@@ -12,13 +12,20 @@
 #define CELL_SIDE 8
 #define LODS_A_STEP 2
 #define MAX_LEADS 32768
-#define MAX_FILLS 2048
+#define MAX_FILLS 4096
+
+#define PATIENCE 100   /* Dead ends, and half as many again for each place that is found. */
+#define MOST_DOUBT 0.5 /* Of a lead's distance. */
+#define LIKE_HEIGHT_M 30
 
 static const place_finder *const finders[] = {
-    [PLACE_PEAK] = &peak_finder,   [PLACE_FLAT] = &flat_finder,
+    [PLACE_PEAK] = &peak_finder,
+    [PLACE_FLAT] = &flat_finder,
     [PLACE_RIVER_MOUTH] = &river_mouth_finder,
-    [PLACE_LAKE] = &lake_finder,   [PLACE_COAST] = &coast_finder,
-    [PLACE_BIOME] = &biome_finder, [PLACE_OBJECT] = &object_finder,
+    [PLACE_LAKE] = &lake_finder,
+    [PLACE_COAST] = &coast_finder,
+    [PLACE_BIOME] = &biome_finder,
+    [PLACE_OBJECT] = &object_finder,
 };
 
 static void add_lead(place_search *s, lead l, double distance_m)
@@ -54,7 +61,7 @@ static bool is_too_coarse(const place_search *s, const world *wd, rect block)
 }
 
 /* Whether the places so far rule out all that an area could give at this y. */
-static bool is_taken(const place_search *s, const world *wd, rect area, float y)
+static bool is_taken(const place_search *s, const world *wd, rect area, double y)
 {
     for (int k = 0; k < s->count && finders[s->query.kind]->is_one_per_level; k++)
         if (fabs(s->places[k].position.y - y) < 1e-3)
@@ -110,10 +117,25 @@ static status sift(place_search *s, const world *wd, work *w, rect area)
         rect cell = {area.lod, x * side, z * side, side, side};
         cell_marks marks = marks_in(s, wd, rect_common(cell, area), area, ys);
         if (marks.around.layers)
-            add_lead(s, (lead){marks.around.area, (float)marks.nearest.position.y},
+            add_lead(s, (lead){marks.around.area, marks.nearest.position},
                      marks.nearest.distance - world_spacing(wd, area.lod));
     }
     return STATUS_OK;
+}
+
+/* After many dead ends, a search passes over the leads that lie near one and about as high, and
+ * "near" widens the more there have been. So rough plains cost it little, and it goes on to others.
+ */
+static bool is_like_a_dead_end(const place_search *s, vec3 at)
+{
+    double excess = s->dead_end_count / (PATIENCE * (1 + s->count / 2.0)) - 1;
+    double reach_m = MIN(MOST_DOUBT, excess / 2) * length_2d(at.x - s->query.x, at.z - s->query.z);
+    for (int k = 0; k < MIN(s->dead_end_count, DEAD_ENDS) && reach_m > 0; k++) {
+        vec3 gap = vec3_minus(s->dead_ends[k], at);
+        if (fabs(gap.y) < LIKE_HEIGHT_M && gap.x * gap.x + gap.z * gap.z < reach_m * reach_m)
+            return true;
+    }
+    return false;
 }
 
 static status follow(place_search *s, const world *wd, work *w, lead l)
@@ -121,10 +143,11 @@ static status follow(place_search *s, const world *wd, work *w, lead l)
     const place_finder *kind = finders[s->query.kind];
     rect area = l.area;
     if (l.is_block && is_too_coarse(s, wd, area)) {
-        add_blocks(s, wd, (rect){area.lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height});
+        add_blocks(s, wd,
+                   (rect){area.lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height});
         return STATUS_OK;
     }
-    if (!l.is_block && is_taken(s, wd, area, l.y))
+    if (!l.is_block && (is_taken(s, wd, area, l.nearest.y) || is_like_a_dead_end(s, l.nearest)))
         return STATUS_OK;
 
     s->is_spent |= ++s->fills == MAX_FILLS;
@@ -132,7 +155,12 @@ static status follow(place_search *s, const world *wd, work *w, lead l)
         return sift(s, wd, w, area);
     if (kind->settle)
         return kind->settle(s, wd, w, &l);
-    return sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP)));
+
+    size_t gains = s->lead_count + (size_t)s->count;
+    TRY(sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP))));
+    if (kind->has_false_leads && gains == s->lead_count + (size_t)s->count)
+        s->dead_ends[s->dead_end_count++ % DEAD_ENDS] = l.nearest;
+    return STATUS_OK;
 }
 
 status find_begin(const find_query *query, const world *wd, pool *memory, place_search **out)
@@ -143,7 +171,8 @@ status find_begin(const find_query *query, const world *wd, pool *memory, place_
         return STATUS_NO_MEMORY;
     s->query = *query;
     if (isnan(query->separation))
-        s->query.separation = MAX(finders[query->kind]->separation, query->kind == PLACE_FLAT ? query->size : 0);
+        s->query.separation =
+            MAX(finders[query->kind]->separation, query->kind == PLACE_FLAT ? query->size : 0);
     s->searched_m = query->radius;
 
     double per_m = 1 / world_spacing(wd, MAX_LOD), reach_m = query->radius;

@@ -2,6 +2,8 @@
 #include "core/queries/find/search.h"
 #include "core/surface/surface.h"
 
+#define FILLS_TO_HALVE_SLOPE 300
+
 /* For each sample, how many in a row are dry and gentle, from it eastwards. */
 static void count_runs(const surface *ground, float max_slope, int *runs)
 {
@@ -28,7 +30,7 @@ static status mark_flats(const place_search *s, const world *wd, work *w, rect a
     /* At lod 0 the disc takes in the cells on its rim. A coarser lod blurs the rim with what lies
      * beyond it, and so leaves it out. */
     double radius = s->query.size / 2 / world_spacing(wd, area.lod);
-    radius = area.lod ? MAX(0, radius - 2) : radius + 1;
+    radius = area.lod ? MAX(0, radius - 1.5) : radius + 1;
     int reach = (int)radius, *halves, *runs;
     SCRATCH(w, halves, reach + 1);
     for (int j = 0; j <= reach; j++)
@@ -38,7 +40,10 @@ static status mark_flats(const place_search *s, const world *wd, work *w, rect a
     TRY(work_spend(w, rect_size(area) * (size_t)reach));
     TRY(surface_fill(wd, w, rect_grown(area, reach), SURFACE_NORMALS, &ground));
     SCRATCH(w, runs, rect_size(ground.area));
-    count_runs(&ground, s->query.max_slope, runs);
+
+    /* The longer a search has taken, the flatter coarse ground must be to earn a closer look. */
+    float doubt = area.lod ? 1 + (float)s->fills / FILLS_TO_HALVE_SLOPE : 1;
+    count_runs(&ground, s->query.max_slope / doubt, runs);
     FOR_EACH_CELL (i, layer, j, box_of(area)) {
         size_t at = rect_index(ground.area, i, j);
         if (disc_fits(runs + at, (ptrdiff_t)rect_stride(ground.area), halves, reach))
@@ -47,4 +52,4 @@ static status mark_flats(const place_search *s, const world *wd, work *w, rect a
     return STATUS_OK;
 }
 
-const place_finder flat_finder = {200, 64, 8, mark_flats};
+const place_finder flat_finder = {200, 64, 8, mark_flats, .has_false_leads = true};

@@ -156,7 +156,8 @@ static status settle_peak(place_search *s, const world *wd, work *w, const lead 
     if (top.is_found)
         TRY(judge(&s->query, wd, w, &top));
     double spacing_m = wd->recipe->spacing;
-    vec3 position = {(double)top.sample.x * spacing_m, top.height, (double)top.sample.z * spacing_m};
+    vec3 position = {(double)top.sample.x * spacing_m, top.height,
+                     (double)top.sample.z * spacing_m};
     if (top.is_found)
         search_offer(s, wd, (found_place){position});
     return STATUS_OK;

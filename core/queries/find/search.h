@@ -1,4 +1,5 @@
-/* core/queries/find/search.h: the state of a search for places, which every kind of place shares. */
+/* core/queries/find/search.h: the state of a search for places, which every kind of place shares.
+ */
 #pragma once
 #include "core/base/box.h"
 #include "core/base/heap.h"
@@ -7,6 +8,7 @@
 #include "core/world.h"
 
 #define MAX_PLACES 100
+#define DEAD_ENDS 256
 #define MAX_SEARCHED_TILES 256 /* Of objects. */
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
 /* Ground that may hold a place. */
 typedef struct {
     rect area;
-    float y;       /* That of its nearest marked sample. */
+    vec3 nearest;  /* Of its marked samples. */
     bool is_block; /* Nothing is known of it yet. */
 } lead;
 
@@ -46,6 +48,8 @@ typedef struct {
     size_t lead_count;
     heap nearest; /* Of the leads that wait, by distance. */
     int fills;
+    vec3 dead_ends[DEAD_ENDS]; /* A ring of the last leads that came to nothing. */
+    int dead_end_count;
 
     struct {
         int64_t x, z;
@@ -69,7 +73,8 @@ typedef struct {
     /* Optional. Offers the places of a lead, in place of marking it at ever finer lods. */
     status (*settle)(place_search *s, const world *wd, work *w, const lead *l);
 
-    bool is_single; /* Each marked sample is a lead of its own. */
+    bool has_false_leads;  /* Wide country can look right at coarse lods, and be wrong at lod 0. */
+    bool is_single;        /* Each marked sample is a lead of its own. */
     bool is_one_per_level; /* Places with one y are the same. */
 } place_finder;
 

@@ -1,34 +1,42 @@
 /* core/queries/route/course.c: hybrid A* over steps of one length.
  *
- * A node is the end of a road so far, at any position, and its successors turn by what a vehicle can
- * follow. So the line is made of arcs and not of a grid's links, and switchbacks arise where nothing
- * else climbs. A grid only prunes: of the nodes in one cell and sector of the compass, the most
- * promising goes on. The guide is the heuristic, and is weighted to keep the search narrow. */
+ * A node is the end of a road so far, at any position, and its successors turn by what a vehicle
+ * can follow. So the line is made of arcs and not of a grid's links, and switchbacks arise where
+ * nothing else climbs. A grid only prunes: of the nodes in one cell and sector of the compass, the
+ * most promising goes on. The guide is the heuristic, and is weighted to keep the search narrow. */
 #include "core/queries/route/course.h"
 
 #include "core/base/hash.h"
 #include "core/surface/water_kinds.h"
 
-#define MAX_NODES 600000
-#define MAX_TERRAIN_BLOCKS 512
-#define STATE_SLOTS (1 << 19)
+#define MAX_NODES 250000
+#define MAX_TERRAIN_BLOCKS 640
+#define STATE_SLOTS (1 << 18)
 #define SECTORS 12
 #define NODES_A_STEP 64
-#define GUIDE_WEIGHT 1.5f
 
-#define PROBES 2            /* Of the ground, along a step. */
-#define END_REACH_M 20      /* So near an end, a road may touch a shore or a bank. */
-#define HIGHEST_DECK_M 20   /* Above a river. */
-#define MOST_SKEW 0.5f      /* The cosine between a bridge and its river. */
-#define LEG_GAP_M 10        /* Between the middles of two stretches at one height, */
-#define LEG_SLOPE 1.0f      /* and the steepest ground between two at different heights. */
-#define NEIGHBOURS 2        /* Steps back that are the same stretch. */
+#define PROBES 2          /* Of the ground, along a step. */
+#define END_REACH_M 20    /* So near an end, a road may touch a shore or a bank. */
+#define HIGHEST_DECK_M 20 /* Above a river. */
+#define MOST_SKEW 0.5f    /* The cosine between a bridge and its river. */
+#define LEG_GAP_M 10      /* Between the middles of two stretches at one height, */
+#define LEG_SLOPE 1.0f    /* and the steepest ground between two at different heights. */
+#define NEIGHBOURS 2      /* Steps back that are the same stretch. */
 
-#define EARTHWORK_COST 0.08f /* Of a metre of road, for each squared metre of depth. */
-#define BRIDGE_COST 4.0f     /* Of a metre. */
+#define EARTHWORK_COST                                                                            \
+    0.08f /* Of a metre of road, for each squared metre of depth. It is weighted as the guide is, \
+             so that greed digs no deeper. */
+#define BRIDGE_COST 4.0f /* Of a metre. */
+#define LAG_SHARE 0.3f
 #define SKEW_COST 30.0f
-#define TURN_COST 0.5f /* For each squared heading of a turn, */
-#define SWERVE_COST 0.5f /* and of the change from the last turn. */
+#define TURN_COST 0.8f   /* For the sharpness of a turn, */
+#define SWERVE_COST 1.5f /* and of the change from the last turn. */
+
+/* Each attempt that fails gives way to one that is greedier, or that may dig deeper. */
+static const struct {
+    float weight, earthwork_m;
+    uint32_t nodes;
+} attempts[] = {{1.4f, 8, 60000}, {2.5f, 8, 150000}, {3, 16, 150000}, {5, INFINITY, MAX_NODES}};
 
 /* In headings. The last is a circle with a radius of 14 m. */
 static const int turns[] = {0, -1, 1, -3, 3, -6, 6, -9, 9};
@@ -70,8 +78,9 @@ static bool is_near_an_end(const course_search *s, road_point p)
 static void advance(const course_search *s, node *n, const terrain_spot *ground, float run)
 {
     const road_task *task = s->guide->task;
-    float target = ground->height, lowest = target - task->max_earthwork,
-          highest = target + task->max_earthwork, effort = hillside_cost(ground->gradient2);
+    float earthwork_m = MIN(task->max_earthwork, attempts[s->attempt].earthwork_m);
+    float target = ground->height, lowest = target - earthwork_m, highest = target + earthwork_m,
+          effort = hillside_cost(ground->gradient2);
     bool is_bridge = ground->nearest->water == UNDER_RIVER;
     if ((is_bridge || ground->is_shore) && is_near_an_end(s, n->at)) {
         is_bridge = false;
@@ -96,7 +105,8 @@ static void advance(const course_search *s, node *n, const terrain_spot *ground,
     float y = clamp(target, n->at.y - rise, n->at.y + rise);
     n->at.y = clamp(y, n->low, n->high);
     float depth = n->at.y - target;
-    n->cost += n->low > n->high ? INFINITY : run * (effort + EARTHWORK_COST * depth * depth);
+    effort += EARTHWORK_COST * attempts[s->attempt].weight * depth * depth;
+    n->cost += n->low > n->high ? INFINITY : run * effort;
 }
 
 static void link_to(const course_search *s, node *n, uint32_t parent)
@@ -108,13 +118,19 @@ static void link_to(const course_search *s, node *n, uint32_t parent)
     n->depth = p->depth + 1;
 }
 
+/* About the square. The least turn is nearly free, or going straight on would always prune it. */
+static float sharpness(int turn)
+{
+    return (float)(turn * turn) - 0.9f * fabsf((float)turn);
+}
+
 static status try_turn(course_search *s, const world *wd, work *w, uint32_t parent, int turn)
 {
     const node *from = &s->nodes[parent];
     node n = *from;
     n.heading = (int8_t)((n.heading + turn + HEADINGS) % HEADINGS);
     n.turn = (int8_t)turn;
-    n.cost += TURN_COST * (float)(turn * turn) + SWERVE_COST * (float)((turn - from->turn) * (turn - from->turn));
+    n.cost += TURN_COST * sharpness(turn) + SWERVE_COST * sharpness(turn - from->turn);
 
     terrain_spot ground;
     const float *way = s->directions[n.heading], run = ROAD_STEP_M / PROBES;
@@ -126,9 +142,10 @@ static status try_turn(course_search *s, const world *wd, work *w, uint32_t pare
     if (n.cost == INFINITY)
         return STATUS_OK;
 
-    /* The guide knows only the ground, which a road in a cutting has yet to climb. */
+    /* A road that is off the ground has yet to make up the difference. */
     float lag = n.is_bridge ? 0 : fabsf(n.at.y - ground.height) / s->guide->task->grade;
-    float promise = n.cost + GUIDE_WEIGHT * (guide_cost(s->guide, n.at) + lag);
+    float promise =
+        n.cost + attempts[s->attempt].weight * (guide_cost(s->guide, n.at) + LAG_SHARE * lag);
     state *known = state_of(s, &n);
     if (promise >= known->promise)
         return STATUS_OK;
@@ -144,11 +161,13 @@ static bool keeps_clear(const course_search *s, const node *n)
 {
     float closing = ROAD_STEP_M * (1 + s->guide->task->grade / LEG_SLOPE); /* At most, in a step. */
     for (const node *other = n; other->depth;) {
-        float room = road_run(n->at, other->at) - LEG_GAP_M - fabsf(n->at.y - other->at.y) / LEG_SLOPE;
+        float room =
+            road_run(n->at, other->at) - LEG_GAP_M - fabsf(n->at.y - other->at.y) / LEG_SLOPE;
         if (room < 0 && n->depth - other->depth > NEIGHBOURS)
             return false;
         const node *far = &s->nodes[other->ancestor];
-        other = room > closing * (float)(other->depth - far->depth) ? far : &s->nodes[other->parent];
+        other =
+            room > closing * (float)(other->depth - far->depth) ? far : &s->nodes[other->parent];
     }
     return true;
 }
@@ -186,9 +205,23 @@ static status expand(course_search *s, const world *wd, work *w, uint32_t index)
     return STATUS_OK;
 }
 
+static void begin_attempt(course_search *s, size_t attempt)
+{
+    float y = (float)s->guide->task->start.y;
+    s->attempt = attempt;
+    s->open.count = s->best = 0;
+    s->best_cost = INFINITY;
+    memset(s->states, 0, STATE_SLOTS * sizeof *s->states);
+    for (uint32_t k = 0; k < HEADINGS; k++) {
+        s->nodes[k] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
+        heap_push(&s->open, 0, k);
+    }
+    s->node_count = HEADINGS;
+}
+
 status course_begin(course_search *s, const guide *g, const world *wd, pool *memory)
 {
-    *s = (course_search){g, .best_cost = INFINITY};
+    *s = (course_search){g};
     TRY(terrain_begin(&s->terrain, g->task, wd, rect_grown(g->area, 2), memory));
     s->nodes = pool_alloc(memory, MAX_NODES * sizeof *s->nodes);
     s->states = pool_alloc(memory, STATE_SLOTS * sizeof *s->states);
@@ -197,14 +230,12 @@ status course_begin(course_search *s, const guide *g, const world *wd, pool *mem
         return STATUS_NO_MEMORY;
 
     double tangent = tan_degrees(360.0f / HEADINGS), cosine = 1 / sqrt(1 + tangent * tangent);
-    float y = (float)g->task->start.y;
     vec3 way = {1, 0, 0};
     for (uint32_t k = 0; k < HEADINGS; k++) {
         s->directions[k][0] = (float)way.x, s->directions[k][1] = (float)way.z;
         way = (vec3){cosine * (way.x - tangent * way.z), 0, cosine * (way.z + tangent * way.x)};
-        s->nodes[s->node_count++] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
-        heap_push(&s->open, 0, k);
     }
+    begin_attempt(s, 0);
     return STATUS_OK;
 }
 
@@ -212,12 +243,15 @@ status course_step(course_search *s, const world *wd, work *w)
 {
     TRY(work_spend(w, 1000 * NODES_A_STEP));
     for (int k = 0; k < NODES_A_STEP && s->outcome == COURSE_SEARCHING; k++) {
-        if (!s->open.count)
-            s->outcome = COURSE_BLOCKED;
-        else if (s->node_count + COUNT_OF(turns) > MAX_NODES || s->terrain.count >= MAX_TERRAIN_BLOCKS)
-            s->outcome = COURSE_ABANDONED;
-        else
+        bool has_room =
+            s->node_count + COUNT_OF(turns) <= attempts[s->attempt].nodes &&
+            s->terrain.count < MAX_TERRAIN_BLOCKS * (s->attempt + 1) / COUNT_OF(attempts);
+        if (s->open.count && has_room)
             TRY(expand(s, wd, w, heap_pop(&s->open).item));
+        else if (s->attempt + 1 < COUNT_OF(attempts))
+            begin_attempt(s, s->attempt + 1);
+        else
+            s->outcome = has_room ? COURSE_BLOCKED : COURSE_ABANDONED;
     }
     return STATUS_OK;
 }

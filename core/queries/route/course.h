@@ -15,6 +15,7 @@ typedef struct {
     uint32_t node_count;
     struct course_state *states;
     heap open;
+    size_t attempt;
 
     course_outcome outcome;
     uint32_t best;   /* The node that seems nearest to the goal, or that reaches it. */

@@ -1,5 +1,5 @@
-/* core/queries/route/guide.c: Dijkstra's algorithm, outwards from the goal. A link that is too steep
- * costs the switchbacks that would climb it. */
+/* core/queries/route/guide.c: Dijkstra's algorithm, outwards from the goal. A link that is too
+ * steep costs the switchbacks that would climb it. */
 #include "core/queries/route/guide.h"
 
 #include "core/base/box.h"
@@ -16,8 +16,9 @@
 #define SWITCHBACK_COST 1.3f /* Of each metre that is added for the sake of the grade. */
 #define CLIMB_COST 2.0f      /* Of a metre up or down. */
 
-static const int links[][2] = {{1, 0}, {0, 1}, {-1, 0},  {0, -1},  {1, 1},  {-1, 1}, {-1, -1}, {1, -1},
-                               {2, 1}, {1, 2}, {-2, -1}, {-1, -2}, {-2, 1}, {-1, 2}, {2, -1},  {1, -2}};
+static const int links[][2] = {{1, 0},   {0, 1},  {-1, 0}, {0, -1}, {1, 1},   {-1, 1},
+                               {-1, -1}, {1, -1}, {2, 1},  {1, 2},  {-2, -1}, {-1, -2},
+                               {-2, 1},  {-1, 2}, {2, -1}, {1, -2}};
 
 static float link_cost(const guide *g, float run, float rise, float effort)
 {
@@ -47,11 +48,12 @@ status guide_begin(guide *g, const road_task *task, const world *wd, pool *memor
                                         floor_int((MAX(a.x, b.x) + margin_m) / spacing_m),
                                         floor_int((MAX(a.z, b.z) + margin_m) / spacing_m)),
                            BORDER + 2);
-    *g = (guide){task,
-                 area,
-                 (float)spacing_m,
-                 {(float)((double)area.x * spacing_m - a.x), 0, (float)((double)area.z * spacing_m - a.z)},
-                 road_goal(task)};
+    *g = (guide){
+        task,
+        area,
+        (float)spacing_m,
+        {(float)((double)area.x * spacing_m - a.x), 0, (float)((double)area.z * spacing_m - a.z)},
+        road_goal(task)};
     size_t count = (size_t)area.width * (size_t)area.height;
     g->nodes = pool_alloc(memory, count * sizeof *g->nodes);
     g->open.entries = pool_alloc(memory, QUEUED_PER_NODE * count * sizeof *g->open.entries);
@@ -60,7 +62,8 @@ status guide_begin(guide *g, const road_task *task, const world *wd, pool *memor
 
 static road_point position_of(const guide *g, int i, int j)
 {
-    return (road_point){g->corner.x + (float)i * g->spacing_m, 0, g->corner.z + (float)j * g->spacing_m};
+    return (road_point){g->corner.x + (float)i * g->spacing_m, 0,
+                        g->corner.z + (float)j * g->spacing_m};
 }
 
 static bool is_near(const guide *g, road_point a, road_point b)
@@ -79,11 +82,13 @@ static void add_node(guide *g, const water_map *map, int i, int j)
 
     int index = j * g->area.width + i;
     guide_node *n = &g->nodes[index];
-    *n = (guide_node){map->kinds[at] ? map->ground.water[at] : *height,
-                      hillside_cost(east * east + south * south), INFINITY, map->kinds[at]};
+    *n =
+        (guide_node){map->kinds[at] ? map->ground.water[at] : *height,
+                     hillside_cost(east * east + south * south), INFINITY, .water = map->kinds[at]};
 
     road_point here = position_of(g, i, j);
-    bool is_border = MIN(i, j) < BORDER || i >= g->area.width - BORDER || j >= g->area.height - BORDER;
+    bool is_border =
+        MIN(i, j) < BORDER || i >= g->area.width - BORDER || j >= g->area.height - BORDER;
     bool is_end = is_near(g, here, g->goal) || is_near(g, here, (road_point){0});
     if (is_border || (n->water >= UNDER_LAKE && !is_end))
         n->effort = INFINITY;
@@ -132,7 +137,10 @@ static void relax_links(guide *g, int index)
         if (!from->water && (to->water || (a->water && b->water)))
             cost += CROSSING_COST;
         if (cost < to->cost) {
+            float drop = to->height - from->height;
+            float steepness = clamp(drop / (run * g->task->grade), -1, 1);
             to->cost = cost;
+            to->per_m = steepness * fabsf(steepness) * effort / g->task->grade;
             heap_push(&g->open, cost, (uint32_t)(index + step));
         }
     }
@@ -166,17 +174,22 @@ float guide_cost(const guide *g, road_point from)
 
     /* Bilinear, over those corners that have a way. */
     const guide_node *first = &g->nodes[(int)z * g->area.width + (int)x];
-    float u = x - (float)(int)x, v = z - (float)(int)z, cost = 0, effort = 0, weights = 0;
+    float u = x - (float)(int)x, v = z - (float)(int)z;
+    float cost = 0, effort = 0, height = 0, per_m = 0, weights = 0;
     for (int corner = 0; corner < 4; corner++) {
         const guide_node *n = first + corner / 2 * g->area.width + corner % 2;
         float weight = (corner % 2 ? u : 1 - u) * (corner / 2 ? v : 1 - v) + 1e-6f;
-        if (n->cost < INFINITY)
-            cost += weight * n->cost, effort += weight * n->effort, weights += weight;
+        if (n->cost == INFINITY)
+            continue;
+        cost += weight * n->cost, effort += weight * n->effort, weights += weight;
+        height += weight * n->height, per_m += weight * n->per_m;
     }
     if (weights == 0)
         return INFINITY;
 
+    /* Where the grade is what limits a road, its own height counts, and not that of the ground. */
+    cost = (cost + per_m * (from.y - height / weights)) / weights;
     float run = road_run(from, g->goal), trust = run / (END_REACH * g->spacing_m);
-    cost /= weights;
-    return trust >= 1 ? cost : lerp(link_cost(g, run, from.y - g->goal.y, effort / weights), cost, trust);
+    return trust >= 1 ? cost
+                      : lerp(link_cost(g, run, from.y - g->goal.y, effort / weights), cost, trust);
 }

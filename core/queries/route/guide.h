@@ -1,4 +1,5 @@
-/* core/queries/route/guide.h: about what a road costs from anywhere to the goal, on a coarse map. */
+/* core/queries/route/guide.h: about what a road costs from anywhere to the goal, on a coarse map.
+ */
 #pragma once
 #include "core/base/heap.h"
 #include "core/queries/route/road.h"
@@ -7,6 +8,7 @@
 typedef struct {
     float height, effort; /* The second is the cost of a metre, or infinity if there is no way. */
     float cost;           /* From here to the goal. */
+    float per_m;          /* What a metre more of height would add to that. */
     uint8_t water;        /* water_kind */
 } guide_node;
 

@@ -6,7 +6,7 @@
 
 #define POINTS_A_STEP 16
 #define PROBES 16 /* For water, from one point to the next. */
-#define LINE_PASSES 2
+#define LINE_PASSES 3
 #define HEIGHT_PASSES 2
 
 /* Moves each point by a share of the way to the middle of its neighbours. */
@@ -85,7 +85,8 @@ static void limit_grade(const road_point *from, road_point *to, float grade)
     to->y = clamp(to->y, from->y - rise, from->y + rise);
 }
 
-/* Halfway between the road of embankments and the road of cuttings, the deepest earthwork is least. */
+/* Halfway between the road of embankments and the road of cuttings, the deepest earthwork is least.
+ */
 status profile_fit(profile *p, const road_task *task, float grade, work *w)
 {
     float *above, *below; /* The second is upside down. */

@@ -15,5 +15,6 @@ void profile_smooth_line(profile *p);
 /* Puts a few more points on the ground. Call it while surveyed < count. */
 status profile_survey_some(profile *p, const road_task *task, const world *wd, work *w);
 
-/* Gives the points the heights nearest to the ground that keep to `grade`, and to the task's ends. */
+/* Gives the points the heights nearest to the ground that keep to `grade`, and to the task's ends.
+ */
 status profile_fit(profile *p, const road_task *task, float grade, work *w);

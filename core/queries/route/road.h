@@ -31,8 +31,9 @@ static inline road_point road_goal(const road_task *t)
                         (float)(t->goal.z - t->start.z)};
 }
 
-/* Of a metre of road on ground with this squared gradient, into which it must be benched. */
+/* Of a metre of road on ground with this squared gradient. It must be benched into a hillside,
+ * and a cliff is far worse. */
 static inline float hillside_cost(float gradient2)
 {
-    return 1 + 1.2f * gradient2;
+    return 1 + gradient2 * (1.2f + 0.5f * gradient2);
 }

@@ -29,9 +29,9 @@ status route_begin(const route_query *query, const world *wd, work *w, pool *mem
     int first = ends[1].height > ends[0].height;
     *s = (route_search){*query, ROUTE_GUIDING, memory, first,
                         .task = {{places[first].x, ends[first].height, places[first].z},
-                         {places[!first].x, ends[!first].height, places[!first].z},
-                         SEARCHED_GRADE * query->max_grade,
-                         query->max_earthwork}};
+                                 {places[!first].x, ends[!first].height, places[!first].z},
+                                 SEARCHED_GRADE * query->max_grade,
+                                 query->max_earthwork}};
     return guide_begin(&s->guide, &s->task, wd, memory);
 }
 

@@ -4,7 +4,7 @@
 #include "core/queries/route/course.h"
 #include "core/queries/route/profile.h"
 
-#define ROUTE_PEAK_BYTES ((size_t)68 << 20)
+#define ROUTE_PEAK_BYTES ((size_t)56 << 20)
 
 typedef struct {
     place_m from, to; /* Inside the world. */
@@ -24,8 +24,8 @@ typedef struct {
     profile profile;
 } route_search;
 
-/* The search lives in `memory`. Where there is no way, one of these two gives STATUS_TOO_COSTLY, and
- * says why. Call the second until the phase is ROUTE_DONE. */
+/* The search lives in `memory`. Where there is no way, one of these two gives STATUS_TOO_COSTLY,
+ * and says why. Call the second until the phase is ROUTE_DONE. */
 status route_begin(const route_query *query, const world *wd, work *w, pool *memory,
                    route_search **out, problem *p);
 status route_step(route_search *s, const world *wd, work *w, problem *p);

@@ -5,7 +5,7 @@
 
 #define SIDE TERRAIN_BLOCK_SIDE
 #define SPACING_M 8
-#define BANK_M 7        /* A road keeps its middle this far from a river that it does not cross. */
+#define BANK_M 7         /* A road keeps its middle this far from a river that it does not cross. */
 #define HIGHEST_BANK_M 8 /* Ground that is higher above a river is clear of it, however near. */
 
 status terrain_begin(terrain *t, const road_task *task, const world *wd, rect area, pool *memory)
@@ -80,19 +80,22 @@ status terrain_at(terrain *t, const world *wd, work *w, road_point place, terrai
 {
     float x = (place.x - t->corner.x) * t->per_m, z = (place.z - t->corner.z) * t->per_m;
     int i = (int)x, j = (int)z;
-    terrain_block **block = &t->filled[(size_t)(j / SIDE) * rect_stride(t->blocks) + (size_t)(i / SIDE)];
+    terrain_block **block =
+        &t->filled[(size_t)(j / SIDE) * rect_stride(t->blocks) + (size_t)(i / SIDE)];
     if (!*block)
         TRY(fill_block(t, wd, w, i / SIDE, j / SIDE, block));
 
     const terrain_sample *north = &(*block)->samples[j % SIDE][i % SIDE],
                          *south = &(*block)->samples[j % SIDE + 1][i % SIDE];
     float u = x - (float)i, v = z - (float)j;
-    float upper = lerp(north[0].height, north[1].height, u), lower = lerp(south[0].height, south[1].height, u);
+    float upper = lerp(north[0].height, north[1].height, u),
+          lower = lerp(south[0].height, south[1].height, u);
     float eastward = lerp(north[1].height - north[0].height, south[1].height - south[0].height, v);
     *out = (terrain_spot){
         lerp(upper, lower, v),
         (eastward * eastward + (lower - upper) * (lower - upper)) * t->per_m * t->per_m,
         (v < 0.5f ? north : south) + (u >= 0.5f),
-        MAX(MAX(north[0].water, north[1].water), MAX(south[0].water, south[1].water)) >= UNDER_LAKE};
+        MAX(MAX(north[0].water, north[1].water), MAX(south[0].water, south[1].water)) >=
+            UNDER_LAKE};
     return STATUS_OK;
 }

@@ -23,7 +23,7 @@ typedef struct {
     road_point corner;
     rect blocks;
     terrain_block **filled;
-    int count;
+    size_t count;
     pool *memory;
 } terrain;
 
