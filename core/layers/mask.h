@@ -2,7 +2,24 @@
 #pragma once
 #include "core/layers/layer.h"
 
-extern const schema *const mask_schemas[];
+/* A mask is a smooth step over some plane, from 0 where that is `from` to 1 where it is `to`. */
+typedef struct {
+    float *plane; /* NULL if the layer is whole all over, */
+    float from, to;
+    bool is_absent; /* or if it is nowhere, and need not be computed. */
+} mask_step;
+
+typedef struct {
+    schema schema; /* Comes first: a layer's variant points here. */
+
+    /* `below` is what the layers under `self` have filled. It may take the plane from scratch. */
+    status (*find)(const void *params, layer_stack self, work *w, const land *below,
+                   mask_step *out);
+    bool ignores_seed;
+} mask_type;
+
+extern const mask_type noise_mask_type, height_mask_type, map_mask_type;
+extern const schema *const mask_schemas[]; /* In core/masks.c. */
 
 /* The row for a layer's member `variant mask`. */
 #define MASK_FIELD(owner)                                               \
@@ -17,5 +34,8 @@ static inline interval mask_bounds(variant mask, interval own)
 
 bool mask_ignores_seed(variant mask);
 
-/* Scales `own`, which the top layer is about to add to `below`. With no mask it does nothing. */
-status mask_apply(variant mask, layer_stack self, work *w, const land *below, float *own);
+/* For the top layer, which is about to change `below`. It may have no mask. */
+status mask_find(variant mask, layer_stack self, work *w, const land *below, mask_step *out);
+
+/* Scales `own`. The mask must not be absent. */
+void mask_apply(mask_step step, work *w, rect area, float *own);

@@ -54,10 +54,10 @@ status land_create(land *out, const world *wd, work *w, rect area, bool moist)
     SCRATCH(w, out->height, rect_size(area));
     if (wd->recipe->has_rivers)
         SCRATCH(w, out->channel, rect_size(area));
-    if (moist) {
+    if (moist || wd->recipe->has_pools)
         SCRATCH(w, out->water_table, rect_size(area));
+    if (moist)
         SCRATCH(w, out->gullies, rect_size(area));
-    }
     if (moist && wd->recipe->has_runoff) {
         TRY(plane_create(w, area, 0, &out->flow));
         TRY(plane_create(w, area, 0, &out->deposits));

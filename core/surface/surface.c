@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
+#include "core/layers/stack.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
@@ -27,7 +28,8 @@ static status add_normals(const world *wd, work *w, const land *framed, surface 
 static status add_biomes(const world *wd, work *w, noise_domain domain, surface *s)
 {
     const recipe *r = wd->recipe;
-    noise ragged = noise_pattern(r->climate.wavelength / 12, 7, 0.62f);
+    noise ragged = noise_pattern(r->climate.wavelength / 10, 8, 0.68f);
+    ragged.amplitude *= 2.2f; /* So that patches of each lie all through a fade. */
     for (size_t k = 0; k < r->biomes.count; k++)
         SCRATCH(w, s->traits[TRAIT_FIRST_BIOME + k], rect_size(s->area));
     size_t saved = scratch_save(w);
@@ -69,12 +71,12 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
 
 static status add_paint(const world *wd, work *w, surface *s)
 {
-    int32_t *coats[PAINT_CHANNELS];
-    TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, PAINT_CHANNELS, box_of(s->area),
+    int32_t *coats[MAX_MATERIALS];
+    TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, s->material_count, box_of(s->area),
                    coats));
     if (!coats[0])
         return STATUS_OK;
-    for (int m = 0; m < MATERIAL_COUNT; m++) {
+    for (int m = 0; m < s->material_count; m++) {
         SCRATCH(w, s->paint[m], rect_size(s->area));
         plane_set(s->area, s->paint[m], 0);
         DISPATCH(w->isa, add_fixed_point)
@@ -86,9 +88,11 @@ static status add_paint(const world *wd, work *w, surface *s)
 
 static status add_weights(const world *wd, work *w, surface *s)
 {
-    for (int m = 0; m < MATERIAL_COUNT; m++)
+    s->material_count = (int)wd->recipe->palette.materials.count;
+    for (int m = 0; m < s->material_count; m++)
         SCRATCH(w, s->weights[m], rect_size(s->area));
-    SCRATCH(w, s->packed_weights, rect_size(s->area));
+    for (int k = 0; k < packs_for(s->material_count); k++)
+        SCRATCH(w, s->packed_weights[k], rect_size(s->area));
     DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
     TRY(add_paint(wd, w, s));
     DISPATCH(w->isa, surface_pack_weights)(s);
@@ -119,4 +123,18 @@ status surface_fill(const world *wd, work *w, rect area, surface_stage last, sur
         DISPATCH(w->isa, surface_color)(out, &wd->recipe->palette);
     }
     return STATUS_OK;
+}
+
+status surface_of_layers(layer_stack layers, work *w, rect area, surface *out)
+{
+    land ground;
+    rect frame = rect_grown(area, 1);
+    TRY(work_spend(w, 500 + 9 * rect_size(frame)));
+    TRY(land_create(&ground, layers.world, w, frame, true));
+    ground.flow = ground.deposits = NULL;
+    TRY(stack_fill(layers, w, &ground));
+    *out = (surface){area, ground.height};
+    TRY(crop(w, frame, area, &out->height));
+    TRY(add_normals(layers.world, w, &ground, out));
+    return add_traits(layers.world, w, &ground, out);
 }

@@ -1,7 +1,5 @@
 #include "core/volume/features.h"
 
-#include "core/surface/materials.h"
-
 static const field cave_fields[] = {
     {FIELD(cave_params, spacing, NUMBER), .fallback = 130, .min = 10, .max = 1e5,
      .help = "Metres between the tunnels of one level"},
@@ -19,7 +17,14 @@ static const field cave_fields[] = {
      .help = "The share of the land where the tunnels have come up into the open"},
     {FIELD(cave_params, roughness, NUMBER), .fallback = 0.6, .max = 1,
      .help = "How uneven the walls are"},
+    {BIOME_FIELD(cave_params), .help = "They lie only under these `biomes`"},
 };
+
+static status finish_caves(void *value, builder *b)
+{
+    cave_params *p = value;
+    return biomes_find_all(b, p->biome, &p->biomes);
+}
 
 static const field overhang_fields[] = {
     {FIELD(overhang_params, slope, NUMBER), .fallback = 50, .min = 10, .max = 80,
@@ -30,16 +35,41 @@ static const field overhang_fields[] = {
      .help = "Their width in metres; they are half as tall"},
 };
 
-static const schema cave_schema = {SCHEMA(cave_params, cave_fields)};
+static const schema cave_schema = {SCHEMA(cave_params, cave_fields), finish_caves};
 static const schema overhang_schema = {SCHEMA(overhang_params, overhang_fields)};
+
+static const field bedrock_forms[] = {
+    {FIELD(volume_features, bedrock, INTEGER), .fallback = 2, .max = MAX_MATERIALS - 1},
+    {FIELD(volume_features, bedrock_name, NAME)},
+};
 
 static const field feature_fields[] = {
     {FIELD(volume_features, caves, OPTIONAL), .schema = &cave_schema,
      .help = "Tunnels and chambers, above the water table"},
     {FIELD(volume_features, overhangs, OPTIONAL), .schema = &overhang_schema,
      .help = "Ledges and hollows in cliffs"},
-    {FIELD(volume_features, bedrock, INTEGER), .fallback = 2, .max = MATERIAL_COUNT - 1,
-     .help = "The material of walls and roofs, from 0. Floors are of the first material"},
+    {.name = "bedrock",
+     .type = FIELD_EITHER,
+     .item = bedrock_forms,
+     .given_at = offsetof(volume_features, has_bedrock),
+     .help = "The material of walls and roofs, from 0 or by name. With fewer than three materials "
+             "the default is the last. Floors are of the first material"},
 };
 
 const schema volume_features_schema = {SCHEMA(volume_features, feature_fields)};
+
+status bedrock_find(volume_features *v, const palette *colors, problem *p)
+{
+    int last = (int)colors->materials.count - 1;
+    if (v->bedrock_name[0]) {
+        status st = palette_find(colors, v->bedrock_name, &v->bedrock, p);
+        if (st != STATUS_OK)
+            problem_locate(p, "bedrock");
+        return st;
+    }
+    if (v->has_bedrock && v->bedrock > last)
+        return refuse(p, STATUS_INVALID, "bedrock is %d, but the materials run from 0 to %d",
+                      v->bedrock, last);
+    v->bedrock = MIN(v->bedrock, last);
+    return STATUS_OK;
+}

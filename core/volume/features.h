@@ -1,6 +1,7 @@
 /* core/volume/features.h: what a recipe adds that a height field cannot hold. */
 #pragma once
-#include "core/schema/field.h"
+#include "core/surface/materials.h"
+#include "core/surface/zone.h"
 
 #define MAX_CAVE_LEVELS 4
 
@@ -8,6 +9,8 @@ typedef struct {
     float spacing, width, height, depth;
     int levels;
     float chambers, entrances, roughness;
+    biome_names biome;
+    uint32_t biomes; /* A bit for each of those. With none, they are everywhere. */
 } cave_params;
 
 typedef struct {
@@ -18,6 +21,11 @@ typedef struct {
     const cave_params *caves;
     const overhang_params *overhangs;
     int bedrock;
+    char bedrock_name[NAME_SIZE];
+    bool has_bedrock;
 } volume_features;
 
 extern const schema volume_features_schema;
+
+/* Makes `bedrock` the index of one of these materials, however it was given. */
+status bedrock_find(volume_features *v, const palette *colors, problem *p);
