@@ -56,7 +56,7 @@ test('the example config file is accepted', () => {
 
 test('every example of a plain GET is answered', async (t) => {
   const daemon = await serve(t);
-  const text = page('README.md') + page('docs/api.md') + page('docs/engines.md');
+  const text = page('README.md') + page('docs/api.md') + page('docs/engines.md') + page('docs/places.md');
   for (const path of findAll(text, /^curl (?:-O )?'?localhost:8080([^\s']+)'?$/gm))
     await get(daemon, path);
 });
