@@ -21,6 +21,6 @@ status cover_draw(shape_cover *out, work *w, shape_list shapes, cover_rule rule,
 DECLARE_KERNEL(void, cover_add, const shape_cover *c, const placed_shape *s,
                const cover_rule *rule);
 
-/* Adds the cover to planes of each material's paint, beneath what they hold and where it is dry. */
-DECLARE_KERNEL(void, cover_pave, const shape_cover *c, const float *water, float *const *paint,
+/* Lays the cover over a plane of weights for each material, where it is dry. */
+DECLARE_KERNEL(void, cover_pave, const shape_cover *c, const float *water, float *const *weights,
                int material_count);

@@ -19,19 +19,15 @@ void KERNEL(cover_add)(const shape_cover *planes, const placed_shape *placed,
     }
 }
 
-void KERNEL(cover_pave)(const shape_cover *c, const float *water, float *const *paint,
+void KERNEL(cover_pave)(const shape_cover *c, const float *water, float *const *weights,
                         int material_count)
 {
     FOR_EACH_VECTOR (at, c->area) {
         vfloat share = vwhere(~(vload(water + at) < INFINITY), vload(c->share + at));
         if (!vany(share > 0))
             continue;
-        vfloat bare = vall(1);
         for (int m = 0; m < material_count; m++)
-            bare -= vload(paint[m] + at);
-        share *= vmax(bare, vall(0));
-        for (int m = 0; m < material_count; m++)
-            vstore(paint[m] + at,
-                   vload(paint[m] + at) + vwhere(vload(c->material + at) == (float)m, share));
+            vstore(weights[m] + at, vload(weights[m] + at) * (1.0f - share) +
+                                        vwhere(vload(c->material + at) == (float)m, share));
     }
 }

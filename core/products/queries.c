@@ -5,8 +5,6 @@
 #define MAX_POINTS 100000
 #define MAX_RAYS 10000
 
-#define COORDINATE .min = -MAX_COORDINATE, .max = MAX_COORDINATE
-
 typedef struct {
     LIST(place_m) points;
 } points_body;
@@ -63,7 +61,7 @@ static status produce_point(product_request *r, work *w, buffer *out)
 {
     ground_point point;
     TRY(points_query(r->world, w, PLAN_OF(r, place_m), 1, &point));
-    point_json_write(out, &point);
+    point_json_write(out, r->world->recipe, &point);
     buffer_text(out, "\n");
     return buffer_status(out);
 }
@@ -80,21 +78,11 @@ static status check_item(product_request *r, const char *list, size_t index, dou
 /* A query is answered over several turns. */
 typedef struct {
     bool is_read;
-    uint64_t state; /* Of the edits that the answers so far are of. */
     point_batch points;
     rays_body rays;
     size_t rays_done;
     ray_trace trace; /* Of the next ray. */
 } query_plan;
-
-/* Between turns the world may have been edited, and all the answers must be of one revision. */
-static bool world_has_moved_on(product_request *r)
-{
-    query_plan *plan = PLAN_OF(r, query_plan);
-    uint64_t earlier = plan->state;
-    plan->state = r->world->edits ? r->world->edits->state : 0;
-    return plan->state != earlier;
-}
 
 static status read_points(product_request *r, point_batch *batch)
 {
@@ -120,7 +108,7 @@ static status produce_points(product_request *r, work *w, buffer *out)
     if (!plan->is_read)
         TRY(read_points(r, batch));
     plan->is_read = true;
-    if (world_has_moved_on(r))
+    if (request_world_has_moved_on(r))
         batch->done = 0;
 
     while (batch->done < batch->count) {
@@ -131,7 +119,7 @@ static status produce_points(product_request *r, work *w, buffer *out)
     buffer_text(out, "{\"points\":[");
     for (size_t k = 0; k < batch->count; k++) {
         buffer_text(out, k ? "," : "");
-        point_json_write(out, &batch->answers[k]);
+        point_json_write(out, r->world->recipe, &batch->answers[k]);
     }
     buffer_text(out, "]}\n");
     return buffer_status(out);
@@ -143,7 +131,7 @@ static status produce_hits(product_request *r, work *w, buffer *out)
     if (!plan->is_read)
         TRY(request_read_body(r, &rays_schema, &plan->rays));
     plan->is_read = true;
-    if (world_has_moved_on(r) || out->size == 0) {
+    if (request_world_has_moved_on(r) || out->size == 0) {
         plan->rays_done = out->size = 0;
         plan->trace.is_under_way = false;
         buffer_text(out, "{\"hits\":[");
@@ -168,10 +156,10 @@ static status produce_hits(product_request *r, work *w, buffer *out)
     return buffer_status(out);
 }
 
-/* A place takes at least 6 bytes of the body, and about 200 while it is answered. */
+/* A place takes at least 6 bytes of the body, and about 400 while it is answered. */
 static size_t peak_of_points(size_t body_bytes)
 {
-    return body_bytes + 200 * MIN(body_bytes / 6, MAX_POINTS);
+    return body_bytes + 400 * MIN(body_bytes / 6, MAX_POINTS);
 }
 
 static size_t peak_of_rays(size_t body_bytes)

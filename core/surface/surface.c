@@ -24,6 +24,7 @@ static status add_biomes(const world *wd, work *w, noise_domain domain, surface 
     ragged.amplitude *= 2.2f; /* So that patches of each lie all through a fade. */
     for (size_t k = 0; k < r->biomes.count; k++)
         SCRATCH(w, s->traits[TRAIT_FIRST_BIOME + k], rect_size(s->area));
+    SCRATCH(w, s->row_biomes, s->area.height);
     size_t saved = scratch_save(w);
     float *borders;
     TRY(noise_plane(&ragged, domain, 3, w, &borders));
@@ -61,26 +62,43 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     return wd->recipe->biomes.count ? add_biomes(wd, w, domain, s) : STATUS_OK;
 }
 
-/* Brushes paint over what the features lay. */
+/* Only a gradient needs to know which part of the weights was laid or painted. */
+static status create_paint(const world *wd, work *w, surface *s)
+{
+    for (int m = 0; m < s->material_count && wd->recipe->palette.gradient.count; m++)
+        if (!s->paint[m])
+            TRY(plane_create(w, s->area, 0, &s->paint[m]));
+    return STATUS_OK;
+}
+
+static status add_paving(const world *wd, work *w, surface *s)
+{
+    cover_rule rule = {.fade_m = (float)world_spacing(wd, s->area.lod), .is_paving = true};
+    shape_cover paving;
+    TRY(features_cover(wd, w, s->area, rule, &paving));
+    if (!paving.share)
+        return STATUS_OK;
+
+    TRY(create_paint(wd, w, s));
+    DISPATCH(w->isa, cover_pave)(&paving, s->water, s->weights, s->material_count);
+    if (s->paint[0])
+        DISPATCH(w->isa, cover_pave)(&paving, s->water, s->paint, s->material_count);
+    return STATUS_OK;
+}
+
 static status add_paint(const world *wd, work *w, surface *s)
 {
     int32_t *coats[MAX_MATERIALS];
-    shape_cover paving;
-    cover_rule rule = {.fade_m = (float)world_spacing(wd, s->area.lod), .is_paving = true};
+    bool is_painted = false;
     TRY(edits_read(wd->edits, w, TARGET_SURFACE, PAINT_CHANNEL, s->material_count, box_of(s->area),
                    coats));
-    TRY(features_cover(wd, w, s->area, rule, &paving));
-    if (!coats[0] && !paving.share)
+    for (int m = 0; m < s->material_count; m++)
+        is_painted |= coats[m] != NULL;
+    if (!is_painted)
         return STATUS_OK;
-    for (int m = 0; m < s->material_count; m++) {
-        TRY(plane_create(w, s->area, 0, &s->paint[m]));
-        size_t size = rect_size(s->area);
-        if (coats[0])
-            DISPATCH(w->isa, add_fixed_point)(s->paint[m], coats[m], 1.0f / PAINT_UNITS, size);
-    }
-    if (paving.share)
-        DISPATCH(w->isa, cover_pave)(&paving, s->water, s->paint, s->material_count);
-    DISPATCH(w->isa, surface_paint)(s);
+
+    TRY(create_paint(wd, w, s));
+    DISPATCH(w->isa, surface_paint)(s, coats);
     return STATUS_OK;
 }
 
@@ -89,11 +107,9 @@ static status add_weights(const world *wd, work *w, surface *s)
     s->material_count = (int)wd->recipe->palette.materials.count;
     for (int m = 0; m < s->material_count; m++)
         SCRATCH(w, s->weights[m], rect_size(s->area));
-    for (int k = 0; k < packs_for(s->material_count); k++)
-        SCRATCH(w, s->packed_weights[k], rect_size(s->area));
     DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
+    TRY(add_paving(wd, w, s));
     TRY(add_paint(wd, w, s));
-    DISPATCH(w->isa, surface_pack_weights)(s);
     return STATUS_OK;
 }
 

@@ -85,6 +85,16 @@ TEST(a_pad_is_level_to_its_corners_at_any_yaw_and_leaves_the_rest_alone)
     }
 }
 
+TEST(a_material_shows_over_a_gradient)
+{
+    const world *wd = world_of("{" HILLS ", 'gradient': [{'height': 0, 'color': '#000000'}], "
+                               "'features': [{'type': 'pad', 'center': [0, 0], 'radius': 5, "
+                               "'material': 'snow'}]}");
+    surface s = fill(wd, (rect){0, 0, 0, 10, 1}, SURFACE_COLOR);
+    assert_int_equal(s.color[5], 0xf8f5f2);
+    assert_int_equal(s.color[6], 0);
+}
+
 TEST(a_shoulder_has_no_step_and_a_high_pad_widens_the_range)
 {
     const world *wd = world_of("{'features': [{'type': 'pad', 'center': [0, 300, 0], 'radius': 20, "
@@ -305,16 +315,16 @@ TEST(a_path_is_a_causeway_through_pools)
     point2 way;
     river_point r = find_river(&way);
     const world *swamp = world_of("{" SWAMP "}"), *drained = world_of("{" RIVERS "}");
-    ground_point pool = {0};
-    for (int tries = 0; !(pool.water > 1) || !isnan(point(drained, r.x, r.z).water); tries++) {
+    ground_point found = {0};
+    for (int tries = 0; !(found.water > 1) || !isnan(point(drained, r.x, r.z).water); tries++) {
         assert_true(tries < 5000);
         r.x += (double)random_between(-300, 300), r.z += (double)random_between(-300, 300);
-        pool = point(swamp, r.x, r.z);
+        found = point(swamp, r.x, r.z);
     }
     const world *wd = world_of("{" SWAMP ", 'features': [{'type': 'path', "
                                "'points': [[%.3f, %.3f], [%.3f, %.3f]]}]}",
                                r.x, r.z, r.x + 100, r.z);
-    assert_near(height(wd, r.x, r.z), pool.water + 0.5, 0.05);
+    assert_near(height(wd, r.x, r.z), found.water + 0.5, 0.05);
     assert_true(isnan(point(wd, r.x, r.z).water));
 }
 

@@ -38,8 +38,13 @@
  * @typedef {object} Point
  * @property {number} height
  * @property {Vec3} normal
- * @property {number[]} weights
+ * @property {number[]} weights One for each material.
  * @property {number | null} water The water's level, or null where the ground is dry.
+ * @property {string} material The name of the strongest.
+ * @property {string | null} biome The name of the strongest, or null in a world without biomes.
+ * @property {number} slope In degrees.
+ * @property {number} temperature In degrees Celsius.
+ * @property {number} moisture From 0 to 1.
  */
 
 /**
@@ -50,6 +55,32 @@
  */
 
 /** @typedef {{position: Vec3, normal: Vec3, distance: number}} Hit */
+
+/**
+ * @typedef {object} FindQuery
+ * @property {'peak' | 'flat' | 'river_mouth' | 'lake' | 'coast' | 'biome' | 'object'} kind
+ * @property {number} [x]
+ * @property {number} [z]
+ * @property {number} [radius] By default 20,000 m.
+ * @property {number} [count] By default 10.
+ * @property {number} [separation] The least metres between two places.
+ * @property {number} [prominence] Of a peak.
+ * @property {number} [size] Of a flat site, as is the next.
+ * @property {number} [max_slope] In degrees.
+ * @property {number} [min_width] Of a river's mouth.
+ * @property {string} [name] Of the biome, or of the kind of object.
+ * @property {boolean} [under_water] Of a biome.
+ */
+
+/** @typedef {{position: Vec3, distance: number, width?: number, id?: string}} Place */
+
+/**
+ * @typedef {object} RouteQuery
+ * @property {ArrayLike<number>} from As [x, z], or as a position, whose y is ignored.
+ * @property {ArrayLike<number>} to
+ * @property {number} [max_grade] By default 0.1.
+ * @property {number} [max_earthwork] By default 30 m.
+ */
 
 /**
  * @typedef {object} PlacedObject
