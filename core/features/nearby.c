@@ -24,7 +24,7 @@ static status set_heights(gathering *g, const alignment *a, const knot *grade, f
 {
     if (s->is_pad)
         return level_resolve(g->layout->levels, grade->level, g->query->ground, g->work, &s->level);
-    if (g->grade != grade)
+    if (!g->grade || g->grade != grade)
         TRY(resolve_grade(g->layout, g->grade = grade, g->query->ground, g->work, g->ends));
 
     s->level = lerp(g->ends[0], g->ends[1], (float)grade_share(grade, s->station_m));

@@ -131,7 +131,7 @@ TEST(switchbacks_keep_their_grade_where_their_legs_come_close)
         double y = 80, x = 0, z = 0;
         for (int k = 0; k < 24; k++) {
             buffer_printf(&points, "%s[%g, %.9g, %g]", k ? "," : "", x, y, z);
-            double dx = k % 6 == 5 ? 0 : k / 6 % 2 ? -12 : 12, dz = dx ? 0 : gap;
+            double dx = k % 6 == 5 ? 0 : k / 6 % 2 ? -12 : 12, dz = dx != 0 ? 0 : gap;
             x += dx, z += dz, y += 0.1 * hypot(dx, dz);
         }
         const world *wd = world_of("{" HILLS ", 'features': [{'type': 'path', 'width': 4, "
