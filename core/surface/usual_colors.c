@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/ascii.h"
-#include "core/surface/materials.h"
+#include "core/base/numbers.h"
 
 static const struct {
     const char *word;
@@ -23,13 +23,13 @@ static const struct {
 };
 
 /* Earthy, and easy to tell apart. */
-static const uint32_t by_index[MAX_MATERIALS] = {
-    0x8a7555, 0x5d8240, 0x85817a, 0xd6c08c, 0xa8714d, 0x44562e, 0xb5a158, 0x5f7a80,
-    0x584a35, 0x93a860, 0xc9c4b8, 0x8c5a52, 0x3f6a58, 0xc49a5c, 0x6a6278, 0x484648};
+static const uint32_t by_index[] = {0x8a7555, 0x5d8240, 0x85817a, 0xd6c08c, 0xa8714d, 0x44562e,
+                                    0xb5a158, 0x5f7a80, 0x584a35, 0x93a860, 0xc9c4b8, 0x8c5a52,
+                                    0x3f6a58, 0xc49a5c, 0x6a6278, 0x484648};
 
 void usual_color(const char *name, size_t index, float rgb[3])
 {
-    uint32_t color = by_index[index];
+    uint32_t color = by_index[index % COUNT_OF(by_index)];
     for (const char *word = name; *word; word += *word != '\0') {
         size_t length = strcspn(word, "_-0123456789");
         for (size_t k = 0; k < COUNT_OF(by_word); k++) {

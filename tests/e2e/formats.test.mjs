@@ -29,9 +29,13 @@ const asFirstRelease = (exported) => `${exported}`.replace(/"export":{.*?},/, ''
 
 /** Decoded values around the origin, where the world `kept` has a stroke of every brush. */
 async function valuesOf(daemon) {
+  const { height, normal, weights, water } = await getJson(
+    daemon,
+    worldPath('kept', '/point?x=0&z=0'),
+  );
   const values = {
     worlds: jsonOf(await ask(daemon, 'GET', '/v1/worlds')).worlds,
-    point: await getJson(daemon, worldPath('kept', '/point?x=0&z=0')),
+    point: { height, normal, weights, water },
     cursor: (await getJson(daemon, worldPath('kept', '/changes'))).cursor,
     export: hashOf(Buffer.from(asFirstRelease(await exportOf(daemon, 'kept')))),
   };

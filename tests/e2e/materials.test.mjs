@@ -160,7 +160,7 @@ test('any material can be painted, on the surface and in the volume', async (t) 
 
 test('the largest tile has room for the most materials, biomes and paint', async (t) => {
   const daemon = await serveSaved(t);
-  const large = { tile_size: 512, biomes: terraces('b', 16), objects: [] };
+  const large = { tile_size: 512, spacing: 1.7, biomes: terraces('b', 16), objects: [] };
   const gradient = [{ height: 0, color: '#808080' }];
   await makeWorld(daemon, 'w', striped(16, { ...large, gradient }));
   const dab = (material) => ({ brush: 'paint', material, center: [9 * material, 0, 9], radius: 6 });
@@ -168,6 +168,8 @@ test('the largest tile has room for the most materials, biomes and paint', async
 
   for (const product of ['materials.png', 'mesh.glb?error=0&tangents=1', 'mask.png?biome=b9'])
     await get(daemon, tilePath('w', [0, 0, 0], product));
+  // At this zoom a pixel is 1.4 samples wide, which is the most that it can be.
+  await get(daemon, worldPath('w', '/map/color/16/32768/32768.png'));
   const region = await get(daemon, worldPath('w', '/region/color.png?width=513&height=513'));
   const tile = await readTile(daemon, 'w', [0, 0, 0], 'color.png');
   assert.deepEqual(tile.values, decodePng(region.body).values);

@@ -46,6 +46,8 @@ function exampleTarget({ path, parameters }) {
     }
   }
   assert.doesNotMatch(path, /[{}]/);
+  // It needs one of two parameters, which OpenAPI cannot say.
+  if (path.endsWith('/mask.png')) query.push('material=0');
   return query.length ? `${path}?${query.join('&')}` : path;
 }
 
