@@ -98,8 +98,8 @@ const cushions = (cells) => cellular(cells, (near) => -0.9 * near * near);
 const STYLES = [
   { name: /sandstone|mesa|clay/, tone: 0.4, bump: 1, far: 0.8, blades: 0,
     make: () => blend(noise(2, 23), crags(4), 0.7) },
-  { name: /scree|talus|rubble|moraine/, tone: 0.45, bump: 1.1, far: 0.2, blades: 0,
-    make: () => blend(stones(13), fractal(9, 0.8), 0.5) },
+  { name: /scree|talus|rubble|moraine/, tone: 0.4, bump: 0.7, far: 0.15, blades: 0,
+    make: () => blend(fractal(9, 0.85), stones(25), 0.7) },
   { name: /gravel|shingle|pebble|cobble/, tone: 0.4, bump: 0.6, far: 0.08, blades: 0,
     make: () => blend(stones(43), fractal(5, 0.7), 0.4) },
   { name: /road|path|track|trail|asphalt/, tone: 0.2, bump: 0.25, far: 0.1, blades: 0,
