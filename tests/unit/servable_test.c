@@ -20,6 +20,7 @@
 
 #define USUAL_RECIPES 6
 #define TRIES 20
+#define MOST_ITEMS 32     /* The recipe is read again for each. */
 #define MOST_EROSIONS 3   /* Each one multiplies the work of the layers below it. */
 #define MOST_CHUNKS 20000 /* That a tile's features pass through. Each must be examined. */
 
@@ -192,7 +193,7 @@ static void add_key(const field *f, void *json)
 {
     if (f->type == FIELD_LIST && f->min == 0) {
         json_t *list = json_array();
-        size_t wanted = (size_t)(random_between(0, 1) ? f->max : f->max / 4);
+        size_t wanted = (size_t)fmin(MOST_ITEMS, random_between(0, 1) ? f->max : f->max / 4);
         json_object_set_new(json, f->name, list);
         for (size_t n = 0; n < TRIES * wanted && json_array_size(list) < wanted; n++) {
             json_array_append_new(list, random_extreme_json(f->item));
