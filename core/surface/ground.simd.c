@@ -63,6 +63,8 @@ void KERNEL(ground_fill_pools)(const land *ground, float *water)
         /* Where the pools end, their water sinks away, and so never stands as a wall. */
         vfloat table = vload(ground->water_table + at) - vmax(1.0f - 4.0f * pools, vall(0));
         vint is_pool = (pools > 0) & (vload(ground->height + at) < table);
-        vstore(water + at, vselect(is_pool & ~(level > -INFINITY), table, level));
+        is_pool &= ~(level > -INFINITY);
+        vstore(water + at, vselect(is_pool, table, level));
+        vstore(ground->pools + at, vwhere(is_pool, pools));
     }
 }
