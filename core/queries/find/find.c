@@ -14,10 +14,6 @@
 #define MAX_LEADS 32768
 #define MAX_FILLS 4096
 
-#define PATIENCE 100   /* Dead ends, and half as many again for each place that is found. */
-#define MOST_DOUBT 0.5 /* Of a lead's distance. */
-#define LIKE_HEIGHT_M 30
-
 static const place_finder *const finders[] = {
     [PLACE_PEAK] = &peak_finder,
     [PLACE_FLAT] = &flat_finder,
@@ -117,25 +113,10 @@ static status sift(place_search *s, const world *wd, work *w, rect area)
         rect cell = {area.lod, x * side, z * side, side, side};
         cell_marks marks = marks_in(s, wd, rect_common(cell, area), area, ys);
         if (marks.around.layers)
-            add_lead(s, (lead){marks.around.area, marks.nearest.position},
+            add_lead(s, (lead){marks.around.area, marks.nearest.position.y},
                      marks.nearest.distance - world_spacing(wd, area.lod));
     }
     return STATUS_OK;
-}
-
-/* After many dead ends, a search passes over the leads that lie near one and about as high, and
- * "near" widens the more there have been. So rough plains cost it little, and it goes on to others.
- */
-static bool is_like_a_dead_end(const place_search *s, vec3 at)
-{
-    double excess = s->dead_end_count / (PATIENCE * (1 + s->count / 2.0)) - 1;
-    double reach_m = MIN(MOST_DOUBT, excess / 2) * length_2d(at.x - s->query.x, at.z - s->query.z);
-    for (int k = 0; k < MIN(s->dead_end_count, DEAD_ENDS) && reach_m > 0; k++) {
-        vec3 gap = vec3_minus(s->dead_ends[k], at);
-        if (fabs(gap.y) < LIKE_HEIGHT_M && gap.x * gap.x + gap.z * gap.z < reach_m * reach_m)
-            return true;
-    }
-    return false;
 }
 
 static status follow(place_search *s, const world *wd, work *w, lead l)
@@ -147,20 +128,15 @@ static status follow(place_search *s, const world *wd, work *w, lead l)
                    (rect){area.lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height});
         return STATUS_OK;
     }
-    if (!l.is_block && (is_taken(s, wd, area, l.nearest.y) || is_like_a_dead_end(s, l.nearest)))
+    if (!l.is_block && is_taken(s, wd, area, l.y))
         return STATUS_OK;
 
     s->is_spent |= ++s->fills == MAX_FILLS;
     if (l.is_block)
         return sift(s, wd, w, area);
-    if (kind->settle)
+    if (kind->settle && (!kind->settling_lod || area.lod <= kind->settling_lod(wd)))
         return kind->settle(s, wd, w, &l);
-
-    size_t gains = s->lead_count + (size_t)s->count;
-    TRY(sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP))));
-    if (kind->has_false_leads && gains == s->lead_count + (size_t)s->count)
-        s->dead_ends[s->dead_end_count++ % DEAD_ENDS] = l.nearest;
-    return STATUS_OK;
+    return sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP)));
 }
 
 status find_begin(const find_query *query, const world *wd, pool *memory, place_search **out)

@@ -14,6 +14,8 @@ static status mark_sites(const place_search *s, const world *wd, work *w, rect a
     double spacing_m = world_spacing(wd, area.lod);
     site anywhere = {&wd->recipe->objects.items[s->query.index], .ground = &ground,
                      .samples_per_m = 1 / spacing_m};
+    if (area.lod <= OBJECTS_MAX_LOD) /* Over a wider area, its woods would be too much to draw. */
+        TRY(site_prepare(&anywhere, wd, w, &ground, area));
     FOR_EACH_CELL (i, layer, j, box_of(area)) {
         float height;
         if (site_suits(&anywhere, (double)i * spacing_m, (double)j * spacing_m, BEST_LUCK, &height))
@@ -53,4 +55,10 @@ static status settle_objects(place_search *s, const world *wd, work *w, const le
     return STATUS_OK;
 }
 
-const place_finder object_finder = {0, 48, 4, mark_sites, settle_objects};
+/* A lead is then no wider than a tile, or about. */
+static int tile_lod(const world *wd)
+{
+    return world_lod_near(wd, wd->recipe->spacing * wd->recipe->tile_size / 16);
+}
+
+const place_finder object_finder = {0, 48, 4, mark_sites, settle_objects, tile_lod};

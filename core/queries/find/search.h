@@ -8,7 +8,6 @@
 #include "core/world.h"
 
 #define MAX_PLACES 100
-#define DEAD_ENDS 256
 #define MAX_SEARCHED_TILES 256 /* Of objects. */
 
 typedef struct {
@@ -33,7 +32,7 @@ typedef struct {
 /* Ground that may hold a place. */
 typedef struct {
     rect area;
-    vec3 nearest;  /* Of its marked samples. */
+    double y;      /* That of its nearest marked sample. */
     bool is_block; /* Nothing is known of it yet. */
 } lead;
 
@@ -48,8 +47,6 @@ typedef struct {
     size_t lead_count;
     heap nearest; /* Of the leads that wait, by distance. */
     int fills;
-    vec3 dead_ends[DEAD_ENDS]; /* A ring of the last leads that came to nothing. */
-    int dead_end_count;
 
     struct {
         int64_t x, z;
@@ -73,7 +70,9 @@ typedef struct {
     /* Optional. Offers the places of a lead, in place of marking it at ever finer lods. */
     status (*settle)(place_search *s, const world *wd, work *w, const lead *l);
 
-    bool has_false_leads;  /* Wide country can look right at coarse lods, and be wrong at lod 0. */
+    /* Optional. A lead of a coarser lod is too wide to settle in one turn, and is marked again. */
+    int (*settling_lod)(const world *wd);
+
     bool is_single;        /* Each marked sample is a lead of its own. */
     bool is_one_per_level; /* Places with one y are the same. */
 } place_finder;

@@ -74,6 +74,11 @@ static status settle_mouths(place_search *s, const world *wd, work *w, const lea
     return STATUS_OK;
 }
 
+static int mouth_lod(const world *wd)
+{
+    return world_lod_near(wd, 2 * MOUTH_REACH_M);
+}
+
 const place_finder lake_finder = {0, 48, 16, mark_lakes, .is_one_per_level = true};
 const place_finder coast_finder = {500, 24, 16, mark_coast};
-const place_finder river_mouth_finder = {50, 24, 64, mark_river_coast, settle_mouths};
+const place_finder river_mouth_finder = {50, 24, 64, mark_river_coast, settle_mouths, mouth_lod};

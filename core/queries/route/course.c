@@ -49,6 +49,8 @@ typedef struct course_node {
     uint32_t depth;
     int8_t heading, turn;
     bool is_bridge;
+    bool
+        is_in_parents_state; /* A slanting step may not leave its cell, and must not die of that. */
 } node;
 
 /* A table that forgets: a state which loses its slot is merely searched again. */
@@ -124,7 +126,8 @@ static float sharpness(int turn)
     return (float)(turn * turn) - 0.9f * fabsf((float)turn);
 }
 
-static status try_turn(course_search *s, const world *wd, work *w, uint32_t parent, int turn)
+static status try_turn(course_search *s, const world *wd, work *w, uint32_t parent,
+                       const state *parents, int turn)
 {
     const node *from = &s->nodes[parent];
     node n = *from;
@@ -139,7 +142,8 @@ static status try_turn(course_search *s, const world *wd, work *w, uint32_t pare
         TRY(terrain_at(&s->terrain, wd, w, n.at, &ground));
         advance(s, &n, &ground, run);
     }
-    if (n.cost == INFINITY)
+    vec3 start = s->guide->task->start;
+    if (n.cost == INFINITY || !world_holds_place(wd, start.x + n.at.x, start.z + n.at.z))
         return STATUS_OK;
 
     /* A road that is off the ground has yet to make up the difference. */
@@ -147,9 +151,10 @@ static status try_turn(course_search *s, const world *wd, work *w, uint32_t pare
     float promise =
         n.cost + attempts[s->attempt].weight * (guide_cost(s->guide, n.at) + LAG_SHARE * lag);
     state *known = state_of(s, &n);
-    if (promise >= known->promise)
+    n.is_in_parents_state = known == parents;
+    if (promise >= (n.is_in_parents_state ? INFINITY : known->promise))
         return STATUS_OK;
-    known->promise = promise;
+    known->promise = MIN(known->promise, promise);
     link_to(s, &n, parent);
     heap_push(&s->open, promise, s->node_count);
     s->nodes[s->node_count++] = n;
@@ -192,7 +197,7 @@ static status expand(course_search *s, const world *wd, work *w, uint32_t index)
         return STATUS_OK;
     }
     state *known = state_of(s, n);
-    if (n->depth && (known->promise < 0 || !keeps_clear(s, n)))
+    if (n->depth && ((known->promise < 0 && !n->is_in_parents_state) || !keeps_clear(s, n)))
         return STATUS_OK;
     known->promise = -1;
 
@@ -201,7 +206,7 @@ static status expand(course_search *s, const world *wd, work *w, uint32_t index)
         s->best = index, s->best_cost = left;
     size_t choices = !n->depth ? 1 : n->is_bridge ? 3 : COUNT_OF(turns);
     for (size_t k = 0; k < choices; k++)
-        TRY(try_turn(s, wd, w, index, turns[k]));
+        TRY(try_turn(s, wd, w, index, known, turns[k]));
     return STATUS_OK;
 }
 
