@@ -13,12 +13,3 @@ status features_near(const world *wd, work *w, rect area, float margin_m,
     shape_query q = {bounds_of_samples(reached, spacing_m), (float)spacing_m / 2, ground};
     return shapes_nearby(wd->recipe->layout, &q, w, out);
 }
-
-status features_cover(const world *wd, work *w, rect area, cover_rule rule, shape_cover *out)
-{
-    shape_list shapes;
-    *out = (shape_cover){area};
-    TRY(features_near(wd, w, area, rule.margin_m + rule.fade_m, NULL, &shapes));
-    return shapes.count ? cover_draw(out, w, shapes, rule, area, world_spacing(wd, area.lod))
-                        : STATUS_OK;
-}

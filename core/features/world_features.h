@@ -1,6 +1,5 @@
 /* core/features/world_features.h: the shapes that a world shows over a rectangle. */
 #pragma once
-#include "core/features/cover.h"
 #include "core/features/nearby.h"
 #include "core/world.h"
 
@@ -14,6 +13,3 @@ static inline bool world_has_features(const world *wd)
  * shape_query. Takes them from scratch. */
 status features_near(const world *wd, work *w, rect area, float margin_m,
                      const level_source *ground, shape_list *out);
-
-/* Takes the planes from scratch, or leaves them NULL if no feature is near. */
-status features_cover(const world *wd, work *w, rect area, cover_rule rule, shape_cover *out);

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
+#include "core/features/cover.h"
 #include "core/features/world_features.h"
 #include "core/layers/stack.h"
 #include "core/noise/noise.h"
@@ -73,16 +74,24 @@ static status create_paint(const world *wd, work *w, surface *s)
 
 static status add_paving(const world *wd, work *w, surface *s)
 {
-    cover_rule rule = {.fade_m = (float)world_spacing(wd, s->area.lod), .is_paving = true};
-    shape_cover paving;
-    TRY(features_cover(wd, w, s->area, rule, &paving));
-    if (!paving.share)
+    double spacing_m = world_spacing(wd, s->area.lod);
+    cover_rule rule = {.fade_m = (float)spacing_m, .is_paving = true};
+    shape_list shapes;
+    bool is_paved = false;
+    TRY(features_near(wd, w, s->area, rule.fade_m, NULL, &shapes));
+    for (size_t k = 0; k < shapes.count; k++)
+        is_paved |= shapes.items[k].material != NO_MATERIAL;
+    if (!is_paved)
         return STATUS_OK;
-
     TRY(create_paint(wd, w, s));
+
+    size_t saved = scratch_save(w);
+    shape_cover paving;
+    TRY(cover_draw(&paving, w, shapes, rule, s->area, spacing_m));
     DISPATCH(w->isa, cover_pave)(&paving, s->water, s->weights, s->material_count);
     if (s->paint[0])
         DISPATCH(w->isa, cover_pave)(&paving, s->water, s->paint, s->material_count);
+    scratch_restore(w, saved);
     return STATUS_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "core/volume/columns.h"
 
 #include "core/base/hash.h"
+#include "core/features/cover.h"
 #include "core/features/world_features.h"
 #include "core/noise/noise.h"
 #include "core/surface/biome_mask.h"
@@ -86,11 +87,15 @@ static status seal_under_features(const terrain_columns *c, work *w)
 {
     size_t saved = scratch_save(w);
     rect area = c->ground.area;
-    cover_rule rule = {2 * (float)world_spacing(c->world, area.lod), SEAL_FADE_M};
-    shape_cover tops;
-    TRY(features_cover(c->world, w, area, rule, &tops));
-    if (tops.share)
+    double spacing_m = world_spacing(c->world, area.lod);
+    cover_rule rule = {2 * (float)spacing_m, SEAL_FADE_M};
+    shape_list shapes;
+    TRY(features_near(c->world, w, area, rule.margin_m + rule.fade_m, NULL, &shapes));
+    if (shapes.count) {
+        shape_cover tops;
+        TRY(cover_draw(&tops, w, shapes, rule, area, spacing_m));
         DISPATCH(w->isa, columns_seal)(c, tops.share);
+    }
     scratch_restore(w, saved);
     return STATUS_OK;
 }
