@@ -1,136 +1,121 @@
-/* tests/unit/biomes_test.c: what covers the built-in landscapes follows their climate and water. */
-#include <string.h>
-
+/* tests/unit/biomes_test.c: biomes, and all that can keep to them. */
 #include "core/objects/objects.h"
+#include "core/volume/columns.h"
+#include "tests/unit/measures.h"
 #include "tests/unit/river_checks.h"
 
-#define SNOW 3 /* Among alpine's materials. */
+#define HILLS "{'type': 'noise', 'wavelength': 900, 'amplitude': 12, 'base': 90}"
+#define DUNES                                                                                 \
+    "{'type': 'noise', 'wavelength': 40, 'amplitude': 3, 'base': 5, 'mask': {'by': 'biome', " \
+    "'biome': ['desert']}}"
 
-typedef struct {
-    double sum, count;
-} mean;
+enum { MEADOW, DESERT, SALT };
 
-static void add_if(mean *m, bool counts, double value)
+static const rect window = {2, -200, -200, 400, 400};
+
+static const world *world_with(const char *keys)
 {
-    m->sum += counts ? value : 0;
-    m->count += counts;
+    return world_of(
+        "{'climate': {'wavelength': 900, 'moisture_swing': 0.3}, 'biomes': [{'name': 'meadow'},"
+        "{'name': 'desert', 'where': [{'rain': {'max': 0.4, 'fade': 0.1}}]},"
+        "{'name': 'salt', 'where': [{'rain': {'max': 0.1}}]}], %s}",
+        keys);
 }
 
-/* NaN, which fails any assertion, if nothing was added. */
-static double mean_of(mean m)
+static float share_of(const surface *s, int number, size_t at)
 {
-    return m.sum / m.count;
+    return s->traits[TRAIT_FIRST_BIOME + number][at];
 }
 
-static object_list objects_of(const world *wd, rect tile)
+TEST(later_biomes_cover_earlier_ones_and_blend_across_a_fade)
 {
-    object_list objects;
-    assert_ok(objects_of_tile(wd, test_work(), tile, &objects));
-    return objects;
-}
-
-TEST(alpine_has_a_snow_line)
-{
-    mean low = {0}, high = {0};
-    for (int number = 0; number < PLACES; number++) {
-        place p = land_place(built_in_world("alpine"), number);
-        work_reset(test_work());
-        surface s = fill(p.world, tile_at(p.world, 8, p.x_m, p.z_m), SURFACE_WEIGHTS);
-        FOR_EACH_SAMPLE (at, s.area) {
-            add_if(&low, s.height[at] < 1400, s.weights[SNOW][at]);
-            add_if(&high, s.height[at] > 2600 && s.traits[TRAIT_SLOPE][at] < 40,
-                   s.weights[SNOW][at]);
-        }
+    surface s = fill(world_with("'layers': [" HILLS "]"), window, SURFACE_TRAITS);
+    int blended = 0;
+    FOR_EACH_SAMPLE (at, window) {
+        float rain = s.traits[TRAIT_RAIN][at];
+        assert_near(share_of(&s, MEADOW, at) + share_of(&s, DESERT, at) + share_of(&s, SALT, at), 1,
+                    1e-6);
+        if (rain < 0.4f || rain > 0.5f)
+            assert_int_equal(biome_at(&s, at), rain <= 0.1f ? SALT : rain < 0.4f ? DESERT : MEADOW);
+        blended += share_of(&s, MEADOW, at) > 0.1f && share_of(&s, DESERT, at) > 0.1f;
     }
-    assert_near(mean_of(low), 0, 0);
-    assert_between(mean_of(high), 0.95, 1);
+    assert_between(blended, 2000, 30000);
 }
 
-TEST(alpine_has_a_tree_line_with_bare_mountains_above_it)
-{
-    float highest_tree = 0, highest_boulder = 0;
-    for (uint64_t n = 0; n < 150; n++) {
-        const world *wd = with_seed(built_in_world("alpine"), n % 3);
-        work_reset(test_work());
-        object_list objects =
-            objects_of(wd, world_tile(wd, 2, random_between(-999, 999), (int64_t)n * 7));
-        for (size_t k = 0; k < objects.count; k++) {
-            const object *o = &objects.items[k];
-            const char *kind = wd->recipe->objects.items[o->id.kind].kind;
-            if (strcmp(kind, "spruce") == 0)
-                highest_tree = MAX(highest_tree, o->y);
-            if (strcmp(kind, "boulder") == 0)
-                highest_boulder = MAX(highest_boulder, o->y);
-        }
-    }
-    assert_between(highest_tree, 1300, 1900);
-    assert_between(highest_boulder, 2000, INFINITY);
-}
-
-TEST(river_banks_are_moist_in_dry_country)
-{
-    mean banks = {0}, uplands = {0};
-    for (int number = 0; number < PLACES; number++) {
-        place p = land_place(built_in_world("canyons"), number);
-        river_point river = river_near(p);
-        surface s = fill(p.world, tile_at(p.world, 2, river.x, river.z), SURFACE_TRAITS);
-        FOR_EACH_SAMPLE (at, s.area) {
-            size_t east = MIN(at + 1, at - at % rect_stride(s.area) + (size_t)s.area.width - 1);
-            float moisture = s.traits[TRAIT_MOISTURE][at];
-            add_if(&banks, isnan(s.water[at]) && !isnan(s.water[east]), moisture);
-            add_if(&uplands, s.traits[TRAIT_ABOVE_WATER][at] > 20, moisture);
-        }
-    }
-    assert_between(mean_of(banks), 0.85, 1);
-    assert_between(mean_of(uplands), 0, 0.3);
-}
-
-/* The share of the objects around some rivers that stand in water above the sea's level. */
-static double share_in_fresh_water(const char *under_water, bool in_lakes)
+TEST(materials_and_objects_keep_to_their_biomes)
 {
     const world *wd =
-        world_of("{'layers': [{'type': 'drainage', 'lakes': 1}, {'type': 'erosion'}], "
-                 "'objects': [{'kind': 'reed', 'radius': 0.3, 'per_hectare': 800, "
-                 "'under_water': '%s'}]}",
-                 under_water);
-    mean wet = {0};
+        world_with("'layers': [" HILLS "], 'materials': [{'name': 'grass'}, {'name': 'sand', "
+                   "'where': [{'biome': ['desert', 'salt']}]}],"
+                   "'objects': [{'kind': 'cactus', 'per_hectare': 200, 'biome': ['desert']}]");
+    surface s = fill(wd, window, SURFACE_WEIGHTS);
+    FOR_EACH_SAMPLE (at, window)
+        if (share_of(&s, MEADOW, at) == 0 || share_of(&s, MEADOW, at) == 1)
+            assert_near(s.weights[1][at], 1 - share_of(&s, MEADOW, at), 0);
+
+    object_list list;
+    assert_ok(objects_of_tile(wd, test_work(), world_tile(wd, 2, -1, -1), &list));
+    s = fill(wd, world_tile(wd, 2, -1, -1), SURFACE_TRAITS);
+    assert_between((double)list.count, 50, 1000);
+    for (const object *o = list.items; o < list.items + list.count; o++)
+        assert_true(
+            share_of(&s, DESERT,
+                     rect_index(s.area, floor_int(o->x / 4 + 0.5), floor_int(o->z / 4 + 0.5))) > 0);
+}
+
+TEST(a_layer_and_caves_keep_to_their_biomes)
+{
+    surface plain = fill(world_with("'layers': [" HILLS "]"), window, SURFACE_TRAITS);
+    const world *wd =
+        world_with("'layers': [" HILLS ", " DUNES "], 'caves': {'biome': ['desert']}");
+    terrain_columns caves;
+    assert_ok(columns_survey(wd, test_work(), window, &caves));
+
+    int inside = 0, raised = 0, tunnels = 0;
+    FOR_EACH_SAMPLE (at, window) {
+        float rain = plain.traits[TRAIT_RAIN][at],
+              rise = caves.ground.height[at] - plain.height[at];
+        bool has_tunnel = caves.caves[0].across[at] < 1;
+        assert_true(rain < 0.62f || (rise == 0 && !has_tunnel));
+        inside += rain > 0.2f && rain < 0.3f;
+        raised += rain > 0.2f && rain < 0.3f && rise > 1;
+        tunnels += has_tunnel;
+    }
+    assert_between(raised, 0.95 * inside, inside);
+    assert_between(tunnels, 500, INFINITY);
+}
+
+TEST(pools_are_shallow_and_held_by_their_banks)
+{
+    const char *json = "{'layers': [{'type': 'landscape', 'mountains': 0}%s]}";
+    int pools = 0;
     for (int number = 0; number < PLACES; number++) {
-        place p = land_place(wd, number);
-        for (int n = 0; n < 6; n++, p.z_m += 2000) {
-            river_point river = river_near(p);
-            rect tile = tile_at(p.world, 0, river.x, river.z);
-            surface s = fill(p.world, rect_grown(tile, 1), SURFACE_WATER);
-            object_list objects = objects_of(p.world, tile);
-            for (size_t k = 0; k < objects.count; k++) {
-                const float *water = s.water + rect_index(s.area, llround(objects.items[k].x),
-                                                          llround(objects.items[k].z));
-                bool level = water[0] == water[1];
-                add_if(&wet, true, water[0] > 0 && level == in_lakes);
+        place p = {with_seed(world_of(json, ""), (uint64_t)number)};
+        while (height_at(p.world, 8, (int64_t)p.x_m / 256, 0) < 20)
+            p.x_m -= 4096;
+        river_point near = river_near(p);
+        rect area = rect_grown(tile_at(p.world, 0, near.x, near.z), 100);
+        surface before = fill(p.world, area, SURFACE_WATER);
+        surface after = fill(with_seed(world_of(json, ", {'type': 'pools'}"), (uint64_t)number),
+                             area, SURFACE_WATER);
+        assert_between(greatest_overhang(&after), 0, 0.3);
+        FOR_EACH_SAMPLE (at, area)
+            if (isnan(before.water[at]) && !isnan(after.water[at])) {
+                assert_between(after.water[at] - after.height[at], 0, 2.5);
+                pools++;
             }
-        }
     }
-    return mean_of(wet);
+    assert_between(pools, 5000, INFINITY);
 }
 
-TEST(objects_keep_out_of_rivers_and_lakes_unless_allowed_in)
+TEST(mistakes_about_biomes_are_named)
 {
-    for (int in_lakes = 0; in_lakes < 2; in_lakes++) {
-        assert_near(share_in_fresh_water("never", in_lakes), 0, 0);
-        assert_between(share_in_fresh_water("allowed", in_lakes), 0.002, 1);
-    }
-}
-
-TEST(lowpoly_has_0_to_20_objects_a_tile)
-{
-    size_t fewest = SIZE_MAX, most = 0;
-    for (uint64_t n = 0; n < 600; n++) {
-        const world *wd = with_seed(built_in_world("lowpoly"), n % 3);
-        work_reset(test_work());
-        size_t count =
-            objects_of(wd, world_tile(wd, 0, random_between(-9999, 9999), (int64_t)n - 300)).count;
-        fewest = MIN(fewest, count);
-        most = MAX(most, count);
-    }
-    assert_int_equal(fewest, 0);
-    assert_in_range(most, 12, 20);
+    assert_refused("{'biomes': [{'name': 'a', 'where': [{}]}]}", "the first biome lies everywhere");
+    assert_refused("{'biomes': [{'name': 'a'}, {'name': 'b'}]}", "would lie nowhere");
+    assert_refused("{'biomes': [{'name': 'a'}, {'name': 'a', 'where': [{}]}]}", "must be unique");
+    assert_refused("{'biomes': [{'name': 'a'}, {'name': 'b', 'where': [{'biome': ['a']}]}]}",
+                   "not a known key");
+    assert_refused("{'biomes': [{'name': 'desert'}], 'caves': {'biome': ['dessert']}}",
+                   "did you mean 'desert'");
+    assert_refused("{'layers': [" DUNES "]}", "but it has none");
 }

@@ -215,13 +215,15 @@ INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
            MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 
-/* Rock lies bare on steep, convex and high ground, and is buried at the foot of a slope. */
+/* Rock lies bare on steep, convex and high ground, and is buried on a plain and at the foot of a
+ * slope. */
 INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat bulge)
 {
     vfloat above_water = vload(s->base.height + at) - vload(s->base.water_table + at);
     vfloat lofty = vclamp(above_water * (1 / s->limit_m), 0, 1) - 0.7f;
     vfloat luck = s->scale.patches * (vload(s->shifts[0] + at) + vload(s->shifts[1] + at));
-    return vclamp(0.85f * vload(s->worn.exposure + at) + luck + 0.222f * lofty +
+    vfloat soil = vmax(0.8f - 4.0f * side.slope, vall(0));
+    return vclamp(0.85f * vload(s->worn.exposure + at) + luck - soil + 0.222f * lofty +
                       0.296f * (side.slope - REPOSE) - 1.63f * side.easing + 0.33f * bulge,
                   -2, 2.5f);
 }

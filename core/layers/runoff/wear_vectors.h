@@ -34,7 +34,7 @@ INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float 
 INLINE vfloat ruggedness(vfloat exposure)
 {
     vfloat root = 1.0f + 0.36f * exposure;
-    return vlerp(vall(0.115f), vall(1), root * root);
+    return vlerp(vall(0.07f), vall(1), root * root);
 }
 
 INLINE vfloat parabola(vfloat before, vfloat here, vfloat after, vfloat t)
