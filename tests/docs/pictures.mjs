@@ -11,7 +11,7 @@ const SIZE = '1024x576';
 
 /** The viewer's URL fragment for each recipe. */
 const VIEWS = {
-  earth: 'world=earth:42&detail=high',
+  earth: 'world=earth:2&detail=high',
   peaks: 'world=peaks:5&detail=high',
   gorges: 'world=gorges:3&camera=-1500,700,-1700,5,-10&detail=high',
   alpine: 'world=alpine:6&camera=19712,1121,21248,20,0&sun=130,32&detail=high',

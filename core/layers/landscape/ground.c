@@ -2,7 +2,6 @@
 
 #include "core/layers/drainage/relief.h"
 #include "core/noise/noise.h"
-#include "core/vector/planes.h"
 
 /* For lods that are too coarse to show a valley. */
 static status stand_in(const drainage *d, work *w, land out)
@@ -22,8 +21,6 @@ status landscape_ground_fill(const drainage *d, work *w, const land *out)
 
     strata s;
     TRY(strata_find(d, w, out->area, &s));
-    if (out->water_table)
-        plane_copy(out->area, out->water_table, out->area, s.water_table);
     if (!DISPATCH(w->isa, ground_join)(d, &s, out))
         return STATUS_OK;
 

@@ -24,6 +24,12 @@ bool KERNEL(ground_join)(const drainage *d, const strata *s, const land *out)
             vfloat height = vmax(vload(s->bedrock + at), vload(s->sediment + at));
             vfloat table = vload(s->water_table + at);
             vstore(out->height + at, height);
+
+            /* Between streams the table is a guess, and dry ground must not seem to lie under it.
+             */
+            if (out->water_table)
+                vstore(out->water_table + at, vmax(vmin(table, height - 0.75f * FREEBOARD_M),
+                                                   vall(d->world->recipe->sea_level)));
             vstore(out->channel + at,
                    vclamp((VALLEY_M - (height - table)) * (1 / (VALLEY_M - BANK_M)), 0, 1));
             surf |= (surf_at(d, height, table) > 0) & ((vint)vlanes() < s->area.width - i);
