@@ -138,6 +138,12 @@ test('an edit changes the answer and its ETag', async (t) => {
   assert.deepEqual((await find(daemon, 'home', { kind: 'peak' })).map((p) => p.distance), [0]);
 });
 
+test('places can be far apart', async (t) => {
+  const daemon = await serve(t, { recipes: { flat: FLAT } });
+  const sites = await find(daemon, 'flat:1', { kind: 'flat', separation: 8000 }, 8000);
+  assert.equal(sites.length, 10);
+});
+
 test('a search for what is too rare stops, and says how far it looked', async (t) => {
   const objects = [{ kind: 'relic', radius: 1, per_hectare: 0.001 }];
   const daemon = await serve(t, { recipes: { bare: { ...FLAT, objects } } });

@@ -93,7 +93,7 @@ static cell_marks marks_in(const place_search *s, const world *wd, rect cell, re
 }
 
 /* Marks an area, and makes leads of the marks, or at lod 0 offers the nearest. */
-static status sift(place_search *s, const world *wd, work *w, rect area)
+static status sift(place_search *s, const world *wd, work *w, rect area, float slack_m)
 {
     const place_finder *kind = finders[s->query.kind];
     float *ys;
@@ -113,8 +113,8 @@ static status sift(place_search *s, const world *wd, work *w, rect area)
         rect cell = {area.lod, x * side, z * side, side, side};
         cell_marks marks = marks_in(s, wd, rect_common(cell, area), area, ys);
         if (marks.around.layers)
-            add_lead(s, (lead){marks.around.area, marks.nearest.position.y},
-                     marks.nearest.distance - world_spacing(wd, area.lod));
+            add_lead(s, (lead){marks.around.area, marks.nearest.position.y, slack_m},
+                     marks.nearest.distance - slack_m);
     }
     return STATUS_OK;
 }
@@ -133,10 +133,11 @@ static status follow(place_search *s, const world *wd, work *w, lead l)
 
     s->is_spent |= ++s->fills == MAX_FILLS;
     if (l.is_block)
-        return sift(s, wd, w, area);
+        return sift(s, wd, w, area, (float)world_spacing(wd, area.lod));
     if (kind->settle && (!kind->settling_lod || area.lod <= kind->settling_lod(wd)))
         return kind->settle(s, wd, w, &l);
-    return sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP)));
+    return sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP)),
+                l.slack_m);
 }
 
 status find_begin(const find_query *query, const world *wd, pool *memory, place_search **out)

@@ -32,7 +32,11 @@ typedef struct {
 /* Ground that may hold a place. */
 typedef struct {
     rect area;
-    double y;      /* That of its nearest marked sample. */
+    double y; /* That of its nearest marked sample. */
+
+    /* How much nearer than that a place may be. Finer leads keep their block's, so that a search
+     * goes down to lod 0 before it goes along a front of leads that are all as near. */
+    float slack_m;
     bool is_block; /* Nothing is known of it yet. */
 } lead;
 

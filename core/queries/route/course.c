@@ -12,6 +12,7 @@
 #define MAX_NODES 250000
 #define MAX_TERRAIN_BLOCKS 640
 #define STATE_SLOTS (1 << 18)
+#define REPEAT_EACH_M 12000
 #define SECTORS 12
 #define NODES_A_STEP 64
 
@@ -210,23 +211,51 @@ static status expand(course_search *s, const world *wd, work *w, uint32_t index)
     return STATUS_OK;
 }
 
-static void begin_attempt(course_search *s, size_t attempt)
+/* Keeps only the first nodes and the best road so far, from any point of which the search may go
+ * on. A node comes after its parent, so the road can be moved to the front in order. */
+static void prune(course_search *s)
 {
-    float y = (float)s->guide->task->start.y;
-    s->attempt = attempt;
-    s->open.count = s->best = 0;
-    s->best_cost = INFINITY;
-    memset(s->states, 0, STATE_SLOTS * sizeof *s->states);
-    for (uint32_t k = 0; k < HEADINGS; k++) {
-        s->nodes[k] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
-        heap_push(&s->open, 0, k);
+    uint64_t *road = s->open.entries;
+    uint32_t length = s->nodes[s->best].depth, parent = s->best;
+    for (uint32_t k = length; k--; parent = s->nodes[parent].parent)
+        road[k] = parent;
+    for (uint32_t k = 0; k < length; k++) {
+        s->nodes[HEADINGS + k] = s->nodes[road[k]];
+        link_to(s, &s->nodes[HEADINGS + k], parent);
+        parent = HEADINGS + k;
     }
-    s->node_count = HEADINGS;
+    s->best = parent;
+    s->node_count = HEADINGS + length;
+
+    memset(s->states, 0, STATE_SLOTS * sizeof *s->states);
+    s->open.count = 0;
+    for (uint32_t k = 0; k < s->node_count; k++) {
+        const node *n = &s->nodes[k];
+        heap_push(&s->open, n->cost + attempts[s->attempt].weight * guide_cost(s->guide, n->at), k);
+    }
+}
+
+/* A long road may make an attempt again, if that was still gaining ground when it ran out of nodes.
+ */
+static void end_attempt(course_search *s)
+{
+    bool was_gaining = s->open.count && s->attempt && s->best > s->node_count / 4 * 3;
+    if (was_gaining && s->repeats_left)
+        s->repeats_left--;
+    else
+        s->attempt++;
+
+    if (s->attempt < COUNT_OF(attempts) && s->terrain.count < MAX_TERRAIN_BLOCKS)
+        prune(s);
+    else
+        s->outcome = s->open.count ? COURSE_ABANDONED : COURSE_BLOCKED;
 }
 
 status course_begin(course_search *s, const guide *g, const world *wd, pool *memory)
 {
-    *s = (course_search){g};
+    *s = (course_search){g,
+                         .repeats_left = (int)(road_run(g->goal, (road_point){0}) / REPEAT_EACH_M),
+                         .best_cost = INFINITY};
     TRY(terrain_begin(&s->terrain, g->task, wd, rect_grown(g->area, 2), memory));
     s->nodes = pool_alloc(memory, MAX_NODES * sizeof *s->nodes);
     s->states = pool_alloc(memory, STATE_SLOTS * sizeof *s->states);
@@ -235,12 +264,14 @@ status course_begin(course_search *s, const guide *g, const world *wd, pool *mem
         return STATUS_NO_MEMORY;
 
     double tangent = tan_degrees(360.0f / HEADINGS), cosine = 1 / sqrt(1 + tangent * tangent);
+    float y = (float)g->task->start.y;
     vec3 way = {1, 0, 0};
     for (uint32_t k = 0; k < HEADINGS; k++) {
         s->directions[k][0] = (float)way.x, s->directions[k][1] = (float)way.z;
         way = (vec3){cosine * (way.x - tangent * way.z), 0, cosine * (way.z + tangent * way.x)};
+        s->nodes[k] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
     }
-    begin_attempt(s, 0);
+    prune(s);
     return STATUS_OK;
 }
 
@@ -248,15 +279,12 @@ status course_step(course_search *s, const world *wd, work *w)
 {
     TRY(work_spend(w, 1000 * NODES_A_STEP));
     for (int k = 0; k < NODES_A_STEP && s->outcome == COURSE_SEARCHING; k++) {
-        bool has_room =
-            s->node_count + COUNT_OF(turns) <= attempts[s->attempt].nodes &&
-            s->terrain.count < MAX_TERRAIN_BLOCKS * (s->attempt + 1) / COUNT_OF(attempts);
+        bool has_room = s->node_count + COUNT_OF(turns) <= attempts[s->attempt].nodes &&
+                        s->terrain.count < MAX_TERRAIN_BLOCKS;
         if (s->open.count && has_room)
             TRY(expand(s, wd, w, heap_pop(&s->open).item));
-        else if (s->attempt + 1 < COUNT_OF(attempts))
-            begin_attempt(s, s->attempt + 1);
         else
-            s->outcome = has_room ? COURSE_BLOCKED : COURSE_ABANDONED;
+            end_attempt(s);
     }
     return STATUS_OK;
 }

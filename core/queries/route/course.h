@@ -16,6 +16,7 @@ typedef struct {
     struct course_state *states;
     heap open;
     size_t attempt;
+    int repeats_left;
 
     course_outcome outcome;
     uint32_t best;   /* The node that seems nearest to the goal, or that reaches it. */
