@@ -2,20 +2,12 @@
 
 #include "core/base/hash.h"
 #include "core/edits/edits.h"
+#include "core/features/world_features.h"
 #include "core/layers/stack.h"
 #include "core/noise/noise.h"
 #include "core/surface/ground.h"
 #include "core/surface/stages.h"
 #include "core/vector/planes.h"
-
-/* Replaces a plane over `frame` with a copy of its part over `area`. */
-static status crop(work *w, rect frame, rect area, float **plane)
-{
-    const float *framed = *plane;
-    SCRATCH(w, *plane, rect_size(area));
-    plane_copy(area, *plane, frame, framed);
-    return STATUS_OK;
-}
 
 static status add_normals(const world *wd, work *w, const land *framed, surface *s)
 {
@@ -55,7 +47,7 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     s->traits[TRAIT_DEPOSITS] = framed->deposits;
     for (int t = TRAIT_ABOVE_WATER; t < TRAIT_FIRST_MAP; t++)
         if (s->traits[t])
-            TRY(crop(w, framed->area, s->area, &s->traits[t]));
+            TRY(plane_crop(w, framed->area, s->area, &s->traits[t]));
     SCRATCH(w, s->traits[TRAIT_SLOPE], rect_size(s->area));
     TRY(noise_plane(&regions, domain, 0, w, &s->traits[TRAIT_TEMPERATURE]));
     TRY(noise_plane(&regions, domain, 1, w, &s->traits[TRAIT_MOISTURE]));
@@ -70,6 +62,30 @@ static status add_traits(const world *wd, work *w, const land *framed, surface *
     return wd->recipe->biomes.count ? add_biomes(wd, w, domain, s) : STATUS_OK;
 }
 
+/* Only a gradient needs to know which part of the weights was laid or painted. */
+static status create_paint(const world *wd, work *w, surface *s)
+{
+    for (int m = 0; m < s->material_count && wd->recipe->palette.gradient.count; m++)
+        if (!s->paint[m])
+            TRY(plane_create(w, s->area, 0, &s->paint[m]));
+    return STATUS_OK;
+}
+
+static status add_paving(const world *wd, work *w, surface *s)
+{
+    cover_rule rule = {.fade_m = (float)world_spacing(wd, s->area.lod), .is_paving = true};
+    shape_cover paving;
+    TRY(features_cover(wd, w, s->area, rule, &paving));
+    if (!paving.share)
+        return STATUS_OK;
+
+    TRY(create_paint(wd, w, s));
+    DISPATCH(w->isa, cover_pave)(&paving, s->water, s->weights, s->material_count);
+    if (s->paint[0])
+        DISPATCH(w->isa, cover_pave)(&paving, s->water, s->paint, s->material_count);
+    return STATUS_OK;
+}
+
 static status add_paint(const world *wd, work *w, surface *s)
 {
     int32_t *coats[MAX_MATERIALS];
@@ -81,9 +97,7 @@ static status add_paint(const world *wd, work *w, surface *s)
     if (!is_painted)
         return STATUS_OK;
 
-    for (int m = 0; m < s->material_count && wd->recipe->palette.gradient.count; m++)
-        if (!s->paint[m])
-            TRY(plane_create(w, s->area, 0, &s->paint[m]));
+    TRY(create_paint(wd, w, s));
     DISPATCH(w->isa, surface_paint)(s, coats);
     return STATUS_OK;
 }
@@ -94,6 +108,7 @@ static status add_weights(const world *wd, work *w, surface *s)
     for (int m = 0; m < s->material_count; m++)
         SCRATCH(w, s->weights[m], rect_size(s->area));
     DISPATCH(w->isa, surface_weigh)(s, &wd->recipe->palette);
+    TRY(add_paving(wd, w, s));
     TRY(add_paint(wd, w, s));
     return STATUS_OK;
 }
@@ -109,8 +124,8 @@ status surface_fill(const world *wd, work *w, rect area, surface_stage last, sur
     out->height = ground.height;
 
     if (last >= SURFACE_NORMALS) {
-        TRY(crop(w, frame, area, &out->height));
-        TRY(crop(w, frame, area, &out->water));
+        TRY(plane_crop(w, frame, area, &out->height));
+        TRY(plane_crop(w, frame, area, &out->water));
         TRY(add_normals(wd, w, &ground, out));
     }
     if (last >= SURFACE_TRAITS)
@@ -133,7 +148,7 @@ status surface_of_layers(layer_stack layers, work *w, rect area, surface *out)
     ground.flow = ground.deposits = NULL;
     TRY(stack_fill(layers, w, &ground));
     *out = (surface){area, ground.height};
-    TRY(crop(w, frame, area, &out->height));
+    TRY(plane_crop(w, frame, area, &out->height));
     TRY(add_normals(layers.world, w, &ground, out));
     return add_traits(layers.world, w, &ground, out);
 }

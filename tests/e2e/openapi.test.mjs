@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import Ajv from 'ajv/dist/2020.js';
 import { ROOT, run } from './daemon.mjs';
-import { RUGGED, save, serve } from './support/fixtures.mjs';
+import { ROADS, RUGGED, save, serve } from './support/fixtures.mjs';
 import { getJson, request } from './support/http.mjs';
 import { ask, jsonOf, makeEditedWorld, raise, serveSaved } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
@@ -46,6 +46,8 @@ function exampleTarget({ path, parameters }) {
     }
   }
   assert.doesNotMatch(path, /[{}]/);
+  // It needs one of two parameters, which OpenAPI cannot say.
+  if (path.endsWith('/mask.png')) query.push('material=0');
   return query.length ? `${path}?${query.join('&')}` : path;
 }
 
@@ -179,6 +181,8 @@ test('so are replies to other methods, and those whose members come and go', asy
   assert.deepEqual(hits.map(Boolean), [false, true]);
 
   assert.ok((await bodyOf('GET', 'alpine:42', '/tiles/5/0/0/rivers.json')).rivers.length);
+  save(daemon.recipes, 'roads.json', ROADS);
+  assert.equal((await bodyOf('GET', 'roads:42', '/tiles/0/0/0/features.json')).features.length, 3);
   assert.ok((await bodyOf('GET', 'caverns:42', '/tiles/0/0/0/chunks.json')).chunks.length);
   assert.equal((await bodyOf('GET', 'rugged:1', '/map/color.json')).encoding, undefined);
 });
@@ -233,7 +237,7 @@ test('the recipe schema takes every built-in recipe, and refuses mistakes', () =
   const builtIn = recipes.map(({ name }) => fetchJson(`/v1/recipes/${name}`));
   const everyImage = JSON.parse(readFileSync(join(ROOT, 'tests/exact/recipes/every-image.json')));
   assert.notEqual(builtIn.length, 0);
-  for (const recipe of [...builtIn, everyImage, RUGGED, {}])
+  for (const recipe of [...builtIn, everyImage, RUGGED, ROADS, {}])
     assert.ok(isRecipe(recipe), JSON.stringify(isRecipe.errors));
 
   for (const mistake of [
