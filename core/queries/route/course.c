@@ -27,7 +27,8 @@
 #define EARTHWORK_COST                                                                            \
     0.08f /* Of a metre of road, for each squared metre of depth. It is weighted as the guide is, \
              so that greed digs no deeper. */
-#define BRIDGE_COST 4.0f /* Of a metre. */
+#define BRIDGE_COST 4.0f  /* Of a metre. */
+#define LAST_EFFORT 12.0f /* The most that a metre costs in the last attempt. */
 #define LAG_SHARE 0.3f
 #define SKEW_COST 30.0f
 #define TURN_COST 0.8f   /* For the sharpness of a turn, */
@@ -105,10 +106,15 @@ static void advance(const course_search *s, node *n, const terrain_spot *ground,
     float rise = task->grade * run;
     n->low = MAX(n->low - rise, lowest);
     n->high = MIN(n->high + rise, highest);
-    float y = clamp(target, n->at.y - rise, n->at.y + rise);
+
+    /* The last attempt takes earthworks further back for granted, and fears no cliff. */
+    bool is_last = s->attempt + 1 == COUNT_OF(attempts);
+    float y = is_last ? target : clamp(target, n->at.y - rise, n->at.y + rise);
     n->at.y = clamp(y, n->low, n->high);
     float depth = n->at.y - target;
     effort += EARTHWORK_COST * attempts[s->attempt].weight * depth * depth;
+    if (is_last && effort < INFINITY)
+        effort = MIN(effort, LAST_EFFORT);
     n->cost += n->low > n->high ? INFINITY : run * effort;
 }
 
@@ -167,8 +173,9 @@ static bool keeps_clear(const course_search *s, const node *n)
 {
     float closing = ROAD_STEP_M * (1 + s->guide->task->grade / LEG_SLOPE); /* At most, in a step. */
     for (const node *other = n; other->depth;) {
-        float room =
-            road_run(n->at, other->at) - LEG_GAP_M - fabsf(n->at.y - other->at.y) / LEG_SLOPE;
+        float most_rise = s->guide->task->grade * ROAD_STEP_M * (float)(n->depth - other->depth);
+        float rise = MIN(fabsf(n->at.y - other->at.y), most_rise);
+        float room = road_run(n->at, other->at) - LEG_GAP_M - rise / LEG_SLOPE;
         if (room < 0 && n->depth - other->depth > NEIGHBOURS)
             return false;
         const node *far = &s->nodes[other->ancestor];
