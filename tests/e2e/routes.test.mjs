@@ -1,7 +1,7 @@
 // route: each course is held against the ground of lod 0.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { serve } from './support/fixtures.mjs';
+import { save, serve } from './support/fixtures.mjs';
 import { assertProblem, get, getJson, postJson, request } from './support/http.mjs';
 import { FLAT, edit, makeWorld, serveSaved, worldPath } from './support/saved.mjs';
 import { assertNear, tilePath } from './support/tiles.mjs';
@@ -55,6 +55,20 @@ test('a route climbs a mountain by switchbacks, close to the ground', async (t) 
     const depths = points.map(([, y], k) => Math.abs(y - ground[k].height));
     assert.ok(depths.reduce((sum, depth) => sum + depth) < 4 * depths.length);
   }
+});
+
+test('a path through its points is a road of that grade', async (t) => {
+  const layers = [{ type: 'noise', wavelength: 1500, amplitude: 250, base: 600, octaves: 5 }];
+  const daemon = await serve(t, { recipes: { land: { layers } } });
+  const [top] = await placesOf(daemon, 'land:1', 'kind=peak');
+  const { points, length } = await route(daemon, 'land:1', [top[0] + 700, top[1]], top);
+  assert.ok(length > 1000);
+
+  save(daemon.recipes, 'road.json', { layers, features: [{ type: 'path', points, width: 7 }] });
+  const body = { points: points.map(onMap) };
+  const road = (await postJson(daemon, worldPath('road:1', '/points'), body)).points;
+  for (let k = 1; k < road.length; k++)
+    assert.ok(Math.abs(road[k].height - road[k - 1].height) <= 0.1 * run(points[k], points[k - 1]));
 });
 
 test('the way back is the same road', async (t) => {

@@ -12,6 +12,7 @@
 #define MAX_NODES 250000
 #define MAX_TERRAIN_BLOCKS 640
 #define STATE_SLOTS (1 << 18)
+#define REPEAT_EACH_M 12000
 #define SECTORS 12
 #define NODES_A_STEP 64
 
@@ -26,7 +27,8 @@
 #define EARTHWORK_COST                                                                            \
     0.08f /* Of a metre of road, for each squared metre of depth. It is weighted as the guide is, \
              so that greed digs no deeper. */
-#define BRIDGE_COST 4.0f /* Of a metre. */
+#define BRIDGE_COST 4.0f  /* Of a metre. */
+#define LAST_EFFORT 12.0f /* The most that a metre costs in the last attempt. */
 #define LAG_SHARE 0.3f
 #define SKEW_COST 30.0f
 #define TURN_COST 0.8f   /* For the sharpness of a turn, */
@@ -104,10 +106,15 @@ static void advance(const course_search *s, node *n, const terrain_spot *ground,
     float rise = task->grade * run;
     n->low = MAX(n->low - rise, lowest);
     n->high = MIN(n->high + rise, highest);
-    float y = clamp(target, n->at.y - rise, n->at.y + rise);
+
+    /* The last attempt takes earthworks further back for granted, and fears no cliff. */
+    bool is_last = s->attempt + 1 == COUNT_OF(attempts);
+    float y = is_last ? target : clamp(target, n->at.y - rise, n->at.y + rise);
     n->at.y = clamp(y, n->low, n->high);
     float depth = n->at.y - target;
     effort += EARTHWORK_COST * attempts[s->attempt].weight * depth * depth;
+    if (is_last && effort < INFINITY)
+        effort = MIN(effort, LAST_EFFORT);
     n->cost += n->low > n->high ? INFINITY : run * effort;
 }
 
@@ -166,8 +173,9 @@ static bool keeps_clear(const course_search *s, const node *n)
 {
     float closing = ROAD_STEP_M * (1 + s->guide->task->grade / LEG_SLOPE); /* At most, in a step. */
     for (const node *other = n; other->depth;) {
-        float room =
-            road_run(n->at, other->at) - LEG_GAP_M - fabsf(n->at.y - other->at.y) / LEG_SLOPE;
+        float most_rise = s->guide->task->grade * ROAD_STEP_M * (float)(n->depth - other->depth);
+        float rise = MIN(fabsf(n->at.y - other->at.y), most_rise);
+        float room = road_run(n->at, other->at) - LEG_GAP_M - rise / LEG_SLOPE;
         if (room < 0 && n->depth - other->depth > NEIGHBOURS)
             return false;
         const node *far = &s->nodes[other->ancestor];
@@ -210,23 +218,51 @@ static status expand(course_search *s, const world *wd, work *w, uint32_t index)
     return STATUS_OK;
 }
 
-static void begin_attempt(course_search *s, size_t attempt)
+/* Keeps only the first nodes and the best road so far, from any point of which the search may go
+ * on. A node comes after its parent, so the road can be moved to the front in order. */
+static void prune(course_search *s)
 {
-    float y = (float)s->guide->task->start.y;
-    s->attempt = attempt;
-    s->open.count = s->best = 0;
-    s->best_cost = INFINITY;
-    memset(s->states, 0, STATE_SLOTS * sizeof *s->states);
-    for (uint32_t k = 0; k < HEADINGS; k++) {
-        s->nodes[k] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
-        heap_push(&s->open, 0, k);
+    uint64_t *road = s->open.entries;
+    uint32_t length = s->nodes[s->best].depth, parent = s->best;
+    for (uint32_t k = length; k--; parent = s->nodes[parent].parent)
+        road[k] = parent;
+    for (uint32_t k = 0; k < length; k++) {
+        s->nodes[HEADINGS + k] = s->nodes[road[k]];
+        link_to(s, &s->nodes[HEADINGS + k], parent);
+        parent = HEADINGS + k;
     }
-    s->node_count = HEADINGS;
+    s->best = parent;
+    s->node_count = HEADINGS + length;
+
+    memset(s->states, 0, STATE_SLOTS * sizeof *s->states);
+    s->open.count = 0;
+    for (uint32_t k = 0; k < s->node_count; k++) {
+        const node *n = &s->nodes[k];
+        heap_push(&s->open, n->cost + attempts[s->attempt].weight * guide_cost(s->guide, n->at), k);
+    }
+}
+
+/* A long road may make an attempt again, if that was still gaining ground when it ran out of nodes.
+ */
+static void end_attempt(course_search *s)
+{
+    bool was_gaining = s->open.count && s->attempt && s->best > s->node_count / 4 * 3;
+    if (was_gaining && s->repeats_left)
+        s->repeats_left--;
+    else
+        s->attempt++;
+
+    if (s->attempt < COUNT_OF(attempts) && s->terrain.count < MAX_TERRAIN_BLOCKS)
+        prune(s);
+    else
+        s->outcome = s->open.count ? COURSE_ABANDONED : COURSE_BLOCKED;
 }
 
 status course_begin(course_search *s, const guide *g, const world *wd, pool *memory)
 {
-    *s = (course_search){g};
+    *s = (course_search){g,
+                         .repeats_left = (int)(road_run(g->goal, (road_point){0}) / REPEAT_EACH_M),
+                         .best_cost = INFINITY};
     TRY(terrain_begin(&s->terrain, g->task, wd, rect_grown(g->area, 2), memory));
     s->nodes = pool_alloc(memory, MAX_NODES * sizeof *s->nodes);
     s->states = pool_alloc(memory, STATE_SLOTS * sizeof *s->states);
@@ -235,12 +271,14 @@ status course_begin(course_search *s, const guide *g, const world *wd, pool *mem
         return STATUS_NO_MEMORY;
 
     double tangent = tan_degrees(360.0f / HEADINGS), cosine = 1 / sqrt(1 + tangent * tangent);
+    float y = (float)g->task->start.y;
     vec3 way = {1, 0, 0};
     for (uint32_t k = 0; k < HEADINGS; k++) {
         s->directions[k][0] = (float)way.x, s->directions[k][1] = (float)way.z;
         way = (vec3){cosine * (way.x - tangent * way.z), 0, cosine * (way.z + tangent * way.x)};
+        s->nodes[k] = (node){{0, y, 0}, y, y, 0, k, k, .heading = (int8_t)k};
     }
-    begin_attempt(s, 0);
+    prune(s);
     return STATUS_OK;
 }
 
@@ -248,15 +286,12 @@ status course_step(course_search *s, const world *wd, work *w)
 {
     TRY(work_spend(w, 1000 * NODES_A_STEP));
     for (int k = 0; k < NODES_A_STEP && s->outcome == COURSE_SEARCHING; k++) {
-        bool has_room =
-            s->node_count + COUNT_OF(turns) <= attempts[s->attempt].nodes &&
-            s->terrain.count < MAX_TERRAIN_BLOCKS * (s->attempt + 1) / COUNT_OF(attempts);
+        bool has_room = s->node_count + COUNT_OF(turns) <= attempts[s->attempt].nodes &&
+                        s->terrain.count < MAX_TERRAIN_BLOCKS;
         if (s->open.count && has_room)
             TRY(expand(s, wd, w, heap_pop(&s->open).item));
-        else if (s->attempt + 1 < COUNT_OF(attempts))
-            begin_attempt(s, s->attempt + 1);
         else
-            s->outcome = has_room ? COURSE_BLOCKED : COURSE_ABANDONED;
+            end_attempt(s);
     }
     return STATUS_OK;
 }
