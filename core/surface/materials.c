@@ -93,6 +93,6 @@ status palette_find(const palette *p, const char *name, int *out, problem *why)
 
     if (strlen(name) <= 2 && (*out = (int)strtol(name, NULL, 10)) < count)
         return STATUS_OK;
-    return refuse(why, STATUS_INVALID, "material is %s, but must be a name, or from 0 to %d", name,
-                  count - 1);
+    return refuse(why, STATUS_INVALID, "there is no material %s: give a name, or from 0 to %d",
+                  name, count - 1);
 }

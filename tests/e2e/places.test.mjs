@@ -78,13 +78,28 @@ test('the mouths are just those that the tiles of rivers show', async (t) => {
     const path = tilePath('islands:4', [3, (tile % 8) - 4, (tile >> 3) - 4], 'rivers.json');
     const { origin, rivers } = await getJson(daemon, path);
     for (const { points } of rivers.filter(({ ends }) => ends === 'sea'))
-      expected.push(Math.hypot(origin[0] + points.at(-1)[0], origin[2] + points.at(-1)[2]));
+      expected.push([origin[0] + points.at(-1)[0], origin[2] + points.at(-1)[2]]);
   }
-  const near = expected.filter((distance) => distance <= 8000).sort((a, b) => a - b);
   const query = { kind: 'river_mouth', radius: 8000, count: 100, separation: 1 };
   const mouths = await find(daemon, 'islands:4', query);
-  assert.ok(near.length > 3);
-  assert.deepEqual(mouths.map(({ distance }) => Math.round(distance)), near.map(Math.round));
+  const found = mouths.map(({ position: [x, , z] }) => [x, z]);
+  const isAmong = (places) => ([x, z]) => places.some(([a, b]) => Math.hypot(a - x, b - z) < 150);
+  assert.ok(found.length > 3);
+  assert.ok(found.every(isAmong(expected)));
+  assert.ok(expected.filter((place) => Math.hypot(...place) < 7800).every(isAmong(found)));
+});
+
+test('a mouth lies at the shore, and no lake is given twice', async (t) => {
+  const daemon = await serve(t);
+  const mouths = await find(daemon, 'earth:1', { kind: 'river_mouth', radius: 60000 });
+  assert.equal(mouths.length, 10);
+  for (const { position } of mouths) {
+    const [{ height }] = await groundAround(daemon, 'earth:1', position, 0);
+    assert.ok(height > -15, `the ground at ${position} is at ${height}`);
+  }
+  const levels = (await find(daemon, 'earth:1', { kind: 'lake' })).map(({ position }) => position[1]);
+  assert.ok(levels.length > 0);
+  assert.ok(levels.every((a, k) => levels.slice(0, k).every((b) => Math.abs(a - b) > 0.1)));
 });
 
 test('a biome is found where it lies', async (t) => {

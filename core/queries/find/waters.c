@@ -8,6 +8,15 @@
 #define MOUTH_REACH 4     /* A river may end this many of a lead's samples from its coast, */
 #define MOUTH_REACH_M 150 /* and this much more. */
 
+/* A river or a pool beside a lake can be nearly level with it. */
+static bool is_lake_level(const water_list *waters, float level)
+{
+    for (size_t k = 0; k < waters->count; k++)
+        if (waters->points[k].role == WATER_LAKE && waters->levels[k] == level)
+            return true;
+    return false;
+}
+
 static status mark_lakes(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     water_map map;
@@ -18,7 +27,8 @@ static status mark_lakes(const place_search *s, const world *wd, work *w, rect a
     FOR_EACH_CELL (i, layer, j, box_of(area)) {
         size_t at = rect_index(area, i, j);
         float level = map.ground.water[at];
-        if (map.kinds[at] == UNDER_LAKE && level - map.ground.height[at] >= LEAST_LAKE_DEPTH_M)
+        if (map.kinds[at] == UNDER_LAKE && level - map.ground.height[at] >= LEAST_LAKE_DEPTH_M &&
+            is_lake_level(&map.waters, level))
             y[at] = level;
     }
     return STATUS_OK;
@@ -59,6 +69,15 @@ static status offer_mouth(place_search *s, const world *wd, work *w, const water
     return STATUS_OK;
 }
 
+/* A river's line can run on, far under the sea that it has reached. */
+static size_t first_at_sea(const world *wd, const water_list *waters, size_t end)
+{
+    while (end > 0 && waters->points[end - 1].role == WATER_FLOWS &&
+           is_sea_level(wd, waters->levels[end - 1]))
+        end--;
+    return end;
+}
+
 static status settle_mouths(place_search *s, const world *wd, work *w, const lead *l)
 {
     int lod = MAX(l->area.lod, world_lod_near(wd, MOUTH_REACH_M));
@@ -70,7 +89,7 @@ static status settle_mouths(place_search *s, const world *wd, work *w, const lea
     TRY(ground_waters(wd, w, rect_at_lod(rect_grown(l->area, margin), lod), &waters));
     for (size_t k = 0; k < waters.count; k++)
         if (waters.points[k].role == WATER_JOINS_SEA)
-            TRY(offer_mouth(s, wd, w, &waters.points[k]));
+            TRY(offer_mouth(s, wd, w, &waters.points[first_at_sea(wd, &waters, k)]));
     return STATUS_OK;
 }
 

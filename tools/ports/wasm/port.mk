@@ -2,10 +2,16 @@
 # handling, which carries libpng's longjmp. With -mbulk-memory, clang 14 crashes.
 PLATFORM += -msimd128 -mnontrapping-fptoint -msign-ext -mllvm -wasm-enable-sjlj -Itools/ports/wasm \
 	-fvisibility=hidden
-UPSTREAM_FLAGS := -Os
+UPSTREAM_FLAGS := -Oz -DDYNAMIC_CRC_TABLE
+
+# Only the kernels and the loops around them are compiled for speed. Flags change no value.
+HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% noise/% water/% meshing/% base/blocks.o \
+	queries/points.o library/queries.o products/formats/deflate.o products/formats/huffman.o)
+$(filter $(HOT),$(LIBRARY_OBJECTS)): PLATFORM += -Os
+$(filter-out $(HOT),$(LIBRARY_OBJECTS)): PLATFORM += -Oz
 
 # The stack comes first and grows down, so an overflow traps and overwrites nothing.
-PORT_LDFLAGS := -Wl,--stack-first,-z,stack-size=1048576,--strip-all
+PORT_LDFLAGS := -Wl,--stack-first,-z,stack-size=1048576,--strip-all,--compress-relocations
 
 port: $(BUILD)/terraind.wasm
 	@:
