@@ -36,6 +36,14 @@ typedef enum {
 
 #define NAME_SIZE 65
 
+/* Only the daemon prints these. In a module that is downloaded, each turns to `true` and takes no
+ * room. */
+#ifdef __wasm__
+typedef bool help_text;
+#else
+typedef const char *help_text;
+#endif
+
 #define LIST(type)    \
     struct {          \
         type *items;  \
@@ -59,7 +67,7 @@ struct field {
     bool cosmetic;       /* Left out of fingerprints: it changes nothing that is generated. */
     size_t given_at;     /* If not 0, the offset of a bool that is set when the key is given. */
     size_t was_tuple_of; /* A list of this many keeps the fingerprint that it had as a tuple. */
-    const char *help;
+    help_text help;
 
     const char *const *choices; /* Ends with NULL. */
     const field *item;
@@ -81,7 +89,8 @@ struct field {
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 struct schema {
-    const char *name, *help;
+    const char *name;
+    help_text help;
     size_t size;
     const field *fields;
     size_t field_count;

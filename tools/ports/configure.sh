@@ -16,6 +16,7 @@ sed -Ei '/^#define v?snprintf /d' jansson/src/jansson_private.h
 # Only what core/recipe/png_read.c uses: reading rows from memory, widened to 16 bits.
 unused='WRITE|SAVE_INT|STDIO|CONSOLE|SIMPLIFIED|PROGRESSIVE|CONVERT_tIME|TIME_RFC|COLORSPACE|GAMMA'
 unused="$unused|ALPHA_MODE|BACKGROUND|RGB_TO_GRAY|QUANTIZE|INFO_IMAGE"
+unused="$unused|READ_(INVERT|BGR|FILLER|PACK|SHIFT|STRIP|SCALE|GRAY_TO|SWAP_ALPHA|USER_TRANS)"
 unused="$unused|bKGD|cHRM|eXIf|gAMA|hIST|iCCP|iTXt|oFFs|pCAL|pHYs|sCAL|sPLT|sRGB|tEXt|tIME|zTXt"
 grep -Ev "^#define PNG_(\w*($unused)\w*|TEXT|READ_\w*TEXT)_SUPPORTED" \
     libpng1.6/scripts/pnglibconf.h.prebuilt >libpng1.6/pnglibconf.h

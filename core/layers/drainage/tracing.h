@@ -46,8 +46,8 @@ static inline void tracing_add(const tracing *t, const link_point *at, offset as
 {
     water_list *out = t->out;
     out->levels[out->count] = t->drainage->world->recipe->sea_level + at->height;
-    out->points[out->count++] =
-        (water_point){at->position[0] + aside.x, at->position[1] + aside.z, at->radius, role};
+    out->points[out->count++] = (water_point){at->position[0] + aside.x, at->position[1] + aside.z,
+                                              at->radius, (uint8_t)role};
 }
 
 typedef void point_adder(const tracing *t, const link_point *at, water_role role, void *context);
