@@ -31,7 +31,7 @@ static const field recipe_fields[] = {
     {FIELD(recipe, climate, OBJECT), .schema = &climate_schema,
      .help = "Temperature and moisture, for materials and objects to depend on"},
     {FIELD(recipe, palette, INCLUDE), .schema = &palette_schema},
-    {FIELD(recipe, volume, INCLUDE), .schema = &volume_features_schema},
+    {FIELD(recipe, volume, INCLUDE), .schema = &volume_params_schema},
     {FIELD(recipe, objects, LIST), .item = &kind, .max = MAX_OBJECT_KINDS,
      .help = "Trees, rocks and whatever else stands on the ground"},
     {FIELD(recipe, features, LIST), .item = &feature_item, .max = MAX_FEATURES,

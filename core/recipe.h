@@ -7,7 +7,7 @@
 #include "core/surface/biomes.h"
 #include "core/surface/climate.h"
 #include "core/surface/materials.h"
-#include "core/volume/features.h"
+#include "core/volume/cavities.h"
 
 #define MAX_TILE_SIZE 512
 #define MAX_LAYERS 16
@@ -23,7 +23,7 @@ struct recipe {
     LIST(variant) layers;
     climate climate;
     palette palette;
-    volume_features volume;
+    volume_params volume;
     LIST(object_kind) objects;
     feature_list features;
     coordinates spawn; /* It has none if the recipe leaves the choice to us. */

@@ -88,7 +88,7 @@ static status foot_is_edited(const world *wd, work *w, rect cell, float y_m, boo
 
 status objects_settle(const world *wd, work *w, rect tile, object_list *list)
 {
-    if (!wd->edits && !volume_has_features(wd, tile.lod))
+    if (!wd->edits && !volume_has_cavities(wd, tile.lod))
         return STATUS_OK;
     size_t saved = scratch_save(w), kept = 0;
     terrain_columns columns;

@@ -60,7 +60,7 @@ static status survey_obstacles(const world *wd, work *w, rect area, obstacles *o
     memset(out->taken, 0, rect_size(area) * sizeof *out->taken);
     TRY(mark_objects(wd, w, out));
     TRY(volume_is_edited(wd, rect_grown(area, 1), &out->has_volume_edits));
-    if (out->has_volume_edits || volume_has_features(wd, 0))
+    if (out->has_volume_edits || volume_has_cavities(wd, 0))
         TRY(columns_survey(wd, w, rect_grown(area, 1), &out->columns));
     return STATUS_OK;
 }
@@ -70,7 +70,7 @@ static status check_volume(const obstacles *o, work *w, const footing *f, bool *
 {
     rect around = rect_grown((rect){0, f->i, f->j, 1, 1}, 1);
     *intact = true;
-    if (!o->has_volume_edits && !columns_have_features(&o->columns, around))
+    if (!o->has_volume_edits && !columns_have_cavities(&o->columns, around))
         return STATUS_OK;
 
     size_t saved = scratch_save(w);

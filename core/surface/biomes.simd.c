@@ -16,7 +16,7 @@ static void weigh_run(const run *r, const void *context)
         float *shares = job->out->traits[TRAIT_FIRST_BIOME + k];
         if (take_share(r, k ? &job->biomes->items[k].where : NULL, bare, shares) &&
             !is_zero_in_run(r, shares))
-            job->out->row_biomes[r->row] |= 1u << k;
+            job->out->row_biomes[r->row] |= (uint16_t)(1u << k);
     }
 }
 

@@ -55,7 +55,7 @@ static status look_for_edit(void *context, block_key key, const void *cells)
 static status column_differs(const terrain_columns *c, rect samples, bool has_edits, bool *out)
 {
     const edit_source *edits = c->world->edits;
-    edit_search search = {samples, columns_have_features(c, samples)};
+    edit_search search = {samples, columns_have_cavities(c, samples)};
     if (has_edits && !search.found)
         TRY(edits->visit(edits, volume_blocks_over(samples, 1 + PAINT_CHANNELS), look_for_edit,
                          &search));
@@ -63,7 +63,7 @@ static status column_differs(const terrain_columns *c, rect samples, bool has_ed
     return STATUS_OK;
 }
 
-/* Leaves the survey in scratch, after the holes. Without features it has no planes. */
+/* Leaves the survey in scratch, after the holes. Without cavities it has no planes. */
 static status survey_holes(const world *wd, work *w, rect columns, terrain_columns *c, bool *holes)
 {
     rect area = {columns.lod, columns.x * CHUNK_CELLS, columns.z * CHUNK_CELLS,
@@ -71,7 +71,7 @@ static status survey_holes(const world *wd, work *w, rect columns, terrain_colum
     bool has_edits;
     *c = (terrain_columns){wd, {area}};
     TRY(volume_is_edited(wd, area, &has_edits));
-    if (volume_has_features(wd, area.lod))
+    if (volume_has_cavities(wd, area.lod))
         TRY(columns_survey(wd, w, area, c));
     for (int k = 0; k < columns.width * columns.height; k++) {
         box chunk = chunk_samples(area.lod, columns.x + k % columns.width, 0,

@@ -27,7 +27,7 @@ static bool shows_overhangs(const world *wd, int lod)
            4 * world_spacing(wd, lod) <= wd->recipe->volume.overhangs->size;
 }
 
-bool volume_has_features(const world *wd, int lod)
+bool volume_has_cavities(const world *wd, int lod)
 {
     return shows_caves(wd, lod) || shows_overhangs(wd, lod);
 }
@@ -157,7 +157,7 @@ interval columns_cave_span(const terrain_columns *c, rect part, int level)
     return (interval){span.min - c->cave_skin - c->cave_bumps, span.max};
 }
 
-bool columns_have_features(const terrain_columns *c, rect part)
+bool columns_have_cavities(const terrain_columns *c, rect part)
 {
     for (int k = 0; k < c->cave_levels; k++)
         if (columns_cave_span(c, part, k).min < INFINITY)

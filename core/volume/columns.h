@@ -1,6 +1,6 @@
 /* core/volume/columns.h: where caves and overhangs lie, as planes over the ground.
  *
- * All that shapes a feature but its roughness is worked out once for a column of samples. That is
+ * All that shapes a cavity but its roughness is worked out once for a column of samples. That is
  * called a survey, and density.h turns it into a field. */
 #pragma once
 #include "core/surface/surface.h"
@@ -22,7 +22,7 @@ typedef struct {
     float cave_skin;   /* How far into the rock the density tells of a cave. */
 } terrain_columns;
 
-bool volume_has_features(const world *wd, int lod);
+bool volume_has_cavities(const world *wd, int lod);
 
 /* Takes the planes from scratch. */
 status columns_survey(const world *wd, work *w, rect area, terrain_columns *out);
@@ -31,14 +31,14 @@ status columns_survey(const world *wd, work *w, rect area, terrain_columns *out)
  * heights. */
 status columns_crop(const terrain_columns *c, work *w, rect part, terrain_columns *out);
 
-/* Whether the features change the density anywhere over a part of the area. */
-bool columns_have_features(const terrain_columns *c, rect part);
+/* Whether the cavities change the density anywhere over a part of the area. */
+bool columns_have_cavities(const terrain_columns *c, rect part);
 bool columns_have_overhangs(const terrain_columns *c, rect part);
 
 /* Heights outside which one level of caves changes no density over that part. May be empty. */
 interval columns_cave_span(const terrain_columns *c, rect part, int level);
 
-/* Whether features may move or open the ground itself there. */
+/* Whether cavities may move or open the ground itself there. */
 bool columns_break_surface(const terrain_columns *c, rect part);
 
 /* Heights outside which there is no surface over that part, but for the volume's edits. */

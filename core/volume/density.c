@@ -38,10 +38,10 @@ static float *layer_of(float *values, box samples, int64_t y)
     return has_it ? values + box_index(samples, samples.area.x, y, samples.area.z) : NULL;
 }
 
-static status density_of_features(const terrain_columns *c, work *w, box samples, float **out)
+static status density_of_cavities(const terrain_columns *c, work *w, box samples, float **out)
 {
     const world *wd = c->world;
-    const volume_features *features = &wd->recipe->volume;
+    const volume_params *params = &wd->recipe->volume;
     TRY(work_spend(w, 2 * box_size(samples)));
     SCRATCH(w, *out, box_size(samples));
 
@@ -49,9 +49,9 @@ static status density_of_features(const terrain_columns *c, work *w, box samples
     float *ledges = NULL, *bumps = NULL;
     box caves = layers_with_caves(c, samples);
     if (columns_have_overhangs(c, samples.area))
-        TRY(unit_noise(wd, w, "overhangs", features->overhangs->size, 2, samples, &ledges));
+        TRY(unit_noise(wd, w, "overhangs", params->overhangs->size, 2, samples, &ledges));
     if (caves.layers)
-        TRY(unit_noise(wd, w, "cave walls", 1.3f * features->caves->width, 1.5f, caves, &bumps));
+        TRY(unit_noise(wd, w, "cave walls", 1.3f * params->caves->width, 1.5f, caves, &bumps));
 
     for (int64_t y = samples.y; y < samples.y + samples.layers; y++) {
         float y_m = (float)((double)y * world_spacing(wd, samples.area.lod));
@@ -67,12 +67,12 @@ status density_unedited(const world *wd, work *w, box samples, float **out)
 {
     terrain_columns columns;
     TRY(columns_survey(wd, w, samples.area, &columns));
-    return density_of_features(&columns, w, samples, out);
+    return density_of_cavities(&columns, w, samples, out);
 }
 
 status density_fill(const terrain_columns *c, work *w, box samples, float **out)
 {
-    TRY(density_of_features(c, w, samples, out));
+    TRY(density_of_cavities(c, w, samples, out));
     size_t saved = scratch_save(w);
     int32_t *edits;
     TRY(edits_read(c->world->edits, w, TARGET_VOLUME, SHAPE_CHANNEL, 1, samples, &edits));

@@ -1,6 +1,6 @@
 /* core/volume/density.h: the world as a density, which is positive in the ground.
  *
- * It is the height less y, in metres, and then the recipe's features and the volume's edits. */
+ * It is the height less y, in metres, and then the recipe's cavities and the volume's edits. */
 #pragma once
 #include "core/edits/edits.h"
 #include "core/volume/columns.h"
@@ -12,7 +12,7 @@ status density_fill(const terrain_columns *c, work *w, box samples, float **out)
 status density_unedited(const world *wd, work *w, box samples, float **out);
 
 /* Fills the horizontal layer of the field at y_m. `ledges` and `bumps` are planes of noise, or NULL
- * where no feature is near. */
+ * where no cavity is near. */
 DECLARE_KERNEL(void, density_layer, const terrain_columns *c, float y_m, const float *ledges,
                const float *bumps, float *out);
 

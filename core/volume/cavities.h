@@ -1,4 +1,4 @@
-/* core/volume/features.h: what a recipe adds that a height field cannot hold. */
+/* core/volume/cavities.h: caves and overhangs, which a height field cannot hold. */
 #pragma once
 #include "core/surface/materials.h"
 #include "core/surface/zone.h"
@@ -23,9 +23,9 @@ typedef struct {
     int bedrock;
     char bedrock_name[NAME_SIZE];
     bool has_bedrock;
-} volume_features;
+} volume_params;
 
-extern const schema volume_features_schema;
+extern const schema volume_params_schema;
 
 /* Makes `bedrock` the index of one of these materials, however it was given. */
-status bedrock_find(volume_features *v, const palette *colors, problem *p);
+status bedrock_find(volume_params *v, const palette *colors, problem *p);

@@ -1,4 +1,4 @@
-#include "core/volume/features.h"
+#include "core/volume/cavities.h"
 
 static const field cave_fields[] = {
     {FIELD(cave_params, spacing, NUMBER), .fallback = 130, .min = 10, .max = 1e5,
@@ -39,26 +39,26 @@ static const schema cave_schema = {SCHEMA(cave_params, cave_fields), finish_cave
 static const schema overhang_schema = {SCHEMA(overhang_params, overhang_fields)};
 
 static const field bedrock_forms[] = {
-    {FIELD(volume_features, bedrock, INTEGER), .fallback = 2, .max = MAX_MATERIALS - 1},
-    {FIELD(volume_features, bedrock_name, NAME)},
+    {FIELD(volume_params, bedrock, INTEGER), .fallback = 2, .max = MAX_MATERIALS - 1},
+    {FIELD(volume_params, bedrock_name, NAME)},
 };
 
-static const field feature_fields[] = {
-    {FIELD(volume_features, caves, OPTIONAL), .schema = &cave_schema,
+static const field volume_fields[] = {
+    {FIELD(volume_params, caves, OPTIONAL), .schema = &cave_schema,
      .help = "Tunnels and chambers, above the water table"},
-    {FIELD(volume_features, overhangs, OPTIONAL), .schema = &overhang_schema,
+    {FIELD(volume_params, overhangs, OPTIONAL), .schema = &overhang_schema,
      .help = "Ledges and hollows in cliffs"},
     {.name = "bedrock",
      .type = FIELD_EITHER,
      .item = bedrock_forms,
-     .given_at = offsetof(volume_features, has_bedrock),
+     .given_at = offsetof(volume_params, has_bedrock),
      .help = "The material of walls and roofs, from 0 or by name. With fewer than three materials "
              "the default is the last. Floors are of the first material"},
 };
 
-const schema volume_features_schema = {SCHEMA(volume_features, feature_fields)};
+const schema volume_params_schema = {SCHEMA(volume_params, volume_fields)};
 
-status bedrock_find(volume_features *v, const palette *colors, problem *p)
+status bedrock_find(volume_params *v, const palette *colors, problem *p)
 {
     int last = (int)colors->materials.count - 1;
     if (v->bedrock_name[0]) {
