@@ -23,6 +23,8 @@
 /* Samples of ground around a tile. A rival that lies further out gets a patch of its own. */
 #define MAX_MARGIN 32
 
+#define FEW_CELLS 8 /* Across a tile. So few candidates are quicker to try one by one. */
+
 typedef struct {
     uint64_t hash;
     footprint at;
@@ -236,6 +238,11 @@ static rect blocks_of_tile(const placement *p, const site *s)
                         floor_int((p->south + 0.002) / block_m));
 }
 
+static bool is_on_tile(const placement *p, const candidate *c)
+{
+    return c->at.x >= p->west && c->at.x < p->east && c->at.z >= p->north && c->at.z < p->south;
+}
+
 static status scatter(placement *p, site *s)
 {
     size_t saved = scratch_save(p->work);
@@ -250,8 +257,7 @@ static status scatter(placement *p, site *s)
             descend(s->seed, blocks.lod, &x, &z);
             candidate c;
             float y;
-            if (candidate_in(s, x, z, &c) && c.at.x >= p->west && c.at.x < p->east &&
-                c.at.z >= p->north && c.at.z < p->south && suits(s, &c, &y) &&
+            if (candidate_in(s, x, z, &c) && is_on_tile(p, &c) && suits(s, &c, &y) &&
                 !yields_to_own_kind(s, &c))
                 *--p->scattered = object_from(s, &c, (object_id){s->index, -1, c.x, c.z}, y);
         }
@@ -423,6 +429,27 @@ status objects_of_tile(const world *wd, work *w, rect tile, object_list *out)
     TRY(place(&p, &ground));
     scratch_restore(w, saved);
     return objects_clear_features(wd, w, tile, out);
+}
+
+status objects_may_stand(const world *wd, work *w, rect tile, int kind, bool *may)
+{
+    site s = {&wd->recipe->objects.items[kind], kind, .seed = site_seed(wd, kind)};
+    double side_m = (tile.width - 1) * wd->recipe->spacing;
+    if ((*may = side_m > FEW_CELLS * s.kind->cell_m))
+        return STATUS_OK;
+
+    placement p = {wd, w, tile, .west = (double)tile.x * wd->recipe->spacing,
+                   .north = (double)tile.z * wd->recipe->spacing};
+    p.east = p.west + side_m, p.south = p.north + side_m;
+    s.samples_per_m = 1 / wd->recipe->spacing;
+    rect cells = blocks_of_tile(&p, &s);
+    for (int k = 0; k < cells.width * cells.height && !*may; k++) {
+        candidate c;
+        if (candidate_in(&s, cells.x + k % cells.width, cells.z + k / cells.width, &c) &&
+            is_on_tile(&p, &c))
+            TRY(suits_own_patch(&p, s, &c, may));
+    }
+    return STATUS_OK;
 }
 
 rect object_tile(const world *wd, object_id id)

@@ -69,6 +69,26 @@ TEST(none_overlap_and_a_coarse_tile_holds_a_quarter_of_the_same)
             assert_true(hypot(o->x - p->x, o->z - p->z) >= o->radius + p->radius);
 }
 
+TEST(a_sparse_kind_is_ruled_out_on_most_tiles_but_never_where_it_stands)
+{
+    const world *wd = world_of("{'tile_size': 64, 'layers': [{'type': 'noise'}], 'objects': "
+                               "[{'kind': 'a', 'key': 'a', 'per_hectare': 1, 'clumps': {}}]}");
+    int with = 0, ruled_out = 0;
+    for (int k = 0; k < 900; k++) {
+        object_list list;
+        bool may;
+        work_reset(test_work());
+        rect tile = world_tile(wd, 0, k % 30 - 15, k / 30 - 15);
+        assert_ok(objects_of_tile(wd, test_work(), tile, &list));
+        assert_ok(objects_may_stand(wd, test_work(), tile, 0, &may));
+        assert_true(may || !list.count);
+        with += list.count > 0;
+        ruled_out += !may;
+    }
+    assert_between(with, 20, 300);
+    assert_between(ruled_out, 890 - with, 900);
+}
+
 TEST(keys_must_differ)
 {
     assert_refused("{'objects': [{'kind': 'a', 'key': 'k', 'per_hectare': 1}, {'kind': 'b', 'key': "

@@ -59,7 +59,8 @@ static void add_key(const field *f, void *json)
     if (f->type == FIELD_LIST && f->min <= 1) {
         json_t *list = json_array();
         json_object_set_new(json, f->name, list);
-        for (int64_t count = random_between(1, f->min ? (int64_t)f->max : 5); count > 0; count--)
+        for (int64_t count = random_between(1, f->min > 0 ? (int64_t)f->max : 5); count > 0;
+             count--)
             add_item(f->item, list, json);
         if (!is_valid(json))
             json_object_del(json, f->name);

@@ -57,10 +57,11 @@ static float *hollowness(const surface *s)
 {
     float *out = test_memory(rect_size(s->area), sizeof *out);
     size_t stride = rect_stride(s->area);
-    FOR_EACH_SAMPLE (at, s->area)
-        if (at / stride % (size_t)(s->area.height - 1) && at % stride % (size_t)(s->area.width - 1))
-            out[at] = s->height[at - 1] + s->height[at + 1] + s->height[at - stride] +
-                      s->height[at + stride] - 4 * s->height[at];
+    for (size_t j = 1; j + 1 < (size_t)s->area.height; j++)
+        for (size_t i = 1; i + 1 < (size_t)s->area.width; i++) {
+            const float *h = s->height + j * stride + i;
+            out[j * stride + i] = h[-1] + h[1] + *(h - stride) + h[stride] - 4 * *h;
+        }
     return out;
 }
 

@@ -1,9 +1,11 @@
 /* core/queries/find/objects.c: lists the tiles of lod 0 whose coarse ground suits a kind. */
+#include "core/objects/objects.h"
 #include "core/objects/settle.h"
 #include "core/objects/site.h"
 #include "core/queries/find/search.h"
 
 #define BEST_LUCK 0.99f
+#define MAX_PLACED_TILES 256
 
 static status mark_sites(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
@@ -35,6 +37,11 @@ static status search_tile(place_search *s, const world *wd, work *w, int64_t x, 
     s->tiles[s->tile_count++].z = z;
 
     rect tile = world_tile(wd, 0, x, z);
+    bool may_stand;
+    TRY(objects_may_stand(wd, w, tile, s->query.index, &may_stand));
+    if (!may_stand || (s->is_spent |= s->placed_tiles++ == MAX_PLACED_TILES))
+        return STATUS_OK;
+
     object_list list;
     TRY(objects_of_tile(wd, w, tile, &list));
     TRY(objects_settle(wd, w, tile, &list));

@@ -8,7 +8,7 @@
 #include "core/world.h"
 
 #define MAX_PLACES 100
-#define MAX_SEARCHED_TILES 256 /* Of objects. */
+#define MAX_SEARCHED_TILES 2048 /* Of objects. */
 
 typedef struct {
     int kind; /* A place_kind. */
@@ -55,8 +55,8 @@ typedef struct {
     struct {
         int64_t x, z;
     } tiles[MAX_SEARCHED_TILES];
-    int tile_count;
-    bool is_spent; /* It has met one of its limits. */
+    int tile_count, placed_tiles; /* The second counts those whose objects were all placed. */
+    bool is_spent;                /* It has met one of its limits. */
 } place_search;
 
 /* What tells one kind of place from other ground. */

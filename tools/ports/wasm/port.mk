@@ -10,8 +10,9 @@ HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% noise/% water/% meshing/
 $(filter-out $(BUILD)/core/noise/%.baseline.o,$(filter $(HOT),$(LIBRARY_OBJECTS))): PLATFORM += -Os
 $(filter-out $(HOT),$(LIBRARY_OBJECTS)): PLATFORM += -Oz
 
-# The stack comes first and grows down, so an overflow traps and overwrites nothing.
-PORT_LDFLAGS := -Wl,--stack-first,-z,stack-size=1048576,--strip-all,--compress-relocations
+# The stack comes first and grows down, so an overflow traps and overwrites nothing. Without -O0,
+# clang would run any wasm-opt that it finds, which refuses exception handling.
+PORT_LDFLAGS := -O0 -Wl,--stack-first,-z,stack-size=1048576,--strip-all,--compress-relocations
 
 port: $(BUILD)/terraind.wasm
 	@:
