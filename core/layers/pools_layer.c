@@ -43,8 +43,7 @@ static status fill_pools(const void *params, layer_stack self, work *w, land *ou
     const pools_params *p = params;
     layer_stack below = stack_below(self);
     land ground = *out;
-    if (!ground.water_table)
-        SCRATCH(w, ground.water_table, rect_size(ground.area));
+    TRY(land_add_water_table(&ground, w));
     TRY(stack_fill(below, w, &ground));
     mask_step mask;
     TRY(mask_find(p->mask, self, w, &ground, &mask));

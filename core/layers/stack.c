@@ -65,6 +65,13 @@ status land_create(land *out, const world *wd, work *w, rect area, bool moist)
     return STATUS_OK;
 }
 
+status land_add_water_table(land *ground, work *w)
+{
+    if (!ground->water_table)
+        SCRATCH(w, ground->water_table, rect_size(ground->area));
+    return STATUS_OK;
+}
+
 size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS])
 {
     const recipe *r = wd->recipe;

@@ -20,6 +20,9 @@ status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
  * those that tell of water. */
 status land_create(land *out, const world *wd, work *w, rect area, bool moist);
 
+/* For a layer that reads the water table: takes one from scratch, unless the land has its own. */
+status land_add_water_table(land *ground, work *w);
+
 /* Where the recipe's pictures lie: those of its layers that end, from the top down, and then its
  * maps. Returns their number. */
 size_t stack_extents(const world *wd, layer_extent out[MAX_LAYERS + MAX_MAPS]);

@@ -153,8 +153,9 @@ status surface_of_layers(layer_stack layers, work *w, rect area, surface *out)
     land ground;
     rect frame = rect_grown(area, 1);
     TRY(work_spend(w, 500 + 9 * rect_size(frame)));
-    TRY(land_create(&ground, layers.world, w, frame, true));
-    ground.flow = ground.deposits = NULL;
+    TRY(land_create(&ground, layers.world, w, frame, false));
+    TRY(land_add_water_table(&ground, w));
+    SCRATCH(w, ground.gullies, rect_size(frame));
     TRY(stack_fill(layers, w, &ground));
     *out = (surface){area, ground.height};
     TRY(plane_crop(w, frame, area, &out->height));

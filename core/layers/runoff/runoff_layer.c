@@ -69,8 +69,7 @@ static status fill_runoff(const void *params, layer_stack self, work *w, land *o
 
     land ground = *out;
     wear worn;
-    if (!ground.water_table)
-        SCRATCH(w, ground.water_table, rect_size(out->area));
+    TRY(land_add_water_table(&ground, w));
     TRY(stack_fill(r.below, w, &ground));
     TRY(wear_find(&r, w, out->area, out->flow, &worn));
     if (is_worn)

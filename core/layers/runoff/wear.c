@@ -96,8 +96,7 @@ static status erode(const void *context, work *w, const grid *out)
     TRY(work_spend(w, 30 * rect_size(frame)));
     TRY(inherit(r, w, frame, true, &s.worn));
     TRY(land_create(&s.base, wd, w, frame, false));
-    if (!s.base.water_table)
-        SCRATCH(w, s.base.water_table, rect_size(frame));
+    TRY(land_add_water_table(&s.base, w));
     TRY(stack_fill(r->below, w, &s.base));
     TRY(find_geology(r, w, &s));
     TRY(find_shifts(r, w, frame, ERODED_SHIFTS, s.shifts));
