@@ -36,7 +36,9 @@ struct network_laws {
     int most_steps;     /* Along one link of a course. */
     int straightenings; /* How often the trunks are pulled taut. */
     float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
-    float wander;       /* How far even steep streams stray, as a share of a link. */
+    float trunk_head_length; /* The same, above the top of a trunk. */
+    float fan_slope; /* Of a stream that crosses a floor, as a share of the hillsides'. Or 0. */
+    float wander;    /* How far even steep streams stray, as a share of a link. */
 
     /* For painted land: how far inland a place is. */
     float (*chart)(const drainage *d, const double position[2]);

@@ -14,6 +14,8 @@
 #define LEAN 0.3f     /* Along the valley, as a share of the swing. */
 #define MAX_LEAN 0.5f /* At 1, a river would run backwards, and could cross itself. */
 
+#define FAN_FLOORS 1.2f /* The length of a fan, in half widths of the floor that it lies on. */
+
 #define HURRY 0.06f /* Changes the rate of meanders by under 2/3, which MAX_LEAN has room for. */
 
 #define WINDING_SLOPE 0.025f /* Steeper rivers run straight, */
@@ -121,6 +123,16 @@ static void bend_end(link_point *end, const drainage *d, const lattice *nodes, s
     }
 }
 
+/* A steep tributary drops its load where it reaches the floor of the valley that it joins. */
+static void add_fan(river_link *l, const drainage *d, const node *foot)
+{
+    float length = MIN(FAN_FLOORS * foot->floor, l->run / 2);
+    float slope = d->laws->fan_slope * foot->steepness;
+    bool has_fan = slope > 0 && l->up.height - l->bed > slope * l->run;
+    l->down.section.fan_m = has_fan ? length : 0;
+    l->fan_top = l->bed + slope * length;
+}
+
 void link_shape(river_link *out, const drainage *d, const lattice *nodes, spot s, node_kind below,
                 int steps)
 {
@@ -150,6 +162,8 @@ void link_shape(river_link *out, const drainage *d, const lattice *nodes, spot s
         return;
 
     out->bed = foot->kind == NODE_LAND ? foot->height : ground_at(d, foot) - FREEBOARD_M;
+    if (out->end == WATER_JOINS)
+        add_fan(out, d, foot);
     out->wander = d->laws->wander / (1 + out->up.radius * STEADY_RADII / nodes->cell_m);
     out->hash = hash_cell(~d->seed, s.u, s.row);
     offset straight = out->up.heading = out->down.heading = unit(out->chord);
@@ -185,6 +199,15 @@ static void stray(link_point *at, const river_link *l, float u)
     at->lean *= damping;
 }
 
+static float height_at(const river_link *l, float u)
+{
+    float fan = l->down.section.fan_m / l->run, left = 1 - u;
+    if (fan == 0)
+        return lerp(l->up.height, l->bed, u);
+    return left < fan ? lerp(l->bed, l->fan_top, left / fan)
+                      : lerp(l->up.height, l->fan_top, u / (1 - fan));
+}
+
 /* The valley's line is a Hermite curve. */
 link_point link_point_at(const river_link *l, float u)
 {
@@ -194,7 +217,7 @@ link_point link_point_at(const river_link *l, float u)
     link_point at = {
         {a->position[0] + way.x, a->position[1] + way.z},
         unit(blend(l, 0, v, u)),
-        MAX(b->height, lerp(a->height, l->bed, u)),
+        MAX(b->height, height_at(l, u)),
         lerp(a->radius, b->radius, u),
         lerp(a->phase, b->phase, u),
         lerp(a->swing, b->swing, ease),

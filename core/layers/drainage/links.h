@@ -9,6 +9,7 @@ typedef struct {
     float floor, length, steepness; /* As a node's. */
     float ice;                      /* From 0 to 1. */
     float lake;                     /* 1 in a lake, and 0 on land. */
+    float fan_m; /* At a tributary's mouth: the length of the fan that it has come down, or 0. */
 } valley_section;
 
 /* A point of the valley's line. */
@@ -24,9 +25,9 @@ typedef struct {
     link_point up, down;
     offset chord;
     float run;
-    float
-        bed; /* At its foot. It is under a lake or the sea, which a river so meets at the shore. */
-    float wander; /* How far it strays, as a share of its chord. */
+    float bed;     /* At its foot. It is under a lake or the sea, so the river meets their shore. */
+    float fan_top; /* The height at the apex of its fan, if it has one. */
+    float wander;  /* How far it strays, as a share of its chord. */
     uint64_t hash;
     bool is_spring;
     water_role end;

@@ -164,8 +164,9 @@ static void route(province *p)
  * squares of their lengths add up. */
 static void measure_lengths(province *p)
 {
+    float head_m = p->drainage->laws->trunk_head_length * p->drainage->trunk_m;
     for (int k = 0; k < p->count; k++)
-        node_at(&p->window, p->order[k])->length = 0;
+        node_at(&p->window, p->order[k])->length = head_m;
 
     for (int k = p->count - 1; k >= 0; k--) {
         spot s = p->order[k];
@@ -183,10 +184,10 @@ static void straighten(province *p)
     for (int k = 0; k < p->count; k++) {
         spot s = p->order[k];
         node *n = node_at(&p->window, s);
-        if (n->length == 0)
-            continue; /* Nothing drains to it. */
-        offset back = offset_to(&p->window, s, main_source(&p->window, s)),
-               on = offset_to(&p->window, s, n->down);
+        int source = main_source(&p->window, s);
+        if (source == NO_DIRECTION)
+            continue;
+        offset back = offset_to(&p->window, s, source), on = offset_to(&p->window, s, n->down);
         node_move(d, n, (offset){back.x + on.x, back.z + on.z},
                   STRAIGHTENING * n->length / (n->length + 2 * d->trunk_m));
     }

@@ -55,7 +55,7 @@ enum {
 #define FULL_LENGTH 0.53f
 
 /* Of a valley's sides, before gullies steepen them. Works on floats and on vectors. */
-#define WALL_SLOPE(steepness, ice) ((steepness) * (0.66f + 0.29f * (ice)))
+#define WALL_SLOPE(steepness, ice) ((steepness) * (0.64f + 0.24f * (ice)))
 
 /* From 0 on level ground to 1 in the mountains. */
 static inline float mountain_share(const drainage *d, float steepness)
@@ -72,7 +72,7 @@ static inline float maturity(const drainage *d, float length, float cells)
 /* The radius of the curve at the bottom of a valley's bedrock: a V without ice, and a U with it. */
 static inline float trough_radius(const drainage *d, float length, float ice)
 {
-    return d->trunk_m * (0.016f + ice * (0.108f + 0.06f * maturity(d, length, 1)));
+    return d->trunk_m * (0.012f + ice * (0.04f + 0.03f * maturity(d, length, 1)));
 }
 
 /* No shore is further than this from the middle of its lake. */

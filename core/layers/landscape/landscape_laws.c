@@ -4,23 +4,19 @@
 #include "core/layers/landscape/survey.h"
 
 /* Slopes, as shares of the hillsides'. */
-#define UPLIFT                                                                                     \
-    0.0235f              /* That even the greatest river keeps, so that floors climb into a range. \
-                          */
-#define SPRING_FALL 0.4f /* At a source. It lessens downstream. */
-#define FAN_SLOPE 0.08f
+#define UPLIFT 0.026f /* That even the greatest river keeps, so that floors climb into a range. */
+#define SPRING_FALL 1.15f /* At a source. It lessens downstream. */
 
 #define LARGER 1.7f /* A river is a tributary of one that is this many times as long. */
 
 /* In the trunks' cells. */
-#define HANGING_STEP 0.1f /* On average, for the smallest glacier under the thickest ice. */
+#define HANGING_STEP 0.2f /* On average, for the smallest glacier under the thickest ice. */
 #define WIDEST_LAKE 0.27f
 #define NARROWEST_LAKE 0.025f
 #define LEAST_LAKE_RIVER 1.8f
 
-#define DIVIDE_SAG                                                                 \
-    0.04f /* How far a source may lie below the nodes it stands between, in cells. \
-           */
+/* How far a source may lie below the nodes that it stands between, in its cells. */
+#define DIVIDE_SAG 0.04f
 
 static float ice_of(const node *n)
 {
@@ -33,8 +29,8 @@ static float floor_width(const drainage *d, const node *n, float chance)
 {
     float ice = ice_of(n), gentle = 1 - mountain_share(d, n->steepness);
     float size = river_size(n->length * (USUAL_SPACING_M / d->trunk_m)) + 0.5f * ice - 0.22f;
-    float floor =
-        d->params->valley_width / 2 * size * (0.35f + 1.3f * chance) * (0.3f + ice + 0.6f * gentle);
+    float floor = d->params->valley_width / 2 * size * (0.3f + 2.2f * chance * chance) *
+                  (0.3f + ice + 0.6f * gentle);
     return MAX(0, floor / (1 + fabsf(floor) / (WIDEST_FLOOR * d->trunk_m)));
 }
 
@@ -51,8 +47,8 @@ static float wall_rise(const drainage *d, const node *n, float distance)
 static float natural_fall(const drainage *d, const node *n, float length, float run)
 {
     float incision = landscape_of(d)->incision, mountains = mountain_share(d, n->steepness);
-    float cut_down = 1 + length / d->trunk_m * (1.0f / 12 + 1.5f * incision * incision);
-    float flattened = 1 - 0.65f * ice_of(n) * (1 - maturity(d, length, 1));
+    float cut_down = 1 + length / d->trunk_m * (0.5f + 1.5f * incision * incision);
+    float flattened = 1 - 0.8f * ice_of(n) * (1 - maturity(d, length, 1));
     float concave = SPRING_FALL * lerp(0.9f, 1, mountains) * flattened / cut_down *
                     (relative_fall(d, length + run) - relative_fall(d, length));
     return n->steepness * ((1 - incision) * UPLIFT * mountains * run + concave);
@@ -63,12 +59,12 @@ static bool is_tributary(const node *n, const node *below, float run)
     return below->kind == NODE_SEA || below->length > LARGER * (n->length + run);
 }
 
-/* The most that a side valley can stand above the one that it joins, some way from it: just under
- * that one's wall, or on a fan. */
+/* The most that a side valley can stand above the one that it joins, some way from it: on a fan,
+ * and then far enough under that one's wall to cut it into spurs. */
 static float most_rise(const drainage *d, const node *below, float distance)
 {
-    float fan = below->kind == NODE_LAND ? FAN_SLOPE * below->steepness * distance : 0;
-    return 0.97f * wall_rise(d, below, distance) + fan;
+    float fan = below->kind == NODE_LAND ? d->laws->fan_slope * below->steepness * distance : 0;
+    return 0.62f * wall_rise(d, below, distance) + fan;
 }
 
 /* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
@@ -264,6 +260,8 @@ const network_laws landscape_laws = {
     .most_steps = 64,
     .straightenings = 3,
     .head_length = 0.42f,
+    .trunk_head_length = 0.5f,
+    .fan_slope = 0.3f,
     .wander = 0.2f,
     .chart = painting_inland,
     .has_fjords = true,

@@ -9,12 +9,15 @@
 #define LEAST_REACH 0.7f /* Of a valley's sides, beyond its floor. */
 #define MOST_REACH 0.85f
 #define FAN_REACH 0.2f
-#define HEAD_LENGTH 0.17f /* A shorter stream leaves its hillside to `runoff`. */
+#define HEAD_LENGTH 0.24f /* A shorter stream leaves its hillside to `runoff`. */
 #define LEAST_FAN_LENGTH 0.4f
 #define TERRACE_HEIGHT 0.004f
-#define CIRQUE_RADIUS 0.03f
+#define CIRQUE_LENGTH 1.45f /* Further down its stream, a valley has nothing of a cirque. */
+#define CIRQUE_RADIUS 0.13f
+#define CIRQUE_FLOOR 0.03f
 #define PLAIN_TROUGH 0.03f /* The least radius where the land is level. */
 
+#define HEADWALL 0.55f /* How much steeper than other walls a cirque's can be. */
 #define LEAST_FAN_SLOPE 0.02f
 #define FIRST_CUT 0.3f /* As a share of the reach. */
 
@@ -38,20 +41,23 @@ static float uncut_depth(const drainage *d, float level, const valley_section *s
 {
     float full_length = FULL_LENGTH * d->trunk_m * mountain_share(d, s->steepness);
     float lacking = MIN(full_length, d->params->spring) - MAX(s->length, head_length(d));
-    return MAX(0.44f * s->steepness * mountain_share(d, s->steepness) * lacking,
+    return MAX(0.22f * s->steepness * mountain_share(d, s->steepness) * lacking,
                terrace_height(d, level, s) * smoothstep(4 - 4 * s->length / d->params->spring));
 }
 
+/* Ice gathers at the head of a valley, and digs a bowl with a level floor and a steep wall. */
 static void set_end(const drainage *d, valley *v, int end, float level, const valley_section *s)
 {
-    float dry = 1 - s->lake;
-    float cirque = CIRQUE_RADIUS * s->ice * MAX(0, d->trunk_m - s->length);
-    float floor = s->floor + cirque * dry;
+    float dry = 1 - s->lake, ice = s->ice * dry, cells = s->length / d->trunk_m;
+    float cirque = ice * smoothstep(CIRQUE_LENGTH - cells);
+    float floor = s->floor + CIRQUE_FLOOR * d->trunk_m * ice * MAX(0, 1 - cells);
     float trough = MAX(trough_radius(d, s->length, s->ice),
-                       PLAIN_TROUGH * d->trunk_m * (1 - mountain_share(d, s->steepness)));
+                       PLAIN_TROUGH * d->trunk_m * (1 - mountain_share(d, s->steepness))) +
+                   CIRQUE_RADIUS * d->trunk_m * cirque;
     float sunk = smoothstep((s->length - d->params->spring) / (0.6f * d->trunk_m) - 0.3f);
     v->level[end] = level + (FREEBOARD_M + terrace_height(d, level, s) * sunk) * dry;
     v->uncut[end] = uncut_depth(d, level, s) * dry;
+    v->steepening[end] = 1 + HEADWALL * cirque;
     v->trough[end] = trough;
     v->brink[end] = sqrtf(floor * floor + trough * trough);
 }
@@ -69,6 +75,8 @@ static bool plan_valley(const drainage *d, const water_point *p, const float *le
                   {p[1].x, p[1].z},
                   .floor = MAX(s[0].floor, s[1].floor),
                   .is_head = is_head,
+                  .mouth_m = s[1].fan_m,
+                  .mouth_slope = d->laws->fan_slope * s[1].steepness,
                   .is_lake = s[0].lake + s[1].lake > 1};
     set_end(d, v, 0, lerp(levels[0], levels[1], u), &s[0]);
     set_end(d, v, 1, levels[1], &s[1]);
@@ -97,10 +105,26 @@ static void cut_valleys(const drainage *d, work *w, const valley_planes *planes,
             DISPATCH(w->isa, valley_cut)(d, planes, v);
 }
 
+static float run_of(const valley *v)
+{
+    offset way = {(float)(v->to[0] - v->from[0]), (float)(v->to[1] - v->from[1])};
+    return offset_length(way) + 1e-3f;
+}
+
+/* The last stretch of a tributary, from the apex of its fan. */
+static valley mouth_of(valley v)
+{
+    float share = v.mouth_m / run_of(&v);
+    for (int axis = 0; axis < 2; axis++)
+        v.from[axis] = v.to[axis] + (v.from[axis] - v.to[axis]) * share;
+    v.level[0] = v.level[1] + v.mouth_slope * v.mouth_m;
+    v.uncut[0] = v.uncut[1] = v.floor = 0;
+    return v;
+}
+
 static void fill_valley(const drainage *d, work *w, const valley_planes *planes, valley v)
 {
-    float run = offset_length((offset){(float)(v.to[0] - v.from[0]), (float)(v.to[1] - v.from[1])});
-    v.fan_slope = 1.15f * MAX(0, v.level[0] - v.level[1]) / (run + 1e-3f) + LEAST_FAN_SLOPE;
+    v.fan_slope = 1.25f * MAX(0, v.level[0] - v.level[1]) / run_of(&v) + LEAST_FAN_SLOPE;
     v.shelf_m = v.is_lake ? lake_reach(d, v.floor)
                           : MIN(v.floor, d->trunk_m / 16) * LEAST_FAN_SLOPE / v.fan_slope;
     for (int end = 0; end < 2; end++) /* A fan grows from nothing, or it would begin as a dome. */
@@ -140,7 +164,7 @@ static status create_planes(const drainage *d, work *w, rect area, valley_planes
 
     regions r;
     noise stretch = noise_pattern(1.7f * d->trunk_m, 4, 0.382f);
-    noise shore = noise_pattern(0.4f * d->trunk_m, 3, 0.6f);
+    noise shore = noise_pattern(0.4f * d->trunk_m, 3, 0.5f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = area};
     TRY(regions_fill(d, w, area, &r));
     TRY(noise_plane(&stretch, domain, SEED_STRETCH, w, &p->stretch));
@@ -173,9 +197,9 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
      * ground. */
     cut_valleys(d, w, &planes, valleys, count, FIRST_CUT);
     cut_valleys(d, w, &planes, valleys, count, 1);
-    for (size_t k = 0; k < count; k++)
-        if (valleys[k].builds)
-            fill_valley(d, w, &planes, valleys[k]);
+    for (const valley *v = valleys; v < valleys + count; v++)
+        if (v->builds || v->mouth_m > 0)
+            fill_valley(d, w, &planes, v->mouth_m > 0 ? mouth_of(*v) : *v);
 
     DISPATCH(w->isa, valleys_end)(d, &planes);
     DISPATCH(w->isa, valleys_soften)(out->area, planes.strata.bedrock, out->bedrock);

@@ -38,12 +38,14 @@ typedef struct {
     segment segment;
     float reach_m, floor;
     float level[2], trough[2];
-    float uncut[2]; /* How far above that level its bedrock stays. */
-    float brink[2]; /* The hypotenuse of the trough and the floor, where the side emerges. */
+    float uncut[2];      /* How far above that level its bedrock stays. */
+    float brink[2];      /* The hypotenuse of the trough and the floor, where the side emerges. */
+    float steepening[2]; /* Of its walls. At least 1. */
     bool is_head, is_lake, builds;
 
     /* What its stream builds: a level shelf, and around it a fan. */
     float shelf_m, fan_slope;
+    float mouth_m, mouth_slope; /* Of the fan on which it ends. Its length is 0 if there is none. */
 } valley;
 
 DECLARE_KERNEL(void, valleys_begin, const drainage *d, const regions *r,

@@ -5,6 +5,7 @@
 #define BAND_ROWS 4
 #define HALF_BAND 2
 #define GORGE_SLOPE 0.7f
+#define RIM_SLOPE 0.8f    /* Of the water table, away from a lake. */
 #define LAKE_DEPTH 0.45f  /* As a share of what the sides would give. */
 #define FLOOR_TILT 0.012f /* Towards the river. */
 #define FADE_FROM 0.56f   /* A valley's side bends up from this share of its reach, squared. */
@@ -13,10 +14,11 @@
 /* In the trunks' cells. */
 #define BLUFF_HEIGHT 0.13f /* Times the steepness. */
 #define BLUFF_WIDTH 0.05f
+#define CLIMB_WIDTH 0.35f /* Within which a side climbs to a higher basin. */
 #define RIM_HEIGHT 0.002f
-#define UPLAND_HEIGHT 1.1f   /* Times the steepness. */
-#define TALLEST_RIDGE 0.8f   /* Times the slope of the walls. */
-#define KNOLL_HEIGHT 0.0105f /* So is this. */
+#define UPLAND_HEIGHT 1.5f  /* Times the steepness. */
+#define TALLEST_RIDGE 0.9f  /* Times the slope of the walls. */
+#define KNOLL_HEIGHT 0.008f /* So is this. */
 #define SHORE_PLAY 0.02f
 
 void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
@@ -79,7 +81,8 @@ INLINE bool may_cut(const valley_planes *p, const valley *v, const float levels[
     vfloat along,
         distance2 = segment_distance2(&v->segment, p->spacing_m, i, top + HALF_BAND, &along);
     vfloat depth = vload(p->ceilings + at) - level_along(v, levels, along) + slack_m;
-    vfloat bowl = vmax(depth, vall(0)) * vload(p->per_slope + at) + MAX(v->brink[0], v->brink[1]);
+    vfloat per_slope = vload(p->per_slope + at) * (1 / MIN(v->steepening[0], v->steepening[1]));
+    vfloat bowl = vmax(depth, vall(0)) * per_slope + MAX(v->brink[0], v->brink[1]);
     float trough = MIN(v->trough[0], v->trough[1]);
     vfloat reach = vsqrt(vmax(bowl * bowl - trough * trough, vall(0)) * vload(p->per_stretch + at));
     reach = vmin(reach, vall(v->reach_m)) + (HALF_BAND + 0.1f) * p->spacing_m;
@@ -89,9 +92,10 @@ INLINE bool may_cut(const valley_planes *p, const valley *v, const float levels[
 /* The profile is a hyperbola that rises through the level of the floor at its brink. On a plain it
  * starts with a bluff. Far off it climbs to any higher basin, and then bends up out of the ground.
  */
-INLINE void cut_at(const valley_planes *p, const valley *v, const float levels[2],
-                   float bluff_width_m, int i, int j)
+INLINE void cut_at(const valley_planes *p, const valley *v, const float levels[2], float trunk_m,
+                   int i, int j)
 {
+    float bluff_width_m = BLUFF_WIDTH * trunk_m, per_climb = 1 / (CLIMB_WIDTH * trunk_m);
     size_t at = (size_t)j * rect_stride(p->strata.area) + (size_t)i;
     vfloat along, distance2 = segment_distance2(&v->segment, p->spacing_m, i, j, &along);
     vfloat t = vclamp(along, 0, 1), trough = between(v->trough, t),
@@ -103,9 +107,9 @@ INLINE void cut_at(const valley_planes *p, const valley *v, const float levels[2
     side = vmax(side, side * (v->is_lake ? LAKE_DEPTH : 1)) + fading * fading * (2 * v->reach_m);
 
     vfloat level = level_along(v, levels, along);
-    vfloat rock = level + vload(p->wall_slope + at) * side +
+    vfloat rock = level + vload(p->wall_slope + at) * between(v->steepening, t) * side +
                   vload(p->bluff_m + at) * above / (above + bluff_width_m);
-    vfloat remote = vmin(far * vmax(stretch, vall(1)), vall(1));
+    vfloat remote = vmin(above * per_climb, vall(1));
     rock += vmax(vload(p->streams + at) - rock, vall(0)) * remote * remote * (3.0f - 2.0f * remote);
 
     vfloat floor = v->is_lake ? vmin(rock, level) : level + FLOOR_TILT * (bowl - trough);
@@ -127,13 +131,13 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
     /* How far the level can be from that of a band's middle row, and a metre for rounding. */
     float slack_m =
         1 + fabsf((levels[0] - levels[1]) * s->run_z) * s->per_length2 * HALF_BAND * p.spacing_m;
-    float bluff_width_m = BLUFF_WIDTH * d->trunk_m;
+    float trunk_m = d->trunk_m;
 
     for (int top = s->north - s->north % BAND_ROWS; top < s->south; top += BAND_ROWS)
         for (int i = segment_first_column(s); i < s->east; i += LANES)
             if (may_cut(&p, &v, levels, slack_m, i, top))
                 for (int j = MAX(top, s->north); j < MIN(top + BAND_ROWS, s->south); j++)
-                    cut_at(&p, &v, levels, bluff_width_m, i, j);
+                    cut_at(&p, &v, levels, trunk_m, i, j);
 }
 
 /* A stream holds up the ground around it, which makes a fan where it leaves a hillside, and a rim
@@ -157,14 +161,20 @@ void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const v
             vint near = segment_holds(&v.segment, i) & (far < 1);
             edge *= edge, far *= far;
 
-            /* Both bend away near the end of their reach, so that it leaves no step. */
+            /* Both bend away near the end of their reach, so that it leaves no step. Above a
+             * lower basin, a fan also follows the fall of the streams. */
             vfloat fan = level + rim_m - off * v.fan_slope - edge * edge * (0.3f * skirt_m);
+            fan -= vmax(fan - vload(p.streams + at), vall(0)) * vsmoothstep(edge);
             vfloat gorge;
             if (v.is_lake) {
                 vfloat trough = between(v.trough, t);
                 vfloat side = vsqrt(distance2 * vload(p.stretch + at) + trough * trough) -
                               between(v.brink, t);
                 gorge = level + vload(p.wall_slope + at) * vmax(side, side * LAKE_DEPTH);
+
+                /* Later layers cut no lower than the table, so they leave the rim standing. */
+                vfloat table = vselect(near, level - off * RIM_SLOPE, vall(-FAR_M));
+                vstore(p.strata.water_table + at, vmax(vload(p.strata.water_table + at), table));
             } else {
                 gorge = level + distance * GORGE_SLOPE * vmin(4.0f * far + 0.2f, vall(1)) +
                         far * far * far * (3 * v.reach_m);
@@ -187,8 +197,8 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
         vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +
                        SEA_BED(d, offshore);
 
-        vfloat knolls = vclamp(vload(p->shore + at), -2, 2) * slope * (KNOLL_HEIGHT * d->trunk_m) *
-                        vmin(slope * 2.0f, vall(1));
+        vfloat knolls = vclamp(vload(p->shore + at) - 0.5f, -2.5f, 1.5f) * slope *
+                        (KNOLL_HEIGHT * d->trunk_m) * vmin(slope * 2.0f, vall(1));
         vfloat rock = vload(p->strata.bedrock + at) + knolls;
 
         /* A wide divide would tower over all the ridges around it. */

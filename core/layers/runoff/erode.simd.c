@@ -12,18 +12,20 @@
 #define DIAGONAL_SLOPE 0.153f
 
 /* Flows, in samples. */
-#define GULLY_FLOW 10.0f
-#define STREAM_FLOW 150.0f
+#define GULLY_FLOW 5.0f
+#define STREAM_FLOW 80.0f
 #define UNDAMMED_FLOW 25.0f
 #define MOST_FLOW 1000
 
 /* On most ground, the share of the force that flow leaves unspent. It neither steepens nor eases.
  */
-#define NEUTRAL_FORCE 0.316f
+#define NEUTRAL_FORCE 0.35f
 #define LEAST_STEEPNESS 0.15f /* Of a stream, as a share of its hillside's. */
 
-#define RELAXATION 0.556f /* The share of the way to its slope that a round goes. */
-#define LEDGE_HEIGHT 2.5f /* Above a hard bed and below it. */
+#define RELAXATION 0.556f  /* The share of the way to its slope that a round goes. */
+#define CREST_SHARE 0.6f   /* Of the slope of its sides, that a crest keeps. */
+#define UNDONE_SHARE 0.85f /* Of what the water does to larger forms. */
+#define LEDGE_HEIGHT 2.0f  /* Above a hard bed and below it. */
 
 /* What is inherited may use this share of wear_held's bounds. The rest is for finer forms. */
 #define HELD_SHARE 0.8f
@@ -88,6 +90,30 @@ static void take_over(eroding *e)
     e->margin = 2;
 }
 
+/* Across a crest the slope would seem level, and each lod would round it off. So there the fall to
+ * the lower side counts too. */
+INLINE vfloat slope_at(const float *h, size_t stride)
+{
+    vfloat here = vload(h), west = vload(h - 1), east = vload(h + 1), north = vload(h - stride),
+           south = vload(h + stride);
+    vfloat x = east - west, z = south - north, across = vsqrt(x * x + z * z) * 0.5f;
+    x = vmax(here - vmin(west, east), vall(0)), z = vmax(here - vmin(north, south), vall(0));
+    return across + CREST_SHARE * vmax(vsqrt(x * x + z * z) - across, vall(0));
+}
+
+/* Hard beds shield the rock under them. The bowls of the base, such as cirques, are spared too, or
+ * great gullies would cut them to spurs. */
+INLINE vfloat softness_at(const erode_step *s, size_t at, size_t stride)
+{
+    const float *h = s->base.height + at;
+    vfloat hollow =
+        vload(h + 1) + vload(h - 1) + vload(h + stride) + vload(h - stride) - 4.0f * vload(h);
+    vfloat rock =
+        1.0f + 0.3f * vload(s->softness + at) - 0.25f * vmax(vload(s->bedding + at), vall(0));
+    return vclamp(rock, 0.15f, 1.8f) *
+           vclamp(1.0f - hollow * (s->scale.sparing / s->spacing_m), 0.2f, 1);
+}
+
 /* Finds how steep and how soft the ground is, and roughens it so that water has ways to choose. */
 static void prepare(eroding *e)
 {
@@ -103,9 +129,7 @@ static void prepare(eroding *e)
     }
     blur(p.frame, 1, 1, white, p.chance);
     FOR_EACH_INNER (at, p.frame, 2) {
-        const float *h = p.inherited + at;
-        vfloat x = vload(h + 1) - vload(h - 1), z = vload(h + stride) - vload(h - stride);
-        vfloat slope = vsqrt(x * x + z * z) * 0.5f;
+        vfloat slope = slope_at(p.inherited + at, stride);
         vstore(slopes + at, slope);
         vstore(hillsides + at, vmax(vmin(slope, 2 * CLIFF - slope), vall(0)));
     }
@@ -113,9 +137,7 @@ static void prepare(eroding *e)
 
     FOR_EACH_INNER (at, p.frame, 4) {
         vfloat slope = vload(slopes + at), around = vmin(vload(p.steepness + at), vall(STEEPEST));
-        vfloat softness =
-            vclamp(1.0f + 0.225f * vload(s.softness + at) + 0.0535f * vload(s.worn.exposure + at),
-                   0.15f, 1.8f);
+        vfloat softness = softness_at(&s, at, stride);
         vfloat bump = vload(white + at) * vmin(slope, vall(0.75f)) * softness * s.scale.jitter;
         vfloat unevenness = 1.0f + 0.4f * softness * vload(p.chance + at);
         vstore(p.softness + at, softness);
@@ -172,7 +194,7 @@ static void flow_once(eroding *e)
         vfloat steepness = vload(p.steepness + at);
 
         /* Gentle ground cuts less and creeps more, or it would fill with hollows. */
-        vfloat least = vmax(0.55f - steepness, vall(LEAST_STEEPNESS));
+        vfloat least = vmax(0.4f - steepness, vall(LEAST_STEEPNESS));
         vfloat allowed = steepness * vmax(1.0f + vload(p.softness + at) * steeper, least);
         vfloat creep =
             scale.creep *
@@ -224,7 +246,8 @@ INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat 
     vfloat luck = s->scale.patches * (vload(s->shifts[0] + at) + vload(s->shifts[1] + at));
     vfloat soil = vmax(0.8f - 4.0f * side.slope, vall(0));
     return vclamp(0.85f * vload(s->worn.exposure + at) + luck - soil + 0.222f * lofty +
-                      0.296f * (side.slope - REPOSE) - 1.63f * side.easing + 0.33f * bulge,
+                      0.296f * (side.slope - REPOSE) - s->scale.settling * side.easing +
+                      0.33f * bulge,
                   -2, 2.5f);
 }
 
@@ -240,8 +263,8 @@ INLINE vfloat crag_at(const erode_step *s, size_t at, vfloat chance, hillside si
 /* Beds show where the rock is bedded and bare, and not as steep already as it can stand. */
 INLINE vfloat outcrop_at(const erode_step *s, size_t at, vfloat rugged, hillside side)
 {
-    return s->scale.beds * vclamp(0.6f + 0.5f * vload(s->bedding + at), 0, 1.5f) *
-           vclamp(rugged - 0.2f, 0, 1.3f) *
+    vfloat bedded = 0.55f + 0.7f * vload(s->bedding + at) + 0.3f * vload(s->shifts[1] + at);
+    return s->scale.beds * vclamp(bedded, 0, 1.7f) * vmin(0.55f + 0.4f * rugged, vall(1.3f)) *
            vmin(0.32f + side.slope, 4.0f * (STEEPEST - side.slope));
 }
 
@@ -272,7 +295,7 @@ static void finish(const eroding *e)
         /* The chance at this sample has shaped its gullies already, so crags take another's. */
         vfloat chance = vload(p.chance + at - 4 * stride - 4);
         vfloat crag = crag_at(&s, at, chance, side) * rugged;
-        vfloat depth = h - 0.5f * bulge + vload(s.folds + at) * per_m;
+        vfloat depth = vload(smooth + at) + vload(s.folds + at) * per_m;
         vfloat ledge =
             ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * outcrop_at(&s, at, rugged, side);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
@@ -284,8 +307,8 @@ static void finish(const eroding *e)
                         vclamp(5.0f * (side.slope - 0.12f), -0.3f, 1);
 
         /* Taken back from a stream too, the drift would dam it. */
-        vfloat undone =
-            vload(drift + at) * UNDAMMED_FLOW / (vload(s.worn.flow + at) + (UNDAMMED_FLOW - 1));
+        vfloat undone = UNDONE_SHARE * vload(drift + at) * UNDAMMED_FLOW /
+                        (vload(s.worn.flow + at) + (UNDAMMED_FLOW - 1));
         vfloat change =
             h + hilly * (crag + ledge + crest) + hollow - undone - vload(p.inherited + at);
 

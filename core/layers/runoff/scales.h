@@ -21,6 +21,8 @@ typedef struct {
     float deepening;  /* and of hollows. */
     float summits;    /* Bumps along crests. */
     float patches;    /* How much chance adds to the exposure of rock. */
+    float settling;   /* How much debris buries it where a slope eases. */
+    float sparing;    /* Of the bowls in the layers below. */
 } wear_scale;
 
 /* What a recipe makes of them. 1 leaves them as they are. */

@@ -74,7 +74,7 @@ static status find_geology(const runoff *r, work *w, erode_step *s)
 {
     noise softness = noise_pattern(12.0f * r->largest_m, 4, 0.7f);
     noise bedding = noise_pattern(20 * r->largest_m, 3, 0.6f);
-    noise folds = {30 * r->largest_m, 16.0f * r->dip * r->largest_m, 4, 0.3f, 2};
+    noise folds = {30 * r->largest_m, 4.0f * r->dip * r->largest_m, 4, 0.3f, 2};
     noise_domain domain = domain_of(r, s->worn.area);
     TRY(noise_plane(&softness, domain, SEED_SOFTNESS, w, &s->softness));
     TRY(noise_plane(&bedding, domain, SEED_BEDDING, w, &s->bedding));

@@ -26,7 +26,7 @@ INLINE vuint row_key(rect area, int row, uint32_t seed)
 INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float share)
 {
     vfloat room = vclamp(above_water, 0, limit_m) * share;
-    vfloat deepest = vmax(0.25f * room, 0.9f * room - limit_m * 0.03f);
+    vfloat deepest = vmax(0.4f * room, 0.9f * room - limit_m * 0.03f);
     return vmin(vmax(change, -deepest), room);
 }
 
