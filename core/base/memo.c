@@ -67,7 +67,7 @@ static entry *entry_of(const void *bytes)
 static entry **link_to(memo *m, const memo_key *key)
 {
     uint64_t hash = hash_cell(key->seed + (uint64_t)key->kind, key->x, key->z);
-    entry **link = &m->buckets[hash % m->bucket_count];
+    entry **link = &m->buckets[(hash >> 32) * m->bucket_count >> 32];
     while (*link && memcmp(&(*link)->key, key, sizeof *key) != 0)
         link = &(*link)->next_in_bucket;
     return link;

@@ -6,7 +6,7 @@
 #include "core/noise/noise.h"
 #include "core/vector/upsample.h"
 
-#define LEVELNESS_LOD 6
+#define LEVELNESS_LOD 4
 
 static const field pools_fields[] = {
     {FIELD(pools_params, size, NUMBER), .fallback = 90, .min = 1, .max = 1e5,

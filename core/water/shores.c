@@ -74,13 +74,17 @@ static status draw_discs(const search *q, work *w, const water_segment *discs,
     float spacing = (float)q->spacing_m, deepest = 0;
     size_t saved = scratch_save(w), kept = 0;
     uint32_t *rivals;
+    float *nearest;
     SCRATCH(w, rivals, count);
-    for (size_t k = 0; k < count; k++)
-        deepest = MIN(deepest, edge_within(&discs[candidates[k]], p, spacing).max);
+    SCRATCH(w, nearest, count);
     for (size_t k = 0; k < count; k++) {
-        const water_segment *disc = &discs[candidates[k]];
-        if (edge_within(disc, p, spacing).min <= (deepest < 0 ? deepest : spacing + disc->reach_m))
-            rivals[kept++] = candidates[k];
+        interval edge = edge_within(&discs[candidates[k]], p, spacing);
+        nearest[k] = edge.min;
+        deepest = MIN(deepest, edge.max);
+    }
+    for (size_t k = 0; k < count; k++) {
+        rivals[kept] = candidates[k];
+        kept += nearest[k] <= (deepest < 0 ? deepest : spacing + discs[candidates[k]].reach_m);
     }
 
     int width = p.east - p.west, depth = p.south - p.north;

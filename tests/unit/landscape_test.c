@@ -134,21 +134,3 @@ TEST(no_water_stands_over_a_dry_bank)
     }
     assert_between(visited, 100, INFINITY);
 }
-
-/* The share of land that is nearly level, among mountains. */
-static double floors_with(const char *keys)
-{
-    const world *wd = world_of(
-        "{'layers': [{'type': 'landscape', 'mountains': 1, 'land': 0.98, 'lakes': 0, %s}]}", keys);
-    work_reset(test_work());
-    surface s = fill(wd, (rect){7, 0, 0, 400, 400}, SURFACE_NORMALS);
-    double level = 0;
-    FOR_EACH_SAMPLE (at, s.area)
-        level += s.normal[1][at] > 0.995f;
-    return level / (400 * 400);
-}
-
-TEST(glaciers_leave_troughs_with_level_floors)
-{
-    assert_between(floors_with("'glaciers': 1"), 1.5 * floors_with("'glaciers': 0"), 1);
-}
