@@ -15,6 +15,7 @@
 #define GULLY_FLOW 5.0f
 #define STREAM_FLOW 80.0f
 #define UNDAMMED_FLOW 25.0f
+#define NOTCHING_FLOW 40.0f
 #define MOST_FLOW 1000
 
 /* On most ground, the share of the force that flow leaves unspent. It neither steepens nor eases.
@@ -25,6 +26,7 @@
 #define RELAXATION 0.556f  /* The share of the way to its slope that a round goes. */
 #define CREST_SHARE 0.6f   /* Of the slope of its sides, that a crest keeps. */
 #define UNDONE_SHARE 0.85f /* Of what the water does to larger forms. */
+#define BUTTRESSES 2.5f    /* How much chance moves a bed up and down. */
 #define LEDGE_HEIGHT 2.0f  /* Above a hard bed and below it. */
 
 /* What is inherited may use this share of wear_held's bounds. The rest is for finer forms. */
@@ -110,7 +112,7 @@ INLINE vfloat softness_at(const erode_step *s, size_t at, size_t stride)
         vload(h + 1) + vload(h - 1) + vload(h + stride) + vload(h - stride) - 4.0f * vload(h);
     vfloat rock =
         1.0f + 0.3f * vload(s->softness + at) - 0.25f * vmax(vload(s->bedding + at), vall(0));
-    return vclamp(rock, 0.15f, 1.8f) *
+    return vclamp(rock, 0.35f, 1.8f) *
            vclamp(1.0f - hollow * (s->scale.sparing / s->spacing_m), 0.2f, 1);
 }
 
@@ -233,7 +235,8 @@ INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
     vuint hash = vhash((vuint)rounded + seed);
     vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * chance_of(hash << 16)) * period;
     vfloat x = vclamp(from_bed * (1 / MIN(LEDGE_HEIGHT, period / 4)), -1, 1), ease = 1.0f - vabs(x);
-    return 6.75f * x * ease * ease * vmax(1.4f * chance_of(hash) + 0.3f, vall(0)) *
+    x = vmax(x, 0.45f * x); /* Scree fills most of the hollow under a cliff. */
+    return 7.5f * x * ease * ease * vmax(1.4f * chance_of(hash) + 0.3f, vall(0)) *
            MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 
@@ -247,7 +250,7 @@ INLINE vfloat exposure_at(const erode_step *s, size_t at, hillside side, vfloat 
     vfloat soil = vmax(0.8f - 4.0f * side.slope, vall(0));
     return vclamp(0.85f * vload(s->worn.exposure + at) + luck - soil + 0.222f * lofty +
                       0.296f * (side.slope - REPOSE) - s->scale.settling * side.easing +
-                      0.33f * bulge,
+                      0.55f * bulge,
                   -2, 2.5f);
 }
 
@@ -260,12 +263,14 @@ INLINE vfloat crag_at(const erode_step *s, size_t at, vfloat chance, hillside si
     return (chance + 0.35f * joint) * s->scale.crags * hardness * (0.179f + 0.04f * side.slope);
 }
 
-/* Beds show where the rock is bedded and bare, and not as steep already as it can stand. */
+/* Beds show where the rock is bedded and bare, no stream has notched it, and it is steep, but not
+ * as steep already as it can stand. */
 INLINE vfloat outcrop_at(const erode_step *s, size_t at, vfloat rugged, hillside side)
 {
-    vfloat bedded = 0.55f + 0.7f * vload(s->bedding + at) + 0.3f * vload(s->shifts[1] + at);
-    return s->scale.beds * vclamp(bedded, 0, 1.7f) * vmin(0.55f + 0.4f * rugged, vall(1.3f)) *
-           vmin(0.32f + side.slope, 4.0f * (STEEPEST - side.slope));
+    vfloat bedded = 0.55f + 0.6f * vload(s->bedding + at) + 0.45f * vload(s->shifts[1] + at);
+    vfloat whole = NOTCHING_FLOW / (vload(s->worn.flow + at) + (NOTCHING_FLOW - 1));
+    return s->scale.beds * vclamp(bedded, 0, 1.6f) * vmin(0.4f + 0.5f * rugged, vall(1.3f)) *
+           whole * vmin(1.7f * side.slope, 4.0f * (STEEPEST - side.slope));
 }
 
 /* Adds crags, ledges and summits. It also takes back what the water did to forms larger than its
@@ -295,7 +300,8 @@ static void finish(const eroding *e)
         /* The chance at this sample has shaped its gullies already, so crags take another's. */
         vfloat chance = vload(p.chance + at - 4 * stride - 4);
         vfloat crag = crag_at(&s, at, chance, side) * rugged;
-        vfloat depth = vload(smooth + at) + vload(s.folds + at) * per_m;
+        vfloat ragged = 0.6f * bulge + BUTTRESSES * chance + 0.35f * vload(s.shifts[0] + at);
+        vfloat depth = vload(smooth + at) + ragged + vload(s.folds + at) * per_m;
         vfloat ledge =
             ledge_at(depth, s.bed_spacing_m * per_m, s.bed_seed) * outcrop_at(&s, at, rugged, side);
         vfloat crest = vmax(bulge, vall(0)) * s.scale.sharpening * vmin(rugged, vall(1.3f)) +
