@@ -13,7 +13,7 @@ const SIZE = '1024x576';
 const VIEWS = {
   earth: 'world=earth:2&detail=high',
   peaks: 'world=peaks:5&detail=high',
-  gorges: 'world=gorges:3&camera=-1500,700,-1700,5,-10&detail=high',
+  gorges: 'world=gorges:42&detail=high',
   alpine: 'world=alpine:6&camera=19712,1121,21248,20,0&sun=130,32&detail=high',
   islands: 'world=islands:42&camera=1760,45,-2048,140,-3',
   canyons: 'world=canyons:42&camera=-448,211,-2624,280,-8',
