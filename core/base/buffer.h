@@ -30,6 +30,11 @@ void buffer_append(buffer *b, const void *bytes, size_t size);
 void buffer_text(buffer *b, const char *text);
 __attribute__((format(printf, 2, 3))) void buffer_printf(buffer *b, const char *format, ...);
 
+/* For a buffer that holds an array. */
+#define BUFFER_COUNT(b, type) ((b)->size / sizeof(type))
+#define FOR_EACH_ITEM(type, item, b) \
+    for (type *item = (type *)(b)->bytes; item && (uint8_t *)item < (b)->bytes + (b)->size; item++)
+
 static inline status buffer_status(const buffer *b)
 {
     return b->failed ? STATUS_NO_MEMORY : STATUS_OK;

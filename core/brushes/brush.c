@@ -1,20 +1,5 @@
 #include "core/brushes/brush.h"
 
-/* clang-format off */
-#define EACH_BRUSH(row) \
-    row(sculpt_brush)  \
-    row(flatten_brush) \
-    row(smooth_brush)  \
-    row(paint_brush)   \
-    row(remove_brush)
-/* clang-format on */
-
-#define DECLARE(name) extern const brush_type name;
-#define SCHEMA_OF(name) &(name).schema,
-
-EACH_BRUSH(DECLARE)
-static const schema *const brushes[] = {EACH_BRUSH(SCHEMA_OF) NULL};
-
 /* Radii in samples. They keep one stroke's fields within a worker's scratch. */
 #define MAX_SURFACE_RADIUS 256
 #define MAX_VOLUME_RADIUS 48
@@ -34,15 +19,17 @@ static const field shape_fields[] = {
 
 const schema stroke_shape_schema = {SCHEMA(stroke_shape, shape_fields)};
 
-static const field edit_item = {ITEM(variant, VARIANT), .required = true, .tag = "brush",
-                                .variants = brushes};
-
-static const field batch_fields[] = {
-    {FIELD(edit_batch, edits, LIST), .required = true, .item = &edit_item, .min = 1,
-     .max = MAX_EDITS, .help = "Applied in order: all of them, or none"},
-};
-
-const schema edit_batch_schema = {SCHEMA(edit_batch, batch_fields)};
+status canvas_reach(canvas *c, edit_target target, box samples, change **out)
+{
+    if ((c->samples_left -= (int64_t)samples.area.width * samples.area.height * samples.layers) < 0)
+        return refuse(c->problem, STATUS_INVALID,
+                      "the batch reaches more than %d samples, which is the most allowed; split it",
+                      MAX_EDIT_SAMPLES);
+    if (!(*out = buffer_extend(&c->result->changes, sizeof **out)))
+        return STATUS_NO_MEMORY;
+    **out = (change){target, samples, c->world.recipe->range};
+    return STATUS_OK;
+}
 
 static status check_stroke(const stroke_shape *shape, const canvas *c)
 {
@@ -61,7 +48,7 @@ static status check_stroke(const stroke_shape *shape, const canvas *c)
     return world_check_place(&c->world, shape->center[0], shape->center[2], c->problem);
 }
 
-status stroke_begin(const stroke_shape *shape, canvas *c, change *out)
+status stroke_begin(const stroke_shape *shape, canvas *c, change **out)
 {
     TRY(check_stroke(shape, c));
     int64_t first[3] = {0}, last[3] = {0};
@@ -69,18 +56,12 @@ status stroke_begin(const stroke_shape *shape, canvas *c, change *out)
         first[axis] = -floor_int((shape->radius - shape->center[axis]) / c->world.recipe->spacing);
         last[axis] = floor_int((shape->center[axis] + shape->radius) / c->world.recipe->spacing);
     }
-    *out = (change){shape->target,
-                    {rect_between(0, first[0], first[2], last[0], last[2]), first[1],
-                     (int)(last[1] - first[1] + 1)},
-                    .heights = {(float)(shape->center[1] - shape->radius),
-                                (float)(shape->center[1] + shape->radius)}};
-
-    int64_t samples =
-        (int64_t)out->samples.area.width * out->samples.area.height * out->samples.layers;
-    if ((c->samples_left -= samples) < 0)
-        return refuse(c->problem, STATUS_INVALID,
-                      "the batch reaches more than %d samples, which is the most allowed; split it",
-                      MAX_EDIT_SAMPLES);
+    box samples = {rect_between(0, first[0], first[2], last[0], last[2]), first[1],
+                   (int)(last[1] - first[1] + 1)};
+    TRY(canvas_reach(c, shape->target, samples, out));
+    if (shape->target == TARGET_VOLUME)
+        (*out)->heights = (interval){(float)(shape->center[1] - shape->radius),
+                                     (float)(shape->center[1] + shape->radius)};
     return STATUS_OK;
 }
 
@@ -100,23 +81,4 @@ double stroke_weight(const stroke_shape *shape, double distance_m)
     return shape->falloff == FALLOFF_CONSTANT ? 1
            : shape->falloff == FALLOFF_LINEAR ? t
                                               : t * t * (3 - 2 * t);
-}
-
-status batch_apply(const edit_batch *batch, const world *wd, work *w, draft *d, change *changes,
-                   problem *p)
-{
-    canvas c = {*wd, d, w, p, MAX_EDIT_SAMPLES};
-    draft_init(d, wd->edits);
-    c.world.edits = &d->source;
-
-    for (size_t k = 0; k < batch->edits.count; k++) {
-        const variant *edit = &batch->edits.items[k];
-        size_t saved = scratch_save(w);
-        status st = ((const brush_type *)edit->schema)->apply(edit->value, &c, &changes[k]);
-        if (st == STATUS_INVALID)
-            problem_locate_item(p, "edits", k);
-        TRY(st);
-        scratch_restore(w, saved);
-    }
-    return draft_coarsen(d, w);
 }

@@ -1,8 +1,9 @@
-/* core/brushes/brush.h: what a brush provides. To add one, write a file and add its row to brush.c.
+/* core/brushes/brush.h: what a brush provides. To add one, write a file and add its row to batch.c.
  *
  * A brush is pure: a world and a stroke in, changed blocks out. What it computes is final once it
  * is released, since an export is replayed through it. */
 #pragma once
+#include "core/base/buffer.h"
 #include "core/edits/draft.h"
 #include "core/objects/objects.h"
 
@@ -17,43 +18,55 @@ typedef struct {
 
 extern const schema stroke_shape_schema;
 
+/* What a stroke reached, or one part of it. */
+typedef struct {
+    edit_target target;
+    box samples;      /* Of lod 0. Only the volume's have a y. */
+    interval heights; /* Metres between which the surface was, or now is. */
+
+    /* If the target is the objects. */
+    LIST(object_id) removed; /* Only those that were still there. */
+    bool adds_objects;       /* So clients must fetch the objects there again. */
+} change;
+
+/* What a batch has done. It points into itself, so it must not be moved. */
+typedef struct {
+    draft draft;      /* Of lod 0. */
+    buffer changes;   /* Of `change`. */
+    buffer unchanged; /* Of size_t: the strokes that changed nothing. */
+    pool pool;
+} batch_result;
+
 /* A batch that is being applied. */
 typedef struct {
     world world; /* Sees the strokes so far. */
     draft *draft;
     work *work;
     problem *problem;
+    batch_result *result;
     int64_t samples_left;
+    const struct stroke_limits *limits; /* NULL for none. */
 } canvas;
-
-/* What one stroke reached. */
-typedef struct {
-    edit_target target;
-    box samples;       /* Of lod 0. Only the volume's have a y. */
-    interval heights;  /* Metres between which the surface was, or now is. */
-    object_id removed; /* If the target is the objects. */
-} change;
 
 typedef struct {
     schema schema; /* Comes first: an edit's variant points here. */
-    status (*apply)(const void *params, canvas *c, change *out);
+    status (*apply)(const void *params, canvas *c);
 } brush_type;
 
-#define MAX_EDITS 1000
-#define MAX_EDIT_SAMPLES (1 << 23) /* In the boxes around one batch's strokes. */
+#define MAX_EDIT_SAMPLES (1 << 23) /* In all the changes of one batch. */
+#define READ_MARGIN 3
 
-typedef struct {
-    LIST(variant) edits;
-} edit_batch;
+/* Adds a change, which the brush may amend until it adds another, and counts its samples against
+ * the batch's limit.
+ *
+ * An undo replays only the batches whose changes lie near what it alters. So a brush calls this
+ * before it reads any edits, and writes only within its changes. What it does may depend only on
+ * edits of lod 0 within READ_MARGIN samples of them, as seen from above, and on those of objects
+ * only if that is the change's target. */
+status canvas_reach(canvas *c, edit_target target, box samples, change **out);
 
-extern const schema edit_batch_schema;
-
-/* Applies the edits in order to a new draft over wd->edits. `changes` gets one for each. */
-status batch_apply(const edit_batch *batch, const world *wd, work *w, draft *d, change *changes,
-                   problem *p);
-
-/* Finds the samples that a stroke holds, and counts them against the batch's limit. */
-status stroke_begin(const stroke_shape *shape, canvas *c, change *out);
+/* Checks a round stroke, and reaches for the samples that it holds. */
+status stroke_begin(const stroke_shape *shape, canvas *c, change **out);
 
 /* Metres from the stroke's centre to a sample; for the surface, as on a map. */
 double stroke_distance(const stroke_shape *shape, double spacing_m, int64_t x, int64_t y,

@@ -38,9 +38,9 @@ static double flattened(const void *params, const brush_sample *s)
     return s->value + (plane - s->value) * p->strength * s->weight;
 }
 
-static status flatten(const void *params, canvas *c, change *out)
+static status flatten(const void *params, canvas *c)
 {
-    return reshape(params, flattened, c, out);
+    return reshape(params, flattened, c);
 }
 
 const brush_type flatten_brush = {{"flatten", "Moves the ground towards a plane",

@@ -16,16 +16,15 @@ static const field paint_fields[] = {
      .help = "One of the world's materials, by its name or its number from 0"},
 };
 
-static status paint(const void *params, canvas *c, change *out)
+static status paint(const void *params, canvas *c)
 {
     const paint_params *p = params;
     const stroke_shape *shape = &p->shape;
     const palette *colors = &c->world.recipe->palette;
     int chosen;
+    change *out;
     TRY(palette_find(colors, p->material, &chosen, c->problem));
-    TRY(stroke_begin(shape, c, out));
-    if (shape->target == TARGET_SURFACE)
-        out->heights = c->world.recipe->range;
+    TRY(stroke_begin(shape, c, &out));
 
     /* A new coat covers its share of the old ones. Rounding down keeps their sum within one. */
     for (int m = 0; m < (int)colors->materials.count; m++) {

@@ -55,7 +55,7 @@ static status find_object(const canvas *c, object_id id, const object **out)
     return STATUS_OK;
 }
 
-static status remove_object(const void *params, canvas *c, change *out)
+static status remove_object(const void *params, canvas *c)
 {
     const char *text = ((const remove_params *)params)->object;
     const object *found = NULL;
@@ -67,9 +67,17 @@ static status remove_object(const void *params, canvas *c, change *out)
                       "object is \"%.80s\", but must be the id of one of this world's objects",
                       text);
 
-    *out =
-        (change){TARGET_OBJECTS, box_of(object_sample(&c->world, found)), {found->y, found->y}, id};
-    return draft_add_key(c->draft, object_removal_key(&c->world, found));
+    change *out;
+    size_t writes = c->draft->writes;
+    TRY(canvas_reach(c, TARGET_OBJECTS, box_of(object_sample(&c->world, found)), &out));
+    TRY(draft_write_object(c->draft, object_removal_key(&c->world, found),
+                           (int32_t[OBJECT_CELLS]){1}));
+    out->heights = (interval){found->y, found->y};
+    if (!(out->removed.items = pool_alloc(&c->result->pool, sizeof id)))
+        return STATUS_NO_MEMORY;
+    out->removed.items[0] = id;
+    out->removed.count = c->draft->writes != writes;
+    return STATUS_OK;
 }
 
 const brush_type remove_brush = {

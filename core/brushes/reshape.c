@@ -90,12 +90,13 @@ static bool leaves_range(const reshaping *r, double y_m, double before, double a
                      : y_m - r->recipe->spacing < range.min && before > 0;
 }
 
-status reshape(const void *params, reshaper *new_value, canvas *c, change *out)
+status reshape(const void *params, reshaper *new_value, canvas *c)
 {
     const stroke_shape *shape = params;
     bool is_volume = shape->target == TARGET_VOLUME;
     double spacing_m = c->world.recipe->spacing;
-    TRY(stroke_begin(shape, c, out));
+    change *out;
+    TRY(stroke_begin(shape, c, &out));
 
     reshaping r = {shape, c->world.recipe, .frame = box_grown(out->samples, 1, is_volume)};
     interval heights = {INFINITY, -INFINITY};

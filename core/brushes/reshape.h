@@ -16,4 +16,4 @@ typedef struct {
 typedef double reshaper(const void *params, const brush_sample *s);
 
 /* `params` starts with a stroke_shape. */
-status reshape(const void *params, reshaper *new_value, canvas *c, change *out);
+status reshape(const void *params, reshaper *new_value, canvas *c);

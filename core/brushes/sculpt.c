@@ -17,9 +17,9 @@ static double sculpted(const void *params, const brush_sample *s)
     return s->value + ((const sculpt_params *)params)->strength * s->weight;
 }
 
-static status sculpt(const void *params, canvas *c, change *out)
+static status sculpt(const void *params, canvas *c)
 {
-    return reshape(params, sculpted, c, out);
+    return reshape(params, sculpted, c);
 }
 
 const brush_type sculpt_brush = {

@@ -13,9 +13,9 @@ static double smoothed(const void *params, const brush_sample *s)
     return s->value + (s->mean - s->value) * ((const smooth_params *)params)->strength * s->weight;
 }
 
-static status smooth(const void *params, canvas *c, change *out)
+static status smooth(const void *params, canvas *c)
 {
-    return reshape(params, smoothed, c, out);
+    return reshape(params, smoothed, c);
 }
 
 const brush_type smooth_brush = {

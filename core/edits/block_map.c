@@ -9,10 +9,6 @@
 
 #define FIRST_BUCKET_COUNT 256
 
-#define FOR_EACH_PLACE(at, range)                                      \
-    for (block_key at = (range).first; at.z <= (range).last.z; at.z++) \
-        for (at.x = (range).first.x; at.x <= (range).last.x; at.x++)
-
 static block **bucket_of(const block_map *map, block_key k)
 {
     return &map->buckets[hash_cell((uint64_t)(k.lod * 4 + k.target), k.x, k.z) &
@@ -90,11 +86,14 @@ void block_map_put(block_map *map, block *list)
 
         block_key key = list->key;
         block **link = bucket_of(map, key);
-        while (*link && !(is_same_place((*link)->key, key) && (*link)->key.y == key.y &&
-                          (*link)->key.channel == key.channel))
+        while (*link && !block_key_equals((*link)->key, key))
             link = &(*link)->next;
         if (*link)
             remove_at(map, link);
+        if (block_is_empty(key.target, list->cells)) {
+            free(list);
+            continue;
+        }
         list->next = *link;
         *link = list;
         map->count++;
@@ -119,9 +118,7 @@ status block_map_visit(const block_map *map, block_range range, block_visitor *v
         return STATUS_OK;
     FOR_EACH_PLACE (at, range)
         for (const block *b = *bucket_of(map, at); b; b = b->next)
-            if (is_same_place(b->key, at) && b->key.y >= range.first.y &&
-                b->key.y <= range.last.y && b->key.channel >= range.first.channel &&
-                b->key.channel <= range.last.channel)
+            if (is_same_place(b->key, at) && range_holds(range, b->key))
                 TRY(visitor(context, b->key, b->cells));
     return STATUS_OK;
 }

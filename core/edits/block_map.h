@@ -26,7 +26,7 @@ void blocks_free(block *list);
 /* Call it before the first block_map_put. */
 status block_map_reserve(block_map *map);
 
-/* Takes over the list. Each block replaces any that has its key. */
+/* Takes over the list. Each block replaces any that has its key, and one of zeros removes it. */
 void block_map_put(block_map *map, block *list);
 
 /* Removes the blocks of a range, at every height and in every channel. */

@@ -10,24 +10,18 @@
             for (key.z = (range).first.z; key.z <= (range).last.z; key.z++)                 \
                 for (key.x = (range).first.x; key.x <= (range).last.x; key.x++)
 
+/* All the blocks over one place share a bucket, so a range with no top or bottom is quick too. */
 static size_t bucket_of(block_key k)
 {
-    return hash_cell(hash_cell((uint64_t)k.y, k.lod, k.target * 8 + k.channel), k.x, k.z) %
-           DRAFT_BUCKETS;
+    return hash_cell((uint64_t)(k.lod * 4 + k.target), k.x, k.z) % DRAFT_BUCKETS;
 }
 
 static draft_block *find(const draft *d, block_key k)
 {
     draft_block *b = d->buckets[bucket_of(k)];
-    while (b && (b->key.x != k.x || b->key.y != k.y || b->key.z != k.z || b->key.lod != k.lod ||
-                 b->key.target != k.target || b->key.channel != k.channel))
+    while (b && !block_key_equals(b->key, k))
         b = b->next_in_bucket;
     return b;
-}
-
-static status visit_before(const draft *d, block_range range, block_visitor *visitor, void *context)
-{
-    return d->before ? d->before->visit(d->before, range, visitor, context) : STATUS_OK;
 }
 
 typedef struct {
@@ -42,40 +36,34 @@ static status relay_unchanged(void *context, block_key key, const void *cells)
     return find(r->draft, key) ? STATUS_OK : r->visitor(r->context, key, cells);
 }
 
-static bool in_columns(block_key k, block_range r)
+/* Infinite for a range that has no top. */
+static double key_count(block_range r)
 {
-    return k.target == r.first.target && k.lod == r.first.lod && k.channel >= r.first.channel &&
-           k.channel <= r.last.channel && k.x >= r.first.x && k.x <= r.last.x && k.y >= r.first.y &&
-           k.z >= r.first.z && k.z <= r.last.z;
-}
-
-/* A range without a top has too many keys to try. */
-static status visit_columns(const draft *d, block_range range, block_visitor *visitor,
-                            void *context)
-{
-    for (const draft_block *b = d->first; b; b = b->next)
-        if (in_columns(b->key, range))
-            TRY(visitor(context, b->key, b->cells));
-    return visit_before(d, range, relay_unchanged, &(relay){d, visitor, context});
+    return ((double)r.last.x - (double)r.first.x + 1) * ((double)r.last.y - (double)r.first.y + 1) *
+           ((double)r.last.z - (double)r.first.z + 1) * (r.last.channel - r.first.channel + 1);
 }
 
 static status visit_draft(const edit_source *self, block_range range, block_visitor *visitor,
                           void *context)
 {
     const draft *d = (const draft *)self;
-    if (range.last.y == INT64_MAX)
-        return visit_columns(d, range, visitor, context);
-    FOR_EACH_KEY (key, range) {
-        const draft_block *b = find(d, key);
-        TRY(b ? visitor(context, key, b->cells)
-              : visit_before(d, (block_range){key, key, range.keys_only}, visitor, context));
-    }
-    return STATUS_OK;
+    double found = 0;
+    FOR_EACH_PLACE (at, range)
+        for (const draft_block *b = d->buckets[bucket_of(at)]; b; b = b->next_in_bucket) {
+            if (b->key.x != at.x || b->key.z != at.z || !range_holds(range, b->key))
+                continue;
+            found++;
+            if (!block_is_empty(b->key.target, b->cells))
+                TRY(visitor(context, b->key, b->cells));
+        }
+    if (!d->before || found == key_count(range))
+        return STATUS_OK;
+    return d->before->visit(d->before, range, relay_unchanged, &(relay){d, visitor, context});
 }
 
 void draft_init(draft *d, const edit_source *before)
 {
-    *d = (draft){{visit_draft}, before, .end = &d->first};
+    *d = (draft){{visit_draft}, before, .end = &d->first, .max_bytes = DRAFT_MAX_BYTES};
 }
 
 void draft_release(draft *d)
@@ -85,7 +73,7 @@ void draft_release(draft *d)
 
 static status add_block(draft *d, block_key key, const int32_t *cells, draft_block **out)
 {
-    if (d->pool.bytes > DRAFT_MAX_BYTES)
+    if (d->pool.bytes > d->max_bytes)
         return STATUS_TOO_COSTLY;
     draft_block *b = *out = pool_alloc(&d->pool, sizeof *b + block_bytes(key.target));
     if (!b)
@@ -97,38 +85,65 @@ static status add_block(draft *d, block_key key, const int32_t *cells, draft_blo
     return STATUS_OK;
 }
 
-status draft_add_key(draft *d, block_key key)
+status draft_open(draft *d, block_key key, draft_block **out)
 {
-    draft_block *b;
-    return find(d, key) ? STATUS_OK : add_block(d, key, &(int32_t){0}, &b);
+    int32_t stored[MAX_BLOCK_CELLS];
+    if ((*out = find(d, key)))
+        return STATUS_OK;
+    TRY(edits_read_block(d->before, key, stored));
+    return add_block(d, key, stored, out);
 }
 
-static status copy_cells(void *to, block_key key, const void *cells)
+status draft_merge(draft *d, const draft *later)
 {
-    memcpy(to, cells, block_bytes(key.target));
+    for (const draft_block *from = later->first; from; from = from->next) {
+        draft_block *b = find(d, from->key);
+        if (b)
+            memcpy(b->cells, from->cells, block_bytes(b->key.target));
+        else
+            TRY(add_block(d, from->key, from->cells, &b));
+        b->changed = box_around(b->changed, from->changed);
+    }
+    return STATUS_OK;
+}
+
+status draft_write_object(draft *d, block_key key, const int32_t cells[OBJECT_CELLS])
+{
+    int32_t held[OBJECT_CELLS];
+    draft_block *b;
+    TRY(edits_read_block(&d->source, key, held));
+    if (memcmp(held, cells, sizeof held) == 0)
+        return STATUS_OK;
+    TRY(draft_open(d, key, &b));
+    memcpy(b->cells, cells, sizeof held);
+    d->writes++;
     return STATUS_OK;
 }
 
 static status write_block(draft *d, block_key key, box samples, const int32_t *field)
 {
     box whole = block_box(key), part = box_common(whole, samples);
-    size_t row_bytes = (size_t)part.area.width * sizeof *field;
     draft_block *b = find(d, key);
-    int32_t stored[16 * 16 * 16];
-    if (!b) {
-        memset(stored, 0, block_bytes(key.target));
-        TRY(visit_before(d, (block_range){key, key}, copy_cells, stored));
-    }
+    int32_t stored[MAX_BLOCK_CELLS];
+    if (!b)
+        TRY(edits_read_block(d->before, key, stored));
     FOR_EACH_ROW (y, z, part) {
-        const int32_t *row = field + box_index(samples, part.area.x, y, z);
         size_t at = box_index(whole, part.area.x, y, z);
-        if (memcmp((b ? b->cells : stored) + at, row, row_bytes) == 0)
+        const int32_t *row = field + box_index(samples, part.area.x, y, z),
+                      *old = (b ? b->cells : stored) + at;
+        int first = 0, end = part.area.width;
+        while (first < end && row[first] == old[first])
+            first++;
+        if (first == end)
             continue;
+        while (row[end - 1] == old[end - 1])
+            end--;
         if (!b)
             TRY(add_block(d, key, stored, &b));
-        memcpy(b->cells + at, row, row_bytes);
+        memcpy(b->cells + at, row, (size_t)end * sizeof *row);
         b->changed =
-            box_around(b->changed, (box){{key.lod, part.area.x, z, part.area.width, 1}, y, 1});
+            box_around(b->changed, (box){{key.lod, part.area.x + first, z, end - first, 1}, y, 1});
+        d->writes++;
     }
     return STATUS_OK;
 }
@@ -171,7 +186,8 @@ static status coarsen_block(draft *d, work *w, const draft_block *b)
     int32_t step = b->key.channel == SHAPE_CHANNEL ? 1 << a.lod : PAINT_UNITS / 1024;
     FOR_EACH_CELL (x, y, z, coarse)
         to[box_index(coarse, x, y, z)] =
-            tent(from + box_index(fine, 2 * x, 2 * y, 2 * z), fine, is_volume) / step * step;
+            from ? tent(from + box_index(fine, 2 * x, 2 * y, 2 * z), fine, is_volume) / step * step
+                 : 0;
     return draft_write(d, b->key.target, b->key.channel, coarse, to);
 }
 

@@ -19,6 +19,8 @@ typedef struct {
     draft_block *first, **end; /* In the order of their first change. */
     draft_block *buckets[DRAFT_BUCKETS];
     pool pool;
+    size_t max_bytes; /* Past this, a write is STATUS_TOO_COSTLY. */
+    size_t writes;    /* Grows whenever one changes a cell. */
 } draft;
 
 void draft_init(draft *d, const edit_source *before);
@@ -27,8 +29,14 @@ void draft_release(draft *d);
 /* Takes a field over `samples`. A block in which nothing differs is left out. */
 status draft_write(draft *d, edit_target target, int channel, box samples, const int32_t *field);
 
-/* Adds a key that has no cells. */
-status draft_add_key(draft *d, block_key key);
+/* The same for an object. Zeros take its block away. */
+status draft_write_object(draft *d, block_key key, const int32_t cells[OBJECT_CELLS]);
+
+/* Gives a block of its own, for the caller to change. */
+status draft_open(draft *d, block_key key, draft_block **out);
+
+/* Takes in the blocks of a draft that was made over it. */
+status draft_merge(draft *d, const draft *later);
 
 /* Brings the coarser lods' copies up to date. Call it once, after the last write. */
 status draft_coarsen(draft *d, work *w);

@@ -11,6 +11,11 @@ typedef struct {
     int32_t **fields;
 } reading;
 
+bool block_is_empty(int target, const int32_t *cells)
+{
+    return cells[0] == 0 && memcmp(cells, cells + 1, block_bytes(target) - sizeof *cells) == 0;
+}
+
 block_range blocks_over(edit_target target, int channel, int channels, box samples)
 {
     box one = block_box((block_key){target});
@@ -52,6 +57,18 @@ status edits_read(const edit_source *source, work *w, edit_target target, int ch
         return STATUS_OK;
     return source->visit(source, blocks_over(target, channel, channels, samples), copy_block,
                          &(reading){w, samples, channel, fields});
+}
+
+static status copy_cells(void *to, block_key key, const void *cells)
+{
+    memcpy(to, cells, block_bytes(key.target));
+    return STATUS_OK;
+}
+
+status edits_read_block(const edit_source *source, block_key key, int32_t *cells)
+{
+    memset(cells, 0, block_bytes(key.target));
+    return source ? source->visit(source, (block_range){key, key}, copy_cells, cells) : STATUS_OK;
 }
 
 box edits_coarser(edit_target target, box samples)

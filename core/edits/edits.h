@@ -1,6 +1,7 @@
 /* core/edits/edits.h: what brushes have changed, as blocks of fixed-point differences.
  *
- * Saved worlds store these, so their keys, sizes and units are part of that format. */
+ * A block of zeros counts as no block. Saved worlds store these, so their keys, sizes and units are
+ * part of that format. */
 #pragma once
 #include <stdbool.h>
 
@@ -10,7 +11,7 @@
 typedef enum {
     TARGET_SURFACE, /* Blocks of 32 by 32 samples. */
     TARGET_VOLUME,  /* Blocks of 16 each way. */
-    TARGET_OBJECTS, /* No cells: a key says that an object is gone, and its y names the object. */
+    TARGET_OBJECTS, /* A block for each object, which its key's y names. See settle.h. */
 } edit_target;
 
 extern const char *const target_names[]; /* Ends with NULL. */
@@ -34,18 +35,45 @@ static inline box block_box(block_key key)
     return (box){{key.lod, key.x * side, key.z * side, side, side}, key.y * layers, layers};
 }
 
-/* A block's cells are a field over its box. */
+#define OBJECT_CELLS 8
+#define MAX_BLOCK_CELLS (16 * 16 * 16)
+
+/* The cells of the surface and the volume are a field over the block's box. */
+static inline size_t block_cells(int target)
+{
+    return target == TARGET_OBJECTS ? OBJECT_CELLS : box_size(block_box((block_key){target}));
+}
+
 static inline size_t block_bytes(int target)
 {
-    return target == TARGET_OBJECTS ? 0
-                                    : box_size(block_box((block_key){target})) * sizeof(int32_t);
+    return block_cells(target) * sizeof(int32_t);
 }
+
+static inline bool block_key_equals(block_key a, block_key b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.lod == b.lod && a.target == b.target &&
+           a.channel == b.channel;
+}
+
+bool block_is_empty(int target, const int32_t *cells);
 
 /* All keys between two of one target and lod, both included. */
 typedef struct {
     block_key first, last;
     bool keys_only;
 } block_range;
+
+static inline bool range_holds(block_range r, block_key k)
+{
+    return k.target == r.first.target && k.lod == r.first.lod && k.channel >= r.first.channel &&
+           k.channel <= r.last.channel && k.x >= r.first.x && k.x <= r.last.x && k.y >= r.first.y &&
+           k.y <= r.last.y && k.z >= r.first.z && k.z <= r.last.z;
+}
+
+/* Visits the x and z of a range. */
+#define FOR_EACH_PLACE(at, range)                                      \
+    for (block_key at = (range).first; at.z <= (range).last.z; at.z++) \
+        for (at.x = (range).first.x; at.x <= (range).last.x; at.x++)
 
 block_range blocks_over(edit_target target, int channel, int channels, box samples);
 
@@ -66,6 +94,9 @@ typedef struct edit_source {
  */
 status edits_read(const edit_source *source, work *w, edit_target target, int channel, int channels,
                   box samples, int32_t *fields[]);
+
+/* Copies one block, or gives zeros. */
+status edits_read_block(const edit_source *source, block_key key, int32_t *cells);
 
 /* The samples of the next coarser lod that these are filtered into. */
 box edits_coarser(edit_target target, box samples);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/host_state.h"
+#include "core/brushes/batch.h"
 #include "core/library/opening.h"
 #include "core/library/results.h"
 #include "core/products/formats/changes_json.h"
@@ -13,34 +14,29 @@
 
 /* A batch that has been worked out, with all the memory that making it count will need. */
 typedef struct {
-    pool pool;
-    change *changes;
-    size_t count;
+    batch_result result;
     block *blocks;
     char *line;
 } staged_edits;
 
 static status work_out(staged_edits *out, seat *s, const edit_batch *batch, problem *p)
 {
-    draft d;
-    status st = batch_apply(batch, &s->view, s->work, &d, out->changes, p);
-    for (const draft_block *b = d.first; b && st == STATUS_OK; b = b->next)
-        st = blocks_push(&out->blocks, b->key, b->cells);
-    draft_release(&d);
-    return st;
+    out->result.draft.before = s->view.edits;
+    TRY(batch_apply(batch, &s->view, s->work, NULL, &out->result, p));
+    TRY(draft_coarsen(&out->result.draft, s->work));
+    for (const draft_block *b = out->result.draft.first; b; b = b->next)
+        TRY(blocks_push(&out->blocks, b->key, b->cells));
+    return STATUS_OK;
 }
 
 static status stage(staged_edits *out, terraind_world *h, const json_t *json, int64_t budget,
                     problem *p)
 {
-    edit_batch batch = {0};
-    TRY(reader_read(&(reader){{&out->pool, .problem = p}, .no_fingerprint = true},
-                    &edit_batch_schema, json, &batch));
-    out->count = batch.edits.count;
-    out->changes = pool_alloc(&out->pool, out->count * sizeof *out->changes);
+    edit_batch batch;
+    TRY(batch_read(&batch, json, &out->result.pool, p));
     out->line = export_batch_text(json);
     h->history.failed = false;
-    if (!out->changes || !out->line || !buffer_reserve(&h->history, strlen(out->line) + 2))
+    if (!out->line || !buffer_reserve(&h->history, strlen(out->line) + 2))
         return STATUS_NO_MEMORY;
 
     seat *s = seat_take(h);
@@ -58,7 +54,7 @@ static status commit(staged_edits *staged, terraind_world *h)
     if (st == STATUS_OK) {
         block_map_put(&h->blocks, staged->blocks);
         staged->blocks = NULL;
-        for (const change *c = staged->changes; c < staged->changes + staged->count; c++)
+        FOR_EACH_ITEM (const change, c, &staged->result.changes)
             if (c->target == TARGET_SURFACE)
                 handle_forget_heights(h, c->samples.area);
         h->state++;
@@ -74,11 +70,16 @@ static status apply(terraind_world *h, const json_t *json, int64_t budget, buffe
                     problem *p)
 {
     staged_edits staged = {0};
+    batch_result_init(&staged.result, NULL);
     mutex_lock(&h->write_lock);
     status st = stage(&staged, h, json, budget, p);
     if (st == STATUS_OK && reply) {
-        changes_json_write_full_reply(reply, &h->loaded->recipe, h->revision + 1, staged.changes,
-                                      staged.count);
+        buffer_text(reply, "{");
+        changes_json_write_reply(reply, &h->loaded->recipe, h->revision + 1, &staged.result);
+        buffer_text(reply, ",\"changes\":[");
+        changes_json_write_entries(reply, &h->loaded->recipe, h->revision + 1,
+                                   &staged.result.changes);
+        buffer_text(reply, "]}\n");
         st = buffer_status(reply);
     }
     if (st == STATUS_OK)
@@ -86,7 +87,7 @@ static status apply(terraind_world *h, const json_t *json, int64_t budget, buffe
     mutex_unlock(&h->write_lock);
 
     blocks_free(staged.blocks);
-    pool_release(&staged.pool);
+    batch_result_release(&staged.result);
     free(staged.line);
     return st;
 }

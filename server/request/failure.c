@@ -10,6 +10,7 @@ static const struct {
 } failures[STATUS_WOULD_BLOCK + 1] = {
     [STATUS_INVALID] = {400, "Bad Request"},
     [STATUS_UNAUTHORIZED] = {401, "Unauthorized"},
+    [STATUS_FORBIDDEN] = {403, "Forbidden"},
     [STATUS_NOT_FOUND] = {404, "Not Found"},
     [STATUS_WRONG_METHOD] = {405, "Method Not Allowed"},
     [STATUS_CONFLICT] = {409, "Conflict"},

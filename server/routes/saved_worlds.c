@@ -42,13 +42,18 @@ static status plan_change(exchange *x)
     return plan_json(x);
 }
 
+static editor editor_of(const exchange *x)
+{
+    return (editor){.idempotency_key = x->request.idempotency_key};
+}
+
 static status produce_edits(exchange *x, work *w, buffer *out)
 {
     const char *name = exchange_segment(x, "world");
     saved_world edited;
+    editor who = editor_of(x);
     TRY(exchange_parse_body(x));
-    TRY(store_edit(x->app->store, w, name, x->body_json, x->request.idempotency_key, &edited, out,
-                   &x->problem));
+    TRY(store_edit(x->app->store, w, name, x->body_json, &who, &edited, out, &x->problem));
     long_polls_wake(&x->app->polls, edited.history);
     return STATUS_OK;
 }

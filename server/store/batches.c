@@ -31,30 +31,30 @@ static void write_mark(void *context, edit_mark m)
                  "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
 }
 
-static status apply(staged_batch *b, const snapshot *snap, work *w, const json_t *body, problem *p)
+static status apply(staged_batch *b, const snapshot *snap, work *w, const json_t *body,
+                    const editor *who, problem *p)
 {
-    edit_batch batch = {0};
-    TRY(reader_read(&(reader){{&b->pool, .problem = p}, .no_fingerprint = true}, &edit_batch_schema,
-                    body, &batch));
-    b->count = batch.edits.count;
-    if (!(b->changes = pool_alloc(&b->pool, b->count * sizeof *b->changes)))
-        return STATUS_NO_MEMORY;
-
+    edit_batch batch;
     world wd = recipe_world(snap->recipe, snap->world.seed);
     wd.edits = &snap->db->blocks;
-    TRY(batch_apply(&batch, &wd, w, &b->draft, b->changes, p));
+    TRY(batch_read(&batch, body, &b->result.pool, p));
+    TRY(batch_apply(&batch, &wd, w, who->limits, &b->result, p));
+    TRY(draft_coarsen(&b->result.draft, w));
 
     b->world.head = (batch_stamp){snap->world.head.revision + 1, random_id()};
-    changes_json_write_reply(&b->reply, b->recipe, b->world.head.revision, b->changes, b->count);
-    changes_json_write_entries(&b->entries, b->recipe, b->world.head.revision, b->changes,
-                               b->count);
+    buffer_text(&b->reply, "{");
+    changes_json_write_reply(&b->reply, b->recipe, b->world.head.revision, &b->result);
+    buffer_text(&b->reply, "}\n");
+    changes_json_write_entries(&b->entries, b->recipe, b->world.head.revision, &b->result.changes);
     return b->entries.failed ? STATUS_NO_MEMORY : buffer_status(&b->reply);
 }
 
 status batch_stage(staged_batch *out, const snapshot *snap, work *w, const json_t *body,
-                   const char *idempotency_key, problem *p)
+                   const editor *who, problem *p)
 {
+    const char *idempotency_key = who->idempotency_key;
     *out = (staged_batch){snap->world, &snap->recipe->recipe, idempotency_key};
+    batch_result_init(&out->result, &snap->db->blocks);
 
     if (!(out->body = export_batch_text(body)))
         return STATUS_NO_MEMORY;
@@ -63,7 +63,7 @@ status batch_stage(staged_batch *out, const snapshot *snap, work *w, const json_
         snap->db, "SELECT reply, body FROM batches WHERE world = ? AND idempotency_key = ?", "lt",
         snap->world.id, idempotency_key);
     if (!earlier)
-        return apply(out, snap, w, body, p);
+        return apply(out, snap, w, body, who, p);
     if (strcmp(column_text(earlier, 1), out->body) != 0)
         return refuse(p, STATUS_CONFLICT,
                       "this Idempotency-Key was used for other edits; a new batch needs a new key");
@@ -74,14 +74,14 @@ status batch_stage(staged_batch *out, const snapshot *snap, work *w, const json_
 
 size_t batch_bytes(const staged_batch *b)
 {
-    size_t rows = b->draft.pool.bytes + strlen(b->body) + b->entries.size;
+    size_t rows = b->result.draft.pool.bytes + strlen(b->body) + b->entries.size;
     return rows + rows / 4; /* For the indexes, and pages that are not full. */
 }
 
 void batch_write(const staged_batch *b, database *db)
 {
     const saved_world *w = &b->world;
-    for (const draft_block *block = b->draft.first; block; block = block->next) {
+    for (const draft_block *block = b->result.draft.first; block; block = block->next) {
         block_key key = block->key;
         database_row(db,
                      "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
@@ -90,8 +90,8 @@ void batch_write(const staged_batch *b, database *db)
                      block->cells, block_bytes(key.target));
     }
     mark_writer marks = {db, w};
-    for (size_t k = 0; k < b->count; k++)
-        marks_of_change(b->recipe, &b->changes[k], write_mark, &marks);
+    FOR_EACH_ITEM (const change, c, &b->result.changes)
+        marks_of_change(b->recipe, c, write_mark, &marks);
 
     database_row(db, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", "llltttt", w->id,
                  w->head.revision, w->head.id, b->idempotency_key, b->reply.bytes, b->entries.bytes,
@@ -100,8 +100,7 @@ void batch_write(const staged_batch *b, database *db)
 
 void batch_release(staged_batch *b)
 {
-    draft_release(&b->draft);
-    pool_release(&b->pool);
+    batch_result_release(&b->result);
     buffer_release(&b->reply);
     buffer_release(&b->entries);
     free(b->body);

@@ -154,13 +154,12 @@ static void restamp(void *context, edit_mark m)
         s->stamp = a->world->head;
 }
 
-void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const change *changes,
-                     size_t count)
+void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const buffer *changes)
 {
     pthread_mutex_lock(&c->lock);
     named(c, w->name)->head = w->head;
-    for (size_t k = 0; k < count; k++)
-        marks_of_change(r, &changes[k], restamp, &(advance){c, w});
+    FOR_EACH_ITEM (const change, each, changes)
+        marks_of_change(r, each, restamp, &(advance){c, w});
     pthread_mutex_unlock(&c->lock);
 }
 

@@ -30,8 +30,7 @@ void catalog_remove(catalog *c, const char *name);
 json_t *catalog_list(catalog *c);
 
 /* Moves a world on to w->head, and with it all the marks that these changes make. */
-void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const change *changes,
-                     size_t count);
+void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const buffer *changes);
 
 /* These two do nothing, and the first gives false, unless w is the world's present revision. */
 bool catalog_recall_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp *out);

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/edits/packing.h"
+
 #define BUSY_WAIT_MS 5000
 #define CHECKPOINT_WAIT_MS 20 /* For readers to leave the WAL. Edits wait meanwhile. */
 
@@ -13,10 +15,6 @@ typedef struct {
     const char *sql;
     sqlite3_stmt *prepared;
 } statement;
-
-#define FOR_EACH_STATEMENT(s, db)                            \
-    for (statement *s = (statement *)(db)->statements.bytes; \
-         s && (uint8_t *)s < (db)->statements.bytes + (db)->statements.size; s++)
 
 status refuse_full_disk(problem *p)
 {
@@ -52,7 +50,7 @@ void database_script(database *db, const char *sql)
 
 static sqlite3_stmt *statement_for(database *db, const char *sql)
 {
-    FOR_EACH_STATEMENT (known, db)
+    FOR_EACH_ITEM (statement, known, &db->statements)
         if (known->sql == sql) {
             sqlite3_reset(known->prepared);
             return known->prepared;
@@ -117,7 +115,7 @@ status database_check(const database *db, status st, problem *p)
 status database_end(database *db, status st, problem *p)
 {
     /* A statement that is left in the middle would keep the WAL from ever being reused. */
-    FOR_EACH_STATEMENT (s, db)
+    FOR_EACH_ITEM (statement, s, &db->statements)
         sqlite3_reset(s->prepared);
     if (st == STATUS_OK && !sqlite3_get_autocommit(db->handle))
         database_row(db, "COMMIT", "");
@@ -141,6 +139,7 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
     const char *sql =
         range.keys_only ? "SELECT x, y, channel" IN_RANGE : "SELECT x, y, channel, cells" IN_RANGE;
     block_key first = range.first, last = range.last;
+    int32_t cells[MAX_BLOCK_CELLS];
 
     for (block_key key = first; key.z <= last.z; key.z++)
         for (sqlite3_stmt *row =
@@ -150,8 +149,9 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
             key.x = sqlite3_column_int64(row, 0);
             key.y = sqlite3_column_int64(row, 1);
             key.channel = sqlite3_column_int(row, 2);
-            const void *cells = range.keys_only ? NULL : sqlite3_column_blob(row, 3);
-            if (!range.keys_only && (size_t)sqlite3_column_bytes(row, 3) != block_bytes(key.target))
+            const uint8_t *packed = range.keys_only ? NULL : sqlite3_column_blob(row, 3);
+            if (!range.keys_only &&
+                !block_unpack(packed, (size_t)sqlite3_column_bytes(row, 3), key.target, cells))
                 return db->failure = refuse(
                            &db->why, STATUS_FAILED,
                            "worlds.db is damaged (a block has the wrong size); restore a backup");
@@ -269,7 +269,7 @@ void database_close(database *db)
 {
     if (!db)
         return;
-    FOR_EACH_STATEMENT (s, db)
+    FOR_EACH_ITEM (statement, s, &db->statements)
         sqlite3_finalize(s->prepared);
     buffer_release(&db->statements);
     sqlite3_close(db->handle);

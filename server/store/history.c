@@ -65,6 +65,8 @@ static status visit_entries(const char *text, change_visitor *visit, void *conte
         edit_target target = 0;
         while (target < TARGET_OBJECTS && strcmp(target_names[target], name) != 0)
             target++;
+        if (json_is_true(json_object_get(entry, "objects")))
+            target = TARGET_OBJECTS;
         json_decref(entry);
         TRY(is_sound ? visit(context, target, min, max) : STATUS_FAILED);
 

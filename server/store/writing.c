@@ -148,12 +148,12 @@ static status write_edit(void *context, database *db, problem *p)
 static void publish_edit(void *context)
 {
     const edit *e = context;
-    catalog_advance(e->catalog, &e->batch.world, e->batch.recipe, e->batch.changes, e->batch.count);
+    catalog_advance(e->catalog, &e->batch.world, e->batch.recipe, &e->batch.result.changes);
 }
 
 /* The brushes run on a reader, so other worlds wait only while the result is written. */
-status store_edit(store *s, work *w, const char *name, const json_t *body,
-                  const char *idempotency_key, saved_world *out, buffer *reply, problem *p)
+status store_edit(store *s, work *w, const char *name, const json_t *body, const editor *who,
+                  saved_world *out, buffer *reply, problem *p)
 {
     snapshot snap;
     edit e = {s->catalog};
@@ -161,7 +161,7 @@ status store_edit(store *s, work *w, const char *name, const json_t *body,
     if (st == STATUS_OK)
         st = snapshot_attach(&snap, s, p);
     if (st == STATUS_OK)
-        st = batch_stage(&e.batch, &snap, w, body, idempotency_key, p);
+        st = batch_stage(&e.batch, &snap, w, body, who, p);
     st = snapshot_detach(&snap, s, st, p);
 
     if (st == STATUS_OK && !e.batch.is_repeat)
@@ -187,7 +187,7 @@ static status replay_batch(snapshot *snap, work *w, const json_t *body, problem 
     w->budget = INT64_MAX;
 
     staged_batch batch;
-    status st = batch_stage(&batch, snap, w, body, NULL, p);
+    status st = batch_stage(&batch, snap, w, body, &(editor){0}, p);
     if (st == STATUS_OK)
         batch_write(&batch, snap->db);
     snap->world = batch.world;

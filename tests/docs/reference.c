@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/brushes/brush.h"
+#include "core/brushes/batch.h"
 #include "core/recipe.h"
 #include "core/schema/describe.h"
 

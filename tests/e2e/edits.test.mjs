@@ -49,6 +49,8 @@ test('a batch with one wrong edit names it, and changes nothing', async (t) => {
   assert.deepEqual(await edit(daemon, 'w', good, raise(100, 0, -2)), {
     revision: 1,
     bounds: { min: [-6, 6, -6], max: [106, 13, 6] },
+    removed: [],
+    unchanged: [],
   });
 });
 

@@ -1,5 +1,5 @@
 /* tests/exact/volume.c: the probe's hashes of densities, lists of chunks and brushes. */
-#include "core/brushes/brush.h"
+#include "core/brushes/batch.h"
 #include "core/objects/settle.h"
 #include "core/products/formats/objects_json.h"
 #include "core/schema/reader.h"
@@ -95,16 +95,13 @@ static status plan_edits(json_t *edits, const world *wd, work *w, rect place)
     return STATUS_OK;
 }
 
-static status apply_edits(const json_t *body, const world *wd, work *w, draft *d, problem *p)
+static status apply_edits(const json_t *body, const world *wd, work *w, batch_result *out,
+                          problem *p)
 {
-    static change changes[MAX_EDITS];
-    pool lists = {0};
-    edit_batch batch = {0};
-    status st = reader_read(&(reader){{&lists, .problem = p}}, &edit_batch_schema, body, &batch);
-    if (st == STATUS_OK)
-        st = batch_apply(&batch, wd, w, d, changes, p);
-    pool_release(&lists);
-    return st;
+    edit_batch batch;
+    TRY(batch_read(&batch, body, &out->pool, p));
+    TRY(batch_apply(&batch, wd, w, NULL, out, p));
+    return draft_coarsen(&out->draft, w);
 }
 
 /* A sum, since the blocks' order is no part of the promise. */
@@ -115,7 +112,8 @@ static uint64_t hash_blocks(const draft *d)
         block_key k = b->key;
         uint64_t hash =
             hash_cell(hash_cell(hash_cell(0, k.target, k.channel), k.lod, k.y), k.x, k.z);
-        for (size_t at = 0; at < block_bytes(k.target) / sizeof *b->cells; at++)
+        bool is_removal = k.target == TARGET_OBJECTS && k.channel == 0; /* Its key says it all. */
+        for (size_t at = 0; !is_removal && at < block_cells(k.target); at++)
             mix(&hash, (uint64_t)b->cells[at]);
         sum += hash;
     }
@@ -135,17 +133,18 @@ status print_volume(const char *name, const recipe *r, work *w, problem *p)
 {
     world wd = probed_world(r);
     json_t *edits = json_array(), *body = json_pack("{so}", "edits", edits);
-    draft d = {0};
+    batch_result result;
+    batch_result_init(&result, NULL);
 
-    status st = print_line(name, &wd, w, &d);
+    status st = print_line(name, &wd, w, &result.draft);
     for (size_t k = 0; k < COUNT_OF(places) && st == STATUS_OK; k++)
         st = plan_edits(edits, &wd, w, places[k]);
     if (st == STATUS_OK)
-        st = apply_edits(body, &wd, w, &d, p);
-    wd.edits = &d.source;
+        st = apply_edits(body, &wd, w, &result, p);
+    wd.edits = &result.draft.source;
     if (st == STATUS_OK)
-        st = print_line(name, &wd, w, &d);
-    draft_release(&d);
+        st = print_line(name, &wd, w, &result.draft);
+    batch_result_release(&result);
     json_decref(body);
     return st;
 }

@@ -1,7 +1,6 @@
 /* A batch of edits, read and then applied to a world that has none. */
-#include "core/brushes/brush.h"
+#include "core/brushes/batch.h"
 #include "core/schema/document.h"
-#include "core/schema/reader.h"
 #include "tests/fuzz/fuzz.h"
 
 static status visit_nothing(const edit_source *self, block_range range, block_visitor *visitor,
@@ -28,17 +27,19 @@ static world small_world(void)
 
 static status apply(const json_t *body, pool *memory, problem *p)
 {
-    static change changes[MAX_EDITS];
-    edit_batch batch = {0};
-    TRY(reader_read(&(reader){{memory, .problem = p}}, &edit_batch_schema, body, &batch));
+    edit_batch batch;
+    TRY(batch_read(&batch, body, memory, p));
 
     world wd = small_world();
-    draft d;
-    status st = batch_apply(&batch, &wd, fuzz_work(), &d, changes, p);
-    draft_release(&d);
-    for (size_t i = 0; st == STATUS_OK && i < batch.edits.count; i++)
-        require(isfinite(changes[i].heights.min) && isfinite(changes[i].heights.max),
+    batch_result result;
+    batch_result_init(&result, wd.edits);
+    status st = batch_apply(&batch, &wd, fuzz_work(), NULL, &result, p);
+    if (st == STATUS_OK)
+        st = draft_coarsen(&result.draft, fuzz_work());
+    FOR_EACH_ITEM (const change, c, &result.changes)
+        require(st != STATUS_OK || (isfinite(c->heights.min) && isfinite(c->heights.max)),
                 "a change has finite bounds");
+    batch_result_release(&result);
     return st;
 }
 

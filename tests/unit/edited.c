@@ -3,22 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/schema/reader.h"
+#include "core/brushes/batch.h"
 
 typedef struct {
     world world;
-    draft draft;
-    pool pool;
+    batch_result result;
     json_t *json;
     problem problem;
-    change changes[MAX_EDITS];
 } revision;
 
 static void release_revision(void *thing)
 {
     revision *r = thing;
-    draft_release(&r->draft);
-    pool_release(&r->pool);
+    batch_result_release(&r->result);
     json_decref(r->json);
     free(r);
 }
@@ -42,11 +39,17 @@ static revision *new_revision(int copies, const char *edits)
 
 static status apply(revision *r, const world *wd)
 {
-    edit_batch batch = {0};
-    r->world = (world){wd->recipe, wd->seed, &r->draft.source};
-    TRY(reader_read(&(reader){{&r->pool, .problem = &r->problem}}, &edit_batch_schema, r->json,
-                    &batch));
-    return batch_apply(&batch, wd, test_work(), &r->draft, r->changes, &r->problem);
+    edit_batch batch;
+    batch_result_init(&r->result, wd->edits);
+    r->world = (world){wd->recipe, wd->seed, &r->result.draft.source};
+    TRY(batch_read(&batch, r->json, &r->result.pool, &r->problem));
+    TRY(batch_apply(&batch, wd, test_work(), NULL, &r->result, &r->problem));
+    return draft_coarsen(&r->result.draft, test_work());
+}
+
+const batch_result *result_of(const world *wd)
+{
+    return &((const revision *)wd)->result;
 }
 
 const world *edited(const world *wd, int copies, const char *edits, ...)

@@ -24,50 +24,54 @@ static void write_bounds(buffer *out, bounds b)
                   b.min[0], b.min[1], b.min[2], b.max[0], b.max[1], b.max[2]);
 }
 
-static void begin_reply(buffer *out, const recipe *r, int64_t revision, const change *changes,
-                        size_t count)
+/* Adds to a list that has been begun. */
+static void write_ids(buffer *out, const change *c)
 {
-    bounds all = bounds_of(r, changes);
-    for (const change *c = changes; c < changes + count; c++) {
+    for (size_t k = 0; k < c->removed.count && !out->failed; k++) {
+        char id[OBJECT_ID_SIZE];
+        object_id_print(c->removed.items[k], id);
+        buffer_printf(out, "%s\"%s\"", out->bytes[out->size - 1] == '[' ? "" : ",", id);
+    }
+}
+
+void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
+                              const batch_result *result)
+{
+    bounds all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    FOR_EACH_ITEM (const change, c, &result->changes) {
         bounds b = bounds_of(r, c);
         for (int axis = 0; axis < 3; axis++) {
             all.min[axis] = MIN(all.min[axis], b.min[axis]);
             all.max[axis] = MAX(all.max[axis], b.max[axis]);
         }
     }
-    buffer_printf(out, "{\"revision\":%" PRId64 ",", revision);
-    write_bounds(out, all);
+    buffer_printf(out, "\"revision\":%" PRId64 ",", revision);
+    if (result->changes.size)
+        write_bounds(out, all);
+    else
+        buffer_text(out, "\"bounds\":null");
+
+    buffer_text(out, ",\"removed\":[");
+    FOR_EACH_ITEM (const change, c, &result->changes)
+        write_ids(out, c);
+    buffer_text(out, "],\"unchanged\":[");
+    FOR_EACH_ITEM (const size_t, index, &result->unchanged)
+        buffer_printf(out, "%s%zu", (uint8_t *)index > result->unchanged.bytes ? "," : "", *index);
+    buffer_text(out, "]");
 }
 
-void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision, const change *changes,
-                              size_t count)
-{
-    begin_reply(out, r, revision, changes, count);
-    buffer_text(out, "}\n");
-}
-
-void changes_json_write_full_reply(buffer *out, const recipe *r, int64_t revision,
-                                   const change *changes, size_t count)
-{
-    begin_reply(out, r, revision, changes, count);
-    buffer_text(out, ",\"changes\":[");
-    changes_json_write_entries(out, r, revision, changes, count);
-    buffer_text(out, "]}\n");
-}
-
+/* Clients fetch nothing for the target "objects", so one that adds some counts as the surface. */
 void changes_json_write_entries(buffer *out, const recipe *r, int64_t revision,
-                                const change *changes, size_t count)
+                                const buffer *changes)
 {
-    for (const change *c = changes; c < changes + count; c++) {
-        buffer_printf(out, "%s{\"revision\":%" PRId64 ",\"target\":\"%s\",", c > changes ? "," : "",
-                      revision, target_names[c->target]);
+    FOR_EACH_ITEM (const change, c, changes) {
+        buffer_printf(out, "%s" ENTRY_START "%" PRId64 ",\"target\":\"%s\",%s",
+                      (uint8_t *)c > changes->bytes ? "," : "", revision,
+                      target_names[c->adds_objects ? TARGET_SURFACE : c->target],
+                      c->adds_objects ? "\"objects\":true," : "");
         write_bounds(out, bounds_of(r, c));
         buffer_text(out, ",\"removed\":[");
-        if (c->target == TARGET_OBJECTS) {
-            char id[OBJECT_ID_SIZE];
-            object_id_print(c->removed, id);
-            buffer_printf(out, "\"%s\"", id);
-        }
+        write_ids(out, c);
         buffer_text(out, "]}");
     }
 }

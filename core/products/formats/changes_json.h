@@ -6,14 +6,14 @@
 /* Samples beyond a change whose normals, or whose chunks' normals, it may turn. */
 #define CHANGE_MARGIN 2
 
-/* Appends the reply to a batch: {"revision", "bounds"}. */
-void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision, const change *changes,
-                              size_t count);
+/* Appends the members of a batch's reply, with no braces: "revision", "bounds", "removed" and
+ * "unchanged". */
+void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
+                              const batch_result *result);
 
-/* The same with "changes", the batch's entries, for a world that has no feed. */
-void changes_json_write_full_reply(buffer *out, const recipe *r, int64_t revision,
-                                   const change *changes, size_t count);
+/* Each entry of the feed starts so. */
+#define ENTRY_START "{\"revision\":"
 
 /* Appends an entry of the feed for each change, with commas between. */
 void changes_json_write_entries(buffer *out, const recipe *r, int64_t revision,
-                                const change *changes, size_t count);
+                                const buffer *changes);
