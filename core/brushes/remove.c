@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/brushes/brush.h"
-#include "core/objects/settle.h"
+#include "core/objects/keys.h"
 
 typedef struct {
     const char *object;

@@ -11,7 +11,7 @@
 typedef enum {
     TARGET_SURFACE, /* Blocks of 32 by 32 samples. */
     TARGET_VOLUME,  /* Blocks of 16 each way. */
-    TARGET_OBJECTS, /* A block for each object, which its key's y names. See settle.h. */
+    TARGET_OBJECTS, /* A block for each object, which its key's y names. See objects/keys.h. */
 } edit_target;
 
 extern const char *const target_names[]; /* Ends with NULL. */

@@ -3,11 +3,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define PLACED (-2) /* In place of the attempt of an object that a stroke has planted. */
+
 /* Names one object in a world, at every lod. */
 typedef struct {
     int kind;
     int attempt;  /* Of a counted kind; -1 for a scattered one. */
-    int64_t x, z; /* Its cell, or its lod-0 tile if it is counted. */
+    int64_t x, z; /* Its cell, or its lod-0 tile if it is counted. See also placed_id. */
     uint32_t key; /* Its kind's, which then stands for the kind in the id's text. Otherwise 0. */
 } object_id;
 

@@ -1,34 +1,13 @@
 #include "core/objects/settle.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/base/hash.h"
+#include "core/objects/keys.h"
+#include "core/objects/placed.h"
 #include "core/objects/site.h"
 #include "core/surface/ground.h"
 #include "core/volume/chunks.h"
-
-rect object_sample(const world *wd, const object *o)
-{
-    return (rect){0, floor_int(o->x / wd->recipe->spacing), floor_int(o->z / wd->recipe->spacing),
-                  1, 1};
-}
-
-static int64_t name_of(object_id id)
-{
-    return (int64_t)(hash_cell(hash_cell(id.key, id.key ? 0 : id.kind, id.attempt), id.x, id.z) >>
-                     1);
-}
-
-/* A key's x and z stand for 256 samples, so that a coarse tile has few rows to ask for. */
-static block_key removal_near(rect sample, int64_t name)
-{
-    return (block_key){TARGET_OBJECTS, 0, 0, sample.x >> 8, name, sample.z >> 8};
-}
-
-block_key object_removal_key(const world *wd, const object *o)
-{
-    return removal_near(object_sample(wd, o), name_of(o->id));
-}
 
 typedef struct {
     int64_t name;
@@ -57,19 +36,20 @@ static status drop_named(void *context, block_key key, const void *cells)
     return STATUS_OK;
 }
 
-static status drop_removed(const world *wd, work *w, rect tile, object_list *list)
+static status drop_removed(const world *wd, work *w, rect area, object_list *list)
 {
     name_index index = {.count = list->count};
     SCRATCH(w, index.sorted, list->count);
     for (size_t k = 0; k < list->count; k++)
-        index.sorted[k] = (named){name_of(list->items[k].id), &list->items[k]};
+        index.sorted[k] = (named){object_name(list->items[k].id), &list->items[k]};
     qsort(index.sorted, index.count, sizeof(named), by_name);
 
-    rect fine = rect_grown(rect_at_lod(tile, 0), 1);
-    rect last = {0, fine.x + fine.width - 1, fine.z + fine.height - 1, 1, 1};
-    return wd->edits->visit(
-        wd->edits, (block_range){removal_near(fine, 0), removal_near(last, INT64_MAX), true},
-        drop_named, &index);
+    rect fine = rect_grown(rect_at_lod(area, 0), 1);
+    block_range removals = {object_key_at(REMOVED_CHANNEL, fine.x, fine.z, 0),
+                            object_key_at(REMOVED_CHANNEL, fine.x + fine.width - 1,
+                                          fine.z + fine.height - 1, INT64_MAX),
+                            .keys_only = true};
+    return wd->edits->visit(wd->edits, removals, drop_named, &index);
 }
 
 /* Whether a stroke has changed the density around its foot. */
@@ -86,24 +66,22 @@ static status foot_is_edited(const world *wd, work *w, rect cell, float y_m, boo
     return STATUS_OK;
 }
 
-status objects_settle(const world *wd, work *w, rect tile, object_list *list)
+status objects_seat(const world *wd, work *w, rect area, object_list *list)
 {
-    if (!wd->edits && !volume_has_cavities(wd, tile.lod))
-        return STATUS_OK;
     size_t saved = scratch_save(w), kept = 0;
     terrain_columns columns;
     bool has_volume_edits;
-    TRY(columns_survey(wd, w, rect_grown(tile, 1), &columns));
-    TRY(volume_is_edited(wd, tile, &has_volume_edits));
+    TRY(columns_survey(wd, w, rect_grown(area, 1), &columns));
+    TRY(volume_is_edited(wd, area, &has_volume_edits));
     if (wd->edits)
-        TRY(drop_removed(wd, w, tile, list));
+        TRY(drop_removed(wd, w, area, list));
 
     const surface *ground = &columns.ground;
-    double per_m = 1 / world_spacing(wd, tile.lod);
+    double per_m = 1 / world_spacing(wd, area.lod);
     for (object *o = list->items; o < list->items + list->count; o++) {
         double i = from_first_sample(o->x, per_m, ground->area.x),
                j = from_first_sample(o->z, per_m, ground->area.z);
-        rect cell = {tile.lod, ground->area.x + (int64_t)i, ground->area.z + (int64_t)j, 2, 2};
+        rect cell = {area.lod, ground->area.x + (int64_t)i, ground->area.z + (int64_t)j, 2, 2};
         bool undermined = columns_break_surface(&columns, cell);
         o->y = ground_between(ground->area, ground->height, i, j);
         if (has_volume_edits && !undermined)
@@ -115,4 +93,28 @@ status objects_settle(const world *wd, work *w, rect tile, object_list *list)
     list->count = kept;
     scratch_restore(w, saved);
     return STATUS_OK;
+}
+
+static status add_placed(const world *wd, work *w, rect tile, object_list *list)
+{
+    object_list placed;
+    object *both;
+    TRY(placed_list(wd, w, (rect){tile.lod, tile.x, tile.z, tile.width - 1, tile.height - 1},
+                    &placed));
+    if (!placed.count)
+        return STATUS_OK;
+    SCRATCH(w, both, list->count + placed.count);
+    memcpy(both, list->items, list->count * sizeof *both);
+    memcpy(both + list->count, placed.items, placed.count * sizeof *both);
+    list->items = both;
+    list->count += placed.count;
+    return STATUS_OK;
+}
+
+status objects_settle(const world *wd, work *w, rect tile, object_list *list)
+{
+    if (!wd->edits && !volume_has_cavities(wd, tile.lod))
+        return STATUS_OK;
+    TRY(add_placed(wd, w, tile, list));
+    return objects_seat(wd, w, tile, list);
 }

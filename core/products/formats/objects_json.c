@@ -6,10 +6,13 @@
 
 #define OBJECT_MAX_SIZE (96 + 2 * NAME_SIZE + 10 * DECIMAL_MAX_SIZE)
 
-/* "kind:x:z", and ":attempt" for a counted kind. A kind with a key is "k" and its hash. */
+/* "kind:x:z", and ":attempt" for a counted kind. A kind with a key is "k" and its hash, and that of
+ * a placed object is "p" and its name's. */
 static char *put_id(char *to, object_id id)
 {
-    to = id.key ? put_integer(PUT_LITERAL(to, "k"), id.key) : put_integer(to, id.kind);
+    if (id.key)
+        *to++ = id.attempt == PLACED ? 'p' : 'k';
+    to = put_integer(to, id.key ? (int64_t)id.key : id.kind);
     to = PUT_LITERAL(to, ":");
     to = PUT_LITERAL(put_integer(to, id.x), ":");
     to = put_integer(to, id.z);

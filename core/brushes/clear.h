@@ -1,0 +1,20 @@
+/* core/brushes/clear.h: taking objects away and bringing them back, for any brush.
+ *
+ * What a stroke reports as removed is what stood there until then. So call these before the stroke
+ * moves the ground. */
+#pragma once
+#include "core/brushes/brush.h"
+
+/* Decides by an object's id, x, z or radius, and not by its y. */
+typedef bool object_test(const void *context, const object *o);
+
+/* Removes the objects that pass the test, of those whose centre is in a cell of `area`, which is of
+ * lod 0. Adds a change of its own, unless the recipe has no objects. */
+status objects_clear(canvas *c, rect area, object_test *test, const void *context);
+
+/* Likewise, brings back the generated objects that were removed, and takes placed ones away. */
+status objects_restore(canvas *c, rect area, object_test *test, const void *context);
+
+/* Removes these objects of the change's area, and has it report those that still stood. Leaves only
+ * those in the list. */
+status objects_take(canvas *c, object_list *list, change *out);
