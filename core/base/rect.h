@@ -53,6 +53,13 @@ static inline rect rect_at_lod(rect r, int lod)
                         ((r.z + r.height - 1) * from >> lod) + 1);
 }
 
+/* The samples of lod 0 in the cells that start at the samples of r. */
+static inline rect rect_cells(rect r)
+{
+    int step = 1 << r.lod;
+    return (rect){0, r.x * step, r.z * step, r.width * step, r.height * step};
+}
+
 /* Its width or height is 0 if they have nothing in common. */
 static inline rect rect_common(rect a, rect b)
 {

@@ -10,6 +10,8 @@
     row(flatten_brush) \
     row(smooth_brush)  \
     row(paint_brush)   \
+    row(clear_brush)   \
+    row(place_brush)   \
     row(remove_brush)
 /* clang-format on */
 

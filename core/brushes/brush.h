@@ -26,6 +26,7 @@ typedef struct {
 
     /* If the target is the objects. */
     LIST(object_id) removed; /* Only those that were still there. */
+    object_id placed;        /* Its attempt is PLACED if there is one. */
     bool adds_objects;       /* So clients must fetch the objects there again. */
 } change;
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "core/base/vec3.h"
+#include "core/features/feature.h"
 #include "core/objects/keys.h"
 #include "core/objects/placed.h"
 #include "core/objects/settle.h"
@@ -107,15 +109,20 @@ static status start_at_ground(const canvas *c, change *out)
     surface ground;
     TRY(surface_fill(&c->world, c->work,
                      (rect){0, area.x + area.width / 2, area.z + area.height / 2, 1, 1},
-                     SURFACE_WATER, &ground));
+                     SURFACE_HEIGHT, &ground));
     out->heights = (interval){*ground.height, *ground.height};
     return STATUS_OK;
+}
+
+status objects_reach(canvas *c, rect area, change **out)
+{
+    TRY(canvas_reach(c, TARGET_OBJECTS, box_of(area), out));
+    return start_at_ground(c, *out);
 }
 
 static status sweep(canvas *c, selection s, bool restores)
 {
     size_t saved = scratch_save(c->work);
-    TRY(start_at_ground(c, s.change));
     status st = select_generated(c, &s);
     if (st == STATUS_OK && restores)
         st = bring_back(c, &s);
@@ -130,7 +137,7 @@ static status reach_and_sweep(canvas *c, rect area, selection s, bool restores)
 {
     if (!c->world.recipe->objects.count)
         return STATUS_OK;
-    TRY(canvas_reach(c, TARGET_OBJECTS, box_of(area), &s.change));
+    TRY(objects_reach(c, area, &s.change));
     return sweep(c, s, restores);
 }
 
@@ -143,3 +150,59 @@ status objects_restore(canvas *c, rect area, object_test *test, const void *cont
 {
     return reach_and_sweep(c, area, (selection){test, context}, true);
 }
+
+typedef char kind_name[NAME_SIZE];
+
+typedef struct {
+    coordinates center;
+    double radius;
+    LIST(kind_name) kinds;
+} clear_params;
+
+static const field kind_item = {ITEM(kind_name, NAME), .required = true};
+
+static const field clear_fields[] = {
+    {FIELD(clear_params, center, LIST), COORDINATES, .required = true,
+     .help = "[x, y, z] in metres, or [x, z]. It clears at any height"},
+    {FIELD(clear_params, radius, NUMBER), .required = true, .min = 0.01, .max = 1e6,
+     .help = "In metres. An object goes if its centre is within it"},
+    {FIELD(clear_params, kinds, LIST), .item = &kind_item, .min = 1, .max = MAX_OBJECT_KINDS,
+     .help = "Only objects of these kinds; by default, all"},
+};
+
+typedef struct {
+    double x, z, radius;
+    uint32_t kinds; /* A bit for each. */
+} clearing;
+
+static bool is_in_clearing(const void *context, const object *o)
+{
+    const clearing *in = context;
+    return in->kinds >> o->id.kind & 1 && length_2d(o->x - in->x, o->z - in->z) <= in->radius;
+}
+
+static status clear_area(const void *params, canvas *c)
+{
+    const clear_params *p = params;
+    const recipe *r = c->world.recipe;
+    clearing in = {p->center.items[0], p->center.items[p->center.count - 1], p->radius,
+                   p->kinds.count ? 0 : UINT32_MAX};
+    for (size_t k = 0; k < p->kinds.count; k++) {
+        int kind;
+        TRY(kind_find(r->objects.items, r->objects.count, p->kinds.items[k], &kind, c->problem));
+        in.kinds |= 1u << kind;
+    }
+    selection s = {is_in_clearing, &in};
+    stroke_shape shape = {.target = TARGET_OBJECTS, .center = {in.x, 0, in.z}, .radius = in.radius};
+    TRY(stroke_begin(&shape, c, &s.change));
+
+    /* An object west or north of the first sample is in the cell of the one before. */
+    rect *area = &s.change->samples.area;
+    *area = (rect){0, area->x - 1, area->z - 1, area->width + 1, area->height + 1};
+    TRY(start_at_ground(c, s.change));
+    return sweep(c, s, false);
+}
+
+const brush_type clear_brush = {
+    {"clear", "Takes away the objects within a circle", SCHEMA(clear_params, clear_fields)},
+    clear_area};

@@ -15,6 +15,9 @@ status objects_clear(canvas *c, rect area, object_test *test, const void *contex
 /* Likewise, brings back the generated objects that were removed, and takes placed ones away. */
 status objects_restore(canvas *c, rect area, object_test *test, const void *context);
 
+/* canvas_reach for objects, with the height of the ground in the area's middle. */
+status objects_reach(canvas *c, rect area, change **out);
+
 /* Removes these objects of the change's area, and has it report those that still stood. Leaves only
  * those in the list. */
 status objects_take(canvas *c, object_list *list, change *out);

@@ -1,8 +1,9 @@
 /* core/brushes/remove.c: the `remove` brush. */
 #include <stdlib.h>
 
-#include "core/brushes/brush.h"
+#include "core/brushes/clear.h"
 #include "core/objects/keys.h"
+#include "core/objects/placed.h"
 
 typedef struct {
     const char *object;
@@ -17,7 +18,7 @@ static bool parse_id(const char *text, const recipe *r, object_id *out)
 {
     int64_t parts[4] = {0, 0, 0, -1};
     char *end = NULL;
-    bool has_key = *text == 'k';
+    bool is_placed = *text == 'p', has_key = is_placed || *text == 'k';
     text += has_key;
     for (int count = 0; count < 4 && (!end || *end == ':'); count++, text = end + 1) {
         parts[count] = strtoll(text, &end, 10);
@@ -25,16 +26,18 @@ static bool parse_id(const char *text, const recipe *r, object_id *out)
             return false;
     }
     for (int kind = 0; kind < (int)r->objects.count; kind++) {
-        *out =
-            (object_id){kind, (int)parts[3], parts[1], parts[2], r->objects.items[kind].key_hash};
+        *out = is_placed ? placed_id(r, kind, parts[1], parts[2])
+                         : (object_id){kind, (int)parts[3], parts[1], parts[2],
+                                       r->objects.items[kind].key_hash};
         if (has_key == (out->key != 0) && parts[0] == (has_key ? (int64_t)out->key : kind))
-            return !*end && out->attempt == parts[3];
+            return !*end &&
+                   (is_placed ? parts[3] == -1 : out->attempt == parts[3] && parts[3] != PLACED);
     }
     return false;
 }
 
 /* Among the objects of the unedited ground, so that removing one twice is no error. */
-static status find_object(const canvas *c, object_id id, const object **out)
+static status find_generated(const canvas *c, object_id id, const object **out)
 {
     const recipe *r = c->world.recipe;
     const object_kind *kind = &r->objects.items[id.kind];
@@ -48,11 +51,26 @@ static status find_object(const canvas *c, object_id id, const object **out)
 
     object_list list;
     TRY(objects_of_tile(&unedited, c->work, object_tile(&unedited, id), &list));
-    for (const object *o = list.items; o < list.items + list.count; o++)
-        if (o->id.kind == id.kind && o->id.attempt == id.attempt && o->id.x == id.x &&
-            o->id.z == id.z)
-            *out = o;
+    *out = object_list_find(&list, id);
     return STATUS_OK;
+}
+
+/* A placed object leaves no trace, so any id that one could have is no error. */
+static status remove_placed(canvas *c, object o)
+{
+    change *out;
+    object_list there;
+    TRY(objects_reach(c, object_sample(&c->world, &o), &out));
+    TRY(placed_list(&c->world, c->work, out->samples.area, &there));
+    return objects_take(c, &(object_list){&o, object_list_find(&there, o.id) != NULL}, out);
+}
+
+static status remove_generated(canvas *c, object o)
+{
+    change *out;
+    TRY(canvas_reach(c, TARGET_OBJECTS, box_of(object_sample(&c->world, &o)), &out));
+    out->heights = (interval){o.y, o.y};
+    return objects_take(c, &(object_list){&o, 1}, out);
 }
 
 static status remove_object(const void *params, canvas *c)
@@ -60,24 +78,18 @@ static status remove_object(const void *params, canvas *c)
     const char *text = ((const remove_params *)params)->object;
     const object *found = NULL;
     object_id id;
-    if (parse_id(text, c->world.recipe, &id))
-        TRY(find_object(c, id, &found));
-    if (!found)
-        return refuse(c->problem, STATUS_INVALID,
-                      "object is \"%.80s\", but must be the id of one of this world's objects",
-                      text);
-
-    change *out;
-    size_t writes = c->draft->writes;
-    TRY(canvas_reach(c, TARGET_OBJECTS, box_of(object_sample(&c->world, found)), &out));
-    TRY(draft_write_object(c->draft, object_removal_key(&c->world, found),
-                           (int32_t[OBJECT_CELLS]){1}));
-    out->heights = (interval){found->y, found->y};
-    if (!(out->removed.items = pool_alloc(&c->result->pool, sizeof id)))
-        return STATUS_NO_MEMORY;
-    out->removed.items[0] = id;
-    out->removed.count = c->draft->writes != writes;
-    return STATUS_OK;
+    bool is_id = parse_id(text, c->world.recipe, &id);
+    if (is_id && id.attempt == PLACED) {
+        object o = placed_at(id);
+        if (world_holds_place(&c->world, o.x, o.z))
+            return remove_placed(c, o);
+    } else if (is_id) {
+        TRY(find_generated(c, id, &found));
+    }
+    if (found)
+        return remove_generated(c, *found);
+    return refuse(c->problem, STATUS_INVALID,
+                  "object is \"%.80s\", but must be the id of one of this world's objects", text);
 }
 
 const brush_type remove_brush = {

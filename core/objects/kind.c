@@ -1,6 +1,7 @@
 #include "core/objects/kind.h"
 
 #include "core/base/hash.h"
+#include "core/schema/describe.h"
 
 #define MAX_LEVELS 30
 
@@ -34,7 +35,7 @@ static const field kind_fields[] = {
      .help = "Its round footprint at scale 1, in metres. No two footprints overlap"},
     {FIELD(object_kind, scale, TUPLE), .item = &scale_item, .fallback_text = "[0.8, 1.2]",
      .help = "The least and the greatest scale"},
-    {FIELD(object_kind, variants, LIST), .item = &variant_item, .max = 16,
+    {FIELD(object_kind, variants, LIST), .item = &variant_item, .max = MAX_VARIANTS,
      .help = "Each object is one of these"},
     {FIELD(object_kind, per_hectare, NUMBER), .fallback = NAN, .max = 1e5,
      .help = "How many stand on 100 by 100 m of suitable ground, where room allows"},
@@ -121,3 +122,22 @@ static status finish_kind(void *value, builder *b)
 }
 
 const schema object_kind_schema = {"object", SCHEMA(object_kind, kind_fields), finish_kind};
+
+status kind_find(const object_kind *kinds, size_t count, const char *name, int *index, problem *p)
+{
+    const char *names[MAX_OBJECT_KINDS];
+    for (size_t k = 0; k < count; k++)
+        names[k] = kinds[k].kind;
+    return name_find(names, count, name, "object", index, p);
+}
+
+status kind_find_variant(const object_kind *k, const char *name, int *index, problem *p)
+{
+    const char *names[MAX_VARIANTS];
+    if (!k->variants.count)
+        return refuse(p, STATUS_INVALID, "variant is \"%s\", but \"%s\" has no variants", name,
+                      k->kind);
+    for (size_t v = 0; v < k->variants.count; v++)
+        names[v] = k->variants.items[v].name;
+    return name_find(names, k->variants.count, name, "variant", index, p);
+}

@@ -3,6 +3,7 @@
 #include "core/surface/zone.h"
 
 #define MAX_OBJECT_KINDS 32
+#define MAX_VARIANTS 16
 #define MAX_OBJECTS_PER_TILE 65536
 #define MAX_COUNTED_PER_TILE 256
 
@@ -37,6 +38,10 @@ typedef struct {
 } object_kind;
 
 extern const schema object_kind_schema;
+
+/* These give the index of a name, or refuse it and say which are known. */
+status kind_find(const object_kind *kinds, size_t count, const char *name, int *index, problem *p);
+status kind_find_variant(const object_kind *k, const char *name, int *index, problem *p);
 
 /* The side of the cells that a scattered kind's ids count. */
 static inline double kind_finest_cell_m(const object_kind *k)

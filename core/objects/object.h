@@ -26,3 +26,14 @@ typedef struct {
     double origin_x, origin_z;
     float fraction; /* Of the objects of lod 0. */
 } object_list;
+
+/* NULL if it is not there. */
+static inline const object *object_list_find(const object_list *list, object_id id)
+{
+    for (size_t k = 0; k < list->count; k++) {
+        object_id own = list->items[k].id;
+        if (own.kind == id.kind && own.attempt == id.attempt && own.x == id.x && own.z == id.z)
+            return &list->items[k];
+    }
+    return NULL;
+}

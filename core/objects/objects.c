@@ -435,7 +435,8 @@ status objects_may_stand(const world *wd, work *w, rect tile, int kind, bool *ma
 {
     site s = {&wd->recipe->objects.items[kind], kind, .seed = site_seed(wd, kind)};
     double side_m = (tile.width - 1) * wd->recipe->spacing;
-    if ((*may = side_m > FEW_CELLS * s.kind->cell_m))
+    *may = s.kind->cell_m > 0 ? side_m > FEW_CELLS * s.kind->cell_m : s.kind->per_tile[1] > 0;
+    if (*may || s.kind->cell_m == 0)
         return STATUS_OK;
 
     placement p = {wd, w, tile, .west = (double)tile.x * wd->recipe->spacing,

@@ -45,10 +45,10 @@ block_key placed_key(const world *wd, const object *o)
     return key_at(sample.x, sample.z, object_name(o->id));
 }
 
-static block_range keys_over(rect fine)
+static block_range keys_over(rect area)
 {
-    block_range range = {key_at(fine.x, fine.z, 0),
-                         key_at(fine.x + fine.width - 1, fine.z + fine.height - 1, -1)};
+    block_range range = {key_at(area.x, area.z, 0),
+                         key_at(area.x + area.width - 1, area.z + area.height - 1, -1)};
     if (range.first.x != range.last.x || range.first.z != range.last.z)
         range.first.y = 0, range.last.y = INT64_MAX;
     return range;
@@ -83,6 +83,32 @@ static bool decode(const world *wd, const void *cells, object *out)
            world_holds_place(wd, out->x, out->z);
 }
 
+typedef struct {
+    const world *world;
+    work *work;
+    rect area;
+    placed_visitor *visitor;
+    void *context;
+} walk;
+
+static status visit_block(void *context, block_key key, const void *cells)
+{
+    const walk *in = context;
+    object o;
+    (void)key;
+    if (decode(in->world, cells, &o) && object_is_within(in->world, &o, in->area))
+        in->visitor(in->context, &o);
+    return work_spend(in->work, 200);
+}
+
+status placed_visit(const world *wd, work *w, rect area, placed_visitor *visitor, void *context)
+{
+    if (!wd->edits || !area.width || !area.height)
+        return STATUS_OK;
+    return wd->edits->visit(wd->edits, keys_over(area), visit_block,
+                            &(walk){wd, w, area, visitor, context});
+}
+
 static int by_name(const void *left, const void *right)
 {
     int64_t a = object_name(((const object *)left)->id),
@@ -91,9 +117,6 @@ static int by_name(const void *left, const void *right)
 }
 
 typedef struct {
-    const world *world;
-    work *work;
-    rect fine;
     object_list *list;
     size_t capacity, most;
 } gathering;
@@ -104,30 +127,22 @@ static void keep_first(const gathering *g)
     g->list->count = MIN(g->list->count, g->most);
 }
 
-/* Only counts while the list has no room. */
-static status gather(void *context, block_key key, const void *cells)
+/* Only counts while the list has no items. */
+static void gather(void *context, const object *o)
 {
-    gathering *g = context;
-    object o;
-    (void)key;
-    if (decode(g->world, cells, &o) && object_is_within(g->world, &o, g->fine)) {
-        if (g->list->items && g->list->count == g->capacity)
-            keep_first(g);
-        if (g->list->items)
-            g->list->items[g->list->count] = o;
-        g->list->count++;
-    }
-    return work_spend(g->work, 200);
+    const gathering *g = context;
+    if (g->list->items && g->list->count == g->capacity)
+        keep_first(g);
+    if (g->list->items)
+        g->list->items[g->list->count] = *o;
+    g->list->count++;
 }
 
 status placed_list(const world *wd, work *w, rect area, object_list *out)
 {
-    int64_t step = (int64_t)1 << area.lod;
-    rect fine = {0, area.x * step, area.z * step, area.width << area.lod, area.height << area.lod};
-    gathering g = {wd, w, fine, out};
+    gathering g = {out};
     *out = (object_list){0};
-    if (wd->edits)
-        TRY(wd->edits->visit(wd->edits, keys_over(fine), gather, &g));
+    TRY(placed_visit(wd, w, rect_cells(area), gather, &g));
     if (!out->count)
         return STATUS_OK;
 
@@ -135,7 +150,7 @@ status placed_list(const world *wd, work *w, rect area, object_list *out)
     g.capacity = MIN(out->count, 2 * g.most) + 1;
     out->count = 0;
     SCRATCH(w, out->items, g.capacity);
-    TRY(wd->edits->visit(wd->edits, keys_over(fine), gather, &g));
+    TRY(placed_visit(wd, w, rect_cells(area), gather, &g));
     keep_first(&g);
     return STATUS_OK;
 }

@@ -20,7 +20,11 @@ object placed_at(object_id id);
 block_key placed_key(const world *wd, const object *o);
 void placed_encode(const object *o, int32_t cells[OBJECT_CELLS]);
 
-/* Takes from scratch a list of those whose cell's first sample is in the area, in the order of
- * their keys' hashes. They have no height yet. At a coarser lod than 0 it holds only the first
- * MAX_PLACED_PER_COARSE_TILE, which every smaller area so shows too. */
+typedef void placed_visitor(void *context, const object *o);
+
+/* Visits those in the cells of an area of lod 0, in any order. They have no height yet. */
+status placed_visit(const world *wd, work *w, rect area, placed_visitor *visitor, void *context);
+
+/* Lists them in scratch, in the order of a hash of their ids. For an area of a coarser lod it holds
+ * only the first MAX_PLACED_PER_COARSE_TILE, which every smaller area so holds too. */
 status placed_list(const world *wd, work *w, rect area, object_list *out);

@@ -91,10 +91,19 @@
  * @property {number} yaw
  * @property {number} scale
  * @property {number} radius
+ * @property {true} [placed] The `place` brush planted it.
  */
 
 /** @typedef {{brush: string, [key: string]: unknown}} Edit See the brush reference. */
-/** @typedef {{revision: number, bounds: Bounds}} EditReply */
+
+/**
+ * @typedef {object} EditReply
+ * @property {number} revision
+ * @property {Bounds} bounds
+ * @property {string[]} removed The ids of the objects that stood until this batch took them.
+ * @property {string[]} placed The id of the object of each `place`, in order.
+ * @property {number[]} unchanged The indices of the edits that changed nothing.
+ */
 
 /**
  * @typedef {object} Change

@@ -25,13 +25,18 @@ static void write_bounds(buffer *out, bounds b)
 }
 
 /* Adds to a list that has been begun. */
+static void write_id(buffer *out, object_id id)
+{
+    char text[OBJECT_ID_SIZE];
+    object_id_print(id, text);
+    if (!out->failed)
+        buffer_printf(out, "%s\"%s\"", out->bytes[out->size - 1] == '[' ? "" : ",", text);
+}
+
 static void write_ids(buffer *out, const change *c)
 {
-    for (size_t k = 0; k < c->removed.count && !out->failed; k++) {
-        char id[OBJECT_ID_SIZE];
-        object_id_print(c->removed.items[k], id);
-        buffer_printf(out, "%s\"%s\"", out->bytes[out->size - 1] == '[' ? "" : ",", id);
-    }
+    for (size_t k = 0; k < c->removed.count; k++)
+        write_id(out, c->removed.items[k]);
 }
 
 void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
@@ -54,6 +59,10 @@ void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
     buffer_text(out, ",\"removed\":[");
     FOR_EACH_ITEM (const change, c, &result->changes)
         write_ids(out, c);
+    buffer_text(out, "],\"placed\":[");
+    FOR_EACH_ITEM (const change, c, &result->changes)
+        if (c->placed.attempt == PLACED)
+            write_id(out, c->placed);
     buffer_text(out, "],\"unchanged\":[");
     FOR_EACH_ITEM (const size_t, index, &result->unchanged)
         buffer_printf(out, "%s%zu", (uint8_t *)index > result->unchanged.bytes ? "," : "", *index);

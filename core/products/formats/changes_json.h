@@ -6,8 +6,8 @@
 /* Samples beyond a change whose normals, or whose chunks' normals, it may turn. */
 #define CHANGE_MARGIN 2
 
-/* Appends the members of a batch's reply, with no braces: "revision", "bounds", "removed" and
- * "unchanged". */
+/* Appends the members of a batch's reply, with no braces: "revision", "bounds", "removed", "placed"
+ * and "unchanged". */
 void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
                               const batch_result *result);
 

@@ -4,7 +4,7 @@
 
 #include "core/products/formats/decimal.h"
 
-#define OBJECT_MAX_SIZE (96 + 2 * NAME_SIZE + 10 * DECIMAL_MAX_SIZE)
+#define OBJECT_MAX_SIZE (112 + 2 * NAME_SIZE + 10 * DECIMAL_MAX_SIZE)
 
 /* "kind:x:z", and ":attempt" for a counted kind. A kind with a key is "k" and its hash, and that of
  * a placed object is "p" and its name's. */
@@ -38,7 +38,7 @@ static char *put_object(char *to, const object_kind *kind, const object_list *li
     to = put_thousandths(PUT_LITERAL(to, "],\"yaw\":"), o->yaw);
     to = put_thousandths(PUT_LITERAL(to, ",\"scale\":"), o->scale);
     to = put_thousandths(PUT_LITERAL(to, ",\"radius\":"), o->radius);
-    return PUT_LITERAL(to, "}");
+    return o->id.attempt == PLACED ? PUT_LITERAL(to, ",\"placed\":true}") : PUT_LITERAL(to, "}");
 }
 
 status objects_json_write(buffer *out, const recipe *r, const object_list *list, int only_kind)

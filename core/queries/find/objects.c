@@ -1,5 +1,7 @@
-/* core/queries/find/objects.c: lists the tiles of lod 0 whose coarse ground suits a kind. */
-#include "core/objects/objects.h"
+/* core/queries/find/objects.c: lists the tiles of lod 0 whose coarse ground suits a kind, or that
+ * have some placed. */
+#include "core/objects/keys.h"
+#include "core/objects/placed.h"
 #include "core/objects/settle.h"
 #include "core/objects/site.h"
 #include "core/queries/find/search.h"
@@ -7,9 +9,34 @@
 #define BEST_LUCK 0.99f
 #define MAX_PLACED_TILES 256
 
+/* In samples of lod 0. No coarser lod tells of placed objects, so a replica must fetch all of this.
+ */
+#define PLACED_REACH 4096
+
+typedef struct {
+    const world *world;
+    int kind;
+    rect area;
+    float *y; /* Optional. */
+    bool found;
+} placed_marks;
+
+/* Marks the corners of its cell, so that a lead is about as near as the object. */
+static void mark_placed(void *context, const object *o)
+{
+    placed_marks *m = context;
+    if (o->id.kind != m->kind)
+        return;
+    m->found = true;
+    rect corners = rect_common(m->area, rect_at_lod(object_sample(m->world, o), m->area.lod));
+    if (m->y)
+        FOR_EACH_CELL (i, layer, j, box_of(corners))
+            m->y[rect_index(m->area, i, j)] = 0;
+}
+
 static status mark_sites(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
-    world unedited = world_unedited(wd); /* Edits move and drop objects, but add none. */
+    world unedited = world_unedited(wd);
     surface ground;
     TRY(surface_fill(&unedited, w, rect_grown(area, 1), SURFACE_TRAITS, &ground));
 
@@ -23,7 +50,10 @@ static status mark_sites(const place_search *s, const world *wd, work *w, rect a
         if (site_suits(&anywhere, (double)i * spacing_m, (double)j * spacing_m, BEST_LUCK, &height))
             y[rect_index(area, i, j)] = height;
     }
-    return STATUS_OK;
+    rect near =
+        rect_grown(object_sample(wd, &(object){.x = s->query.x, .z = s->query.z}), PLACED_REACH);
+    return placed_visit(wd, w, rect_common(near, rect_cells(area)), mark_placed,
+                        &(placed_marks){wd, s->query.index, area, y});
 }
 
 static status search_tile(place_search *s, const world *wd, work *w, int64_t x, int64_t z)
@@ -39,7 +69,11 @@ static status search_tile(place_search *s, const world *wd, work *w, int64_t x, 
     rect tile = world_tile(wd, 0, x, z);
     bool may_stand;
     TRY(objects_may_stand(wd, w, tile, s->query.index, &may_stand));
-    if (!may_stand || (s->is_spent |= s->placed_tiles++ == MAX_PLACED_TILES))
+    placed_marks placed = {
+        wd, s->query.index, {0, tile.x, tile.z, tile.width - 1, tile.height - 1}};
+    if (!may_stand)
+        TRY(placed_visit(wd, w, placed.area, mark_placed, &placed));
+    if (!(may_stand || placed.found) || (s->is_spent |= s->placed_tiles++ == MAX_PLACED_TILES))
         return STATUS_OK;
 
     object_list list;

@@ -6,7 +6,13 @@ import { buildModel } from './models.js';
 
 /** @typedef {import('../math.js').Vec3} Vec3 */
 /**
- * @typedef {{kind: string, variant?: string, position: Vec3, yaw: number, radius: number}} Listed
+ * @typedef {object} Listed
+ * @property {string} kind
+ * @property {string} [variant]
+ * @property {Vec3} position
+ * @property {number} yaw
+ * @property {number} radius
+ * @property {true} [placed]
  */
 /**
  * @typedef {object} Download
@@ -19,7 +25,8 @@ import { buildModel } from './models.js';
  * @property {Vec3} origin
  * @property {number} fraction
  * @property {number} count
- * @property {Float32Array} packed For each: x, y, z, radius, yaw, model, and the model's sizes.
+ * @property {Float32Array} packed For each: x, y, z, radius, yaw, model, the model's sizes, and 1
+ *   if it was placed.
  * @property {Texture} texture The same, for object-tile.glsl.
  * @property {Vec3} min
  * @property {Vec3} max
@@ -81,10 +88,11 @@ export class Objects {
     const rows = Math.max(Math.ceil(objects.length / OBJECTS_PER_ROW), 1);
     const packed = new Float32Array(rows * OBJECTS_PER_ROW * OBJECT_FLOATS);
     let [low, high, largest] = [Infinity, -Infinity, 0];
-    objects.forEach(({ kind, variant = '', position, yaw, radius }, index) => {
+    objects.forEach(({ kind, variant = '', position, yaw, radius, placed }, index) => {
       const model = this.#modelIndices.get(`${kind} ${variant}`) ?? 0;
       const { middle, halfSize, crown } = this.models[model];
-      packed.set([...position, radius, yaw, model, middle, halfSize, crown], index * OBJECT_FLOATS);
+      const floats = [...position, radius, yaw, model, middle, halfSize, crown, placed ? 1 : 0];
+      packed.set(floats, index * OBJECT_FLOATS);
       low = Math.min(low, position[1]);
       high = Math.max(high, position[1]);
       largest = Math.max(largest, 2 * halfSize * radius);

@@ -11,7 +11,7 @@ uniform vec4 uMap; // Its middle, its half width, and its width in texels.
 
 void main() {
   Object object = readObject(gl_VertexID);
-  float metres = 2.2 * object.crown * object.radius / sqrt(uFraction);
+  float metres = 2.2 * object.crown * object.radius / (object.placed ? 1.0 : sqrt(uFraction));
   vec2 at = atOf(object.position) - uSun.xz * object.middle * object.radius / uSpacing;
   float texels = metres / uSpacing / uMap.z * uMap.w;
   gl_PointSize = clamp(texels, 2.0, 63.0);

@@ -24,7 +24,8 @@ void main() {
   vPicture = vLit = vHaze = vec3(0.0);
   Object object = readObject(gl_VertexID / 6);
   bool standIn = gl_InstanceID > 0;
-  if (standIn ? object.crown == 0.0 : length(object.position) < uModelMetres) return;
+  bool standsForMore = object.crown > 0.0 && !object.placed;
+  if (standIn ? !standsForMore : length(object.position) < uModelMetres) return;
 
   vec2 at = atOf(object.position);
   if (standIn) {
@@ -44,7 +45,7 @@ void main() {
     if (readRaster(uDepths, shading).x > 0.0 || readNormal(shading).y < 0.75) return;
   }
   vec3 foot = positionOf(at, drawnSurfaces(ring, at).x);
-  float growth = object.crown > 0.0 ? min(pow(uFraction * uCopies, -0.22), 2.0) : 1.0;
+  float growth = standsForMore ? min(pow(uFraction * uCopies, -0.22), 2.0) : 1.0;
   float size = object.radius * growth;
   vec3 middle = foot + vec3(0.0, object.middle * size, 0.0);
 
