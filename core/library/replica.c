@@ -25,11 +25,13 @@ static bool is_cursor(const char *text)
 static status open_replica(terraind_world **out, json_t *description,
                            const terraind_options *options, problem *p)
 {
-    const char *seed, *cursor, *fingerprint;
-    json_t *recipe_json;
-    json_int_t revision;
-    if (json_unpack(description, "{s:o, s:s, s:s, s:s, s:I}", "recipe", &recipe_json, "seed", &seed,
-                    "fingerprint", &fingerprint, "cursor", &cursor, "revision", &revision) != 0 ||
+    /* json_unpack would add 1.5 kB to the WebAssembly module. */
+    const char *seed = json_string_value(json_object_get(description, "seed")),
+               *cursor = json_string_value(json_object_get(description, "cursor")),
+               *fingerprint = json_string_value(json_object_get(description, "fingerprint"));
+    json_t *recipe_json = json_object_get(description, "recipe"),
+           *revision = json_object_get(description, "revision");
+    if (!recipe_json || !seed || !fingerprint || !json_is_integer(revision) || !cursor ||
         !is_cursor(cursor))
         return refuse(p, STATUS_INVALID,
                       "this is not a world's whole description; fetch it with the token");
@@ -41,7 +43,7 @@ static status open_replica(terraind_world **out, json_t *description,
     if (strcmp(own.fingerprint, fingerprint) != 0)
         return refuse(p, STATUS_INVALID,
                       "the recipe gives another fingerprint here than in the description");
-    h->revision = revision;
+    h->revision = json_integer_value(revision);
     h->tag = (int64_t)(hash_text(hash_text(0, fingerprint), cursor) >> 16);
     snprintf(h->cursor, sizeof h->cursor, "%s", cursor);
     return (h->pages = pages_create()) ? block_map_reserve(&h->blocks) : STATUS_NO_MEMORY;

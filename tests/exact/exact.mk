@@ -31,6 +31,7 @@ $(PROBE): $(PROBE_OBJECTS)
 $(PROBE)-lowered: $(PROBE_OBJECTS:.avx512.o=.lowered.o)
 $(PROBE) $(PROBE)-lowered:
 	$(call step,link,$@) $(LINK) $^ $(PROBE_LIBS) -o $@
+	@$(call port_finish,$@)
 
 INEXACT := $(BUILD)/tests/exact/inexact.o
 $(INEXACT): EXACT := -O2 -ffp-contract=fast $(if $(X86),-mfma)
