@@ -227,9 +227,14 @@ TERRAIND_API terraind_status terraind_objects(terraind_world *world, terraind_ob
  */
 
 /* Applies a batch, {"edits": [...]}, in memory: all of it, or none. Other threads read on while it
- * is worked out. `reply`, which may be NULL, gets {"revision", "bounds", "changes"}. The last lists
+ * is worked out. `reply`, which may be NULL, gets the daemon's reply and "changes", which lists
  * what each stroke reached, as the daemon's feed of changes does. */
 TERRAIND_API terraind_status terraind_edit(terraind_world *world, const char *json,
+                                           terraind_bytes *reply, terraind_error *error);
+
+/* Takes batches back: {"revisions": [...]}, or {"author": "...", "since": 0}. That is a new
+ * revision, which is replied to as a batch is, and to undo it is to redo. */
+TERRAIND_API terraind_status terraind_undo(terraind_world *world, const char *json,
                                            terraind_bytes *reply, terraind_error *error);
 
 /* The recipe, the seed and every batch, in the format of the daemon's exports. */
@@ -252,8 +257,8 @@ TERRAIND_API terraind_status terraind_import(terraind_world **world, const void 
  *
  * Do both when a call gives TERRAIND_NOT_LOADED, and then call again; after terraind_replica_want;
  * and when /v1/worlds/{world}/changes tells of an edit. Have one such request under way at a time.
- * A 410 means that the world has another history now: open a new replica. A replica cannot be
- * edited or exported. */
+ * A 410 means that the world has another history or recipe now: open a new replica. A replica
+ * cannot be edited or exported. */
 
 /* `description` is the JSON of GET /v1/worlds/{world}, fetched with the token. */
 TERRAIND_API terraind_status terraind_replica_open(terraind_world **world, const char *description,

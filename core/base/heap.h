@@ -14,26 +14,18 @@ typedef struct {
     uint32_t item;
 } heap_entry;
 
-/* A negative key counts as 0. The bits of the others sort as their values do. */
-static inline void heap_push(heap *h, float key, uint32_t item)
+/* These two are for a heap of plain integers. */
+static inline void heap_push_integer(heap *h, uint64_t added)
 {
-    uint32_t bits = 0;
-    if (key > 0)
-        memcpy(&bits, &key, sizeof bits);
-    uint64_t added = (uint64_t)bits << 32 | item;
     size_t at = h->count++;
     for (; at && h->entries[(at - 1) / 2] > added; at = (at - 1) / 2)
         h->entries[at] = h->entries[(at - 1) / 2];
     h->entries[at] = added;
 }
 
-/* It must not be empty. */
-static inline heap_entry heap_pop(heap *h)
+static inline uint64_t heap_pop_integer(heap *h)
 {
-    heap_entry least = {.item = (uint32_t)h->entries[0]};
-    memcpy(&least.key, &(uint32_t){(uint32_t)(h->entries[0] >> 32)}, sizeof least.key);
-
-    uint64_t moved = h->entries[--h->count];
+    uint64_t least = h->entries[0], moved = h->entries[--h->count];
     size_t at = 0;
     for (size_t child = 1; child < h->count; at = child, child = 2 * at + 1) {
         child += h->entries[child + 1] < h->entries[child];
@@ -42,5 +34,23 @@ static inline heap_entry heap_pop(heap *h)
         h->entries[at] = h->entries[child];
     }
     h->entries[at] = moved;
+    return least;
+}
+
+/* A negative key counts as 0. The bits of the others sort as their values do. */
+static inline void heap_push(heap *h, float key, uint32_t item)
+{
+    uint32_t bits = 0;
+    if (key > 0)
+        memcpy(&bits, &key, sizeof bits);
+    heap_push_integer(h, (uint64_t)bits << 32 | item);
+}
+
+/* It must not be empty. */
+static inline heap_entry heap_pop(heap *h)
+{
+    uint64_t bits = heap_pop_integer(h);
+    heap_entry least = {.item = (uint32_t)bits};
+    memcpy(&least.key, &(uint32_t){(uint32_t)(bits >> 32)}, sizeof least.key);
     return least;
 }

@@ -1,6 +1,7 @@
 #include "core/base/pool.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct pool_block {
     struct pool_block *older;
@@ -16,6 +17,12 @@ void *pool_alloc(pool *p, size_t size)
     p->newest = block;
     p->bytes += sizeof *block + size;
     return block->contents;
+}
+
+void *pool_copy(pool *p, const void *bytes, size_t size)
+{
+    void *copy = pool_alloc(p, size);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
 void pool_release(pool *p)

@@ -9,4 +9,5 @@ typedef struct {
 
 /* Zeroed, or NULL. */
 void *pool_alloc(pool *p, size_t size);
+void *pool_copy(pool *p, const void *bytes, size_t size);
 void pool_release(pool *p);

@@ -47,6 +47,7 @@ const char *problem_text(const problem *p, status st)
         [STATUS_TOO_MANY_VERTICES] = ("this mesh has more vertices than one may have; allow it a "
                                       "larger error, or shade it smooth"),
         [STATUS_BUSY] = "the server is busy; try again shortly",
+        [STATUS_OUTDATED] = "the world got another recipe just now; ask again",
         [STATUS_NO_MEMORY] = "out of memory",
     };
     return p->detail[0] ? p->detail : meanings[st] ? meanings[st] : "something failed";

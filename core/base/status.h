@@ -19,6 +19,7 @@ typedef enum {
     STATUS_NO_MEMORY,
     STATUS_NO_SPACE,
     STATUS_FAILED,
+    STATUS_OUTDATED,    /* The world got another recipe meanwhile, so begin again. */
     STATUS_WOULD_BLOCK, /* Not a fault: ask again on a thread that may wait. */
 } status;
 

@@ -21,8 +21,9 @@ extern const schema stroke_shape_schema;
 /* What a stroke reached, or one part of it. */
 typedef struct {
     edit_target target;
-    box samples;      /* Of lod 0. Only the volume's have a y. */
-    interval heights; /* Metres between which the surface was, or now is. */
+    box samples;        /* Of lod 0. Only the volume's have a y. */
+    interval heights;   /* Metres between which the surface was, or now is. */
+    bool is_everywhere; /* As a change of recipe is. It then has no samples. */
 
     /* If the target is the objects. */
     LIST(object_id) removed; /* Only those that were still there. */

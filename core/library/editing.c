@@ -1,94 +1,83 @@
-/* core/library/editing.c: batches of edits in memory, and exports. */
+/* core/library/editing.c: edits and undos in memory, and exports. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/host_state.h"
-#include "core/brushes/batch.h"
+#include "core/history/lines.h"
 #include "core/library/opening.h"
 #include "core/library/results.h"
-#include "core/products/formats/changes_json.h"
+#include "core/products/formats/revision_json.h"
 #include "core/products/product.h"
 #include "core/recipe/export.h"
 #include "core/schema/document.h"
-#include "core/schema/reader.h"
 
-/* A batch that has been worked out, with all the memory that making it count will need. */
-typedef struct {
-    batch_result result;
-    block *blocks;
-    char *line;
-} staged_edits;
+typedef enum { EDIT, UNDO, IMPORT } revision_kind;
 
-static status work_out(staged_edits *out, seat *s, const edit_batch *batch, problem *p)
+/* Works a revision out, and takes all the memory that making it count will need. */
+static status stage(staged_revision *r, terraind_world *h, revision_kind kind, const json_t *json,
+                    block **blocks)
 {
-    out->result.draft.before = s->view.edits;
-    TRY(batch_apply(batch, &s->view, s->work, NULL, &out->result, p));
-    TRY(draft_coarsen(&out->result.draft, s->work));
-    for (const draft_block *b = out->result.draft.first; b; b = b->next)
-        TRY(blocks_push(&out->blocks, b->key, b->cells));
-    return STATUS_OK;
+    work_reset(r->work);
+    TRY(kind == EDIT   ? revision_edit(r, json, NULL, NULL)
+        : kind == UNDO ? revision_undo(r, json)
+                       : revision_import(r, json, h->recipe_revision));
+    if (kind != EDIT) {
+        r->work->budget = INT64_MAX;
+        r->result.draft.max_bytes = SIZE_MAX;
+    }
+    TRY(draft_coarsen(&r->result.draft, r->work));
+    for (const draft_block *b = r->result.draft.first; b; b = b->next)
+        TRY(blocks_push(blocks, b->key, b->cells));
+    return memory_journal_prepare(&h->journal, r);
 }
 
-static status stage(staged_edits *out, terraind_world *h, const json_t *json, int64_t budget,
-                    problem *p)
+static status write_reply(buffer *out, const staged_revision *r)
 {
-    edit_batch batch;
-    TRY(batch_read(&batch, json, &out->result.pool, p));
-    out->line = export_batch_text(json);
-    h->history.failed = false;
-    if (!out->line || !buffer_reserve(&h->history, strlen(out->line) + 2))
-        return STATUS_NO_MEMORY;
-
-    seat *s = seat_take(h);
-    if (!s)
-        return STATUS_NO_MEMORY;
-    work_reset(s->work);
-    s->work->budget = budget;
-    return seat_leave(s, work_out(out, s, &batch, p));
+    buffer entries = {0};
+    buffer_text(out, "{");
+    status st = revision_json_write(r, out, &entries);
+    buffer_text(out, ",\"changes\":[");
+    buffer_append(out, entries.bytes, entries.size);
+    buffer_text(out, "]}\n");
+    buffer_release(&entries);
+    return st == STATUS_OK ? buffer_status(out) : st;
 }
 
-static status commit(staged_edits *staged, terraind_world *h)
+static status commit(const staged_revision *r, terraind_world *h, block **blocks)
 {
     handle_begin_change(h);
     status st = block_map_reserve(&h->blocks);
     if (st == STATUS_OK) {
-        block_map_put(&h->blocks, staged->blocks);
-        staged->blocks = NULL;
-        FOR_EACH_ITEM (const change, c, &staged->result.changes)
+        block_map_put(&h->blocks, *blocks);
+        *blocks = NULL;
+        FOR_EACH_ITEM (const change, c, &r->result.changes)
             if (c->target == TARGET_SURFACE)
                 handle_forget_heights(h, c->samples.area);
         h->state++;
         h->revision++;
-        buffer_printf(&h->history, "%s\n", staged->line);
+        memory_journal_add(&h->journal, r);
     }
     handle_end_change(h);
     return st;
 }
 
 /* The reply is written first, so that no failure can follow the commit. */
-static status apply(terraind_world *h, const json_t *json, int64_t budget, buffer *reply,
-                    problem *p)
+static status revise_locked(terraind_world *h, revision_kind kind, const json_t *json,
+                            buffer *reply, problem *p)
 {
-    staged_edits staged = {0};
-    batch_result_init(&staged.result, NULL);
-    mutex_lock(&h->write_lock);
-    status st = stage(&staged, h, json, budget, p);
-    if (st == STATUS_OK && reply) {
-        buffer_text(reply, "{");
-        changes_json_write_reply(reply, &h->loaded->recipe, h->revision + 1, &staged.result);
-        buffer_text(reply, ",\"changes\":[");
-        changes_json_write_entries(reply, &h->loaded->recipe, h->revision + 1,
-                                   &staged.result.changes);
-        buffer_text(reply, "]}\n");
-        st = buffer_status(reply);
-    }
+    seat *s = seat_take(h);
+    if (!s)
+        return STATUS_NO_MEMORY;
+    staged_revision r;
+    block *blocks = NULL;
+    revision_init(&r, &h->journal.journal, &s->view, s->work, p);
+    status st = seat_leave(s, stage(&r, h, kind, json, &blocks));
+    if (st == STATUS_OK && reply)
+        st = write_reply(reply, &r);
     if (st == STATUS_OK)
-        st = commit(&staged, h);
-    mutex_unlock(&h->write_lock);
-
-    blocks_free(staged.blocks);
-    batch_result_release(&staged.result);
-    free(staged.line);
+        st = commit(&r, h, &blocks);
+    blocks_free(blocks);
+    revision_release(&r);
     return st;
 }
 
@@ -99,21 +88,35 @@ static status refuse_replica(const terraind_world *h, const char *path, problem 
                     : STATUS_OK;
 }
 
-terraind_status terraind_edit(terraind_world *handle, const char *text, terraind_bytes *reply,
-                              terraind_error *error)
+static terraind_status revise(terraind_world *h, revision_kind kind, const char *text,
+                              terraind_bytes *reply, terraind_error *error)
 {
     SET_HOST_STATE_ASIDE();
     problem p = {0};
-    buffer body = {0}, out = {0};
+    buffer out = {0};
     json_t *json = NULL;
-    buffer_text(&body, text);
-    status st = body.failed ? STATUS_NO_MEMORY : document_parse_body(&body, &json, &p);
+    status st = document_parse_body(&(buffer){(uint8_t *)text, strlen(text)}, &json, &p);
     if (st == STATUS_OK)
-        st = refuse_replica(handle, "edits", &p);
-    if (st == STATUS_OK)
-        st = apply(handle, json, WORK_BUDGET, &out, &p);
+        st = refuse_replica(h, kind == EDIT ? "edits" : "undo", &p);
+    if (st == STATUS_OK) {
+        mutex_lock(&h->write_lock);
+        st = revise_locked(h, kind, json, &out, &p);
+        mutex_unlock(&h->write_lock);
+    }
     json_decref(json);
     return report_bytes(st, &out, JSON_TYPE, reply, &p, error);
+}
+
+terraind_status terraind_edit(terraind_world *handle, const char *text, terraind_bytes *reply,
+                              terraind_error *error)
+{
+    return revise(handle, EDIT, text, reply, error);
+}
+
+terraind_status terraind_undo(terraind_world *handle, const char *text, terraind_bytes *reply,
+                              terraind_error *error)
+{
+    return revise(handle, UNDO, text, reply, error);
 }
 
 static status write_export(terraind_world *h, buffer *out, problem *p)
@@ -123,8 +126,9 @@ static status write_export(terraind_world *h, buffer *out, problem *p)
     if (!recipe_text)
         return STATUS_NO_MEMORY;
     mutex_lock(&h->write_lock);
-    export_write_start(out, (export_header){EXPORT_FORMAT, h->revision}, h->seed, recipe_text);
-    buffer_append(out, h->history.bytes, h->history.size);
+    export_write_start(out, (export_header){EXPORT_FORMAT, h->revision, h->recipe_revision},
+                       h->seed, recipe_text);
+    memory_journal_write(&h->journal, out);
     mutex_unlock(&h->write_lock);
     free(recipe_text);
     return STATUS_OK;
@@ -162,11 +166,12 @@ static status replay(terraind_world **out, export_reader *r, const terraind_opti
     TRY(export_read_start(r, p));
     TRY(handle_open(out, (json_t *)r->start.recipe, r->start.recipe_name, r->start.seed, options,
                     p));
+    (*out)->recipe_revision = r->start.export.recipe_revision;
     for (;;) {
         TRY(export_read_batch(r, p));
         if (!r->batch)
             return STATUS_OK;
-        TRY(apply(*out, r->batch, INT64_MAX, NULL, p)); /* It was accepted once. */
+        TRY(revise_locked(*out, IMPORT, r->batch, NULL, p)); /* No other thread knows it yet. */
     }
 }
 

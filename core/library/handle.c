@@ -61,6 +61,7 @@ status handle_create(terraind_world **out, loaded_recipe *loaded, const char *se
     h->seat_count = count;
     h->shares = share_out(MIN(mib / count, MOST_SEAT_MIB) * MIB);
     snprintf(h->seed, sizeof h->seed, "%s", seed);
+    memory_journal_init(&h->journal);
     mutex_init(&h->write_lock);
     mutex_init(&h->gate);
     for (seat *s = h->seats; s < h->seats + count; s++) {
@@ -89,7 +90,7 @@ void terraind_close(terraind_world *handle)
     mutex_destroy(&handle->gate);
     pages_destroy(handle->pages);
     block_map_release(&handle->blocks);
-    buffer_release(&handle->history);
+    memory_journal_release(&handle->journal);
     recipe_release(handle->loaded);
     free(handle->occupants);
     free(handle);

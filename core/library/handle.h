@@ -9,6 +9,7 @@
 
 #include "core/edits/block_map.h"
 #include "core/library/height_cache.h"
+#include "core/library/memory_journal.h"
 #include "core/library/pages.h"
 #include "core/recipe/loaded_recipe.h"
 #include "core/terraind.h"
@@ -33,14 +34,15 @@ struct terraind_world {
     loaded_recipe *loaded;
     char seed[NAME_SIZE];
 
-    mutex write_lock; /* Held for a whole change. It guards `history` too. */
+    mutex write_lock; /* Held for a whole change. It guards `journal` too. */
     mutex gate;       /* Held while a writer gathers the seats, so that readers stay out. */
     atomic_bool is_gathering;
 
     block_map blocks;
     uint64_t state; /* Counts the changes, from 1. */
     _Atomic int64_t revision;
-    buffer history; /* A line for each batch. */
+    memory_journal journal;
+    int64_t recipe_revision; /* As in the export that it came from. */
 
     page_table *pages; /* NULL unless it is a replica. */
     char cursor[CURSOR_SIZE];

@@ -65,7 +65,7 @@ void marks_of_change(const recipe *r, const change *c, void (*visit)(void *conte
 {
     int last_lod = c->target == TARGET_OBJECTS ? OBJECTS_MAX_LOD : MAX_LOD;
 
-    for (box samples = c->samples; samples.area.lod <= last_lod;
+    for (box samples = c->samples; samples.layers && samples.area.lod <= last_lod;
          samples = edits_coarser(c->target, samples)) {
         visit_all((mark_scope)c->target, holders(box_grown(samples, 1, 0), r->tile_size, false),
                   visit, context);

@@ -12,9 +12,19 @@ static const field export_fields[] = {
     {FIELD(export_header, format, INTEGER), .fallback = EXPORT_FORMAT, .min = 1,
      .max = EXPORT_FORMAT, .help = "The format in which the world was stored"},
     {FIELD(export_header, batches, INTEGER), .max = 1e15, .help = "How many lines of edits follow"},
+    {FIELD(export_header, recipe_revision, INTEGER), .max = 1e15,
+     .help = "The revision that last changed the recipe. Earlier batches may no longer apply"},
 };
 
-static const schema export_schema = {SCHEMA(export_header, export_fields)};
+static status check_header(void *value, builder *b)
+{
+    const export_header *h = value;
+    if (h->recipe_revision <= h->batches)
+        return STATUS_OK;
+    return refuse(b->problem, STATUS_INVALID, "recipe_revision must be at most batches");
+}
+
+static const schema export_schema = {SCHEMA(export_header, export_fields), .finish = check_header};
 
 static const field recipe_forms[] = {
     {FIELD(world_request, recipe, OPTIONAL), .schema = &recipe_schema, .raw = true},
@@ -33,6 +43,8 @@ static const field request_fields[] = {
 };
 
 const schema world_request_schema = {SCHEMA(world_request, request_fields)};
+const schema recipe_change_schema = {
+    .size = sizeof(world_request), .fields = request_fields, .field_count = 1};
 
 status export_upgrade_recipe(int format, json_t *stored, bool *changed, problem *p)
 {
@@ -54,9 +66,11 @@ status world_request_read(json_t *json, int format, world_request *out, problem 
 void export_write_start(buffer *out, export_header header, const char *seed,
                         const char *recipe_text)
 {
-    buffer_printf(out, "{\"export\":{\"format\":%d,\"batches\":%" PRId64 "},\"seed\":\"%s\",",
-                  header.format, header.batches, seed);
-    buffer_text(out, "\"recipe\":");
+    buffer_printf(out, "{\"export\":{\"format\":%d,\"batches\":%" PRId64, header.format,
+                  header.batches);
+    if (header.recipe_revision)
+        buffer_printf(out, ",\"recipe_revision\":%" PRId64, header.recipe_revision);
+    buffer_printf(out, "},\"seed\":\"%s\",\"recipe\":", seed);
     buffer_text(out, recipe_text);
     buffer_text(out, "}\n");
 }

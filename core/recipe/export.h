@@ -1,4 +1,4 @@
-/* core/recipe/export.h: a world as JSON Lines: how it was made, and then each batch of edits. */
+/* core/recipe/export.h: a world as JSON Lines: how it was made, and then each revision. */
 #pragma once
 #include <jansson.h>
 
@@ -10,6 +10,7 @@
 typedef struct {
     int format;
     int64_t batches;
+    int64_t recipe_revision; /* That gave the world its recipe. */
 } export_header;
 
 /* The first line of an export, which is also how a saved world is asked for. */
@@ -21,6 +22,7 @@ typedef struct {
 } world_request;
 
 extern const schema world_request_schema;
+extern const schema recipe_change_schema; /* The same with only a recipe. */
 
 /* A recipe of an older format is amended in place. `format` is that of JSON which does not say. */
 status world_request_read(json_t *json, int format, world_request *out, problem *p);

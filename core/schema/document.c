@@ -65,12 +65,11 @@ status document_parse(const uint8_t *bytes, size_t size, json_t **out, problem *
                   error.column, mistake ? mistake : error.text);
 }
 
-status document_parse_body(buffer *body, json_t **out, problem *p)
+status document_parse_body(const buffer *body, json_t **out, problem *p)
 {
     status st = document_parse(body->bytes, body->size, out, p);
     if (st != STATUS_OK)
         problem_locate(p, "the body");
-    buffer_release(body);
     return st;
 }
 
@@ -100,12 +99,18 @@ static int digits_for(json_t *json, int digits)
     return digits;
 }
 
-status document_write(buffer *out, json_t *json)
+void document_append(buffer *out, json_t *json)
 {
     if (!json || json_dump_callback(json, append_to_buffer, out,
-                                    JSON_COMPACT | JSON_REAL_PRECISION(digits_for(json, 15))) != 0)
+                                    JSON_COMPACT | JSON_ENCODE_ANY |
+                                        JSON_REAL_PRECISION(digits_for(json, 15))) != 0)
         out->failed = true;
     json_decref(json);
+}
+
+status document_write(buffer *out, json_t *json)
+{
+    document_append(out, json);
     buffer_text(out, "\n");
     return buffer_status(out);
 }
@@ -119,4 +124,18 @@ json_t *json_float(float value)
             break;
     }
     return json_real(strtod(text, NULL));
+}
+
+/* A detail that was cut short may end inside a character, which JSON cannot hold. */
+json_t *json_of_problem(const problem *p, status st)
+{
+    const char *text = problem_text(p, st);
+    char copy[sizeof(problem)];
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    for (size_t i = 0; (copy[i] = text[i]); i++)
+        if (text[i] & 0x80)
+            copy[i] = '?';
+    return json_string(copy);
 }

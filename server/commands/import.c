@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "server/commands/command.h"
-#include "server/store/writing.h"
+#include "server/store/making.h"
 
 typedef struct {
     export_reader reader; /* Comes first. */
@@ -26,7 +26,7 @@ static status read_line(export_reader *self, const char **line, size_t *size, pr
                : STATUS_OK;
 }
 
-static status import(const invocation *inv, const void *options, problem *p)
+static status import_file(const invocation *inv, const void *options, problem *p)
 {
     const char *name = inv->operands[0], *path = inv->operands[1];
     export_file f = {{read_line}, strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe")};
@@ -56,4 +56,4 @@ static status import(const invocation *inv, const void *options, problem *p)
 
 const command import_command = {
     "import", "NAME FILE", "Make a saved world from an export; - is standard input",
-    2,        2,           .run = import};
+    2,        2,           .run = import_file};

@@ -15,6 +15,18 @@ void exchange_drop_work(exchange *x)
     block_copy_release(&x->world.copy);
 }
 
+void exchange_unplan(exchange *x)
+{
+    world_close(&x->world);
+    request_release(&x->product);
+    buffer_release(&x->output);
+    x->world = (open_world){0};
+    x->product = (product_request){0};
+    x->reach = (edit_reach){0};
+    x->reply = (reply){200, .revision = NO_REVISION};
+    memset(x->plan, 0, sizeof x->plan);
+}
+
 void exchange_release(exchange *x)
 {
     exchange_drop_work(x);
@@ -33,7 +45,9 @@ status exchange_query(exchange *x, const schema *s, void *value)
 
 status exchange_parse_body(exchange *x)
 {
-    return document_parse_body(&x->request.body, &x->body_json, &x->problem);
+    status st = document_parse_body(&x->request.body, &x->body_json, &x->problem);
+    buffer_release(&x->request.body);
+    return st;
 }
 
 void exchange_key(exchange *x, const void *identity, size_t size)

@@ -101,6 +101,7 @@ struct route {
     size_t max_body_bytes;    /* If it has a body, and may have more than usual. */
     thread_kind threads;      /* For WRITERS, its {world} is left unopened. */
     job_lane lane;
+    bool ignores_recipe; /* So it goes on when its world gets another. */
     bool needs_token;
 };
 
@@ -109,6 +110,9 @@ void exchange_release(exchange *x);
 
 /* Frees what only the making of the reply needed. */
 void exchange_drop_work(exchange *x);
+
+/* Forgets its world and all that was planned for it, but not what was asked. */
+void exchange_unplan(exchange *x);
 
 /* The part of the path that stands where the route has {name}. */
 static inline const char *exchange_segment(const exchange *x, const char *name)

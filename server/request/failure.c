@@ -1,7 +1,5 @@
 #include "server/request/failure.h"
 
-#include <string.h>
-
 #include "server/monitoring/log.h"
 
 static const struct {
@@ -21,24 +19,11 @@ static const struct {
     [STATUS_BROKEN] = {422, "Unprocessable Content"},
     [STATUS_BUSY] = {503, "Service Unavailable"},
     [STATUS_NO_MEMORY] = {503, "Service Unavailable"},
+    [STATUS_OUTDATED] = {503, "Service Unavailable"},
     [STATUS_NO_SPACE] = {507, "Insufficient Storage"},
     [STATUS_FAILED] = {500, "Internal Server Error"},
     [STATUS_WOULD_BLOCK] = {500, "Internal Server Error"},
 };
-
-/* A detail that was cut short may end inside a character, which JSON cannot hold. */
-json_t *failure_json(status st, const problem *p)
-{
-    const char *text = problem_text(p, st);
-    char copy[sizeof(problem)];
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    for (size_t i = 0; (copy[i] = text[i]); i++)
-        if (text[i] & 0x80)
-            copy[i] = '?';
-    return json_string(copy);
-}
 
 bool is_failure_code(int code)
 {
@@ -65,7 +50,7 @@ void reply_failure(exchange *x, status st)
     buffer text = {0};
     document_write(&text, json_pack("{s:s, s:s, s:i, s:o}", "type", "about:blank", "title",
                                     failures[st].title, "status", failures[st].code, "detail",
-                                    failure_json(st, &x->problem)));
+                                    json_of_problem(&x->problem, st)));
     reply_body(x, &text, BODY_PLAIN);
     buffer_release(&text);
 }

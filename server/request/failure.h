@@ -2,9 +2,6 @@
 #pragma once
 #include "server/request/exchange.h"
 
-/* What problem_text gives, as a new JSON string. */
-json_t *failure_json(status st, const problem *p);
-
 /* Whether some status becomes this HTTP code. */
 bool is_failure_code(int code);
 

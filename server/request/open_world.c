@@ -24,6 +24,7 @@ static status open_saved_world(open_world *out, app *a, const char *name, bool m
     out->store = a->store;
     out->saved = opened;
     out->loaded = opened.recipe;
+    out->recipe_revision = opened.world.edition.recipe_revision;
     memcpy(out->seed, out->saved.world.seed, sizeof out->seed);
     return STATUS_OK;
 }

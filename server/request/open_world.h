@@ -13,7 +13,8 @@ typedef struct {
     /* Zeroed for a seed world. */
     store *store;
     snapshot saved;
-    block_copy copy; /* Stands in for the snapshot, once there is one. */
+    int64_t recipe_revision; /* That `loaded` is from. */
+    block_copy copy;         /* Stands in for the snapshot, once there is one. */
 } open_world;
 
 typedef struct {
@@ -23,6 +24,12 @@ typedef struct {
 static inline bool world_is_saved(const open_world *o)
 {
     return o->saved.world.id;
+}
+
+/* Whether it was attached to a revision that has another recipe than it was opened with. */
+static inline bool world_is_outdated(const open_world *o)
+{
+    return o->saved.world.edition.recipe_revision != o->recipe_revision;
 }
 
 /* Unless may_wait, it is STATUS_WOULD_BLOCK where a recipe must be read. */

@@ -7,7 +7,8 @@
  *
  * Only the owner may touch an exchange. Handing it on is the last thing that an owner does, since
  * the next one may answer and free it at once. Any phase can end in SENDING, with a hit or a
- * refusal. */
+ * refusal. A request whose world gets another recipe before its reply begins goes back to LOADING.
+ */
 #pragma once
 
 typedef enum {

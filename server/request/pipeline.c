@@ -88,10 +88,24 @@ static status run_job(job *j, work *w)
     return x->phase == PHASE_LOADING ? step_plan(x, true) : step_produce(x, w);
 }
 
+/* Its followers planned for the same old recipe, and will each find that out. */
+static void plan_again(exchange *x)
+{
+    for (member *m = coalescer_disband(&x->app->coalescer, &x->member), *next; m; m = next) {
+        next = m->next;
+        dispatch(EXCHANGE_OF(m, member));
+    }
+    exchange_unplan(x);
+    x->phase = PHASE_LOADING;
+    dispatch(x);
+}
+
 static void after_job(job *j, status st)
 {
     exchange *x = EXCHANGE_OF(j, job);
-    if (st != STATUS_OK || x->phase == PHASE_SENDING)
+    if (st == STATUS_OUTDATED && !x->is_counted)
+        plan_again(x);
+    else if (st != STATUS_OK || x->phase == PHASE_SENDING)
         finish(x, st);
     else
         dispatch(x);

@@ -178,6 +178,10 @@ static status start(exchange *x, work *w)
 status step_produce(exchange *x, work *w)
 {
     status st = world_attach(&x->world, &x->problem);
+    if (st == STATUS_OK && world_is_outdated(&x->world) && !x->route->ignores_recipe)
+        st = STATUS_OUTDATED;
+    if (x->world.loaded)
+        x->reply.revision = x->world.saved.world.head.revision;
     if (st == STATUS_OK)
         st = x->phase == PHASE_STARTING ? start(x, w) : call_route(x, w);
     if (st != STATUS_OK || x->phase != PHASE_CONTINUING)

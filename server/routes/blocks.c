@@ -115,8 +115,15 @@ static status produce_blocks(exchange *x, work *w, buffer *out)
     TRY(cursor_parse(asked.cursor, &since, &x->problem));
     TRY(history_check(snap, since, &x->problem));
 
+    if (since.revision < snap->world.edition.recipe_revision)
+        return refuse(&x->problem, STATUS_GONE,
+                      "the world has another recipe since that cursor; load the world anew");
+
     catching_up c = {&asked, x->world.view.recipe->spacing};
-    status st = asked.held.count ? history_visit_changes(snap, since, note_change, &c) : STATUS_OK;
+    status st = !asked.held.count ? STATUS_OK
+                : since.revision < snap->world.edition.base.revision
+                    ? STATUS_TOO_COSTLY
+                    : history_visit_changes(snap, since, note_change, &c);
     if (st == STATUS_OK || st == STATUS_TOO_COSTLY)
         st = write_reply(snap, &asked, &c, st == STATUS_TOO_COSTLY, out);
     buffer_release(&c.places);

@@ -41,7 +41,7 @@ static status produce_changes(exchange *x, work *w, buffer *out)
         x->phase = PHASE_AWAITING_CHANGE;
         return STATUS_OK;
     }
-    return history_changes(snap, plan->since, out, &x->problem);
+    return history_changes(snap, plan->since, x->credential == CREDENTIAL_VALID, out, &x->problem);
 }
 
 static status plan_export(exchange *x)
@@ -69,11 +69,13 @@ const route changes_route = {{"GET", "/v1/worlds/{world}/changes",
                               "What has changed since a cursor", .query = &changes_schema},
                              plan_changes,
                              produce_changes,
-                             .lane = LANE_CHANGES};
+                             .lane = LANE_CHANGES,
+                             .ignores_recipe = true};
 const route export_route = {{"GET", "/v1/worlds/{world}/export",
                              "A saved world as JSON Lines, for terraind import",
                              .media_type = JSON_LINES_TYPE},
                             plan_export,
                             produce_export,
                             .lane = WORK_REGION,
+                            .ignores_recipe = true,
                             .needs_token = true};

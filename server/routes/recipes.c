@@ -6,7 +6,7 @@
 static json_t *any_text(const char *text)
 {
     problem p;
-    return failure_json(refuse(&p, STATUS_INVALID, "%s", text), &p);
+    return json_of_problem(&p, refuse(&p, STATUS_INVALID, "%s", text));
 }
 
 /* A file with a mistake is listed with it, so that it does not hide the others. */

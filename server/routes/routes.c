@@ -13,8 +13,10 @@
     row(changes_route)      \
     row(blocks_route)       \
     row(edits_route)        \
+    row(undo_route)         \
     row(export_route)       \
     row(put_world_route)    \
+    row(patch_world_route)  \
     row(delete_world_route) \
     row(world_list_route)   \
     row(tilejson_route)     \

@@ -1,9 +1,11 @@
 /* server/routes/saved_worlds.c: making, listing, editing and deleting saved worlds. */
 #include <string.h>
 
+#include "core/history/undo.h"
 #include "server/request/route.h"
 #include "server/store/deleting.h"
-#include "server/store/writing.h"
+#include "server/store/editing.h"
+#include "server/store/making.h"
 
 #define MAX_IDEMPOTENCY_KEY 200
 
@@ -47,15 +49,33 @@ static editor editor_of(const exchange *x)
     return (editor){.idempotency_key = x->request.idempotency_key};
 }
 
+static status revise(exchange *x, work *w, buffer *out, status (*store_it)(edit_request *asked))
+{
+    app *a = x->app;
+    TRY(exchange_parse_body(x));
+    edit_request asked = {a->store,     a->recipes,   w,   exchange_segment(x, "world"),
+                          x->body_json, editor_of(x), out, &x->problem};
+    status st = store_it(&asked);
+    if (st == STATUS_OK)
+        long_polls_wake(&a->polls, asked.history);
+    if (asked.leaves_garbage)
+        store_purge(a->store, &a->is_stopping);
+    return st;
+}
+
 static status produce_edits(exchange *x, work *w, buffer *out)
 {
-    const char *name = exchange_segment(x, "world");
-    saved_world edited;
-    editor who = editor_of(x);
-    TRY(exchange_parse_body(x));
-    TRY(store_edit(x->app->store, w, name, x->body_json, &who, &edited, out, &x->problem));
-    long_polls_wake(&x->app->polls, edited.history);
-    return STATUS_OK;
+    return revise(x, w, out, store_edit);
+}
+
+static status produce_undo(exchange *x, work *w, buffer *out)
+{
+    return revise(x, w, out, store_undo);
+}
+
+static status produce_patch(exchange *x, work *w, buffer *out)
+{
+    return revise(x, w, out, store_change_recipe);
 }
 
 static status produce_delete(exchange *x, work *w, buffer *out)
@@ -86,5 +106,17 @@ const route edits_route = {
     plan_change,
     produce_edits,
     WRITES};
+const route undo_route = {
+    {"POST", "/v1/worlds/{world}/undo", "Take batches back", .body = &undo_schema},
+    plan_change,
+    produce_undo,
+    WRITES};
+const route patch_world_route = {{"PATCH", "/v1/worlds/{world}",
+                                  "Give a saved world another recipe",
+                                  .body = &recipe_change_schema},
+                                 plan_change,
+                                 produce_patch,
+                                 .max_body_bytes = RECIPE_MAX_BYTES,
+                                 WRITES};
 const route delete_world_route = {
     {"DELETE", "/v1/worlds/{world}", "Delete a saved world"}, plan_change, produce_delete, WRITES};

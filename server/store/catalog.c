@@ -157,7 +157,7 @@ static void restamp(void *context, edit_mark m)
 void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const buffer *changes)
 {
     pthread_mutex_lock(&c->lock);
-    named(c, w->name)->head = w->head;
+    *named(c, w->name) = *w;
     FOR_EACH_ITEM (const change, each, changes)
         marks_of_change(r, each, restamp, &(advance){c, w});
     pthread_mutex_unlock(&c->lock);

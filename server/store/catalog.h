@@ -5,11 +5,20 @@
 
 #include "core/products/marks.h"
 
+/* One making of a world's blocks from its batches. A world gets a new one when it is rebuilt. */
+typedef struct {
+    int64_t id;
+    int64_t recipe_revision; /* That gave the world its recipe. */
+    batch_stamp base;        /* The last revision that may have changed any place. */
+    int64_t last_untracked;  /* As a journal's. */
+} edition;
+
 typedef struct {
     char name[NAME_SIZE], seed[NAME_SIZE];
     int64_t id;
     int64_t history; /* Random, so that a world which is made again shares nothing with the old. */
     batch_stamp head;
+    edition edition;
 } saved_world;
 
 typedef struct catalog catalog;
@@ -29,7 +38,7 @@ void catalog_remove(catalog *c, const char *name);
 /* A new array of {"name", "seed", "revision"}. */
 json_t *catalog_list(catalog *c);
 
-/* Moves a world on to w->head, and with it all the marks that these changes make. */
+/* Moves a world on to w, and with it all the marks that these changes make. */
 void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const buffer *changes);
 
 /* These two do nothing, and the first gives false, unless w is the world's present revision. */

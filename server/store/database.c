@@ -42,6 +42,14 @@ static void note_failure(database *db)
                              sqlite3_errmsg(db->handle));
 }
 
+status database_damaged(database *db, const char *what)
+{
+    if (db->failure == STATUS_OK)
+        db->failure =
+            refuse(&db->why, STATUS_FAILED, "worlds.db is damaged (%s); restore a backup", what);
+    return db->failure;
+}
+
 void database_script(database *db, const char *sql)
 {
     if (db->failure == STATUS_OK && sqlite3_exec(db->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
@@ -143,7 +151,7 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
 
     for (block_key key = first; key.z <= last.z; key.z++)
         for (sqlite3_stmt *row =
-                 database_row(db, sql, "liilllllii", db->world_id, key.target, key.lod, key.z,
+                 database_row(db, sql, "liilllllii", db->edition_id, key.target, key.lod, key.z,
                               first.x, last.x, first.y, last.y, first.channel, last.channel);
              row; row = database_next(db, row)) {
             key.x = sqlite3_column_int64(row, 0);
@@ -152,9 +160,7 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
             const uint8_t *packed = range.keys_only ? NULL : sqlite3_column_blob(row, 3);
             if (!range.keys_only &&
                 !block_unpack(packed, (size_t)sqlite3_column_bytes(row, 3), key.target, cells))
-                return db->failure = refuse(
-                           &db->why, STATUS_FAILED,
-                           "worlds.db is damaged (a block has the wrong size); restore a backup");
+                return database_damaged(db, "a block has the wrong size");
             TRY(visitor(context, key, cells));
         }
     return db->failure;

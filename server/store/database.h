@@ -14,8 +14,8 @@
 #define FORMAT_VERSION EXPORT_FORMAT /* They change together. See format.c. */
 
 typedef struct database {
-    edit_source blocks; /* Comes first. Those of world_id, as this connection sees them. */
-    int64_t world_id;
+    edit_source blocks; /* Comes first. Those of one edition, as this connection sees them. */
+    int64_t edition_id;
 
     sqlite3 *handle;
     int format;    /* 0 if it has no tables. */
@@ -57,6 +57,9 @@ status database_check(const database *db, status st, problem *p);
 
 /* Writes a whole and compact copy to a file that does not exist. */
 status database_copy(database *db, const char *path, problem *p);
+
+/* Fails the transaction, for a row that cannot be right. */
+status database_damaged(database *db, const char *what);
 
 status refuse_full_disk(problem *p);
 

@@ -12,7 +12,9 @@ static status unlist_world(void *context, database *db, problem *p)
     const deletion *d = context;
     (void)p;
     database_row(db, "DELETE FROM worlds WHERE id = ?", "l", d->world->id);
-    database_row(db, "INSERT INTO deleted_worlds VALUES (?)", "l", d->world->id);
+    database_row(db, "DELETE FROM editions WHERE world = ?", "l", d->world->id);
+    database_row(db, "INSERT INTO garbage VALUES (?, NULL), (?, NULL) ON CONFLICT DO NOTHING", "ll",
+                 d->world->id, d->world->edition.id);
     return STATUS_OK;
 }
 
@@ -40,20 +42,36 @@ static int64_t number_from(database *db, const char *sql)
     return number;
 }
 
+/* A world that was rebuilt has left its first edition behind, whose id is its own. */
+#define IF_DELETED " AND NOT EXISTS (SELECT 1 FROM worlds WHERE id = ?1)"
+
+typedef struct {
+    int64_t run_id;
+    bool is_done;
+} purge;
+
 /* One step, which must fit the reserve. The file shrinks by moving its last pages into the free
  * ones, and that is slow among many free pages, so each step's are used up before the next. */
-static status purge_some(void *is_done, database *db, problem *p)
+static status purge_some(void *context, database *db, problem *p)
 {
     static const char *const steps[] = {
         "DELETE FROM blocks WHERE rowid IN (SELECT rowid FROM blocks WHERE world = ? LIMIT 256)",
-        "DELETE FROM batches WHERE rowid IN (SELECT rowid FROM batches WHERE world = ? LIMIT 256)",
+        ("DELETE FROM footprints WHERE rowid IN"
+         " (SELECT rowid FROM footprints WHERE edition = ? LIMIT 256)"),
+        ("DELETE FROM batches WHERE rowid IN"
+         " (SELECT rowid FROM batches WHERE world = ?1" IF_DELETED " LIMIT 256)"),
         ("DELETE FROM marks WHERE (world, scope, lod, z, x, y) IN"
-         " (SELECT world, scope, lod, z, x, y FROM marks WHERE world = ? LIMIT 8192)"),
-        "DELETE FROM deleted_worlds WHERE id = ?",
+         " (SELECT world, scope, lod, z, x, y FROM marks WHERE world = ?1" IF_DELETED
+         " LIMIT 8192)"),
+        "DELETE FROM garbage WHERE id = ?",
     };
+    purge *state = context;
     (void)p;
     bool shrinks = number_from(db, "PRAGMA auto_vacuum");
-    int64_t id = number_from(db, "SELECT min(id) FROM deleted_worlds");
+    sqlite3_stmt *row =
+        database_row(db, "SELECT min(id) FROM garbage WHERE builder IS NOT ?", "l", state->run_id);
+    int64_t id = sqlite3_column_int64(row, 0);
+    sqlite3_reset(row);
     bool has_free_pages = shrinks && number_from(db, "PRAGMA freelist_count") > 0;
 
     for (size_t k = 0; id && !has_free_pages && k < COUNT_OF(steps); k++) {
@@ -63,15 +81,16 @@ static status purge_some(void *is_done, database *db, problem *p)
     }
     if (shrinks)
         database_script(db, "PRAGMA incremental_vacuum(384)");
-    *(bool *)is_done = !id && !has_free_pages;
+    state->is_done = !id && !has_free_pages;
     return STATUS_OK;
 }
 
 void store_purge(store *s, const atomic_bool *is_cancelled)
 {
-    bool is_done = false;
-    transaction step = {purge_some, .context = &is_done, .frees_space = true};
-    while (!is_done && !*is_cancelled && writer_run(&s->writer, &step, &(problem){0}) == STATUS_OK)
+    purge state = {s->run_id};
+    transaction step = {purge_some, .context = &state, .frees_space = true};
+    while (!state.is_done && !*is_cancelled &&
+           writer_run(&s->writer, &step, &(problem){0}) == STATUS_OK)
         sched_yield();
 
     if (catalog_count(s->catalog) > 0)

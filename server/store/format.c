@@ -9,6 +9,12 @@
 #define QUOTE(text) #text
 #define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
 
+/* Apart from `worlds`, whose rows are slow to read past their recipes. A world may have none. */
+#define EDITIONS_TABLE(kind)                                                                  \
+    "CREATE " kind " TABLE editions (world INTEGER PRIMARY KEY, id INTEGER NOT NULL,"         \
+    "  recipe_revision INTEGER NOT NULL, base_revision INTEGER NOT NULL, base_batch INTEGER," \
+    "  last_untracked INTEGER NOT NULL);"
+
 /* A batch's id is random, because its revision can recur once a backup is restored. A mark names
  * the last batch that reached a tile or a chunk. A block's key and cells are as in
  * core/edits/edits.h. */
@@ -28,9 +34,38 @@ static const char format_1[] =
     "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;" SET(application_id,
                                                                      APPLICATION_ID);
 
-/* A deleted world is listed until the last of its rows is gone. And from this format on, a recipe
- * says how to read a picture that is ambiguous. */
-static const char format_2[] = "CREATE TABLE deleted_worlds (id INTEGER PRIMARY KEY);";
+/* A world's blocks and footprints are filed under the id of its edition, which is its own id until
+ * it is rebuilt. Those of an id in `garbage` are to be removed, as are a deleted world's other
+ * rows, unless the process that is building that edition still runs. Cells may now be packed, and
+ * footprints are as in core/history/footprint.h. `request` is what an idempotency key stands for,
+ * if not the body. And a recipe now says how to read a picture that is ambiguous. */
+static const char format_2[] = EDITIONS_TABLE(
+    "") "INSERT INTO editions SELECT world, world, 0, 0, NULL, max(revision) FROM batches GROUP BY "
+        "world;"
+        "CREATE TABLE garbage (id INTEGER PRIMARY KEY, builder INTEGER);"
+        "CREATE TABLE footprints (edition INTEGER NOT NULL, revision INTEGER NOT NULL,"
+        "  is_of_objects INTEGER NOT NULL, z INTEGER NOT NULL, x INTEGER NOT NULL, bytes BLOB NOT "
+        "NULL,"
+        "  UNIQUE (edition, is_of_objects, z, x, revision));"
+        "CREATE INDEX footprints_by_revision ON footprints (edition, revision);"
+        "ALTER TABLE batches ADD author TEXT;"
+        "ALTER TABLE batches ADD time_ms INTEGER;"
+        "ALTER TABLE batches ADD undone INTEGER NOT NULL DEFAULT 0;"
+        "ALTER TABLE batches ADD request TEXT;"
+        "CREATE INDEX batches_by_author ON batches (world, author, revision) WHERE author IS NOT "
+        "NULL;";
+
+/* A connection's own tables hide the file's, and need no writing to it. */
+static const char format_1_as_2[] = "PRAGMA temp_store = MEMORY;" EDITIONS_TABLE(
+    "TEMP") "CREATE TEMP VIEW batches AS SELECT *, NULL AS author, NULL AS time_ms FROM "
+            "main.batches;";
+
+status format_adapt(database *db, problem *p)
+{
+    if (db->format == 1)
+        database_script(db, format_1_as_2);
+    return database_end(db, STATUS_OK, p);
+}
 
 /* One that is damaged stays as it is, and fails only the requests for its own world. */
 static status upgrade_stored_recipe(database *db, sqlite3_stmt *row)

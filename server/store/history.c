@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/products/formats/changes_json.h"
+#include "core/schema/document.h"
+
 #define PAGE_BYTES ((size_t)256 << 10) /* A page ends with the batch that passes this. */
 
 void cursor_print(batch_stamp stamp, char text[CURSOR_SIZE])
@@ -42,14 +45,17 @@ status history_check(const snapshot *snap, batch_stamp since, problem *p)
                   "the cursor is from another history of this world; load the world anew");
 }
 
-/* Rows of a revision, its id, and its entries of the feed. */
+/* Rows of a revision, its id, its entries of the feed, its author and its time. */
 static sqlite3_stmt *batches_after(const snapshot *snap, batch_stamp since)
 {
-    return !snap->db ? NULL
-                     : database_row(snap->db,
-                                    "SELECT revision, id, changes FROM batches"
-                                    " WHERE world = ? AND revision > ? ORDER BY revision",
-                                    "ll", snap->world.id, since.revision);
+    return !snap->db
+               ? NULL
+               : database_row(
+                     snap->db,
+                     "SELECT revision, id, changes, author,"
+                     " strftime('%Y-%m-%dT%H:%M:%fZ', time_ms / 1e3, 'unixepoch') FROM batches"
+                     " WHERE world = ? AND revision > ? ORDER BY revision",
+                     "ll", snap->world.id, since.revision);
 }
 
 static status visit_entries(const char *text, change_visitor *visit, void *context)
@@ -84,7 +90,28 @@ status history_visit_changes(const snapshot *snap, batch_stamp since, change_vis
     return snap->db ? snap->db->failure : STATUS_OK;
 }
 
-status history_changes(const snapshot *snap, batch_stamp since, buffer *out, problem *p)
+static void write_text(buffer *out, sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    document_append(out, text ? json_string(text) : json_null());
+}
+
+static void write_with_author(buffer *out, sqlite3_stmt *row)
+{
+    for (const char *entry = column_text(row, 2), *next; *entry; entry = next) {
+        next = strstr(entry + 1, ENTRY_START);
+        next = next ? next : entry + strlen(entry);
+        buffer_text(out, "{\"author\":");
+        write_text(out, row, 3);
+        buffer_text(out, ",\"time\":");
+        write_text(out, row, 4);
+        buffer_text(out, ",");
+        buffer_append(out, entry + 1, (size_t)(next - entry - 1));
+    }
+}
+
+status history_changes(const snapshot *snap, batch_stamp since, bool names_authors, buffer *out,
+                       problem *p)
 {
     TRY(history_check(snap, since, p));
     buffer_text(out, "{\"changes\":[");
@@ -93,7 +120,10 @@ status history_changes(const snapshot *snap, batch_stamp since, buffer *out, pro
          row = database_next(snap->db, row), comma = ",") {
         since = (batch_stamp){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
         buffer_text(out, comma);
-        buffer_text(out, column_text(row, 2));
+        if (names_authors)
+            write_with_author(out, row);
+        else
+            buffer_text(out, column_text(row, 2));
     }
     char cursor[CURSOR_SIZE];
     cursor_print(since, cursor);
@@ -107,8 +137,9 @@ static status begin_export(const snapshot *snap, export_cursor *cursor, buffer *
     const saved_world *w = &snap->world;
     sqlite3_stmt *row =
         database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
-    export_write_start(out, (export_header){snap->db->format, w->head.revision}, w->seed,
-                       column_text(row, 0));
+    export_write_start(
+        out, (export_header){snap->db->format, w->head.revision, w->edition.recipe_revision},
+        w->seed, column_text(row, 0));
     sqlite3_reset(row);
 
     row = database_row(snap->db,

@@ -11,7 +11,8 @@ status cursor_parse(const char *text, batch_stamp *out, problem *p);
 
 /* Appends {"cursor", "more", "changes"} for a page of the batches after `since`. A seed world's
  * snapshot is zeroed. STATUS_GONE for another history's cursor. */
-status history_changes(const snapshot *snap, batch_stamp since, buffer *out, problem *p);
+status history_changes(const snapshot *snap, batch_stamp since, bool names_authors, buffer *out,
+                       problem *p);
 
 /* STATUS_GONE unless the cursor is of this world's history. */
 status history_check(const snapshot *snap, batch_stamp since, problem *p);

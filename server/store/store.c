@@ -7,19 +7,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/random.h"
 #include "core/recipe/export.h"
 #include "core/schema/document.h"
+#include "server/store/format.h"
 
-#define SELECT_WORLDS                                                                              \
-    "SELECT w.id, name, history, seed, ifnull(b.revision, 0), ifnull(b.id, history) FROM worlds w" \
-    " LEFT JOIN batches b ON b.world = w.id"                                                       \
+#define SELECT_WORLDS                                                                   \
+    "SELECT w.id, name, history, seed, ifnull(b.revision, 0), ifnull(b.id, history),"   \
+    " ifnull(e.id, w.id), recipe_revision, base_revision, ifnull(base_batch, history)," \
+    " last_untracked FROM worlds w LEFT JOIN editions e ON e.world = w.id"              \
+    " LEFT JOIN batches b ON b.world = w.id"                                            \
     " AND b.revision = (SELECT max(revision) FROM batches WHERE world = w.id)"
 
 static saved_world world_in(sqlite3_stmt *row)
 {
     saved_world w = {.id = sqlite3_column_int64(row, 0),
                      .history = sqlite3_column_int64(row, 2),
-                     .head = {sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5)}};
+                     .head = {sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5)},
+                     .edition = {sqlite3_column_int64(row, 6),
+                                 sqlite3_column_int64(row, 7),
+                                 {sqlite3_column_int64(row, 8), sqlite3_column_int64(row, 9)},
+                                 sqlite3_column_int64(row, 10)}};
     snprintf(w.name, sizeof w.name, "%s", column_text(row, 1));
     snprintf(w.seed, sizeof w.seed, "%s", column_text(row, 3));
     return w;
@@ -29,10 +37,13 @@ static saved_world world_in(sqlite3_stmt *row)
 static status open_reader(store *s, database **out, problem *p)
 {
     status st = database_open(out, s->writer.files.paths[FILE_DATABASE].text, false, p);
-    if (writer_check(&s->writer, p) == STATUS_OK)
-        return st;
-    database_close(*out);
-    return STATUS_BUSY;
+    if (st == STATUS_OK)
+        st = format_adapt(*out, p);
+    if (writer_check(&s->writer, p) != STATUS_OK)
+        st = STATUS_BUSY;
+    if (st != STATUS_OK)
+        database_close(*out);
+    return st;
 }
 
 static status take_reader(store *s, database **out, problem *p)
@@ -68,6 +79,18 @@ static status fill_catalog(store *s, database *db)
     return STATUS_OK;
 }
 
+/* Reads what the catalog will need, in any format, so that a damaged file is not written to. */
+static status check_worlds(database *db, problem *p)
+{
+    sqlite3_stmt *row = database_row(db,
+                                     "SELECT name, seed, (SELECT id FROM batches WHERE world = w.id"
+                                     " ORDER BY revision DESC) FROM worlds w ORDER BY name",
+                                     "");
+    while (row)
+        row = database_next(db, row);
+    return database_end(db, STATUS_OK, p);
+}
+
 static status open_for_writing(store *s, const char *folder, problem *p)
 {
     /* It holds the seeds, so it is its owner's alone. SQLite gives the WAL the same mode. */
@@ -78,11 +101,13 @@ static status open_for_writing(store *s, const char *folder, problem *p)
 
     database *db;
     TRY(database_open(&db, path, true, p));
-    status st = db->format ? database_end(db, fill_catalog(s, db), p) : STATUS_OK;
-    if (st == STATUS_OK)
-        return writer_start(&s->writer, db, p);
-    database_close(db);
-    return st;
+    status st = db->format ? check_worlds(db, p) : STATUS_OK;
+    if (st != STATUS_OK) {
+        database_close(db);
+        return st;
+    }
+    TRY(writer_start(&s->writer, db, p));
+    return database_end(db, fill_catalog(s, db), p);
 }
 
 status store_create(store **out, const char *folder, bool writes, size_t recipe_bytes, problem *p)
@@ -91,6 +116,7 @@ status store_create(store **out, const char *folder, bool writes, size_t recipe_
     if (!s)
         return STATUS_NO_MEMORY;
     recipe_shelf_init(&s->recipes, recipe_bytes);
+    s->run_id = random_id();
     writer_init(&s->writer, folder);
     pthread_mutex_init(&s->idle_lock, NULL);
     if (!(s->catalog = catalog_create()))
@@ -123,13 +149,14 @@ void store_destroy(store *s)
 }
 
 typedef struct {
-    char text[17];
+    char text[34];
 } shelf_key;
 
 static shelf_key key_of(const saved_world *w)
 {
     shelf_key key;
-    snprintf(key.text, sizeof key.text, "%" PRIx64, (uint64_t)w->history);
+    snprintf(key.text, sizeof key.text, "%" PRIx64 "-%" PRIx64, (uint64_t)w->history,
+             (uint64_t)w->edition.recipe_revision);
     return key;
 }
 
@@ -206,7 +233,7 @@ status snapshot_attach(snapshot *snap, store *s, problem *p)
 
     snap->world = found;
     snap->db = db;
-    db->world_id = found.id;
+    db->edition_id = found.edition.id;
     db->blocks.state = (uint64_t)found.head.id;
     return STATUS_OK;
 }
@@ -253,7 +280,7 @@ static status stamp_of_mark(const snapshot *snap, store *s, edit_mark m, batch_s
 
 status snapshot_stamp(const snapshot *snap, store *s, const edit_reach *r, batch_stamp *out)
 {
-    *out = r->is_partial ? (batch_stamp){0, snap->world.history} : snap->world.head;
+    *out = r->is_partial ? snap->world.edition.base : snap->world.head;
     for (int k = 0; k < r->count; k++) {
         batch_stamp stamp;
         TRY(stamp_of_mark(snap, s, r->marks[k], &stamp));

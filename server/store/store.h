@@ -17,6 +17,7 @@ typedef struct {
     catalog *catalog;
     recipe_shelf recipes;
     store_writer writer;
+    int64_t run_id; /* Random. It marks the editions that this process is building. */
 
     pthread_mutex_t idle_lock;
     database *idle_readers;

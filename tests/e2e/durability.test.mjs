@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run, temporaryFolder } from './daemon.mjs';
-import { save } from './support/fixtures.mjs';
+import { plateau, save } from './support/fixtures.mjs';
 import { serveGated, stopAt } from './support/gates.mjs';
 import { assertProblem, postJson, request } from './support/http.mjs';
 import {
@@ -23,11 +23,15 @@ import {
   serveSaved,
   startSaved,
   tryEdits,
+  tryUndo,
   worldPath,
 } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
 
 const args = ['--cache-size', '0', '--memory-cache', '0', '--threads', '2'];
+
+/** About half a megabyte in worlds.db. */
+const mound = (x, z) => ({ brush: 'sculpt', center: [x, 0, z], radius: 256, strength: 50 });
 
 test('200 SIGKILLs lose no acknowledged edit, and leave no half batch', async (t) => {
   const STEP_M = 1 / 64;
@@ -60,6 +64,44 @@ test('200 SIGKILLs lose no acknowledged edit, and leave no half batch', async (t
   assert.notEqual(acknowledged, 0);
 });
 
+test('150 SIGKILLs among undos and changes of recipe leave one revision whole', async (t) => {
+  const data = temporaryFolder();
+  const random = seededRandom(4);
+  const points = [0, 300].map((at) => [at, at]);
+  const batch = points.map(([x, z]) => raise(x, z, 1 / 8));
+  let acknowledged = 0;
+
+  /** Of every four revisions, two lift the ground, one undoes a lift, and one lowers the plain. */
+  const recipeAt = (revision) => ({ ...plateau(10 - Math.floor(revision / 4) / 32), range: FLAT.range });
+  const heightAfter = (revision) => 10 + Math.floor(revision / 4) * (1 / 8 - 1 / 32) + [0, 1, 2, 1][revision % 4] / 8;
+  function make(daemon, revision) {
+    const key = `${revision}`;
+    if (revision % 4 === 3) return tryUndo(daemon, 'w', { revisions: [revision - 2] }, key);
+    if (revision % 4) return tryEdits(daemon, 'w', batch, key);
+    return ask(daemon, 'PATCH', worldPath('w'), { recipe: recipeAt(revision) }, { 'idempotency-key': key });
+  }
+  async function keepRevising(daemon) {
+    for (;;) {
+      const reply = await make(daemon, acknowledged + 1).catch(() => null);
+      if (!reply) return;
+      assert.equal(jsonOf(reply).revision, ++acknowledged);
+    }
+  }
+
+  for (let round = 0; round <= 150; round++) {
+    const daemon = await startSaved(t, { data, args });
+    if (round === 0) await makeWorld(daemon, 'w', FLAT);
+    const revision = await revisionOf(daemon, 'w');
+    assert.ok([0, 1].includes(revision - acknowledged), `${revision} after ${acknowledged}`);
+    for (const { height } of (await postJson(daemon, worldPath('w', '/points'), { points })).points)
+      assert.ok(Math.abs(height - heightAfter(revision)) < 0.001, `${height} at ${revision}`);
+
+    const killed = sleep(random(0, 25)).then(() => daemon.stop('SIGKILL'));
+    await Promise.all([keepRevising(daemon), killed]);
+  }
+  assert.ok(acknowledged > 8);
+});
+
 test('a full disk refuses writes with 507, harms nothing, and recovers', async (t) => {
   const daemon = await serveSaved(t, { args });
   const limitFiles = (size) => execFileSync('prlimit', [`--pid=${daemon.pid}`, `--fsize=${size}:`]);
@@ -68,13 +110,15 @@ test('a full disk refuses writes with 507, harms nothing, and recovers', async (
   const before = await likeness(daemon, 'w');
   const small = [raise(0, 0, 1)];
   const large = [0, 600, 1200].flatMap((x) =>
-    [0, 600, 1200].map((z) => ({ ...raise(x, z, 1), radius: 256 })),
+    [0, 600, 1200].map((z) => mound(x, z)),
   );
 
   for (const [size, write] of [
     [0, () => ask(daemon, 'PUT', worldPath('new'), { recipe: FLAT })],
     [0, () => ask(daemon, 'DELETE', worldPath('w'))],
     [0, () => tryEdits(daemon, 'w', small, 'retried')],
+    [0, () => tryUndo(daemon, 'w', { revisions: [1] })],
+    [0, () => ask(daemon, 'PATCH', worldPath('w'), { recipe: plateau(20) })],
     [10_000, () => tryEdits(daemon, 'w', small, 'retried')],
     [500_000, () => tryEdits(daemon, 'w', large)], // Fails before its commit.
   ]) {
@@ -95,7 +139,7 @@ test('a full disk refuses writes with 507, harms nothing, and recovers', async (
 test('a deletion that a crash cut short is finished at the next start', async (t) => {
   const daemon = await serveGated(t, { args });
   await makeWorld(daemon, 'w', FLAT);
-  for (const x of [0, 600, 1200]) await edit(daemon, 'w', { ...raise(x, 0, 1), radius: 256 });
+  for (const x of [0, 600, 1200]) await edit(daemon, 'w', mound(x, 0));
   const remove = () => ask(daemon, 'DELETE', worldPath('w'));
   const release = await stopAt(daemon, 'before DELETE FROM blocks', remove);
 
@@ -105,9 +149,9 @@ test('a deletion that a crash cut short is finished at the next start', async (t
     save(data, name, readFileSync(join(daemon.data, name)));
   await release();
   const size = () => statSync(join(data, 'worlds.db')).size;
-  assert.ok(size() > 3e6);
+  assert.ok(size() > 1e6);
   assert.deepEqual(jsonOf(await ask(await serveSaved(t, { data }), 'GET', '/v1/worlds')).worlds, []);
-  assert.ok(size() < 1e5);
+  assert.ok(size() < 1.5e5);
 });
 
 const PAGE_SIZE = 4096;

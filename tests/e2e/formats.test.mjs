@@ -1,11 +1,13 @@
 // A worlds.db of each format still opens, and means what it meant when it was written.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { run, temporaryFolder } from './daemon.mjs';
+import { launch, run, temporaryFolder } from './daemon.mjs';
 import { save } from './support/fixtures.mjs';
+import { serveGated, stopAt } from './support/gates.mjs';
 import { getJson } from './support/http.mjs';
 import {
   ask,
@@ -15,9 +17,11 @@ import {
   hashOf,
   heightAt,
   jsonOf,
+  likeness,
   raise,
   serveSaved,
   tryEdits,
+  undo,
   worldPath,
 } from './support/saved.mjs';
 import { readTile } from './support/tiles.mjs';
@@ -64,6 +68,49 @@ test('format 1 gives its pinned values, remembers its keys, and can be edited', 
   assert.equal(jsonOf(retry).revision, 1);
   assert.equal((await edit(daemon, 'untouched', raise(0, 0, 1))).revision, 1);
   assert.equal(await heightAt(daemon, 'untouched', 0, 0), 11);
+});
+
+test('batches of format 1 can be undone, which changes only the tiles that they reached', async (t) => {
+  const data = temporaryFolder();
+  save(data, 'worlds.db', gunzipSync(fixture('1.db.gz')));
+  const daemon = await serveSaved(t, { data });
+  await edit(daemon, 'kept', raise(900, 0, 1));
+  const far = async () => (await ask(daemon, 'GET', worldPath('kept', '/tiles/0/9/0/height.f32'))).headers.etag;
+  const [etag, before] = [await far(), await likeness(daemon, 'kept')];
+
+  const [start, , ...rest] = `${await exportOf(daemon, 'kept')}`.trim().split('\n').map(JSON.parse);
+  await ask(daemon, 'PUT', worldPath('replay'), start);
+  for (const { edits } of rest) await edit(daemon, 'replay', ...edits);
+  const { revision } = await undo(daemon, 'kept', 1);
+  assert.deepEqual(await likeness(daemon, 'kept'), await likeness(daemon, 'replay'));
+  assert.notDeepEqual(await likeness(daemon, 'kept'), before);
+  assert.equal(await far(), etag);
+
+  await undo(daemon, 'kept', revision);
+  assert.deepEqual(await likeness(daemon, 'kept'), before);
+});
+
+test('a kill at any step of the migration leaves a file that opens whole', async (t) => {
+  const { gatedEnv: env, gates, held } = await serveGated(t);
+  for (const gate of [
+    'before CREATE TABLE footprints',
+    'after ALTER TABLE batches ADD author',
+    'after PRAGMA user_version',
+    'before SELECT id, recipe FROM worlds',
+    'before VACUUM',
+    'after VACUUM',
+  ]) {
+    const data = temporaryFolder();
+    save(data, 'worlds.db', gunzipSync(fixture('1.db.gz')));
+    let child;
+    const release = await stopAt({ gates, held }, gate, () => {
+      child = launch(['--listen', '127.0.0.1:0', '--data', data], env);
+    });
+    child.kill('SIGKILL');
+    await once(child, 'close');
+    await release();
+    assert.deepEqual(await valuesOf(await serveSaved(t, { data })), JSON.parse(fixture('1.json')), gate);
+  }
 });
 
 test('a file of format 1 gives back the space of a world that is deleted', async (t) => {

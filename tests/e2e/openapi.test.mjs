@@ -170,6 +170,9 @@ test('so are replies to other methods, and those whose members come and go', asy
   ])
     assert.equal((await described('PUT', 'home', '', { recipe })).status, status);
   await bodyOf('POST', 'home', '/edits', { edits: [raise(0, 0, 0.125)] });
+  await bodyOf('POST', 'home', '/undo', { revisions: [1] });
+  await bodyOf('PATCH', 'home', '', { recipe: 'rugged' });
+  await bodyOf('GET', 'home', '/changes');
   assert.equal((await described('DELETE', 'home', '')).status, 204);
 
   const places = Array.from({ length: 100 }, (_, k) => [7 * k, 0]);
@@ -191,7 +194,7 @@ test('every GET takes v and _, and edits take an Idempotency-Key', () => {
   for (const { method, path, parameters } of operations) {
     const names = parameters.map(({ name }) => name);
     assert.equal(names.includes('v') && names.includes('_'), method === 'GET', path);
-    assert.equal(names.includes('Idempotency-Key'), path.endsWith('/edits'), path);
+    assert.equal(names.includes('Idempotency-Key'), /\/(edits|undo)$/.test(path) || method === 'PATCH', path);
   }
 });
 

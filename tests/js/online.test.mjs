@@ -46,7 +46,6 @@ for (const [kind, options] of Object.entries(KINDS)) {
       for (let k = first, newest = 0; isEditing; k += 7) {
         const path = EVERY_PRODUCT[k % EVERY_PRODUCT.length];
         const { revision, bytes } = await world.reply(path);
-        if (revision === null && !options.token) continue; // The daemon states none for a point.
         assert.ok(revision >= newest, `revision ${revision} came after ${newest}`);
         seen.push([(newest = revision), path, hashOfBytes(bytes)]);
         await new Promise(setImmediate);

@@ -83,9 +83,9 @@ export class Library {
     return this.#takeReply();
   }
 
-  /** @param {string} batch */
-  edit(batch) {
-    this.#call('edit', this.#world, batch, this.#out);
+  /** @param {import('./types.js').RevisionKind} kind @param {string} body */
+  revise(kind, body) {
+    this.#call(kind === 'undo' ? 'undo' : 'edit', this.#world, body, this.#out);
     return this.#takeReply().bytes;
   }
 

@@ -3,7 +3,7 @@ import { decodeJson } from './decode.js';
 import { TerraindError } from './error.js';
 import { Emitter } from './events.js';
 
-/** @import {Change, Description, EditReply} from './types.js' */
+/** @import {Change, Description, EditReply, RevisionKind} from './types.js' */
 /** @import {Backend} from './world.js' */
 
 export class Offline {
@@ -30,8 +30,8 @@ export class Offline {
 
   async sync() {}
 
-  /** @param {string} batch @param {string} [key] */
-  async edit(batch, key) {
+  /** @param {RevisionKind} kind @param {string} batch @param {string} [key] */
+  async revise(kind, batch, key) {
     const earlier = key && this.#byKey.get(key);
     if (earlier) {
       if (earlier.batch === batch) return structuredClone(earlier.reply);
@@ -40,9 +40,9 @@ export class Offline {
     }
 
     /** @type {EditReply & {changes: Change[]}} */
-    const { changes, ...reply } = decodeJson(this.source.library.edit(batch));
+    const { changes, ...reply } = decodeJson(this.source.library.revise(kind, batch));
     if (key) this.#byKey.set(key, { batch, reply: structuredClone(reply) });
-    this.source.pool?.edit(batch);
+    this.source.pool?.revise(kind, batch);
     this.events.emit('change', changes);
     return reply;
   }

@@ -10,7 +10,7 @@ import { Queue, coalesced } from './tasks.js';
 
 /** @import {ChangesPage, Client} from './http.js' */
 /** @import {Generated} from './sources/generated.js' */
-/** @import {Area, Description, EditReply} from './types.js' */
+/** @import {Area, Description, EditReply, RevisionKind} from './types.js' */
 /** @import {Backend, Source} from './world.js' */
 
 /**
@@ -110,11 +110,11 @@ export class Online {
     });
   }
 
-  /** @param {string} body @returns {Promise<EditReply>} */
-  async edit(body, key = randomKey()) {
+  /** @param {RevisionKind} kind @param {string} body @returns {Promise<EditReply>} */
+  async revise(kind, body, key = randomKey()) {
     this.#checkSaved();
     const headers = { 'Content-Type': 'application/json', 'Idempotency-Key': key };
-    const { bytes } = await this.#client.request('edits', { body, headers });
+    const { bytes } = await this.#client.request(kind, { body, headers });
     await this.sync();
     return decodeJson(bytes);
   }
@@ -177,6 +177,8 @@ export class Online {
   /** @param {ChangesPage} page */
   async #take({ changes, cursor }) {
     if (changes.length === 0) return;
+    if (changes.some((change) => change.everywhere))
+      throw new TerraindError('gone', 'the whole world has changed');
     await this.source.follow(changes);
     this.#cursor = cursor;
     this.events.emit('change', changes);

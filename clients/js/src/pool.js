@@ -45,8 +45,8 @@ export class WorkerLibrary {
   /** @type {(path: string, body?: string) => Promise<Reply>} */
   request = (path, body) => this.#call('request', path, body);
 
-  /** @param {string} batch */
-  edit = (batch) => this.#call('edit', batch);
+  /** @param {string} kind @param {string} body */
+  revise = (kind, body) => this.#call('revise', kind, body);
 
   /** @type {() => Promise<Uint8Array<ArrayBuffer>>} */
   blocksRequest = () => this.#call('blocksRequest');
@@ -119,11 +119,11 @@ export class Pool {
   }
 
   /**
-   * Every later job sees the batch. A worker that fails to apply it stops, as its world is another.
-   * @param {string} batch
+   * Every later job sees the revision. A worker that fails to apply it stops, as its world is another.
+   * @param {string} kind @param {string} body
    */
-  edit(batch) {
-    for (const worker of this.#all) worker.edit(batch).catch((error) => worker.close(error));
+  revise(kind, body) {
+    for (const worker of this.#all) worker.revise(kind, body).catch((error) => worker.close(error));
   }
 
   close() {

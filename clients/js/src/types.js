@@ -94,7 +94,18 @@
  */
 
 /** @typedef {{brush: string, [key: string]: unknown}} Edit See the brush reference. */
-/** @typedef {{revision: number, bounds: Bounds}} EditReply */
+/** @typedef {{revisions: number[], author?: string} | {author: string, since: number}} Undo */
+/** @typedef {'edits' | 'undo'} RevisionKind */
+
+/**
+ * @typedef {object} EditReply
+ * @property {number} revision
+ * @property {Bounds} bounds
+ * @property {string[]} removed The ids of the objects that this batch took.
+ * @property {number[]} unchanged The indices of the edits that changed nothing.
+ * @property {number[]} [undone] Of an undo: the revisions that it took back,
+ * @property {{revision: number, detail?: string}[]} [skipped] and those that no longer apply.
+ */
 
 /**
  * @typedef {object} Change
@@ -102,6 +113,10 @@
  * @property {'surface' | 'volume' | 'objects'} target
  * @property {Bounds} bounds
  * @property {string[]} removed The ids of objects.
+ * @property {true} [objects] Only the objects there have changed.
+ * @property {true} [everywhere] A world that meets this one is reset instead.
+ * @property {string | null} [author] These two come only to a client with a token.
+ * @property {string | null} [time]
  */
 
 /**

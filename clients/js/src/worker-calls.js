@@ -3,7 +3,7 @@ import { TerraindError } from './error.js';
 import { Library } from './library.js';
 
 /** @import {ErrorCode} from './error.js' */
-/** @typedef {'open' | 'request' | 'edit' | 'blocksRequest' | 'takeBlocks'} Method */
+/** @typedef {'open' | 'request' | 'revise' | 'blocksRequest' | 'takeBlocks'} Method */
 /** @typedef {{method: Method, values: any[]}} Call */
 /** @typedef {{value?: unknown, error?: {code: ErrorCode, message: string}}} Answer */
 

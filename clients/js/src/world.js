@@ -5,7 +5,7 @@ import { TerraindError, hasCode, invalid } from './error.js';
 import { tilePath } from './grid.js';
 
 /** @import {Area, Change, Description, Edit, EditReply, Hit, PlacedObject} from './types.js' */
-/** @import {Point, Ray, Reply, Tile} from './types.js' */
+/** @import {Point, Ray, Reply, RevisionKind, Tile, Undo} from './types.js' */
 /** @import {FindQuery, Place, RouteQuery, Vec3} from './types.js' */
 /** @import {Rule} from './arguments.js' */
 /** @import {Events} from './events.js' */
@@ -33,7 +33,7 @@ import { tilePath } from './grid.js';
  * @property {import('./events.js').Emitter} events
  * @property {Source['request']} request
  * @property {Source['load']} load
- * @property {(batch: string, key?: string) => Promise<EditReply>} edit
+ * @property {(kind: RevisionKind, body: string, key?: string) => Promise<EditReply>} revise
  * @property {() => Promise<Reply['bytes']>} export
  * @property {() => Promise<void>} sync
  * @property {() => void} close
@@ -75,7 +75,7 @@ export class World {
     return this.#backend.source.mode;
   }
 
-  /** How many batches of edits it shows. */
+  /** How many batches of edits and undos it shows. */
   get revision() {
     return this.#backend.source.revision;
   }
@@ -194,13 +194,26 @@ export class World {
 
   /**
    * Applies a batch: all of it, or none. It resolves once the world shows it, and listeners know.
-   * @param {Edit[] | {edits: Edit[]}} batch
+   * @param {Edit[] | {edits: Edit[], author?: string}} batch
    * @param {{key?: string}} [options] The batch of one key is applied only once.
    */
   async edit(batch, options) {
     const body = Array.isArray(batch) ? { edits: batch } : batch;
     if (!body?.edits) throw invalid('the batch', batch, 'an array of edits, like [{brush, …}]');
-    return this.#backend.edit(toJson('edits', body), readOptions(options, EDIT_OPTIONS).key);
+    const { key } = readOptions(options, EDIT_OPTIONS);
+    return this.#backend.revise('edits', toJson('edits', body), key);
+  }
+
+  /**
+   * Takes batches back, as a new revision. To undo that is to redo.
+   * @param {number | number[] | Undo} what Revisions, or all of an author's since one.
+   * @param {{key?: string}} [options] As for `edit`.
+   */
+  async undo(what, options) {
+    const body = typeof what === 'number' || Array.isArray(what) ? { revisions: [what].flat() } : what;
+    checkObject('what to undo', body, '{author, since}');
+    const { key } = readOptions(options, EDIT_OPTIONS);
+    return this.#backend.revise('undo', toJson('the undo', body), key);
   }
 
   /** The recipe, the seed and every edit, for `open` or `terraind import`. */

@@ -12,7 +12,9 @@ typedef struct {
 static bounds bounds_of(const recipe *r, const change *c)
 {
     rect a = rect_grown(c->samples.area, CHANGE_MARGIN);
-    double margin_m = CHANGE_MARGIN * r->spacing;
+    double margin_m = CHANGE_MARGIN * r->spacing, reach_m = (double)WORLD_REACH * r->spacing;
+    if (c->is_everywhere)
+        return (bounds){{-reach_m, c->heights.min, -reach_m}, {reach_m, c->heights.max, reach_m}};
     return (bounds){{(double)a.x * r->spacing, c->heights.min - margin_m, (double)a.z * r->spacing},
                     {(double)(a.x + a.width - 1) * r->spacing, c->heights.max + margin_m,
                      (double)(a.z + a.height - 1) * r->spacing}};
@@ -46,10 +48,7 @@ void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
         }
     }
     buffer_printf(out, "\"revision\":%" PRId64 ",", revision);
-    if (result->changes.size)
-        write_bounds(out, all);
-    else
-        buffer_text(out, "\"bounds\":null");
+    write_bounds(out, all);
 
     buffer_text(out, ",\"removed\":[");
     FOR_EACH_ITEM (const change, c, &result->changes)
@@ -68,7 +67,9 @@ void changes_json_write_entries(buffer *out, const recipe *r, int64_t revision,
         buffer_printf(out, "%s" ENTRY_START "%" PRId64 ",\"target\":\"%s\",%s",
                       (uint8_t *)c > changes->bytes ? "," : "", revision,
                       target_names[c->adds_objects ? TARGET_SURFACE : c->target],
-                      c->adds_objects ? "\"objects\":true," : "");
+                      c->is_everywhere  ? "\"everywhere\":true,"
+                      : c->adds_objects ? "\"objects\":true,"
+                                        : "");
         write_bounds(out, bounds_of(r, c));
         buffer_text(out, ",\"removed\":[");
         write_ids(out, c);

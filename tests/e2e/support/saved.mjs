@@ -50,6 +50,12 @@ export const tryEdits = (daemon, name, edits, key) =>
 /** Resolves to {revision, bounds}. */
 export const edit = async (daemon, name, ...edits) => jsonOf(await tryEdits(daemon, name, edits));
 
+export const tryUndo = (daemon, name, body, key) =>
+  ask(daemon, 'POST', worldPath(name, '/undo'), body, key && { 'idempotency-key': key });
+
+export const undo = async (daemon, name, ...revisions) =>
+  jsonOf(await tryUndo(daemon, name, { revisions }));
+
 export const exportOf = async (daemon, name) =>
   (await get(daemon, worldPath(name, '/export'), { headers: AUTHORIZED })).body;
 

@@ -1,4 +1,4 @@
-#include "server/store/writing.h"
+#include "server/store/making.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,15 +6,19 @@
 #include <string.h>
 
 #include "config/random.h"
+#include "core/history/lines.h"
+#include "core/products/formats/revision_json.h"
+#include "core/schema/reader.h"
 #include "core/schema/scalar.h"
-#include "server/store/batches.h"
+#include "server/store/bulk.h"
+#include "server/store/rows.h"
+#include "server/store/stored_journal.h"
 
 /* A world that is about to be made. */
 typedef struct {
     store *store;
     saved_world world;
-    loaded_recipe *recipe;
-    char *recipe_text;
+    recipe_copy recipe;
     bool seed_is_given;
 } proposal;
 
@@ -31,7 +35,42 @@ static status load_recipe(recipe_book *book, const world_request *asked, loaded_
     return st;
 }
 
-/* Release the proposal whatever the result. */
+static status copy_recipe(recipe_copy *out, recipe_book *book, const world_request *asked,
+                          problem *p)
+{
+    loaded_recipe *given;
+    TRY(load_recipe(book, asked, &given, p));
+    status st = recipe_with_images_inside(given, &out->loaded, p);
+    recipe_release(given);
+    TRY(st);
+    out->text = json_dumps(out->loaded->json, JSON_COMPACT);
+    return out->text ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+static status check_holds_recipe(const json_t *body, problem *p)
+{
+    if (json_object_get(body, "recipe") || !json_object_get(body, "layers"))
+        return STATUS_OK;
+    return refuse(p, STATUS_INVALID,
+                  "the body is a recipe, but must hold one: {\"recipe\": {...}}");
+}
+
+status recipe_copy_read(recipe_copy *out, recipe_book *book, const json_t *body, problem *p)
+{
+    world_request asked = {0};
+    *out = (recipe_copy){0};
+    TRY(check_holds_recipe(body, p));
+    TRY(reader_read(&(reader){{.problem = p}}, &recipe_change_schema, body, &asked));
+    return copy_recipe(out, book, &asked, p);
+}
+
+void recipe_copy_release(recipe_copy *copy)
+{
+    recipe_release(copy->loaded);
+    free(copy->text);
+}
+
+/* Release its recipe whatever the result. */
 static status propose(proposal *out, store *s, recipe_book *book, const char *name,
                       const world_request *asked, problem *p)
 {
@@ -42,26 +81,14 @@ static status propose(proposal *out, store *s, recipe_book *book, const char *na
             "the name is \"%.80s\", but a saved world's must be 1 to 64 of A-Z a-z 0-9 _ -", name);
 
     saved_world *w = &out->world;
-    w->head.id = w->history;
+    w->head.id = w->edition.base.id = w->history;
     snprintf(w->name, sizeof w->name, "%s", name);
     if ((out->seed_is_given = asked->seed[0]))
         memcpy(w->seed, asked->seed, sizeof w->seed);
     else
         snprintf(w->seed, sizeof w->seed, "%016" PRIx64, (uint64_t)random_id());
 
-    loaded_recipe *given;
-    TRY(load_recipe(book, asked, &given, p));
-    status st = recipe_with_images_inside(given, &out->recipe, p);
-    recipe_release(given);
-    TRY(st);
-    out->recipe_text = json_dumps(out->recipe->json, JSON_COMPACT);
-    return out->recipe_text ? STATUS_OK : STATUS_NO_MEMORY;
-}
-
-static void proposal_release(proposal *made)
-{
-    recipe_release(made->recipe);
-    free(made->recipe_text);
+    return copy_recipe(&out->recipe, book, asked, p);
 }
 
 static status insert_world(void *context, database *db, problem *p)
@@ -78,22 +105,22 @@ static status insert_world(void *context, database *db, problem *p)
     TRY(catalog_reserve(known));
 
     database_row(db, "INSERT INTO worlds (name, history, seed, recipe) VALUES (?, ?, ?, ?)", "tltt",
-                 w->name, w->history, w->seed, made->recipe_text);
-    db->world_id = w->id = sqlite3_last_insert_rowid(db->handle);
+                 w->name, w->history, w->seed, made->recipe.text);
+    db->edition_id = w->edition.id = w->id = sqlite3_last_insert_rowid(db->handle);
     return STATUS_OK;
 }
 
 static void publish_world(void *context)
 {
     proposal *made = context;
-    store_keep_recipe(made->store, &made->world, made->recipe);
+    store_keep_recipe(made->store, &made->world, made->recipe.loaded);
     catalog_add(made->store->catalog, &made->world);
 }
 
 static status check_same(const snapshot *held, const proposal *made, problem *p)
 {
-    bool same_recipe = memcmp(&held->recipe->recipe.fingerprint, &made->recipe->recipe.fingerprint,
-                              sizeof(digest)) == 0;
+    bool same_recipe = memcmp(&held->recipe->recipe.fingerprint,
+                              &made->recipe.loaded->recipe.fingerprint, sizeof(digest)) == 0;
     if (same_recipe && (!made->seed_is_given || strcmp(held->world.seed, made->world.seed) == 0))
         return STATUS_OK;
     return refuse(p, STATUS_CONFLICT, "the world \"%s\" exists with another %s", made->world.name,
@@ -106,7 +133,7 @@ static status put(proposal *made, saved_world *out, bool *created, problem *p)
     status st = snapshot_open(&held, made->store, made->world.name, true, p);
     if ((*created = st == STATUS_NOT_FOUND)) {
         *p = (problem){0};
-        transaction t = {insert_world, publish_world, made, strlen(made->recipe_text)};
+        transaction t = {insert_world, publish_world, made, strlen(made->recipe.text)};
         st = writer_run(&made->store->writer, &t, p);
     } else if (st == STATUS_OK) {
         st = check_same(&held, made, p);
@@ -121,56 +148,12 @@ status store_put(store *s, recipe_book *book, const char *name, json_t *body, sa
 {
     proposal made;
     world_request asked;
-    if (!json_object_get(body, "recipe") && json_object_get(body, "layers"))
-        return refuse(p, STATUS_INVALID,
-                      "the body is a recipe, but must hold one: {\"recipe\": {...}}");
+    TRY(check_holds_recipe(body, p));
     TRY(world_request_read(body, EXPORT_FORMAT, &asked, p));
     status st = propose(&made, s, book, name, &asked, p);
     if (st == STATUS_OK)
         st = put(&made, out, created, p);
-    proposal_release(&made);
-    return st;
-}
-
-typedef struct {
-    catalog *catalog;
-    staged_batch batch;
-} edit;
-
-/* The unique index on revisions would catch a batch that was staged on an older one. */
-static status write_edit(void *context, database *db, problem *p)
-{
-    (void)p;
-    batch_write(&((edit *)context)->batch, db);
-    return STATUS_OK;
-}
-
-static void publish_edit(void *context)
-{
-    const edit *e = context;
-    catalog_advance(e->catalog, &e->batch.world, e->batch.recipe, &e->batch.result.changes);
-}
-
-/* The brushes run on a reader, so other worlds wait only while the result is written. */
-status store_edit(store *s, work *w, const char *name, const json_t *body, const editor *who,
-                  saved_world *out, buffer *reply, problem *p)
-{
-    snapshot snap;
-    edit e = {s->catalog};
-    status st = snapshot_open(&snap, s, name, true, p);
-    if (st == STATUS_OK)
-        st = snapshot_attach(&snap, s, p);
-    if (st == STATUS_OK)
-        st = batch_stage(&e.batch, &snap, w, body, who, p);
-    st = snapshot_detach(&snap, s, st, p);
-
-    if (st == STATUS_OK && !e.batch.is_repeat)
-        st = writer_run(&s->writer,
-                        &(transaction){write_edit, publish_edit, &e, batch_bytes(&e.batch)}, p);
-    *out = e.batch.world;
-    buffer_append(reply, e.batch.reply.bytes, e.batch.reply.size);
-    batch_release(&e.batch);
-    recipe_release(snap.recipe);
+    recipe_copy_release(&made.recipe);
     return st;
 }
 
@@ -178,47 +161,63 @@ typedef struct {
     proposal made; /* Comes first, so that this can stand for it. */
     work *work;
     export_reader *from;
-} import;
+    draft gathered;
+    revision_record record;
+} importing;
 
-static status replay_batch(snapshot *snap, work *w, const json_t *body, problem *p)
+/* It needs no marks, as nobody has seen an earlier revision of this history. */
+static status import_line(importing *job, database *db, problem *p)
 {
-    /* The batch was accepted once, perhaps with a warmer memo. */
-    work_reset(w);
-    w->budget = INT64_MAX;
+    saved_world *w = &job->made.world;
+    stored_journal past = stored_journal_of(db, w);
+    world wd = recipe_world(job->made.recipe.loaded, w->seed);
+    wd.edits = &job->gathered.source;
+    staged_revision r;
+    revision_init(&r, &past.journal, &wd, job->work, p);
 
-    staged_batch batch;
-    status st = batch_stage(&batch, snap, w, body, &(editor){0}, p);
+    job->record.entries.size = 0;
+    status st = revision_import(&r, job->from->batch, w->edition.recipe_revision);
     if (st == STATUS_OK)
-        batch_write(&batch, snap->db);
-    snap->world = batch.world;
-    batch_release(&batch);
-    return database_check(snap->db, st, p);
+        st = revision_json_write(&r, NULL, &job->record.entries);
+    if (st == STATUS_OK) {
+        w->head =
+            (batch_stamp){r.number, (int64_t)hash_with((uint64_t)w->history, (uint64_t)r.number)};
+        rows_write_revision(db, w, &r, &job->record);
+        rows_write_footprints(db, &r.footprints);
+        st = bulk_add(&job->gathered, &r.result.draft, db, job->work);
+    }
+    revision_release(&r);
+    return st;
 }
 
-static status replay(void *context, database *db, problem *p)
+static status import_lines(void *context, database *db, problem *p)
 {
-    import *job = context;
-    proposal *made = &job->made;
-    TRY(insert_world(made, db, p));
+    importing *job = context;
+    saved_world *w = &job->made.world;
+    TRY(insert_world(&job->made, db, p));
+    w->edition.recipe_revision = job->from->start.export.recipe_revision;
+    if (w->edition.recipe_revision)
+        rows_write_edition(db, w);
 
-    snapshot snap = {made->world, made->recipe, db};
+    bulk_init(&job->gathered, db);
     for (;;) {
         TRY(export_read_batch(job->from, p));
         if (!job->from->batch)
-            return STATUS_OK;
-        TRY(replay_batch(&snap, job->work, job->from->batch, p));
-        made->world = snap.world;
+            return bulk_write(&job->gathered, db, job->work);
+        TRY(import_line(job, db, p));
     }
 }
 
 status store_import(store *s, recipe_book *book, work *w, const char *name, export_reader *from,
                     problem *p)
 {
-import job = {.work = w, from };
+    importing job = {.work = w, from};
     TRY(export_read_start(from, p));
     status st = propose(&job.made, s, book, name, &from->start, p);
     if (st == STATUS_OK)
-        st = writer_run(&s->writer, &(transaction){replay, publish_world, &job}, p);
-    proposal_release(&job.made);
+        st = writer_run(&s->writer, &(transaction){import_lines, publish_world, &job}, p);
+    draft_release(&job.gathered);
+    buffer_release(&job.record.entries);
+    recipe_copy_release(&job.made.recipe);
     return st;
 }

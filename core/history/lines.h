@@ -1,0 +1,13 @@
+/* core/history/lines.h: staging a revision from its line, where there is no limit to its size. */
+#pragma once
+#include "core/history/revision.h"
+
+/* The line of a change of recipe. */
+#define RECIPE_CHANGED "{\"recipe_changed\":true}"
+
+/* For a journal that has no untracked batches. */
+status revision_undo(staged_revision *r, const json_t *body);
+
+/* Stages a line of an export. Batches before `recipe_revision` were made for another recipe, and
+ * so may be skipped. */
+status revision_import(staged_revision *r, const json_t *line, int64_t recipe_revision);

@@ -1,0 +1,284 @@
+/* A revision is worked out on a reader, so other worlds wait only while it is written. */
+#include "server/store/editing.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "config/random.h"
+#include "core/history/lines.h"
+#include "core/history/sweep.h"
+#include "core/history/undo.h"
+#include "core/products/formats/revision_json.h"
+#include "server/store/making.h"
+#include "server/store/rebuilding.h"
+#include "server/store/rows.h"
+#include "server/store/stored_journal.h"
+
+typedef struct {
+    edit_request *asked;
+    snapshot snap;
+    stored_journal journal;
+    staged_revision staged;
+    revision_record record;
+    char *request;
+    saved_world after;
+    bool is_repeat; /* Its key was seen before. It has only that reply, and nothing to write. */
+
+    /* If it rebuilds the world. */
+    int64_t edition_id;
+    recipe_copy recipe;
+} revising;
+
+static status open_world(revising *r, edit_request *asked)
+{
+    *r = (revising){asked, .record = {.idempotency_key = asked->who.idempotency_key}};
+    TRY(snapshot_open(&r->snap, asked->store, asked->name, true, asked->problem));
+    TRY(snapshot_attach(&r->snap, asked->store, asked->problem));
+    asked->history = r->snap.world.history;
+    r->after = r->snap.world;
+    r->journal = stored_journal_of(r->snap.db, &r->snap.world);
+
+    world wd = recipe_world(r->snap.recipe, r->snap.world.seed);
+    wd.edits = &r->snap.db->blocks;
+    revision_init(&r->staged, &r->journal.journal, &wd, asked->work, asked->problem);
+    return STATUS_OK;
+}
+
+static status detach(revising *r, status st)
+{
+    return snapshot_detach(&r->snap, r->asked->store, st, r->asked->problem);
+}
+
+static status close_world(revising *r, status st)
+{
+    st = detach(r, st);
+    if (st == STATUS_OK)
+        buffer_append(r->asked->reply, r->record.reply.bytes, r->record.reply.size);
+    if (r->edition_id && st != STATUS_OK)
+        rebuild_end(r->asked->store, r->edition_id);
+    r->asked->leaves_garbage |= r->edition_id != 0;
+
+    revision_release(&r->staged);
+    buffer_release(&r->record.entries);
+    buffer_release(&r->record.reply);
+    recipe_copy_release(&r->recipe);
+    recipe_release(r->snap.recipe);
+    free(r->request);
+    return st;
+}
+
+/* Takes over the text of what is asked, which a key that was used before must stand for. */
+static status recall_key(revising *r, char *request)
+{
+    if (!(r->record.request = r->request = request))
+        return STATUS_NO_MEMORY;
+    sqlite3_stmt *earlier = database_row(
+        r->snap.db,
+        "SELECT reply, ifnull(request, body) FROM batches WHERE world = ? AND idempotency_key = ?",
+        "lt", r->snap.world.id, r->record.idempotency_key);
+    if (!(r->is_repeat = earlier))
+        return r->snap.db->failure;
+    if (strcmp(column_text(earlier, 1), request) != 0)
+        return refuse(r->asked->problem, STATUS_CONFLICT,
+                      "this Idempotency-Key was used for other edits; a new batch needs a new key");
+    buffer_text(&r->record.reply, column_text(earlier, 0));
+    return buffer_status(&r->record.reply);
+}
+
+static status recall_body(revising *r)
+{
+    return r->record.idempotency_key ? recall_key(r, export_batch_text(r->asked->body)) : STATUS_OK;
+}
+
+static bool is_new_revision(const revising *r)
+{
+    return r->after.head.revision > r->snap.world.head.revision;
+}
+
+/* The unique index on revisions would catch one that was staged on an older one. */
+static status write_revision(void *context, database *db, problem *p)
+{
+    revising *r = context;
+    const staged_revision *staged = &r->staged;
+    (void)p;
+    db->edition_id = r->after.edition.id;
+    if (r->edition_id)
+        rebuild_adopt(db, &r->after, r->snap.world.edition.id);
+    if (r->recipe.text)
+        database_row(db, "UPDATE worlds SET recipe = ? WHERE id = ?", "tl", r->recipe.text,
+                     r->after.id);
+    if (!is_new_revision(r))
+        return STATUS_OK;
+    rows_write_revision(db, &r->after, staged, &r->record);
+    rows_write_footprints(db, &staged->footprints);
+    rows_write_marks(db, &r->after, staged->world.recipe, &staged->result.changes);
+    return rows_write_blocks(db, &staged->result.draft);
+}
+
+static void publish_revision(void *context)
+{
+    revising *r = context;
+    if (r->recipe.loaded)
+        store_keep_recipe(r->asked->store, &r->after, r->recipe.loaded);
+    catalog_advance(r->asked->store->catalog, &r->after, r->staged.world.recipe,
+                    &r->staged.result.changes);
+}
+
+static status commit(revising *r)
+{
+    /* Blocks take at most their own size, and a quarter is for indexes and pages that are not full.
+     */
+    const staged_revision *staged = &r->staged;
+    size_t bytes = staged->result.draft.pool.bytes + staged->pool.bytes + r->record.entries.size +
+                   (staged->line ? strlen(staged->line) : 0) +
+                   (r->recipe.text ? strlen(r->recipe.text) : 0);
+    transaction t = {write_revision, publish_revision, r, bytes + bytes / 4};
+    TRY(detach(r, STATUS_OK));
+    return writer_run(&r->asked->store->writer, &t, r->asked->problem);
+}
+
+static status commit_revision(revising *r)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    r->record.time_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    if (r->request && strcmp(r->request, r->staged.line) == 0)
+        r->record.request = NULL;
+
+    r->after.head = (batch_stamp){r->staged.number, random_id()};
+    if (r->edition_id)
+        r->after.edition.base = r->after.head;
+    buffer_text(&r->record.reply, "{");
+    TRY(revision_json_write(&r->staged, &r->record.reply, &r->record.entries));
+    buffer_text(&r->record.reply, "}\n");
+    TRY(buffer_status(&r->record.reply));
+    return commit(r);
+}
+
+static status edit(revising *r)
+{
+    const edit_request *asked = r->asked;
+    TRY(recall_body(r));
+    if (r->is_repeat)
+        return STATUS_OK;
+    TRY(revision_edit(&r->staged, asked->body, asked->who.author, asked->who.limits));
+    TRY(draft_coarsen(&r->staged.result.draft, asked->work));
+    return commit_revision(r);
+}
+
+status store_edit(edit_request *asked)
+{
+    revising r;
+    status st = open_world(&r, asked);
+    return close_world(&r, st == STATUS_OK ? edit(&r) : st);
+}
+
+static status rebuild(revising *r)
+{
+    TRY(detach(r, STATUS_OK));
+    TRY(rebuild_run(r->asked->store, &r->snap.world, &r->staged, &r->edition_id));
+    r->after.edition.id = r->edition_id;
+    r->after.edition.last_untracked = 0;
+    return STATUS_OK;
+}
+
+/* For a revision that may change any place. */
+static status commit_rebuilt(revising *r)
+{
+    TRY(rebuild(r));
+    interval before = r->snap.recipe->recipe.range, after = r->staged.world.recipe->range;
+    change everywhere = {.heights = {MIN(before.min, after.min), MAX(before.max, after.max)},
+                         .is_everywhere = true};
+    for (everywhere.target = TARGET_SURFACE; everywhere.target <= TARGET_VOLUME;
+         everywhere.target++)
+        buffer_append(&r->staged.result.changes, &everywhere, sizeof everywhere);
+    TRY(buffer_status(&r->staged.result.changes));
+    return commit_revision(r);
+}
+
+/* An undo that is too large for memory falls back on replaying all. */
+static status commit_undo(revising *r, const buffer *flipped)
+{
+    staged_revision *staged = &r->staged;
+    status st = sweep_run(staged, flipped);
+    staged->work->budget = INT64_MAX;
+    if (st == STATUS_OK)
+        st = draft_coarsen(&staged->result.draft, staged->work);
+    if (st != STATUS_TOO_COSTLY)
+        return st == STATUS_OK ? commit_revision(r) : st;
+
+    batch_result_release(&staged->result);
+    batch_result_init(&staged->result, NULL);
+    staged->footprints.size = staged->skipped.size = 0;
+    *staged->problem = (problem){0};
+    return commit_rebuilt(r);
+}
+
+/* If it reaches back to a batch that has no footprints, the world is only rebuilt as it is, which
+ * gives all of them some and changes nothing that can be seen. That is STATUS_OUTDATED. */
+static status undo(revising *r, buffer *flipped)
+{
+    TRY(recall_body(r));
+    if (r->is_repeat)
+        return STATUS_OK;
+    TRY(undo_resolve(&r->staged, r->asked->body, r->asked->who.author, flipped));
+
+    size_t count = BUFFER_COUNT(flipped, int64_t);
+    if (!count || ((int64_t *)flipped->bytes)[count - 1] > r->journal.journal.last_untracked)
+        return commit_undo(r, flipped);
+    r->staged.undo_counts.size = 0;
+    TRY(rebuild(r));
+    TRY(commit(r));
+    return STATUS_OUTDATED;
+}
+
+status store_undo(edit_request *asked)
+{
+    status st;
+    do {
+        revising r;
+        buffer flipped = {0};
+        st = open_world(&r, asked);
+        st = close_world(&r, st == STATUS_OK ? undo(&r, &flipped) : st);
+        buffer_release(&flipped);
+    } while (st == STATUS_OUTDATED);
+    return st;
+}
+
+static status check_grid(const recipe *old, const recipe *now, problem *p)
+{
+    if (old->spacing == now->spacing && old->tile_size == now->tile_size)
+        return STATUS_OK;
+    return refuse(
+        p, STATUS_CONFLICT,
+        "the recipe has a spacing of %g and a tile_size of %d, but the world's grid cannot "
+        "change from %g and %d; import its export into a new world instead",
+        now->spacing, now->tile_size, old->spacing, old->tile_size);
+}
+
+static status change_recipe(revising *r)
+{
+    const edit_request *asked = r->asked;
+    TRY(recipe_copy_read(&r->recipe, asked->recipes, asked->body, asked->problem));
+    char spelling[DIGEST_TEXT_SIZE];
+    digest_print(r->recipe.loaded->spelling, spelling);
+    TRY(recall_key(r, strdup(spelling)));
+    if (r->is_repeat)
+        return STATUS_OK;
+    TRY(check_grid(&r->snap.recipe->recipe, &r->recipe.loaded->recipe, asked->problem));
+
+    if (!(r->staged.line = strdup(RECIPE_CHANGED)))
+        return STATUS_NO_MEMORY;
+    r->staged.replays = true;
+    r->staged.world = recipe_world(r->recipe.loaded, r->snap.world.seed);
+    r->after.edition.recipe_revision = r->staged.number;
+    return commit_rebuilt(r);
+}
+
+status store_change_recipe(edit_request *asked)
+{
+    revising r;
+    status st = open_world(&r, asked);
+    return close_world(&r, st == STATUS_OK ? change_recipe(&r) : st);
+}
