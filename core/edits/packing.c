@@ -29,7 +29,7 @@ static uint8_t *write_zeros(uint8_t *next, size_t count)
     return next;
 }
 
-void block_pack(buffer *out, int target, const int32_t *cells)
+void block_pack(buffer *out, int target, const int32_t *cells, size_t most)
 {
     size_t count = block_cells(target), width = row_length(target), zeros = 0;
     uint8_t *start = buffer_reserve(out, count * MAX_CELL_BYTES), *next = start;
@@ -37,7 +37,8 @@ void block_pack(buffer *out, int target, const int32_t *cells)
         return;
 
     const uint32_t *north = no_row, *row = (const uint32_t *)cells;
-    for (const uint32_t *end = row + count; row < end; north = row, row += width) {
+    for (const uint32_t *end = row + count; row < end && next < start + most;
+         north = row, row += width) {
         if (memcmp(row, north, width * sizeof *row) == 0) {
             zeros += width;
             continue;
@@ -54,7 +55,7 @@ void block_pack(buffer *out, int target, const int32_t *cells)
         }
     }
     size_t size = (size_t)(next - start);
-    if (size == 0 || size >= block_bytes(target))
+    if (size == 0 || size >= most)
         memcpy(start, cells, size = block_bytes(target));
     out->size += size;
 }

@@ -3,8 +3,10 @@
 #include "core/base/buffer.h"
 #include "core/edits/edits.h"
 
-/* Appends at most the block's own size. */
-void block_pack(buffer *out, int target, const int32_t *cells);
+/* A block that would take `most` bytes or more, which is at most its own size, is appended as it
+ * is.
+ */
+void block_pack(buffer *out, int target, const int32_t *cells, size_t most);
 
 /* False if these bytes are no such block. */
 bool block_unpack(const uint8_t *bytes, size_t size, int target, int32_t *cells);

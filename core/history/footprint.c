@@ -104,7 +104,7 @@ static status write_difference(buffer *out, const edit_source *before, const dra
 
     size_t start = out->size;
     buffer_extend(out, sizeof(difference_header));
-    block_pack(out, key.target, cells);
+    block_pack(out, key.target, cells, block_bytes(key.target));
     TRY(buffer_status(out));
     int64_t last = blocks_across(key.target) - 1;
     difference_header header = {key.y,

@@ -4,6 +4,12 @@
 
 #include "core/edits/packing.h"
 
+/* A block that is rough all over is slow to unpack, and gains little. */
+static size_t most_packed_bytes(int target)
+{
+    return block_bytes(target) / (target == TARGET_SURFACE ? 3 : 2);
+}
+
 status rows_write_blocks(database *db, const draft *d)
 {
     buffer packed = {0};
@@ -12,7 +18,7 @@ status rows_write_blocks(database *db, const draft *d)
         bool is_empty = block_is_empty(key.target, b->cells);
         packed.size = 0;
         if (!is_empty)
-            block_pack(&packed, key.target, b->cells);
+            block_pack(&packed, key.target, b->cells, most_packed_bytes(key.target));
         database_row(db,
                      is_empty ? "DELETE FROM blocks WHERE world = ? AND target = ? AND lod = ?"
                                 " AND z = ? AND x = ? AND y = ? AND channel = ?"
@@ -57,7 +63,9 @@ static void write_mark(void *context, edit_mark m)
         return;
     marks->recent[slot].is_used = true;
     marks->recent[slot].mark = m;
-    database_row(marks->db, "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    database_row(marks->db,
+                 "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                 " ON CONFLICT DO UPDATE SET revision = excluded.revision, batch = excluded.batch",
                  "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
 }
 

@@ -26,7 +26,6 @@ static void discard(buffer reply)
 static digger start_digger(const char *parent)
 {
     digger d = {server_start_terraind_under(parent), .best_ms = INFINITY};
-    discard(server_get(&d.server, "/healthz")); /* By now it has a token. */
     discard(server_write(&d.server, "PUT", WORLD, "{\"recipe\": \"caverns\", \"seed\": 42}"));
     return d;
 }

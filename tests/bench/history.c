@@ -1,6 +1,7 @@
 /* tests/bench/history.c: what a long history costs to import, to keep and to undo. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -18,7 +19,10 @@ static void print_stroke(buffer *out, const char *target, double x, double z, do
     buffer_printf(out,
                   "{\"edits\":[{\"brush\":\"sculpt\",\"target\":\"%s\",\"center\":[%.2f,0,%.2f],"
                   "\"radius\":%g,\"strength\":%g}]}\n",
-                  target, x, z, radius, *target == 'v' ? -8 : (int)(x * 100) % 2 ? 0.5 : -0.5);
+                  target, x, z, radius,
+                  *target == 'v'       ? -8
+                  : (int)(x * 100) % 2 ? 0.5
+                                       : -0.5);
 }
 
 /* Strokes of radius 8 that lie 5 km apart. */
@@ -27,8 +31,8 @@ static void print_lone_strokes(buffer *out, const char *target, int count)
     for (int k = 0; k < count; k++) {
         uint64_t hash = hash_cell(1, k, 0);
         div_t place = div(k, 45);
-        print_stroke(out, target, 5000 * (place.rem + 1 + hash_unit(hash, 0) / 2),
-                     5000 * (place.quot + hash_unit(hash, 1) / 2), 8);
+        print_stroke(out, target, 5000 * (place.rem + 1 + 0.5 * hash_unit(hash, 0)),
+                     5000 * (place.quot + 0.5 * hash_unit(hash, 1)), 8);
     }
 }
 
@@ -52,8 +56,11 @@ static void report_import(const server *s, buffer *lines)
     double start_s = children_cpu_s();
     server_save(s, "export", lines);
     buffer_release(lines);
-    server_run(s, "import.log", (const char *[]){server_binary(), "import", "old", "export", "--data", "data", NULL});
-    printf("  import of %d strokes of radius 4 on one tile: %.1f s\n", HISTORY, children_cpu_s() - start_s);
+    server_run(
+        s, "import.log",
+        (const char *[]){getenv("TERRAIND"), "import", "old", "export", "--data", ".", NULL});
+    printf("  import of %d strokes of radius 4 on one tile: %.1f s\n", HISTORY,
+           children_cpu_s() - start_s);
 }
 
 static void write_and_discard(const server *s, const char *path, const char *body)
@@ -103,20 +110,22 @@ static void race_undo(void)
     }
     report_import(&s, &lines);
 
-    server_start_terraind_in(&s);
+    s = server_start_terraind_in(s);
     player undoer = {&s}, sculptor = {&s};
-    race_run(&(race){"history: one of the first of 100,000 strokes, which none overlaps, in wall time",
-                     .rounds = 10,
-                     .contenders = {
-                         {"undoing it", .measure = play_undos, .context = &undoer},
-                         {"a new stroke like it", .measure = play_strokes, .context = &sculptor, 1 / 3.0},
-                     }});
+    race_run(&(race){
+        "history: one of the first of 100,000 strokes, which none overlaps, in wall time",
+        .rounds = 10,
+        .contenders = {
+            {"undoing it", .measure = play_undos, .context = &undoer},
+            {"a new stroke like it", .measure = play_strokes, .context = &sculptor, 1 / 3.0},
+        }});
 
     double start_us = clock_us(CLOCK_MONOTONIC);
     char body[64];
     snprintf(body, sizeof body, "{\"revisions\":[%d]}", 12 * STROKES + 1);
     write_and_discard(&s, WORLD "/undo", body);
-    printf("  undoing the first of those that overlap: %.0f ms\n", (clock_us(CLOCK_MONOTONIC) - start_us) / 1e3);
+    printf("  undoing the first of those that overlap: %.0f ms\n",
+           (clock_us(CLOCK_MONOTONIC) - start_us) / 1e3);
 
     start_us = clock_us(CLOCK_MONOTONIC);
     buffer reply = server_write(&s, "PATCH", WORLD, "{\"recipe\":\"alpine\"}");
@@ -129,7 +138,8 @@ static double stored_kb(const server *s)
 {
     char path[96];
     struct stat file;
-    server_run(s, "backup.log", (const char *[]){server_binary(), "backup", "copy", "--data", "data", NULL});
+    server_run(s, "backup.log",
+               (const char *[]){getenv("TERRAIND"), "backup", "copy", "--data", ".", NULL});
     snprintf(path, sizeof path, "%s/copy", s->folder);
     REQUIRE(stat(path, &file) == 0 && remove(path) == 0);
     return (double)file.st_size / 1000;
@@ -137,15 +147,15 @@ static double stored_kb(const server *s)
 
 static void report_size(const char *target)
 {
-    server s = server_prepare();
+    server s = server_start_terraind_in(server_prepare());
     buffer lines = {0};
-    server_start_terraind_in(&s);
     buffer reply = server_write(&s, "PUT", WORLD, "{\"recipe\":\"hills\",\"seed\":1}");
     double before_kb = stored_kb(&s);
     print_lone_strokes(&lines, target, LONE_STROKES);
     for (char *line = strtok((char *)lines.bytes, "\n"); line; line = strtok(NULL, "\n"))
         write_and_discard(&s, WORLD "/edits", line);
-    printf("  a lone stroke of radius 8 on the %s: %.1f kB\n", target, (stored_kb(&s) - before_kb) / LONE_STROKES);
+    printf("  a lone stroke of radius 8 on the %s: %.1f kB\n", target,
+           (stored_kb(&s) - before_kb) / LONE_STROKES);
     buffer_release(&reply);
     buffer_release(&lines);
     server_stop(&s);

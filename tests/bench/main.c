@@ -19,7 +19,7 @@ static const struct row {
     {"places", bench_places},         {"library", bench_library},
     {"hills-http", bench_hills_http}, {"memory-hit", bench_memory_hit},
     {"disk-hit", bench_disk_hit},     {"edit", bench_edit},
-    {"start-up", bench_start_up},
+    {"history", bench_history},       {"start-up", bench_start_up},
 };
 
 static const struct row *find_row(const char *name)

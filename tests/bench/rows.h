@@ -17,4 +17,5 @@ void bench_hills_http(void);
 void bench_memory_hit(void);
 void bench_disk_hit(void);
 void bench_edit(void);
+void bench_history(void);
 void bench_start_up(void);

@@ -106,7 +106,15 @@ server server_start_terraind(const char *flag, const char *value)
 
 server server_start_terraind_under(const char *parent)
 {
-    return start_terraind(prepare_under(parent), NULL, NULL);
+    return server_start_terraind_in(prepare_under(parent));
+}
+
+server server_start_terraind_in(server prepared)
+{
+    server s = start_terraind(prepared, NULL, NULL);
+    buffer reply = server_get(&s, "/healthz"); /* By now it has a token. */
+    buffer_release(&reply);
+    return s;
 }
 
 server server_start_nginx(void)

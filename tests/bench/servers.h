@@ -17,7 +17,9 @@ server server_prepare(void);
 /* Runs the binary that TERRAIND names. `flag` may be NULL. */
 server server_start_terraind(const char *flag, const char *value);
 
-/* The same with no flag, and its folder under one such as /dev/shm. */
+/* The same with no flag: in a folder that is prepared, or in one under another, such as /dev/shm.
+ */
+server server_start_terraind_in(server prepared);
 server server_start_terraind_under(const char *parent);
 
 /* One process, which serves its folder. */

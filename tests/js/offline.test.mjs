@@ -299,3 +299,18 @@ test('busy workers keep Node running, and idle ones do not', async () => {
     world.get('tiles/0/0/0/height.f32').then((bytes) => console.log(bytes.length));`;
   assert.equal(await outputOf(program), `${4 * 257 * 257}\n`);
 });
+
+test('a world undoes and redoes, in its workers and its export too', async (t) => {
+  const world = await open(t, { recipe: FLAT, seed: 1 }, { workers: 1 });
+  const heights = async (w) => [w.height(0, 0), (await w.points([[0, 0]]))[0].height];
+  await world.edit({ edits: [raise(0, 0, 1)], author: 'ann' });
+  await world.edit([raise(0, 0, 2)]);
+  assert.deepEqual((await world.undo({ author: 'ann', since: 0 })).undone, [1]);
+  assert.deepEqual(await heights(world), [12, 12]);
+
+  const copy = await open(t, await world.export());
+  await copy.undo(3);
+  assert.deepEqual(await heights(copy), [13, 13]);
+  await assert.rejects(world.undo(1), { message: /undone already/ });
+  await assert.rejects(world.undo('1'), { code: 'invalid' });
+});

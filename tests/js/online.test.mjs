@@ -385,3 +385,26 @@ test('a saved world is generated here even if it was made from image files', asy
   assert.equal(world.mode, 'replica');
   await assertSameProducts(world, daemon, 'home');
 });
+
+for (const [kind, options] of Object.entries(KINDS))
+  test(`${kind} follows undos and a change of recipe`, async (t) => {
+    const { daemon, url } = await serveHome(t, HOLLOW);
+    const world = await open(t, url, options);
+    await world.load(AROUND);
+    const [{ id }] = await world.objects({ x: 0, z: 0 });
+    const ground = world.height(0, 0);
+    await edit(daemon, 'home', raise(0, 0, 3), saved.dig([5, ground, 5], 4));
+    await edit(daemon, 'home', { brush: 'remove', object: id });
+    await world.sync();
+    await assertSameProducts(world, daemon, 'home');
+
+    await (options.token ? world.undo([1, 2]) : saved.undo(daemon, 'home', 1, 2).then(() => world.sync()));
+    assert.equal(world.height(0, 0), ground);
+    assert.equal((await world.objects({ x: 0, z: 0 }))[0].id, id);
+    await assertSameProducts(world, daemon, 'home');
+
+    const reset = nextEvent(world, 'reset');
+    await ask(daemon, 'PATCH', worldPath('home'), { recipe: { ...FLAT, tile_size: HOLLOW.tile_size } });
+    await reset;
+    assert.deepEqual([world.height(0, 0), world.revision], [10, 4]);
+  });

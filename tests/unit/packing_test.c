@@ -10,7 +10,7 @@ static int32_t cells[MAX_BLOCK_CELLS], again[MAX_BLOCK_CELLS];
 static const buffer *packed(int target)
 {
     buffer *out = test_buffer();
-    block_pack(out, target, cells);
+    block_pack(out, target, cells, block_bytes(target));
     return out;
 }
 

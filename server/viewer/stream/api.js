@@ -17,7 +17,7 @@
  * @property {{caves?: object, overhangs?: object}} [recipe] A saved world does not show it.
  */
 /** @typedef {import('../math.js').Vec3} Vec3 */
-/** @typedef {{target: string, bounds: {min: Vec3, max: Vec3}}} Change */
+/** @typedef {{target: string, bounds: {min: Vec3, max: Vec3}, everywhere?: true}} Change */
 /** @typedef {{position: Vec3}} Hit */
 /** @typedef {{name: string, description: string}} Recipe */
 /** @typedef {{lod: number, x: number, z: number}} TileAddress */

@@ -5,7 +5,7 @@ import { RETRY_MS } from './tile-stream.js';
 /**
  * Hands each change to the scene until `signal` aborts.
  * @param {{world: import('./api.js').World, refresh(change: import('./api.js').Change): void}} scene
- * @param {() => void} reopen Called if the world has been deleted or replaced.
+ * @param {() => void} reopen Called if the world has been deleted or replaced, or has another recipe.
  * @param {AbortSignal} signal
  */
 export async function followChanges(scene, reopen, signal) {
@@ -13,6 +13,7 @@ export async function followChanges(scene, reopen, signal) {
   while (!signal.aborted) {
     try {
       const reply = await getChanges(scene.world, cursor, signal);
+      if (reply.changes.some((change) => change.everywhere)) return reopen();
       for (const change of reply.changes) scene.refresh(change);
       cursor = reply.cursor;
     } catch (error) {
