@@ -63,6 +63,13 @@ namespace Terraind
             Check(terraind_edit(handle, Utf8(json), IntPtr.Zero, error), error);
         }
 
+        /// <summary>Takes batches back: {"revisions": [...]}, or {"author": "...", "since": 0}.</summary>
+        public void Undo(string json)
+        {
+            var error = NewError();
+            Check(terraind_undo(handle, Utf8(json), IntPtr.Zero, error), error);
+        }
+
         /// <summary>The recipe, the seed and every edit, for a saved game.</summary>
         public byte[] Export()
         {
@@ -140,6 +147,9 @@ namespace Terraind
 
         [DllImport(Library)]
         static extern Status terraind_edit(Handle world, byte[] json, IntPtr reply, [Out] byte[] error);
+
+        [DllImport(Library)]
+        static extern Status terraind_undo(Handle world, byte[] json, IntPtr reply, [Out] byte[] error);
 
         [DllImport(Library)]
         static extern Status terraind_export(Handle world, out Bytes bytes, [Out] byte[] error);
