@@ -129,6 +129,38 @@ static status print_line(const char *name, const world *wd, work *w, const draft
     return STATUS_OK;
 }
 
+/* Plants a row of every kind, wherever it can stand, and then clears a part of the row. */
+static status print_planted(const char *name, const recipe *r, work *w, rect place)
+{
+    enum { ROW = 40 };
+    world wd = probed_world(r);
+    uint64_t hashes[2] = {0};
+    batch_result result;
+    problem ignored = {0};
+    batch_result_init(&result, NULL);
+    for (int k = 0; k <= ROW; k++) {
+        double x = ((double)place.x + 0.37 * k) * r->spacing,
+               z = ((double)place.z + 1.3) * r->spacing;
+        json_t *body =
+            k < ROW ? json_pack("{s[{ss ss s[ff]}]}", "edits", "brush", "place", "kind",
+                                r->objects.items[k % r->objects.count].kind, "position", x, z)
+                    : json_pack("{s[{ss s[ff] sf}]}", "edits", "brush", "clear", "center", x, z,
+                                "radius", 7.5 * r->spacing);
+        work_reset(w);
+        mix(&hashes[0], apply_edits(body, &wd, w, &result, &ignored));
+        json_decref(body);
+    }
+    mix(&hashes[0], hash_blocks(&result.draft));
+    wd.edits = &result.draft.source;
+    object_list objects;
+    status st = find_objects(&wd, w, place, &objects);
+    if (st == STATUS_OK)
+        mix_objects(&hashes[1], &objects);
+    print_hashes(name, "planted", hashes, 2);
+    batch_result_release(&result);
+    return st;
+}
+
 status print_volume(const char *name, const recipe *r, work *w, problem *p)
 {
     world wd = probed_world(r);
@@ -144,6 +176,8 @@ status print_volume(const char *name, const recipe *r, work *w, problem *p)
     wd.edits = &result.draft.source;
     if (st == STATUS_OK)
         st = print_line(name, &wd, w, &result.draft);
+    for (size_t k = 0; k < COUNT_OF(places) && st == STATUS_OK && r->objects.count; k++)
+        st = print_planted(name, r, w, places[k]);
     batch_result_release(&result);
     json_decref(body);
     return st;
