@@ -153,6 +153,7 @@ static status finish_recipe(void *value, builder *b)
                           "\"landscape\" with \"land_map\"",
                           i, type->schema.name);
         r->has_rivers |= type->makes_rivers;
+        r->has_seepage |= type->seeps;
         r->has_pools |= type->makes_pools;
         if (type->check)
             TRY(type->check(r->layers.items[i].value, r, b->problem));

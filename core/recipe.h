@@ -30,7 +30,7 @@ struct recipe {
 
     const struct feature_layout *layout;
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
-    bool has_rivers, has_runoff, has_pools, reads_rain;
+    bool has_rivers, has_seepage, has_runoff, has_pools, reads_rain;
     digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */
 };
 

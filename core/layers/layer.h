@@ -53,6 +53,7 @@ typedef struct {
     /* Optional, for a layer that makes or moves water: the rivers and lakes near the area. */
     status (*waters)(const void *params, layer_stack self, work *w, rect area, water_list *out);
     bool makes_rivers;
+    bool seeps; /* Its water fills what is dug beside it. `drainage` was released without. */
 
     /* Optional. Checks the layer against the rest of the recipe. */
     status (*check)(const void *params, const recipe *r, problem *p);

@@ -6,6 +6,7 @@
 #include "core/layers/stack.h"
 #include "core/vector/planes.h"
 #include "core/water/channels.h"
+#include "core/water/seepage.h"
 
 /* Layers can pass their bounds by a rounding error, for which this leaves room. */
 #define ROUNDING_M 1
@@ -99,23 +100,28 @@ static status fill_natural(const world *wd, work *w, rect area, bool moist, land
     return STATUS_OK;
 }
 
-static status natural_height(const void *context, work *w, point2 place, float *out)
+status ground_level_at(const world *wd, work *w, point2 place, float *out)
 {
     size_t saved = scratch_save(w);
-    world natural = world_natural(context);
-    double per_m = 1 / natural.recipe->spacing;
+    double per_m = 1 / wd->recipe->spacing;
     rect cell = {0, floor_int(place.x * per_m), floor_int(place.z * per_m), 2, 2};
     land ground;
     float *water;
-    TRY(fill_natural(&natural, w, cell, false, &ground, &water));
+    TRY(ground_fill(wd, w, cell, false, &ground, &water));
 
     float level = cell_water(cell, water, 0, 0);
     *out = ground_between(cell, ground.height, from_first_sample(place.x, per_m, cell.x),
                           from_first_sample(place.z, per_m, cell.z));
     if (level > *out)
-        *out = MIN(level + FREEBOARD_M, natural.recipe->range.max);
+        *out = MIN(level + FREEBOARD_M, wd->recipe->range.max);
     scratch_restore(w, saved);
     return STATUS_OK;
+}
+
+static status natural_height(const void *context, work *w, point2 place, float *out)
+{
+    world natural = world_natural(context);
+    return ground_level_at(&natural, w, place, out);
 }
 
 level_source ground_levels(const world *wd)
@@ -160,12 +166,30 @@ static status fill_unedited(const world *wd, work *w, rect area, bool moist, lan
                         : fill_natural(wd, w, area, moist, out, water);
 }
 
+/* Gives dry ground that has been dug the level of the water beside it. */
+static status seep_into_dug(const world *wd, work *w, const land *ground, const int32_t *edits,
+                            float *water)
+{
+    dug_ground dug = {ground->area, world_spacing(wd, ground->area.lod), ground->height, edits};
+    rect pits = seepage_pits(&dug);
+    if (!pits.width)
+        return STATUS_OK;
+    water_list waters;
+    TRY(ground_waters(wd, w, rect_grown(pits, seepage_margin(dug.spacing_m)), &waters));
+    TRY(seepage_fill(w, &waters, &dug, pits, water));
+    if (ground->pools)
+        DISPATCH(w->isa, ground_seep_from_pools)(ground, edits, water);
+    return STATUS_OK;
+}
+
 status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water)
 {
     TRY(fill_unedited(wd, w, area, moist, out, water));
     size_t saved = scratch_save(w);
     int32_t *edits;
     TRY(edits_read(wd->edits, w, TARGET_SURFACE, SHAPE_CHANNEL, 1, box_of(area), &edits));
+    if (edits && water && wd->recipe->has_seepage)
+        TRY(seep_into_dug(wd, w, out, edits, *water));
     if (edits)
         DISPATCH(w->isa, ground_edit)(out, wd->recipe, edits, water ? *water : NULL);
     scratch_restore(w, saved);

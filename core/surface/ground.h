@@ -10,8 +10,10 @@ status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, f
 /* The rivers and lakes near the area, at their final levels. */
 status ground_waters(const world *wd, work *w, rect area, water_list *out);
 
-/* What a feature's [x, z] stands on: the natural ground of lod 0, or just above the water there.
- * It borrows the world. */
+/* What a feature's [x, z] stands on: the ground of lod 0, or just above the water there. */
+status ground_level_at(const world *wd, work *w, point2 place, float *out);
+
+/* That of the natural ground, for a recipe's features. It borrows the world. */
 level_source ground_levels(const world *wd);
 
 /* A coordinate in samples from `first`. It is split before it is narrowed to a float, so that the
@@ -49,13 +51,17 @@ static inline float cell_water(rect area, const float *water, int64_t i, int64_t
 DECLARE_KERNEL(void, ground_ease, rect area, float *height, const recipe *r);
 
 /* Wets the dry ground that lies below the water table, where there are pools. Their plane is
- * left above 0 just where it did. */
+ * left above 0 just where it did, and is negated elsewhere. */
 DECLARE_KERNEL(void, ground_fill_pools, const land *ground, float *water);
+
+/* Gives the pools' level to the dry ground among them that edits lower. */
+DECLARE_KERNEL(void, ground_seep_from_pools, const land *ground, const int32_t *edits,
+               float *water);
 
 /* Cuts off whatever still lies beyond the range. */
 DECLARE_KERNEL(void, ground_clamp, rect area, float *height, interval range);
 
 /* Adds edits to the heights. No water changes its level: ground that rises out of it is dry, and
- * ground that sinks below the sea's is wet. `water` may be NULL. */
+ * ground that sinks below the sea's, or that in `water`, is wet. `water` may be NULL. */
 DECLARE_KERNEL(void, ground_edit, const land *ground, const recipe *r, const int32_t *edits,
                float *water);

@@ -55,16 +55,30 @@ void KERNEL(ground_edit)(const land *ground, const recipe *r, const int32_t *edi
     }
 }
 
+/* Where the pools end, their water sinks away, and so never stands as a wall. */
+INLINE vfloat pool_level(const land *ground, size_t at, vfloat pools)
+{
+    return vload(ground->water_table + at) - vmax(1.0f - 4.0f * pools, vall(0));
+}
+
 void KERNEL(ground_fill_pools)(const land *ground, float *water)
 {
     FOR_EACH_VECTOR (at, ground->area) {
         vfloat level = vload(water + at), pools = vload(ground->pools + at);
-
-        /* Where the pools end, their water sinks away, and so never stands as a wall. */
-        vfloat table = vload(ground->water_table + at) - vmax(1.0f - 4.0f * pools, vall(0));
+        vfloat table = pool_level(ground, at, pools);
         vint is_pool = (pools > 0) & (vload(ground->height + at) < table);
         is_pool &= ~(level > -INFINITY);
         vstore(water + at, vselect(is_pool, table, level));
-        vstore(ground->pools + at, vwhere(is_pool, pools));
+        vstore(ground->pools + at, vselect(is_pool, pools, -vmax(pools, vall(0))));
+    }
+}
+
+void KERNEL(ground_seep_from_pools)(const land *ground, const int32_t *edits, float *water)
+{
+    FOR_EACH_VECTOR (at, ground->area) {
+        vfloat level = vload(water + at), pools = -vload(ground->pools + at);
+        vfloat table = vmin(pool_level(ground, at, pools), vload(ground->height + at));
+        vint is_dug = (vint)vload_uint((const uint32_t *)edits + at) < 0;
+        vstore(water + at, vselect(is_dug & (pools > 0), vmax(level, table), level));
     }
 }

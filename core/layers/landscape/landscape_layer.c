@@ -176,6 +176,7 @@ const layer_type landscape_layer = {
     .bounds = landscape_bounds,
     .fill = fill_landscape,
     .waters = find_waters,
+    .seeps = true,
     .finest_m = landscape_finest_m,
     .vista_m = landscape_vista_m,
 };

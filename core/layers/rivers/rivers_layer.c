@@ -176,4 +176,5 @@ const layer_type rivers_layer = {
     .bounds = rivers_bounds,
     .fill = fill_rivers,
     .waters = find_waters,
+    .seeps = true,
 };
