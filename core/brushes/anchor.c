@@ -55,6 +55,23 @@ static status anchor_box(canvas *c, const world *moved, box samples)
     return STATUS_OK;
 }
 
+static status anchor_blocks(canvas *c, const world *moved, rect area, key_list blocks)
+{
+    for (size_t k = 0; k < blocks.count; k++) {
+        box part = block_box(blocks.keys[k]);
+        part.area = rect_common(part.area, area);
+        TRY(anchor_box(c, moved, part));
+    }
+    return STATUS_OK;
+}
+
+status anchor_volume_under(canvas *c, const world *moved, rect area)
+{
+    key_list blocks = {0};
+    TRY(find_blocks(c, area, &blocks));
+    return anchor_blocks(c, moved, area, blocks);
+}
+
 status anchor_volume_edits(canvas *c, box samples, const int32_t *surface_edits)
 {
     key_list blocks = {0};
@@ -66,11 +83,8 @@ status anchor_volume_edits(canvas *c, box samples, const int32_t *surface_edits)
     world moved = {c->world.recipe, c->world.seed, &ahead.source};
     draft_init(&ahead, c->world.edits);
     status st = draft_write(&ahead, TARGET_SURFACE, SHAPE_CHANNEL, samples, surface_edits);
-    for (size_t k = 0; k < blocks.count && st == STATUS_OK; k++) {
-        box part = block_box(blocks.keys[k]);
-        part.area = rect_common(part.area, samples.area);
-        st = anchor_box(c, &moved, part);
-    }
+    if (st == STATUS_OK)
+        st = anchor_blocks(c, &moved, samples.area, blocks);
     draft_release(&ahead);
     return st;
 }

@@ -12,3 +12,6 @@
 
 /* Call it before the surface's shape over `samples` is written as `surface_edits`. */
 status anchor_volume_edits(canvas *c, box samples, const int32_t *surface_edits);
+
+/* The same, for a brush that has drafted its new surface apart, as the world `moved`. */
+status anchor_volume_under(canvas *c, const world *moved, rect area);

@@ -10,6 +10,9 @@
     row(flatten_brush) \
     row(smooth_brush)  \
     row(paint_brush)   \
+    row(pad_brush)     \
+    row(path_brush)    \
+    row(restore_brush) \
     row(clear_brush)   \
     row(place_brush)   \
     row(remove_brush)
@@ -81,8 +84,9 @@ status batch_apply(const edit_batch *batch, const world *wd, work *w,
         if (st == STATUS_INVALID || st == STATUS_FORBIDDEN)
             problem_locate_item(p, "edits", k);
         TRY(st);
-        if (out->draft.writes == writes)
+        if (out->draft.writes == writes || c.is_unseen)
             buffer_append(&out->unchanged, &k, sizeof k);
+        c.is_unseen = false;
     }
     return buffer_status(&out->unchanged);
 }

@@ -4,16 +4,24 @@
  * is released, since an export is replayed through it. */
 #pragma once
 #include "core/base/buffer.h"
+#include "core/base/vec3.h"
 #include "core/edits/draft.h"
 #include "core/objects/objects.h"
 
 typedef enum { FALLOFF_SMOOTH, FALLOFF_LINEAR, FALLOFF_CONSTANT } falloff;
 
-/* What every round brush has. Its parameters start with one. */
+/* Where a brush acts: a sphere, a capsule or a box, or on the surface its outline from above. The
+ * brush's parameters start with one. */
 typedef struct {
-    int target; /* edit_target */
-    double center[3], radius;
+    int target;                             /* edit_target */
+    double center[3], radius, inner_radius; /* A box gets the radius of its corners. */
     int falloff;
+    double to[3];        /* A capsule's other end. */
+    double size[3], yaw; /* A box's. */
+
+    bool has_falloff, is_capsule, is_box; /* By the keys that were given. */
+    vec3 run;                             /* From the centre to `to`. */
+    point2 axis;                          /* Of the yaw. */
 } stroke_shape;
 
 extern const schema stroke_shape_schema;
@@ -47,6 +55,9 @@ typedef struct {
     batch_result *result;
     int64_t samples_left;
     const struct stroke_limits *limits; /* NULL for none. */
+
+    /* A brush sets this if it moves no surface, though it may have changed the density. */
+    bool is_unseen;
 } canvas;
 
 typedef struct {
@@ -66,15 +77,22 @@ typedef struct {
  * only if that is the change's target. */
 status canvas_reach(canvas *c, edit_target target, box samples, change **out);
 
-/* Checks a round stroke, and reaches for the samples that it holds. */
+/* Checks a stroke, and reaches for the samples that it holds. */
 status stroke_begin(const stroke_shape *shape, canvas *c, change **out);
 
-/* Metres from the stroke's centre to a sample; for the surface, as on a map. */
+/* Metres to a sample from a sphere's centre, a capsule's middle line or the outside of a box; for
+ * the surface, as on a map. */
 double stroke_distance(const stroke_shape *shape, double spacing_m, int64_t x, int64_t y,
                        int64_t z);
 
-/* From 1 at the centre to 0 outside. */
+/* The same to any place, in metres. */
+double stroke_distance_to(const stroke_shape *shape, double spacing_m, vec3 place);
+
+/* From 1 within the inner radius or the box, to 0 outside. */
 double stroke_weight(const stroke_shape *shape, double distance_m);
+
+/* How far that lies outside the wall of what the stroke may dig or build in the volume. */
+double stroke_beyond_wall(const stroke_shape *shape, double spacing_m, double distance_m);
 
 /* The strength of the brushes for which it is a share. */
 #define SHARE_FIELD(owner) \

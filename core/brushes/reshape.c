@@ -41,6 +41,18 @@ static status read_field(reshaping *r, const canvas *c)
     return STATUS_OK;
 }
 
+/* Whether the surface passes between a sample of the volume and any of its neighbours. */
+static bool borders_surface(const reshaping *r, size_t at)
+{
+    const size_t steps[] = {1, rect_stride(r->frame.area), rect_size(r->frame.area)};
+    bool is_rock = value_at(r, at) > 0;
+    for (size_t k = 0; k < COUNT_OF(steps); k++)
+        if ((value_at(r, at + steps[k]) > 0) != is_rock ||
+            (value_at(r, at - steps[k]) > 0) != is_rock)
+            return true;
+    return false;
+}
+
 static double felt_value(const reshaping *r, size_t at)
 {
     double value = value_at(r, at), depth_m = FELT_DEPTH * r->recipe->spacing;
@@ -48,12 +60,7 @@ static double felt_value(const reshaping *r, size_t at)
         return value;
 
     /* On a cliff a large value may be beside the surface, and it says where that lies. */
-    const size_t steps[] = {1, rect_stride(r->frame.area), rect_size(r->frame.area)};
-    for (size_t k = 0; k < COUNT_OF(steps); k++)
-        if ((value_at(r, at + steps[k]) > 0) != (value > 0) ||
-            (value_at(r, at - steps[k]) > 0) != (value > 0))
-            return value;
-    return copysign(depth_m, value);
+    return borders_surface(r, at) ? value : copysign(depth_m, value);
 }
 
 /* A neighbour counts for no more than a steep slope would give it. */
@@ -71,11 +78,11 @@ static double mean_around(const reshaping *r, size_t at, double value)
     return value + sum / (is_volume ? 9 : 6);
 }
 
-/* What is dug or built stays inside a sphere, which so comes out round under any falloff. */
-static double within_sphere(const reshaping *r, double before, double felt, double after,
-                            double distance_m)
+/* What is dug or built stays inside the shape, which so comes out true under any falloff. */
+static double within_shape(const reshaping *r, double before, double felt, double after,
+                           double distance_m)
 {
-    double outside = distance_m - MAX(r->shape->radius - r->recipe->spacing, r->shape->radius / 2);
+    double outside = stroke_beyond_wall(r->shape, r->recipe->spacing, distance_m);
     if (after == felt)
         return before;
     return after < felt ? MIN(before, MAX(after, outside)) : MAX(before, MIN(after, -outside));
@@ -101,6 +108,7 @@ status reshape(const void *params, reshaper *new_value, canvas *c)
     reshaping r = {shape, c->world.recipe, .frame = box_grown(out->samples, 1, is_volume)};
     interval heights = {INFINITY, -INFINITY};
     int32_t *edits;
+    bool shows = !is_volume;
     TRY(read_field(&r, c));
     SCRATCH(c->work, edits, box_size(out->samples));
 
@@ -116,7 +124,7 @@ status reshape(const void *params, reshaper *new_value, canvas *c)
                               (double)y * spacing_m - shape->center[1],
                               (double)z * spacing_m - shape->center[2]};
             after = new_value(params, &s);
-            after = is_volume ? within_sphere(&r, before, s.value, after, distance_m) : after;
+            after = is_volume ? within_shape(&r, before, s.value, after, distance_m) : after;
         }
         double units = round((after - r.base[at]) * EDIT_UNITS);
         if (leaves_range(&r, (double)y * spacing_m, before, after) || !(fabs(units) <= INT32_MAX))
@@ -124,9 +132,12 @@ status reshape(const void *params, reshaper *new_value, canvas *c)
                           "would take the ground out of the world's range, %g to %g m",
                           r.recipe->range.min, r.recipe->range.max);
         edits[box_index(out->samples, x, y, z)] = (int32_t)units;
+        shows =
+            shows || (after != before && ((after > 0) != (before > 0) || borders_surface(&r, at)));
         heights = (interval){MIN(heights.min, (float)MIN(before, after)),
                              MAX(heights.max, (float)MAX(before, after))};
     }
+    c->is_unseen = !shows;
     if (!is_volume) {
         out->heights = heights;
         TRY(anchor_volume_edits(c, out->samples, edits));

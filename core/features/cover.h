@@ -14,6 +14,11 @@ typedef struct {
     bool is_paving; /* Only tops of a material count, and those narrower than the fade for less. */
 } cover_rule;
 
+static inline cover_rule paving_rule(double spacing_m)
+{
+    return (cover_rule){.fade_m = (float)spacing_m, .is_paving = true};
+}
+
 /* Takes the planes from scratch. */
 status cover_draw(shape_cover *out, work *w, shape_list shapes, cover_rule rule, rect area,
                   double spacing_m);

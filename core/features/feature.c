@@ -7,7 +7,8 @@ const field coordinate_item = {ITEM(double, NUMBER), .min = -1e13, .max = 1e13};
 static const field point_item = {ITEM(coordinates, LIST), COORDINATES};
 static const field side_item = {ITEM(float, NUMBER), .fallback = NAN, .min = 0.1, .max = 10000};
 
-#define NAME_FIELD FIELD(feature, name, NAME), .help = "What features.json calls it"
+#define NAME_FIELD \
+    FIELD(feature, name, NAME), .help = "For people, and in a recipe for features.json"
 #define MATERIAL_FIELD \
     FIELD(feature, material, NAME), .help = "What covers its top; by default, what would anyway"
 #define SHOULDER_FIELD                \
@@ -59,10 +60,10 @@ static status check_path(void *value, builder *b)
                   "points all have the same x and z, but a path must lead somewhere");
 }
 
-static const schema pad_schema = {"pad", "Level ground: a circle or a rectangle",
-                                  SCHEMA(feature, pad_fields), check_pad};
-static const schema path_schema = {"path", "A road: a smooth curve through points, level across",
-                                   SCHEMA(feature, path_fields), check_path};
+const schema pad_schema = {"pad", "Level ground: a circle or a rectangle",
+                           SCHEMA(feature, pad_fields), check_pad};
+const schema path_schema = {"path", "A road: a smooth curve through points, level across",
+                            SCHEMA(feature, path_fields), check_path};
 static const schema *const feature_schemas[] = {&pad_schema, &path_schema, NULL};
 
 const field feature_item = {ITEM(variant, VARIANT), .tag = "type", .variants = feature_schemas};

@@ -1,4 +1,4 @@
-/* core/features/feature.h: what a recipe says about a pad or a path. */
+/* core/features/feature.h: what a recipe or a brush says about a pad or a path. */
 #pragma once
 #include "core/features/plan.h"
 #include "core/schema/field.h"
@@ -33,11 +33,12 @@ typedef struct {
     LIST(coordinates) points; /* A path's; a pad has none. */
     float width;
 
-    int material_index; /* The recipe sets it. */
+    int material_index; /* The recipe or the brush sets it. */
 } feature;
 
 typedef LIST(variant) feature_list;
 extern const field feature_item;
+extern const schema pad_schema, path_schema;
 
 /* A pad's centre, or a path's points. Returns their number. */
 static inline size_t feature_places(const feature *f, const coordinates **out)

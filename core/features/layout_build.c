@@ -126,7 +126,8 @@ static status build(draft_layout *d, const feature_list *features, double spacin
         return STATUS_NO_MEMORY;
     TRY(box_tree_build(&out->index, d->builder->pool, (const bounds2 *)d->boxes.bytes,
                        d->boxes.size / sizeof(bounds2)));
-    TRY(junctions_join(out, features->count, &d->levels, d->builder));
+    if (features->count > 1)
+        TRY(junctions_join(out, features->count, &d->levels, d->builder));
     return (out->levels = keep(d, &d->levels)) ? STATUS_OK : STATUS_NO_MEMORY;
 }
 

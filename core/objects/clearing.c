@@ -19,14 +19,18 @@ static int strip_at(const strips *s, double z)
     return (int)MAX(0, MIN(STRIPS - 1, (z - s->north) * s->per_m));
 }
 
+bool object_touches_top(const object *o, const feature_shape *top)
+{
+    return shape_distance(top, (point2){o->x, o->z}) < o->radius + FOOTPRINT_GAP_M;
+}
+
 static void drop_touching(const strips *all, const feature_shape *top, float widest)
 {
     bounds2 near = shape_bounds(top, widest + FOOTPRINT_GAP_M);
     for (int strip = strip_at(all, near.north); strip <= strip_at(all, near.south); strip++)
         for (uint32_t k = all->firsts[strip]; k; k = all->nexts[k - 1]) {
             object *o = &all->items[k - 1];
-            if (o->x >= near.west && o->x <= near.east &&
-                shape_distance(top, (point2){o->x, o->z}) < o->radius + FOOTPRINT_GAP_M)
+            if (o->x >= near.west && o->x <= near.east && object_touches_top(o, top))
                 o->variant = GONE;
         }
 }

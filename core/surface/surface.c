@@ -75,7 +75,7 @@ static status create_paint(const world *wd, work *w, surface *s)
 static status add_paving(const world *wd, work *w, surface *s)
 {
     double spacing_m = world_spacing(wd, s->area.lod);
-    cover_rule rule = {.fade_m = (float)spacing_m, .is_paving = true};
+    cover_rule rule = paving_rule(spacing_m);
     shape_list shapes;
     bool is_paved = false;
     TRY(features_near(wd, w, s->area, rule.fade_m, NULL, &shapes));

@@ -144,6 +144,8 @@ static status print_recipe(const char *name, const recipe *r, work *w, problem *
         TRY(print_lod(name, r, w, lods[i], p));
     if (strcmp(name, "alpine.json") == 0 || strcmp(name, "islands.json") == 0)
         TRY(print_places(name, r, w, p));
+    if ((r->has_seepage && strstr(name, "every-")) || strcmp(name, "caverns.json") == 0)
+        TRY(print_building(name, r, w, p));
     return print_volume(name, r, w, p);
 }
 

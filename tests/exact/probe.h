@@ -48,5 +48,8 @@ static inline world probed_world(const recipe *r)
 /* Prints a line for the recipe's volume, and one for it after a batch of every brush. */
 status print_volume(const char *name, const recipe *r, work *w, problem *p);
 
+/* Prints a line for the blocks and the water after a batch of the building tools. */
+status print_building(const char *name, const recipe *r, work *w, problem *p);
+
 /* Prints a line for the places that are found near the origin, and for a route between two. */
 status print_places(const char *name, const recipe *r, work *w, problem *p);

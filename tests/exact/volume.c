@@ -148,3 +148,51 @@ status print_volume(const char *name, const recipe *r, work *w, problem *p)
     json_decref(body);
     return st;
 }
+
+/* A stroke of each building tool, around the origin and at the height that is given four times. */
+#define BUILDING_STROKES                                                                         \
+    "{'edits': [{'brush': 'sculpt', 'target': 'volume', 'center': [1.3, %d, 2], 'strength': -9," \
+    " 'size': [21, 9, 13], 'yaw': 0.7},"                                                         \
+    "{'brush': 'sculpt', 'target': 'volume', 'center': [0, %d, 0], 'to': [-31, %d, 17.5],"       \
+    " 'radius': 9, 'inner_radius': 4, 'strength': -20},"                                         \
+    "{'brush': 'sculpt', 'center': [0, 0, 0], 'radius': 200, 'inner_radius': 150, 'strength': "  \
+    "-7},"                                                                                       \
+    "{'brush': 'pad', 'center': [9, -4.5], 'size': [40, 25], 'yaw': -1, 'material': '1'},"       \
+    "{'brush': 'path', 'points': [[-150, 30], [0, %d, 8], [90, -140]], 'material': '0'},"        \
+    "{'brush': 'restore', 'center': [-20, 0, 9], 'radius': 30, 'inner_radius': 11}]}"
+
+static status mix_water(uint64_t *hash, const world *wd, work *w, int lod)
+{
+    surface s;
+    work_reset(w);
+    TRY(surface_fill(wd, w, rect_grown((rect){lod, 0, 0, 1, 1}, 128 >> lod), SURFACE_WATER, &s));
+    FOR_EACH_CELL (x, y, z, box_of(s.area))
+        mix_number(hash, s.water[rect_index(s.area, x, z)]);
+    return STATUS_OK;
+}
+
+status print_building(const char *name, const recipe *r, work *w, problem *p)
+{
+    world wd = probed_world(r);
+    surface ground;
+    char text[1000];
+    work_reset(w);
+    TRY(surface_fill(&wd, w, (rect){0, 0, 0, 1, 1}, SURFACE_HEIGHT, &ground));
+    int y = (int)ground.height[0];
+    snprintf(text, sizeof text, BUILDING_STROKES, y - 12, y - 12, y - 3, y - 5);
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+
+    json_t *body = json_loads(text, 0, NULL);
+    batch_result result;
+    batch_result_init(&result, NULL);
+    status st = apply_edits(body, &wd, w, &result, p);
+    wd.edits = &result.draft.source;
+    uint64_t hashes[] = {hash_blocks(&result.draft), 0};
+    for (int lod = 0; lod <= 2 && st == STATUS_OK; lod += 2)
+        st = mix_water(&hashes[1], &wd, w, lod);
+    print_hashes(name, "built ", hashes, COUNT_OF(hashes));
+    batch_result_release(&result);
+    json_decref(body);
+    return st;
+}
