@@ -95,6 +95,8 @@
  */
 
 /** @typedef {{brush: string, [key: string]: unknown}} Edit See the brush reference. */
+/** @typedef {{revisions: number[], author?: string} | {author: string, since: number}} Undo */
+/** @typedef {'edits' | 'undo'} RevisionKind */
 
 /**
  * @typedef {object} EditReply
@@ -103,6 +105,8 @@
  * @property {string[]} removed The ids of the objects that stood until this batch took them.
  * @property {string[]} placed The id of the object of each `place`, in order.
  * @property {number[]} unchanged The indices of the edits that changed nothing.
+ * @property {number[]} [undone] Of an undo: the revisions that it took back,
+ * @property {{revision: number, detail?: string}[]} [skipped] and those that no longer apply.
  */
 
 /**
@@ -111,6 +115,10 @@
  * @property {'surface' | 'volume' | 'objects'} target
  * @property {Bounds} bounds
  * @property {string[]} removed The ids of objects.
+ * @property {true} [objects] Only the objects there have changed.
+ * @property {true} [everywhere] A world that meets this one is reset instead.
+ * @property {string | null} [author] These two come only to a client with a token.
+ * @property {string | null} [time]
  */
 
 /**
