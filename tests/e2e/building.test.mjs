@@ -88,3 +88,27 @@ test('a pit beside a river is wet in every product, within the bounds of its cha
   const [point] = await pointsOf(daemon, [[east, south]]);
   assert.ok(Math.abs(point.water - old[bank - 1]) < 0.1);
 });
+
+test('a pad is level again on a new recipe, and follows an undo of the ground under it', async (t) => {
+  const daemon = await serveSaved(t);
+  const hills = (base) => ({
+    layers: [{ type: 'noise', wavelength: base, amplitude: 20, base }],
+    range: [-100, 300],
+  });
+  const corners = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((z) => [40 * x, 30 * z]));
+  async function level() {
+    const heights = (await pointsOf(daemon, corners)).map((p) => p.height);
+    assert.ok(Math.max(...heights) - Math.min(...heights) < 0.002, `${heights}`);
+    return heights[0];
+  }
+  await makeWorld(daemon, 'home', hills(60));
+  const mound = await edit(daemon, 'home', raise(0, 0, 5));
+  await edit(daemon, 'home', { brush: 'pad', center: [0, 0], size: [80, 60] });
+  const first = await level();
+
+  jsonOf(await ask(daemon, 'PATCH', worldPath('home'), { recipe: hills(150) }));
+  const second = await level();
+  assert.ok(second > first + 30);
+  jsonOf(await ask(daemon, 'POST', worldPath('home', '/undo'), { revisions: [mound.revision] }));
+  assert.ok(Math.abs((await level()) - (second - 5)) < 0.002);
+});
