@@ -193,23 +193,21 @@ static double box_distance(const stroke_shape *shape, vec3 offset)
     return MAX(MAX(along, across), fabs(offset.y) - shape->size[1] / 2);
 }
 
-double stroke_distance_to(const stroke_shape *shape, double spacing_m, vec3 place)
+static double capsule_distance(const stroke_shape *shape, vec3 offset)
 {
-    vec3 offset = offset_of(shape, place);
-    if (shape->is_box)
-        return box_distance(shape, offset) - skin_of(shape, spacing_m);
-
-    double along = shape->is_capsule ? vec3_dot(offset, shape->run) : 0;
+    double along = vec3_dot(offset, shape->run);
     if (along > 0)
         offset = vec3_along(offset, shape->run, -MIN(1, along / vec3_dot(shape->run, shape->run)));
     return sqrt(vec3_dot(offset, offset));
 }
 
-double stroke_distance(const stroke_shape *shape, double spacing_m, int64_t x, int64_t y, int64_t z)
+double stroke_distance_to(const stroke_shape *shape, double spacing_m, double x_m, double y_m,
+                          double z_m)
 {
-    return stroke_distance_to(
-        shape, spacing_m,
-        (vec3){(double)x * spacing_m, (double)y * spacing_m, (double)z * spacing_m});
+    vec3 offset = offset_of(shape, (vec3){x_m, y_m, z_m});
+    return shape->is_box       ? box_distance(shape, offset) - skin_of(shape, spacing_m)
+           : shape->is_capsule ? capsule_distance(shape, offset)
+                               : sqrt(vec3_dot(offset, offset));
 }
 
 double stroke_weight(const stroke_shape *shape, double distance_m)

@@ -81,13 +81,18 @@ status canvas_reach(canvas *c, edit_target target, box samples, change **out);
 /* Checks a stroke, and reaches for the samples that it holds. */
 status stroke_begin(const stroke_shape *shape, canvas *c, change **out);
 
-/* Metres to a sample from a sphere's centre, a capsule's middle line or the outside of a box; for
+/* Metres to a place from a sphere's centre, a capsule's middle line or the outside of a box; for
  * the surface, as on a map. */
-double stroke_distance(const stroke_shape *shape, double spacing_m, int64_t x, int64_t y,
-                       int64_t z);
+double stroke_distance_to(const stroke_shape *shape, double spacing_m, double x_m, double y_m,
+                          double z_m);
 
-/* The same to any place, in metres. */
-double stroke_distance_to(const stroke_shape *shape, double spacing_m, vec3 place);
+/* The same to a sample. */
+static inline double stroke_distance(const stroke_shape *shape, double spacing_m, int64_t x,
+                                     int64_t y, int64_t z)
+{
+    return stroke_distance_to(shape, spacing_m, (double)x * spacing_m, (double)y * spacing_m,
+                              (double)z * spacing_m);
+}
 
 /* From 1 within the inner radius or the box, to 0 outside. */
 double stroke_weight(const stroke_shape *shape, double distance_m);

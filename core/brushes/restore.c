@@ -54,7 +54,7 @@ static bool is_restored(const void *context, const object *o)
 {
     const restored_area *a = context;
     const stroke_shape *shape = &a->params->shape;
-    double distance_m = stroke_distance_to(shape, a->spacing_m, (vec3){o->x, 0, o->z});
+    double distance_m = stroke_distance_to(shape, a->spacing_m, o->x, 0, o->z);
     return a->params->strength * stroke_weight(shape, distance_m) >= 0.5;
 }
 
