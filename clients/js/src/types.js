@@ -102,7 +102,7 @@
  * @typedef {object} EditReply
  * @property {number} revision
  * @property {Bounds} bounds
- * @property {string[]} removed The ids of the objects that this batch took.
+ * @property {string[]} removed The ids of the objects that stood until this batch took them.
  * @property {string[]} placed The id of the object of each `place`, in order.
  * @property {number[]} unchanged The indices of the edits that changed nothing.
  * @property {number[]} [undone] Of an undo: the revisions that it took back,
