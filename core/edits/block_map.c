@@ -1,5 +1,6 @@
 /* A hash table in which all the blocks over one place share a bucket, so a range that has no top or
- * bottom is as quick to visit as any. */
+ * bottom is as quick to visit as any. Thousands of objects may share a place, so theirs is cut into
+ * shelves by y. */
 #include "core/edits/block_map.h"
 
 #include <stdlib.h>
@@ -9,10 +10,24 @@
 
 #define FIRST_BUCKET_COUNT 256
 
+static int64_t shelf_of(block_key k)
+{
+    return k.target == TARGET_OBJECTS ? MAX(k.y, 0) >> 57 : 0;
+}
+
+#define FOR_EACH_SHELF(at, shelf, range) \
+    FOR_EACH_PLACE (at, range)           \
+        for (int64_t shelf = shelf_of((range).first); shelf <= shelf_of((range).last); shelf++)
+
+static block **bucket_at(const block_map *map, block_key k, int64_t shelf)
+{
+    return &map->buckets[hash_cell((uint64_t)(shelf * 128 + k.lod * 4 + k.target), k.x, k.z) &
+                         (map->bucket_count - 1)];
+}
+
 static block **bucket_of(const block_map *map, block_key k)
 {
-    return &map->buckets[hash_cell((uint64_t)(k.lod * 4 + k.target), k.x, k.z) &
-                         (map->bucket_count - 1)];
+    return bucket_at(map, k, shelf_of(k));
 }
 
 static bool is_same_place(block_key a, block_key b)
@@ -102,8 +117,9 @@ void block_map_put(block_map *map, block *list)
 
 void block_map_clear(block_map *map, block_range range)
 {
-    FOR_EACH_PLACE (at, range)
-        for (block **link = map->count ? bucket_of(map, at) : &(block *){0}; *link;) {
+    range.first.y = INT64_MIN, range.last.y = INT64_MAX;
+    FOR_EACH_SHELF (at, shelf, range)
+        for (block **link = map->count ? bucket_at(map, at, shelf) : &(block *){0}; *link;) {
             if (is_same_place((*link)->key, at))
                 remove_at(map, link);
             else
@@ -116,9 +132,10 @@ status block_map_visit(const block_map *map, block_range range, block_visitor *v
 {
     if (map->count == 0)
         return STATUS_OK;
-    FOR_EACH_PLACE (at, range)
-        for (const block *b = *bucket_of(map, at); b; b = b->next)
-            if (is_same_place(b->key, at) && range_holds(range, b->key))
+    FOR_EACH_SHELF (at, shelf, range)
+        for (const block *b = *bucket_at(map, at, shelf); b; b = b->next)
+            if (is_same_place(b->key, at) && shelf_of(b->key) == shelf &&
+                range_holds(range, b->key))
                 TRY(visitor(context, b->key, b->cells));
     return STATUS_OK;
 }

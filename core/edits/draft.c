@@ -4,6 +4,8 @@
 
 #include "core/base/hash.h"
 
+#define NAME_BUCKETS 4096
+
 #define FOR_EACH_KEY(key, range)                                                            \
     for (block_key key = (range).first; key.channel <= (range).last.channel; key.channel++) \
         for (key.y = (range).first.y; key.y <= (range).last.y; key.y++)                     \
@@ -16,8 +18,19 @@ static size_t bucket_of(block_key k)
     return hash_cell((uint64_t)(k.lod * 4 + k.target), k.x, k.z) % DRAFT_BUCKETS;
 }
 
+static draft_block **name_bucket(const draft *d, block_key k)
+{
+    return &d->by_name[(uint64_t)k.y % NAME_BUCKETS]; /* It ends in a hash. */
+}
+
 static draft_block *find(const draft *d, block_key k)
 {
+    if (k.target == TARGET_OBJECTS) {
+        draft_block *b = d->by_name ? *name_bucket(d, k) : NULL;
+        while (b && !block_key_equals(b->key, k))
+            b = b->next_by_name;
+        return b;
+    }
     draft_block *b = d->buckets[bucket_of(k)];
     while (b && !block_key_equals(b->key, k))
         b = b->next_in_bucket;
@@ -43,10 +56,21 @@ static double key_count(block_range r)
            ((double)r.last.z - (double)r.first.z + 1) * (r.last.channel - r.first.channel + 1);
 }
 
+static status visit_one(const draft *d, block_range range, block_visitor *visitor, void *context)
+{
+    const draft_block *b = find(d, range.first);
+    if (b)
+        return block_is_empty(b->key.target, b->cells) ? STATUS_OK
+                                                       : visitor(context, b->key, b->cells);
+    return d->before ? d->before->visit(d->before, range, visitor, context) : STATUS_OK;
+}
+
 static status visit_draft(const edit_source *self, block_range range, block_visitor *visitor,
                           void *context)
 {
     const draft *d = (const draft *)self;
+    if (block_key_equals(range.first, range.last))
+        return visit_one(d, range, visitor, context);
     double found = 0;
     FOR_EACH_PLACE (at, range)
         for (const draft_block *b = d->buckets[bucket_of(at)]; b; b = b->next_in_bucket) {
@@ -75,6 +99,10 @@ static status add_block(draft *d, block_key key, const int32_t *cells, draft_blo
 {
     if (d->pool.bytes > d->max_bytes)
         return STATUS_TOO_COSTLY;
+    bool is_object = key.target == TARGET_OBJECTS;
+    if (is_object && !d->by_name &&
+        !(d->by_name = (draft_block **)pool_alloc(&d->pool, NAME_BUCKETS * sizeof *d->by_name)))
+        return STATUS_NO_MEMORY;
     draft_block *b = *out = pool_alloc(&d->pool, sizeof *b + block_bytes(key.target));
     if (!b)
         return STATUS_NO_MEMORY;
@@ -82,6 +110,10 @@ static status add_block(draft *d, block_key key, const int32_t *cells, draft_blo
     memcpy(b->cells, cells, block_bytes(key.target));
     *d->end = d->buckets[bucket_of(key)] = b;
     d->end = &b->next;
+    if (is_object) {
+        b->next_by_name = *name_bucket(d, key);
+        *name_bucket(d, key) = b;
+    }
     return STATUS_OK;
 }
 

@@ -9,7 +9,7 @@
 typedef struct draft_block {
     block_key key;
     box changed;
-    struct draft_block *next, *next_in_bucket;
+    struct draft_block *next, *next_in_bucket, *next_by_name;
     int32_t cells[];
 } draft_block;
 
@@ -18,6 +18,7 @@ typedef struct {
     const edit_source *before; /* May be NULL. */
     draft_block *first, **end; /* In the order of their first change. */
     draft_block *buckets[DRAFT_BUCKETS];
+    draft_block **by_name; /* Of objects, of which thousands share a place. NULL until the first. */
     pool pool;
     size_t max_bytes; /* Past this, a write is STATUS_TOO_COSTLY. */
     size_t writes;    /* Grows whenever one changes a cell. */

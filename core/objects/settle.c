@@ -45,9 +45,10 @@ static status drop_removed(const world *wd, work *w, rect area, object_list *lis
     qsort(index.sorted, index.count, sizeof(named), by_name);
 
     rect fine = rect_grown(rect_at_lod(area, 0), 1);
-    block_range removals = {object_key_at(REMOVED_CHANNEL, fine.x, fine.z, 0),
+    block_range removals = {object_key_at(REMOVED_CHANNEL, fine.x, fine.z, index.sorted[0].name),
                             object_key_at(REMOVED_CHANNEL, fine.x + fine.width - 1,
-                                          fine.z + fine.height - 1, INT64_MAX),
+                                          fine.z + fine.height - 1,
+                                          index.sorted[index.count - 1].name),
                             .keys_only = true};
     return wd->edits->visit(wd->edits, removals, drop_named, &index);
 }
@@ -73,7 +74,7 @@ status objects_seat(const world *wd, work *w, rect area, object_list *list)
     bool has_volume_edits;
     TRY(columns_survey(wd, w, rect_grown(area, 1), &columns));
     TRY(volume_is_edited(wd, area, &has_volume_edits));
-    if (wd->edits)
+    if (wd->edits && list->count)
         TRY(drop_removed(wd, w, area, list));
 
     const surface *ground = &columns.ground;

@@ -135,17 +135,23 @@ status database_end(database *db, status st, problem *p)
     return st;
 }
 
-#define IN_RANGE                                                                              \
-    " FROM blocks WHERE world = ? AND target = ? AND lod = ? AND z = ? AND x BETWEEN ? AND ?" \
-    " AND y BETWEEN ? AND ? AND channel BETWEEN ? AND ?"
+#define IN_RANGE(x_test)                                                            \
+    " FROM blocks WHERE world = ? AND target = ? AND lod = ? AND z = ? AND " x_test \
+    " AND y BETWEEN ?7 AND ?8 AND channel BETWEEN ?9 AND ?10"
+#define SELECT_BLOCKS(x_test)                                                                   \
+    {                                                                                           \
+        "SELECT x, y, channel, cells" IN_RANGE(x_test), "SELECT x, y, channel" IN_RANGE(x_test) \
+    }
 
 /* One row of blocks at a time, so that the index leads straight to them however many there are. */
 static status visit_blocks(const edit_source *self, block_range range, block_visitor *visitor,
                            void *context)
 {
     database *db = (database *)self;
-    const char *sql =
-        range.keys_only ? "SELECT x, y, channel" IN_RANGE : "SELECT x, y, channel, cells" IN_RANGE;
+    /* The index narrows y only at one x, and thousands of objects may share a place. */
+    static const char *const queries[2][2] = {SELECT_BLOCKS("x BETWEEN ? AND ?"),
+                                              SELECT_BLOCKS("x = ?")};
+    const char *sql = queries[range.first.x == range.last.x][range.keys_only];
     block_key first = range.first, last = range.last;
     int32_t cells[MAX_BLOCK_CELLS];
 

@@ -199,6 +199,14 @@ test('a square of four samples holds 16, and a coarse tile 4096', async (t) => {
   assert.ok(coarse.every((id) => finer.has(id)));
 });
 
+test('restore takes placed objects away, and brings cleared ones back', async (t) => {
+  const daemon = await serveWood(t);
+  const before = await objectsAround(daemon);
+  const { placed } = await edit(daemon, 'w', clear(0, 0, 9), place('hut', 1, 1));
+  const { removed } = await edit(daemon, 'w', { brush: 'restore', center: [0, 0, 0], radius: 12 });
+  assert.deepEqual([removed, await objectsAround(daemon)], [placed, before]);
+});
+
 test('bad strokes are refused with their cause', async (t) => {
   const daemon = await serveWood(t);
   await edit(daemon, 'w', raise(50, 0, -20), dig([-50, 10, 0], 4));
@@ -218,7 +226,7 @@ test('bad strokes are refused with their cause', async (t) => {
     [clear(0, 0, 5, []), /kinds/],
     [remove('p1:0:0'), /must be the id/],
     [remove(`${id}:0`), /must be the id/],
-    [remove(`${id}000:${'9'.repeat(30)}`.replace(':0000', '')), /must be the id/],
+    [remove(id.replace(/\d+$/, '9'.repeat(30))), /must be the id/],
     [remove('0:0:0:-2'), /must be the id/],
   ])
     assertProblem(await tryEdits(daemon, 'w', [stroke]), 400, words);

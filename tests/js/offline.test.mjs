@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ROOT, run, temporaryFolder } from '../e2e/daemon.mjs';
-import { RUGGED, save, serve } from '../e2e/support/fixtures.mjs';
+import { RUGGED, plateau, save, serve } from '../e2e/support/fixtures.mjs';
 import { get, getJson, postJson, request } from '../e2e/support/http.mjs';
 import { encodeGreyPng } from '../e2e/support/png.mjs';
 import * as saved from '../e2e/support/saved.mjs';
@@ -313,4 +313,14 @@ test('a world undoes and redoes, in its workers and its export too', async (t) =
   assert.deepEqual(await heights(copy), [13, 13]);
   await assert.rejects(world.undo(1), { message: /undone already/ });
   await assert.rejects(world.undo('1'), { code: 'invalid' });
+});
+
+test('a placed object is listed, and only its first removal takes it', async (t) => {
+  const world = await open(t, { recipe: { ...plateau(10), objects: [{ kind: 'hut', per_hectare: 0 }] } });
+  const { placed } = await world.edit([{ brush: 'place', kind: 'hut', position: [-3, 4.5] }]);
+  const [hut] = await world.objects({ lod: 2, x: -1, z: 0 });
+  assert.deepEqual([hut.id, hut.position, hut.placed], [placed[0], [-3, 10, 4.5], true]);
+  const clear = [{ brush: 'clear', center: [0, 0, 0], radius: 9 }];
+  assert.deepEqual((await world.edit(clear)).removed, placed);
+  assert.deepEqual((await world.edit(clear)).removed, []);
 });
