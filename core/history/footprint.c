@@ -5,9 +5,9 @@
 
 #include "core/base/hash.h"
 #include "core/edits/packing.h"
+#include "core/objects/keys.h"
 
 #define GROUND_SIDE 32
-#define OBJECTS_SIDE 256
 
 /* A footprint is this, and then a difference for each block that the batch changed. */
 typedef struct {
@@ -49,7 +49,7 @@ uint64_t sector_hash(sector s)
 
 static rect area_of(sector s)
 {
-    int side = s.is_of_objects ? OBJECTS_SIDE : GROUND_SIDE;
+    int side = s.is_of_objects ? OBJECT_KEY_SAMPLES : GROUND_SIDE;
     return (rect){0, s.x * side, s.z * side, side, side};
 }
 
@@ -70,7 +70,7 @@ static int by_sector(const void *left, const void *right)
 
 static void add_reach(buffer *deeds, bool is_of_objects, rect area)
 {
-    rect sectors = rect_blocks(area, is_of_objects ? OBJECTS_SIDE : GROUND_SIDE);
+    rect sectors = rect_blocks(area, is_of_objects ? OBJECT_KEY_SAMPLES : GROUND_SIDE);
     FOR_EACH_CELL (x, y, z, box_of(sectors)) {
         sector s = {is_of_objects, x, z};
         buffer_append(deeds, &(deed){s, deeds->size, box_of(rect_common(area, area_of(s)))},

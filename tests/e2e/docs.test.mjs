@@ -77,7 +77,7 @@ test('the examples of editing make a world and edit it', async (t) => {
     );
     await request(daemon, path, { method, headers: AUTHORIZED, body });
   }
-  assert.equal(await revisionOf(daemon, 'home'), 1);
+  assert.equal(await revisionOf(daemon, 'home'), 3);
 });
 
 const PAGES = readdirSync(join(ROOT, 'docs'))

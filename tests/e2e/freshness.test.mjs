@@ -44,7 +44,7 @@ test('once a reply has said that a world is gone, no tile of it is served', asyn
   await makeWorld(daemon, 'w', FLAT);
   await get(daemon, TILE);
   const write = () => ask(daemon, 'DELETE', worldPath('w'));
-  const release = await stopAfterCommit(daemon, 'INTO deleted_worlds', write);
+  const release = await stopAfterCommit(daemon, 'INTO garbage', write);
 
   const point = request(daemon, worldPath('w', '/point?x=0&z=0'));
   assert.equal((await tileAfter(daemon, point, release)).status, 404);

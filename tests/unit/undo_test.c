@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/library/handle.h"
+#include "core/objects/placed.h"
 #include "tests/unit/support.h"
 
 #define REVISIONS 60
@@ -56,23 +57,56 @@ static json_t *some_object(terraind_world *w, int spread)
     return id;
 }
 
-static json_t *random_stroke(terraind_world *w, int spread)
+static json_t *random_place(int spread)
 {
-    static const char *const brushes[] = {"sculpt", "sculpt", "flatten",
-                                          "smooth", "paint",  "remove"};
-    const char *brush = brushes[random_between(0, COUNT_OF(brushes) - 1)];
-    if (strcmp(brush, "remove") == 0)
-        return json_pack("{ss so*}", "brush", brush, "object", some_object(w, spread));
+    double x = random_real(-spread, spread), z = random_real(-spread, spread);
+    return json_pack("[ff]", x, z);
+}
 
-    double x = random_real(-spread, spread), y = random_real(-6, 6),
-           z = random_real(-spread, spread);
-    json_t *stroke =
-        json_pack("{ss s[fff] sf}", "brush", brush, "center", x, y, z, "radius", random_real(2, 9));
+static json_t *random_round_stroke(const char *brush, int spread)
+{
+    json_t *center = random_place(spread);
+    json_array_insert_new(center, 1, json_real(random_real(-6, 6)));
+    json_t *stroke = json_pack("{ss so}", "brush", brush, "center", center);
+    if (random_between(0, 4))
+        json_object_set_new(stroke, "radius", json_real(random_real(2, 9)));
+    else
+        json_object_set_new(stroke, "size", json_pack("[iii]", 9, 3, 5));
     json_object_set_new(stroke, "target", json_string(random_between(0, 2) ? "surface" : "volume"));
     if (strcmp(brush, "sculpt") == 0)
         json_object_set_new(stroke, "strength", json_real(random_real(-24, 24)));
     if (strcmp(brush, "paint") == 0)
         json_object_set_new(stroke, "material", json_integer(random_between(0, 3)));
+    return stroke;
+}
+
+static json_t *random_stroke(terraind_world *w, int spread)
+{
+    static const char *const round[] = {"sculpt", "sculpt", "sculpt", "flatten",
+                                        "smooth", "paint",  "restore"};
+    json_t *spot = random_place(spread), *stroke;
+    switch (random_between(0, 12)) {
+    case 0:
+        stroke = json_pack("{ss so*}", "brush", "remove", "object", some_object(w, spread));
+        break;
+    case 1:
+        stroke = json_pack("{ss sO si}", "brush", "clear", "center", spot, "radius", 7);
+        break;
+    case 2:
+        stroke = json_pack("{ss sO ss}", "brush", "place", "position", spot, "kind", "tree");
+        break;
+    case 3:
+        stroke =
+            json_pack("{ss sO si si}", "brush", "pad", "center", spot, "radius", 3, "shoulder", 4);
+        break;
+    case 4:
+        stroke = json_pack("{ss s[Oo] si si ss}", "brush", "path", "points", spot,
+                           random_place(spread), "width", 2, "shoulder", 2, "material", "1");
+        break;
+    default:
+        stroke = random_round_stroke(round[random_between(0, COUNT_OF(round) - 1)], spread);
+    }
+    json_decref(spot);
     return stroke;
 }
 
@@ -204,4 +238,26 @@ TEST(any_history_equals_the_replay_of_what_stands)
         terraind_close(h.world);
     }
     assert_between(skips, 5, INFINITY);
+}
+
+/* The two that compete for the last room lie at opposite corners. */
+TEST(a_redo_that_fills_a_plot_skips_what_was_placed_meanwhile)
+{
+    terraind_world *w = open_world();
+    json_t *filling = json_array();
+    for (int k = 0; k < MAX_PLACED_PER_PLOT; k++)
+        json_array_append_new(filling, json_pack("{ss ss s[ff]}", "brush", "place", "kind", "tree",
+                                                 "position", 1 + k * 0.001, 1.0));
+    json_t *lines[] = {json_pack("{so}", "edits", filling), json_pack("{s[i]}", "revisions", 1),
+                       json_pack("{s[{ss ss s[ii]}]}", "edits", "brush", "place", "kind", "tree",
+                                 "position", PLOT_SAMPLES - 1, PLOT_SAMPLES - 1),
+                       json_pack("{s[i]}", "revisions", 2)};
+    for (size_t k = 0; k < COUNT_OF(lines); k++) {
+        json_t *reply = send(w, lines[k]);
+        assert_that(reply, "%s", error.message);
+        assert_int_equal(json_array_size(json_object_get(reply, "skipped")), k == 3);
+        json_decref(reply);
+        json_decref(lines[k]);
+    }
+    terraind_close(w);
 }
