@@ -50,6 +50,7 @@ test('a batch with one wrong edit names it, and changes nothing', async (t) => {
     revision: 1,
     bounds: { min: [-6, 6, -6], max: [106, 13, 6] },
     removed: [],
+    placed: [],
     unchanged: [],
   });
 });

@@ -316,7 +316,8 @@ test('a world undoes and redoes, in its workers and its export too', async (t) =
 });
 
 test('a placed object is listed, and only its first removal takes it', async (t) => {
-  const world = await open(t, { recipe: { ...plateau(10), objects: [{ kind: 'hut', per_hectare: 0 }] } });
+  const recipe = { ...plateau(10), objects: [{ kind: 'hut', per_hectare: 0 }] };
+  const world = await open(t, { recipe, seed: 1 });
   const { placed } = await world.edit([{ brush: 'place', kind: 'hut', position: [-3, 4.5] }]);
   const [hut] = await world.objects({ lod: 2, x: -1, z: 0 });
   assert.deepEqual([hut.id, hut.position, hut.placed], [placed[0], [-3, 10, 4.5], true]);
