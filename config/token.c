@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gnutls/crypto.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,15 @@
 #include "config/files.h"
 #include "config/folders.h"
 #include "config/random.h"
+#include "core/base/digest.h"
+
+#define WORLD_PREFIX "tdw_"
+#define SHORTEST_REDACTED 8 /* Of its 32 digits, since a line may have been cut. */
+
+static void print_random(char text[DIGEST_TEXT_SIZE])
+{
+    digest_print((digest){(uint64_t)random_id(), (uint64_t)random_id()}, text);
+}
 
 /* Editors add a byte-order mark and a line's end. The message never quotes the token. */
 static status take_token(const char *text, size_t size, char token[TOKEN_SIZE], problem *p)
@@ -47,7 +57,7 @@ static status read_token(const char *path, char token[TOKEN_SIZE], problem *p)
 static status create_token(const char *folder, char token[TOKEN_SIZE], problem *p)
 {
     file_path unfinished = folder_file(folder, "token.new");
-    digest_print((digest){(uint64_t)random_id(), (uint64_t)random_id()}, token);
+    print_random(token);
 
     unlink(unfinished.text);
     int file = open(unfinished.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -81,16 +91,36 @@ status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], pr
     return st;
 }
 
-digest token_digest(const char *token)
+void token_for_world(char token[TOKEN_SIZE])
 {
-    return digest_text((digest){0}, token);
+    print_random(stpcpy(token, WORLD_PREFIX));
 }
 
-credential token_check(digest expected, const char *authorization)
+void token_redact(char *text)
+{
+    while ((text = strstr(text, WORLD_PREFIX))) {
+        text += strlen(WORLD_PREFIX);
+        size_t digits = strspn(text, "0123456789abcdef");
+        if (digits >= SHORTEST_REDACTED)
+            memset(text, '*', digits);
+    }
+}
+
+status token_hash_of(const char *token, token_hash *out)
+{
+    return gnutls_hash_fast(GNUTLS_DIG_SHA256, token, strlen(token), out->bytes) == 0
+               ? STATUS_OK
+               : STATUS_FAILED;
+}
+
+bool token_hashes_match(const token_hash *a, const token_hash *b)
+{
+    return gnutls_memcmp(a, b, sizeof *a) == 0;
+}
+
+const char *token_in_header(const char *authorization)
 {
     if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0)
-        return CREDENTIAL_NONE;
-    digest given = token_digest(authorization + 7 + strspn(authorization + 7, " "));
-    return ((given.high ^ expected.high) | (given.low ^ expected.low)) == 0 ? CREDENTIAL_VALID
-                                                                            : CREDENTIAL_WRONG;
+        return NULL;
+    return authorization + 7 + strspn(authorization + 7, " ");
 }

@@ -1,21 +1,32 @@
-/* config/token.h: the secret that writing needs. */
+/* config/token.h: the secrets that writing needs: the server's token, and those of worlds. */
 #pragma once
+#include <stdint.h>
+
 #include "config/settings.h"
-#include "core/base/digest.h"
 
 #define TOKEN_SIZE 256
 
-/* From TERRAIND_TOKEN, the token file, or the data folder's own, which is made if may_create. */
+/* The server's: from TERRAIND_TOKEN, the token file, or the data folder's own, which is made if
+ * may_create. */
 status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], problem *p);
 
-/* Only this is kept, so comparing takes the same time however much of a guess is right. */
-digest token_digest(const char *token);
+/* A new one for a world. It has a prefix, by which people and token_redact know it. */
+void token_for_world(char token[TOKEN_SIZE]);
 
-typedef enum {
-    CREDENTIAL_NONE, /* Or one of another scheme, such as the Basic that a proxy forwards. */
-    CREDENTIAL_WRONG,
-    CREDENTIAL_VALID,
-} credential;
+/* Overwrites any world's token in the text. */
+void token_redact(char *text);
 
-/* What an Authorization header, which may be NULL, holds. */
-credential token_check(digest expected, const char *authorization);
+/* Its SHA-256, which is all that is kept. A world's token is 128 random bits, so it needs no salt
+ * or stretching. */
+typedef struct {
+    uint8_t bytes[32];
+} token_hash;
+
+status token_hash_of(const char *token, token_hash *out);
+
+/* Takes the same time however much of them agrees. */
+bool token_hashes_match(const token_hash *a, const token_hash *b);
+
+/* The token in an Authorization header. NULL if the header is NULL, or has another scheme, such as
+ * the Basic that a proxy forwards. */
+const char *token_in_header(const char *authorization);

@@ -10,6 +10,7 @@
 #include "server/monitoring/log.h"
 #include "server/routes/routes.h"
 #include "server/store/deleting.h"
+#include "server/store/tokens.h"
 
 static uint32_t checksum(const uint8_t *bytes, size_t size)
 {
@@ -33,12 +34,12 @@ static status open_disk_cache(app *a, app_role role, problem *p)
     return a->disk ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-static status learn_token(app *a, problem *p)
+static status learn_tokens(app *a, problem *p)
 {
     char token[TOKEN_SIZE];
     TRY(token_find(a->settings, true, token, p));
-    a->token = token_digest(token);
-    return STATUS_OK;
+    TRY(token_hash_of(token, &a->token));
+    return tokens_load(a->store, p);
 }
 
 static void shrink_disk_cache(void *context)
@@ -82,7 +83,7 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
         return STATUS_OK;
 
     if (role == APP_OWNER)
-        TRY(learn_token(a, p));
+        TRY(learn_tokens(a, p));
     if (s->cache_size)
         TRY(open_disk_cache(a, role, p));
     a->store->writer.make_room = shrink_disk_cache;

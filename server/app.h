@@ -36,8 +36,8 @@ typedef struct {
     disk_cache *disk;               /* NULL when it is off. */
     workers *threads[THREAD_KINDS]; /* NULL where the role needs none. */
     store *store;
-    digest token;
-    bool trusts_all; /* Whoever runs a command can read the files anyway. */
+    token_hash token; /* The server's. */
+    bool trusts_all;  /* Whoever runs a command can read the files anyway. */
     coalescer coalescer;
     budget budget;
     long_polls polls;

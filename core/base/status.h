@@ -15,6 +15,7 @@ typedef enum {
     STATUS_TOO_COSTLY,
     STATUS_TOO_MANY_VERTICES,
     STATUS_BROKEN, /* The request is fine, but a recipe that it names is not. */
+    STATUS_RATE_LIMITED,
     STATUS_BUSY,
     STATUS_NO_MEMORY,
     STATUS_NO_SPACE,

@@ -74,6 +74,7 @@ status batch_apply(const edit_batch *batch, const world *wd, work *w,
     for (size_t k = 0; k < batch->edits.count; k++) {
         const variant *edit = &batch->edits.items[k];
         size_t saved = scratch_save(w), writes = out->draft.writes;
+        c.extent = (stroke_extent){0};
         status st = ((const brush_type *)edit->schema)->apply(edit->value, &c);
         scratch_restore(w, saved);
         if (st == STATUS_INVALID || st == STATUS_FORBIDDEN)

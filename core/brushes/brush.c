@@ -21,6 +21,9 @@ const schema stroke_shape_schema = {SCHEMA(stroke_shape, shape_fields)};
 
 status canvas_reach(canvas *c, edit_target target, box samples, change **out)
 {
+    if (c->limits)
+        TRY(limits_check_reach(c->limits, &c->extent, samples, target == TARGET_VOLUME,
+                               c->world.recipe->spacing, c->problem));
     if ((c->samples_left -= (int64_t)samples.area.width * samples.area.height * samples.layers) < 0)
         return refuse(c->problem, STATUS_INVALID,
                       "the batch reaches more than %d samples, which is the most allowed; split it",
@@ -51,6 +54,8 @@ static status check_stroke(const stroke_shape *shape, const canvas *c)
 status stroke_begin(const stroke_shape *shape, canvas *c, change **out)
 {
     TRY(check_stroke(shape, c));
+    if (c->limits)
+        TRY(limits_check_radius(c->limits, shape->radius, c->problem));
     int64_t first[3] = {0}, last[3] = {0};
     for (int axis = 0; axis < 3; axis += shape->target == TARGET_VOLUME ? 1 : 2) {
         first[axis] = -floor_int((shape->radius - shape->center[axis]) / c->world.recipe->spacing);

@@ -4,6 +4,7 @@
  * is released, since an export is replayed through it. */
 #pragma once
 #include "core/base/buffer.h"
+#include "core/brushes/limits.h"
 #include "core/edits/draft.h"
 #include "core/objects/objects.h"
 
@@ -45,7 +46,8 @@ typedef struct {
     problem *problem;
     batch_result *result;
     int64_t samples_left;
-    const struct stroke_limits *limits; /* NULL for none. */
+    const stroke_limits *limits; /* NULL for none. */
+    stroke_extent extent;        /* Of the present stroke, for the limits. */
 } canvas;
 
 typedef struct {

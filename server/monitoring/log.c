@@ -17,6 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "config/token.h"
+
 #define MESSAGE_SIZE 1000
 #define LINE_SIZE (4 * MESSAGE_SIZE + 64) /* An escaped byte takes four. */
 #define BATCH_BYTES ((size_t)512 << 10)
@@ -182,6 +184,7 @@ __attribute__((format(printf, 2, 0))) static void log_line(const char *level, co
 {
     char message[MESSAGE_SIZE], line[LINE_SIZE];
     vsnprintf(message, sizeof message, format, arguments);
+    token_redact(message); /* A client may have put one in a URL by mistake. */
     size_t size = format_line(line, level, message);
     if (has_writer)
         queue_line(line, size);

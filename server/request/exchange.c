@@ -68,7 +68,7 @@ bool exchange_claim(exchange *x, budget_account account, size_t bytes)
         budget_hold(b, c, 0, NULL);
     c->account = account;
     c->wanted = bytes;
-    if (!c->held && x->credential != CREDENTIAL_VALID)
+    if (!c->held && x->credential != CREDENTIAL_SERVER)
         return budget_try(b, c);
     budget_hold(b, c, bytes, NULL);
     return true;

@@ -2,13 +2,27 @@
  *
  * An exchange belongs to one thread at a time, which its phase tells. */
 #pragma once
-#include "config/token.h"
 #include "core/products/request.h"
 #include "core/schema/document.h"
 #include "server/request/open_world.h"
 #include "server/request/phase.h"
 
 typedef struct route route;
+
+typedef enum {
+    CREDENTIAL_NONE,
+    CREDENTIAL_WRONG,
+    CREDENTIAL_WORLD,  /* It waits its turn, as if it had no token. */
+    CREDENTIAL_SERVER, /* It goes first, and waits for no memory. */
+} credential;
+
+/* Who may use a route. Each level also admits those after it. */
+typedef enum {
+    ACCESS_ANYONE,
+    ACCESS_WORLD,  /* Any token of its {world}. */
+    ACCESS_SEED,   /* One that sees the seed. */
+    ACCESS_SERVER, /* The server's token. */
+} access_level;
 
 /* Texts are borrowed, and NULL when the header is absent. */
 typedef struct {
@@ -63,6 +77,7 @@ typedef struct exchange {
     url url;
     const route *route;
     credential credential;
+    world_token token; /* If that is CREDENTIAL_WORLD. */
     version_text asked_version;
     open_world world;
     edit_reach reach; /* What edits can change a reply that has a key; by default, any. */
@@ -101,7 +116,7 @@ struct route {
     size_t max_body_bytes;    /* If it has a body, and may have more than usual. */
     thread_kind threads;      /* For WRITERS, its {world} is left unopened. */
     job_lane lane;
-    bool needs_token;
+    access_level access;
 };
 
 /* Frees what a zeroed or used exchange holds. */
@@ -130,7 +145,7 @@ void exchange_key(exchange *x, const void *identity, size_t size);
 status exchange_stamp(exchange *x);
 
 /* Takes memory from the budget, unless it has that much. If false, the request holds none, and must
- * wait for it in PHASE_AWAITING_ROOM. With the token it is never false. */
+ * wait for it in PHASE_AWAITING_ROOM. With the server's token it is never false. */
 bool exchange_claim(exchange *x, budget_account account, size_t bytes);
 
 void reply_type(exchange *x, const char *media_type, bool compresses);

@@ -19,6 +19,7 @@ static const struct {
     [STATUS_TOO_COSTLY] = {422, "Unprocessable Content"},
     [STATUS_TOO_MANY_VERTICES] = {422, "Unprocessable Content"},
     [STATUS_BROKEN] = {422, "Unprocessable Content"},
+    [STATUS_RATE_LIMITED] = {429, "Too Many Requests"},
     [STATUS_BUSY] = {503, "Service Unavailable"},
     [STATUS_NO_MEMORY] = {503, "Service Unavailable"},
     [STATUS_NO_SPACE] = {507, "Insufficient Storage"},
@@ -54,9 +55,11 @@ void reply_failure(exchange *x, status st)
         log_warning("%s %.200s: %s", x->request.method, x->request.target,
                     problem_text(&x->problem, st));
 
+    bool has_own_headers =
+        st == STATUS_FORBIDDEN || st == STATUS_WRONG_METHOD || st == STATUS_RATE_LIMITED;
     blob_release(x->reply.body);
     x->reply = (reply){failures[st].code, "application/problem+json", "no-store", NO_REVISION,
-                       st == STATUS_WRONG_METHOD ? x->reply.headers : NULL};
+                       has_own_headers ? x->reply.headers : NULL};
     if (st == STATUS_UNAUTHORIZED)
         reply_header(x, "WWW-Authenticate", "Bearer");
     if (failures[st].code == 503)

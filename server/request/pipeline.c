@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/request/access.h"
 #include "server/request/failure.h"
 #include "server/request/route.h"
 #include "server/request/steps.h"
@@ -134,14 +135,20 @@ static void await_change(exchange *x)
 {
     app *a = x->app;
     saved_world seen = x->world.saved.world, now;
+    token_hash token = x->token.hash;
+    bool has_world_token = x->credential == CREDENTIAL_WORLD;
+    int64_t expiry_ns = access_deadline_ns(x);
+    x->job.deadline_ns = MIN(x->job.deadline_ns, expiry_ns);
     x->poll = (long_poll){&x->job, seen.history};
     if (!long_polls_add(&a->polls, &x->poll)) {
         finish(x, refuse(&x->problem, STATUS_BUSY, "too many requests wait for changes"));
         return;
     }
-    /* A change, or the order to stop, may have come since the snapshot and found nobody to wake. */
-    if (a->is_stopping || (seen.id && (!catalog_find(a->store->catalog, seen.name, &now) ||
-                                       now.head.id != seen.head.id)))
+    /* A change, the token's end or the order to stop may have come since the snapshot, and found
+     * nobody to wake. */
+    if (a->is_stopping || (has_world_token && !token_table_find(&a->store->tokens, &token, NULL)) ||
+        (seen.id &&
+         (!catalog_find(a->store->catalog, seen.name, &now) || now.head.id != seen.head.id)))
         long_polls_wake(&a->polls, seen.history);
 }
 
@@ -185,7 +192,7 @@ void pipeline_defer(exchange *x, void (*wake)(exchange *x))
     job *j = &x->job;
     x->wake = wake;
     j->run = run_job;
-    j->has_priority = x->credential == CREDENTIAL_VALID;
+    j->has_priority = x->credential == CREDENTIAL_SERVER;
     j->deadline_ns = j->has_priority
                          ? NO_DEADLINE
                          : monotonic_ns() + (int64_t)(x->app->settings->queue_timeout * 1e9);
@@ -200,18 +207,24 @@ phase pipeline_admit(exchange *x)
     return settle(x, step_admit(x));
 }
 
+/* The memory that a body needs until it is answered, or 0 if it need not claim any. A player's
+ * batch is parsed only once it has a writer, so while it waits it costs its bytes. */
+static size_t peak_of_body(const exchange *x)
+{
+    const endpoint *e = x->route->endpoint;
+    size_t whole = x->request.body_size ? x->request.body_size : step_body_limit(x);
+    return e && e->peak_of ? e->peak_of(whole) : x->credential == CREDENTIAL_WORLD ? whole : 0;
+}
+
 phase pipeline_receive(exchange *x, const char *bytes, size_t size)
 {
     buffer *body = &x->request.body;
     if (body->size + size > step_body_limit(x))
         return conclude(x, step_refuse_large_body(x));
 
-    const endpoint *e = x->route->endpoint;
-    if (e && e->peak_of && body->size + size > UNCOUNTED_BYTES) {
-        size_t whole = x->request.body_size ? x->request.body_size : step_body_limit(x);
-        if (!exchange_claim(x, ACCOUNT_QUERIES, e->peak_of(whole)))
-            return x->phase = PHASE_AWAITING_BODY_ROOM;
-    }
+    size_t peak = body->size + size > UNCOUNTED_BYTES ? peak_of_body(x) : 0;
+    if (peak && !exchange_claim(x, ACCOUNT_QUERIES, peak))
+        return x->phase = PHASE_AWAITING_BODY_ROOM;
     buffer_append(body, bytes, size);
     return settle(x, buffer_status(body));
 }

@@ -5,7 +5,7 @@
 static status plan_preflight(exchange *x)
 {
     x->reply.code = 204;
-    TRY(reply_header(x, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, DELETE"));
+    TRY(reply_header(x, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, PATCH, DELETE"));
     TRY(reply_header(x, "Access-Control-Allow-Headers", "Authorization, *"));
     return reply_header(x, "Access-Control-Max-Age", "86400");
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "config/token.h"
+#include "server/request/access.h"
 #include "server/request/caching.h"
 #include "server/request/gzip.h"
 #include "server/request/route.h"
@@ -43,10 +43,7 @@ status step_admit(exchange *x)
     caching_take_parameters(x);
 
     x->job.lane = x->route->lane;
-    x->credential = x->app->trusts_all ? CREDENTIAL_VALID
-                                       : token_check(x->app->token, x->request.authorization);
-    if (x->route->needs_token && x->credential != CREDENTIAL_VALID)
-        return STATUS_UNAUTHORIZED;
+    TRY(access_admit(x));
     return x->request.body_size > step_body_limit(x) ? step_refuse_large_body(x) : STATUS_OK;
 }
 
@@ -60,7 +57,7 @@ bool step_is_shareable(const exchange *x)
     return is_stored(&x->reply) && x->reply.code != 304;
 }
 
-/* A request with the token must not wait behind one without. */
+/* A request with the server's token must not wait behind one without. */
 cache_key step_sharing_key(const exchange *x)
 {
     return (cache_key){x->reply.key.high ^ x->job.has_priority, x->reply.key.low};
@@ -175,9 +172,13 @@ static status start(exchange *x, work *w)
     return call_route(x, w);
 }
 
+/* A token may have ended while the request waited. A cacheable reply is anyone's to read, and those
+ * who follow this request would share its refusal. */
 status step_produce(exchange *x, work *w)
 {
-    status st = world_attach(&x->world, &x->problem);
+    status st = x->reply.is_cacheable ? STATUS_OK : access_confirm(x);
+    if (st == STATUS_OK)
+        st = world_attach(&x->world, &x->problem);
     if (st == STATUS_OK)
         st = x->phase == PHASE_STARTING ? start(x, w) : call_route(x, w);
     if (st != STATUS_OK || x->phase != PHASE_CONTINUING)

@@ -129,4 +129,4 @@ const route blocks_route = {{"POST", "/v1/worlds/{world}/blocks",
                             plan_blocks,
                             produce_blocks,
                             .lane = LANE_CHANGES,
-                            .needs_token = true};
+                            .access = ACCESS_SEED};

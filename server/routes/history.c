@@ -76,4 +76,4 @@ const route export_route = {{"GET", "/v1/worlds/{world}/export",
                             plan_export,
                             produce_export,
                             .lane = WORK_REGION,
-                            .needs_token = true};
+                            .access = ACCESS_SEED};

@@ -31,6 +31,7 @@ static const field path_fields[] = {
     {"z", INDEX, .fallback = 4, .help = "The index from north to south; on a web map, the zoom"},
     {"layer", .type = FIELD_CHOICE, CHOICES("terrarium", "color"), .help = "What a web map shows"},
     {"name", .type = FIELD_TEXT, .fallback_text = "hills", .help = "A recipe's name"},
+    {"id", .type = FIELD_TEXT, .fallback_text = "5f0c2a9be1d47783", .help = "A token's id"},
     {"file", .type = FIELD_TEXT, .fallback_text = "main.js", .help = "A file of the viewer"},
     {"folder", .type = FIELD_TEXT, .fallback_text = "ui", .help = "A folder of the viewer"},
     {"source", .type = FIELD_TEXT, .fallback_text = "panel.js", .help = "A file in that folder"},
@@ -179,6 +180,17 @@ static json_t *describe_responses(const operation *o)
     return responses;
 }
 
+/* Any one of them will do. */
+static json_t *describe_security(access_level level)
+{
+    if (level == ACCESS_ANYONE)
+        return NULL;
+    if (level == ACCESS_SERVER)
+        return json_pack("[{s:[]}]", "token");
+    return json_pack("[{s:[]}, {s:[s*]}]", "token", "worldToken",
+                     level == ACCESS_SEED ? "sees_seed" : NULL);
+}
+
 static json_t *describe_operation(const operation *o)
 {
     const route *r = o->route;
@@ -190,7 +202,7 @@ static json_t *describe_operation(const operation *o)
                      p ? p->help : NULL, "parameters",
                      describe_parameters(o, offers_etag(responses)), "requestBody",
                      r->signature.body ? describe_body(r->signature.body) : NULL, "responses",
-                     responses, "security", r->needs_token ? json_pack("[{s:[]}]", "token") : NULL);
+                     responses, "security", describe_security(r->access));
 }
 
 static void add_operation(json_t *source, const char *path, const route *r, const product *p,

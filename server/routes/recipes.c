@@ -1,4 +1,5 @@
 /* server/routes/recipes.c: the recipes that seed worlds can name. */
+#include "server/request/access.h"
 #include "server/request/failure.h"
 #include "server/request/route.h"
 
@@ -37,7 +38,8 @@ enum { IMAGES_NAMED, IMAGES_INSIDE };
 
 static const field recipe_fields[] = {
     {FIELD(recipe_options, images, CHOICE), CHOICES("named", "inside"),
-     .help = "inside makes each image a PNG in a data: URI, for the library. It needs the token"},
+     .help = "inside makes each image a PNG in a data: URI, for the library. It needs the server's "
+             "token"},
 };
 
 static const schema recipe_query = {SCHEMA(recipe_options, recipe_fields)};
@@ -47,9 +49,7 @@ static status plan_recipe(exchange *x)
     recipe_options *options = PLAN_OF(x, recipe_options);
     reply_type(x, JSON_TYPE, true);
     TRY(exchange_query(x, &recipe_query, options));
-    return options->images == IMAGES_INSIDE && x->credential != CREDENTIAL_VALID
-               ? STATUS_UNAUTHORIZED
-               : STATUS_OK;
+    return options->images == IMAGES_INSIDE ? access_require(x, ACCESS_SERVER) : STATUS_OK;
 }
 
 static status produce_recipe(exchange *x, work *w, buffer *out)

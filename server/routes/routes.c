@@ -17,6 +17,9 @@
     row(put_world_route)    \
     row(delete_world_route) \
     row(world_list_route)   \
+    row(token_list_route)   \
+    row(create_token_route) \
+    row(delete_token_route) \
     row(tilejson_route)     \
     row(recipe_list_route)  \
     row(recipe_route)       \

@@ -1,6 +1,8 @@
 /* server/routes/saved_worlds.c: making, listing, editing and deleting saved worlds. */
+#include <stdio.h>
 #include <string.h>
 
+#include "server/request/access.h"
 #include "server/request/route.h"
 #include "server/store/deleting.h"
 #include "server/store/writing.h"
@@ -42,17 +44,29 @@ static status plan_change(exchange *x)
     return plan_json(x);
 }
 
-static editor editor_of(const exchange *x)
+typedef struct {
+    char text[MAX_AUTHOR_BYTES + 1 + MAX_IDEMPOTENCY_KEY + 1];
+} scoped_key;
+
+/* Each author has keys of their own: no header holds a line's end, so none can pose as another's.
+ */
+static editor editor_of(const exchange *x, scoped_key *room)
 {
-    return (editor){.idempotency_key = x->request.idempotency_key};
+    const char *key = x->request.idempotency_key;
+    if (x->credential != CREDENTIAL_WORLD)
+        return (editor){.idempotency_key = key};
+    if (key)
+        snprintf(room->text, sizeof room->text, "%s\n%s", x->token.author, key);
+    return (editor){x->token.author, &x->token.limits, key ? room->text : NULL};
 }
 
 static status produce_edits(exchange *x, work *w, buffer *out)
 {
     const char *name = exchange_segment(x, "world");
     saved_world edited;
-    editor who = editor_of(x);
+    editor who = editor_of(x, &(scoped_key){0});
     TRY(exchange_parse_body(x));
+    TRY(access_count_edits(x, json_array_size(json_object_get(x->body_json, "edits"))));
     TRY(store_edit(x->app->store, w, name, x->body_json, &who, &edited, out, &x->problem));
     long_polls_wake(&x->app->polls, edited.history);
     return STATUS_OK;
@@ -71,20 +85,24 @@ static status produce_delete(exchange *x, work *w, buffer *out)
     return STATUS_OK;
 }
 
-#define WRITES .threads = WRITERS, .needs_token = true
+#define WRITES(level) .threads = WRITERS, .access = (level)
 
-const route world_list_route = {
-    {"GET", "/v1/worlds", "List the saved worlds"}, plan_json, produce_list, .needs_token = true};
+const route world_list_route = {{"GET", "/v1/worlds", "List the saved worlds"},
+                                plan_json,
+                                produce_list,
+                                .access = ACCESS_SERVER};
 const route put_world_route = {
     {"PUT", "/v1/worlds/{world}", "Make a saved world", .body = &world_request_schema},
     plan_change,
     produce_put,
     .max_body_bytes = RECIPE_MAX_BYTES,
-    WRITES};
+    WRITES(ACCESS_SERVER)};
 const route edits_route = {
     {"POST", "/v1/worlds/{world}/edits", "Edit a saved world", .body = &edit_batch_schema},
     plan_change,
     produce_edits,
-    WRITES};
-const route delete_world_route = {
-    {"DELETE", "/v1/worlds/{world}", "Delete a saved world"}, plan_change, produce_delete, WRITES};
+    WRITES(ACCESS_WORLD)};
+const route delete_world_route = {{"DELETE", "/v1/worlds/{world}", "Delete a saved world"},
+                                  plan_change,
+                                  produce_delete,
+                                  WRITES(ACCESS_SERVER)};

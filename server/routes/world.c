@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/products/description.h"
+#include "server/request/access.h"
 #include "server/request/route.h"
 #include "server/store/history.h"
 
@@ -11,10 +12,8 @@ static status plan_world(exchange *x)
     digest identity = digest_text(x->world.loaded->spelling, exchange_segment(x, "world"));
     identity = digest_text(identity, public_url ? public_url : "");
     TRY(plan_json(x));
-    if (!world_is_saved(&x->world) || x->credential == CREDENTIAL_NONE)
+    if (!world_is_saved(&x->world) || !access_sees_seed(x))
         exchange_key(x, &identity, sizeof identity);
-    else if (x->credential == CREDENTIAL_WRONG)
-        return STATUS_UNAUTHORIZED;
     return STATUS_OK;
 }
 
@@ -49,8 +48,8 @@ static status produce_world(exchange *x, work *w, buffer *out)
         world_version(o, x->app).text, "revision", (json_int_t)o->saved.world.head.revision,
         "cursor", cursor, "urls", describe_urls(x));
 
-    /* Whoever knows the seed can compute a saved world's caves, and so it needs the token. */
-    bool is_open = !world_is_saved(o) || x->credential == CREDENTIAL_VALID;
+    /* Whoever knows the seed can compute a saved world's caves, and so it needs a token. */
+    bool is_open = !world_is_saved(o) || access_sees_seed(x);
     status st = description_add(description, o->loaded, is_open ? o->seed : NULL, &o->view, w);
     if (st == STATUS_OK)
         return document_write(out, description);

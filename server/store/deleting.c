@@ -3,7 +3,7 @@
 #include <sched.h>
 
 typedef struct {
-    catalog *catalog;
+    store *store;
     saved_world *world;
 } deletion;
 
@@ -19,7 +19,8 @@ static status unlist_world(void *context, database *db, problem *p)
 static void publish_deletion(void *context)
 {
     const deletion *d = context;
-    catalog_remove(d->catalog, d->world->name);
+    catalog_remove(d->store->catalog, d->world->name);
+    token_table_remove_world(&d->store->tokens, d->world->id);
 }
 
 status store_delete(store *s, const char *name, saved_world *out, problem *p)
@@ -27,7 +28,7 @@ status store_delete(store *s, const char *name, saved_world *out, problem *p)
     TRY(writer_status(&s->writer, p));
     if (!catalog_find(s->catalog, name, out))
         return refuse_unknown_world(name, p);
-    deletion d = {s->catalog, out};
+    deletion d = {s, out};
     return writer_run(&s->writer,
                       &(transaction){unlist_world, publish_deletion, &d, .frees_space = true}, p);
 }
@@ -49,6 +50,7 @@ static status purge_some(void *is_done, database *db, problem *p)
         "DELETE FROM batches WHERE rowid IN (SELECT rowid FROM batches WHERE world = ? LIMIT 256)",
         ("DELETE FROM marks WHERE (world, scope, lod, z, x, y) IN"
          " (SELECT world, scope, lod, z, x, y FROM marks WHERE world = ? LIMIT 8192)"),
+        "DELETE FROM tokens WHERE rowid IN (SELECT rowid FROM tokens WHERE world = ? LIMIT 256)",
         "DELETE FROM deleted_worlds WHERE id = ?",
     };
     (void)p;

@@ -29,8 +29,13 @@ static const char format_1[] =
                                                                      APPLICATION_ID);
 
 /* A deleted world is listed until the last of its rows is gone. And from this format on, a recipe
- * says how to read a picture that is ambiguous. */
-static const char format_2[] = "CREATE TABLE deleted_worlds (id INTEGER PRIMARY KEY);";
+ * says how to read a picture that is ambiguous. A token's terms are the JSON that it was asked for
+ * with, and its times are milliseconds since 1970. */
+static const char format_2[] =
+    "CREATE TABLE deleted_worlds (id INTEGER PRIMARY KEY);"
+    "CREATE TABLE tokens (world INTEGER NOT NULL, id TEXT NOT NULL, hash BLOB NOT NULL,"
+    "  created INTEGER NOT NULL, expires INTEGER NOT NULL, terms TEXT NOT NULL, UNIQUE (world, "
+    "id));";
 
 /* One that is damaged stays as it is, and fails only the requests for its own world. */
 static status upgrade_stored_recipe(database *db, sqlite3_stmt *row)

@@ -93,6 +93,7 @@ status store_create(store **out, const char *folder, bool writes, size_t recipe_
     recipe_shelf_init(&s->recipes, recipe_bytes);
     writer_init(&s->writer, folder);
     pthread_mutex_init(&s->idle_lock, NULL);
+    token_table_init(&s->tokens);
     if (!(s->catalog = catalog_create()))
         return STATUS_NO_MEMORY;
     if (writes)
@@ -118,6 +119,7 @@ void store_destroy(store *s)
     writer_release(&s->writer); /* Last, so that it folds the WAL into the file. */
     catalog_destroy(s->catalog);
     recipe_shelf_release(&s->recipes);
+    token_table_release(&s->tokens);
     pthread_mutex_destroy(&s->idle_lock);
     free(s);
 }

@@ -6,6 +6,7 @@
 #pragma once
 #include "config/recipe_shelf.h"
 #include "server/store/catalog.h"
+#include "server/store/token_table.h"
 #include "server/store/writer.h"
 
 #define MAX_SAVED_WORLDS 100000
@@ -21,6 +22,9 @@ typedef struct {
     pthread_mutex_t idle_lock;
     database *idle_readers;
     atomic_int kept_readers;
+
+    token_table tokens;
+    _Atomic int64_t next_token_purge_ms;
 } store;
 
 /* A store that only reads may have no file. Destroy *out whatever the result. */

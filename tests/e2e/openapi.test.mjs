@@ -8,48 +8,17 @@ import Ajv from 'ajv/dist/2020.js';
 import { ROOT, run } from './daemon.mjs';
 import { ROADS, RUGGED, save, serve } from './support/fixtures.mjs';
 import { getJson, request } from './support/http.mjs';
+import { exampleBody, exampleTarget, operationsOf } from './support/openapi.mjs';
 import { ask, jsonOf, makeEditedWorld, raise, serveSaved } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
 
 const fetchJson = (path, ...flags) => JSON.parse(run(['get', path, ...flags]).stdout);
 const api = fetchJson('/openapi.json');
-const operations = Object.entries(api.paths).flatMap(([path, methods]) =>
-  Object.entries(methods).map(([verb, rest]) => ({ path, method: verb.toUpperCase(), ...rest })),
-);
+const operations = operationsOf(api);
 
 /** Strict, so that it also refuses a schema with an unknown or misplaced keyword. */
 const ajv = new Ajv({ strict: true, allowUnionTypes: true });
 const compile = (schema) => ajv.compile(schema);
-
-/** A small value that a schema allows. */
-function exampleOf(schema) {
-  if (schema.oneOf ?? schema.anyOf) return exampleOf((schema.oneOf ?? schema.anyOf)[0]);
-  if (schema.type === 'object')
-    return Object.fromEntries(
-      schema.required.map((key) => [key, exampleOf(schema.properties[key])]),
-    );
-  if (schema.type === 'array')
-    return Array.from({ length: Math.max(1, schema.minItems) }, () => exampleOf(schema.items));
-  if ('maximum' in schema) return Math.min(Math.max(2, schema.minimum), schema.maximum);
-  return schema.const ?? schema.default ?? schema.enum?.[0] ?? 'hills';
-}
-
-/** Has the parameters that are required, and those with a default. */
-function exampleTarget({ path, parameters }) {
-  const query = [];
-  for (const { name, in: place, required, example, schema } of parameters) {
-    if (place === 'path') {
-      assert.notEqual(example, undefined, `{${name}} needs a row among the path's fields`);
-      path = path.replace(`{${name}}`, example);
-    } else if (required || 'default' in schema) {
-      query.push(`${name}=${example ?? schema.default ?? exampleOf(schema)}`);
-    }
-  }
-  assert.doesNotMatch(path, /[{}]/);
-  // It needs one of two parameters, which OpenAPI cannot say.
-  if (path.endsWith('/mask.png')) query.push('material=0');
-  return query.length ? `${path}?${query.join('&')}` : path;
-}
 
 test('it is valid OpenAPI 3.1', async () => {
   const validator = new Validator();
@@ -74,10 +43,9 @@ test('the server answers every operation, with the media type that it declares',
   const daemon = await serve(t);
   assert.deepEqual(await getJson(daemon, '/openapi.json'), api);
 
-  for (const { method, requestBody, responses, security, ...operation } of operations) {
+  for (const { method, responses, security, ...operation } of operations) {
     const target = exampleTarget(operation);
-    const schema = requestBody?.content['application/json'].schema;
-    const body = schema && JSON.stringify(exampleOf(schema));
+    const body = exampleBody(operation);
     const reply = await request(daemon, target, { method, body });
     assert.equal(reply.status, security ? 401 : 200, `${method} ${target}: ${reply.body}`);
     if (security) continue;
@@ -142,7 +110,7 @@ test('every reply is as described, for a seed world and an edited one', async (t
       assertDescribed(operation, await request(daemon, target), target);
       const reply = await ask(daemon, 'GET', target);
       assertDescribed(operation, reply, target);
-      assert.equal(reply.status, path.endsWith(':1/export') ? 400 : 200, target);
+      assert.equal(reply.status, /:1\/(export|tokens)$/.test(path) ? 400 : 200, target);
 
       if (!reply.headers.etag) continue;
       const headers = { 'if-none-match': reply.headers.etag };
@@ -170,6 +138,10 @@ test('so are replies to other methods, and those whose members come and go', asy
   ])
     assert.equal((await described('PUT', 'home', '', { recipe })).status, status);
   await bodyOf('POST', 'home', '/edits', { edits: [raise(0, 0, 0.125)] });
+  const limits = { area: { min: [0, 0], max: [9, 9] }, max_radius: 2, edits_per_minute: 6 };
+  for (const terms of [{}, { ...limits, expires_in: 600 }])
+    jsonOf(await described('POST', 'home', '/tokens', { author: 'ada', ...terms }), 201);
+  assert.equal((await bodyOf('GET', 'home', '/tokens')).tokens.length, 2);
   assert.equal((await described('DELETE', 'home', '')).status, 204);
 
   const places = Array.from({ length: 100 }, (_, k) => [7 * k, 0]);

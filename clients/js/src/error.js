@@ -1,6 +1,6 @@
 /**
  * @typedef {'invalid' | 'not_found' | 'too_costly' | 'no_memory' | 'not_loaded' | 'unauthorized'
- *   | 'conflict' | 'gone' | 'unavailable' | 'closed'} ErrorCode
+ *   | 'forbidden' | 'conflict' | 'gone' | 'unavailable' | 'closed'} ErrorCode
  */
 
 /** A failure, with the message that the daemon gives for it. */

@@ -9,6 +9,7 @@ import { TerraindError, closedError, hasCode, invalid } from './error.js';
  * @typedef {object} RequestOptions
  * @property {string | Uint8Array<ArrayBuffer>} [body] Makes it a POST, which must be safe to
  *   repeat.
+ * @property {string} [method] In place of GET or POST.
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {RequestCache} [cache]
@@ -25,7 +26,7 @@ const POLL_GRACE_SECONDS = 15;
 /** @type {Record<number, import('./error.js').ErrorCode>} */
 const CODES = {
   401: 'unauthorized',
-  403: 'unauthorized',
+  403: 'forbidden',
   404: 'not_found',
   408: 'unavailable',
   409: 'conflict',
@@ -37,8 +38,9 @@ const CODES = {
 /** No reply at all, or a status that a later attempt may not get. */
 const TEMPORARY = [undefined, 408, 429, 502, 503, 504];
 
-const WRONG_TOKEN = "the option `token` is wrong: `terraind token` prints the daemon's";
-const MISSING_TOKEN = "the option `token` is missing: this needs the daemon's, given to `open`";
+const WRONG_TOKEN =
+  "the option `token` is wrong, deleted or expired: `terraind token` prints the daemon's";
+const MISSING_TOKEN = 'the option `token` is missing: this needs one, given to `open`';
 
 /** @param {Response} response @param {boolean} hasToken */
 async function refusal(response, hasToken) {
@@ -147,8 +149,9 @@ export class Client {
    * @returns {Promise<{reply: Reply, error?: undefined, retryAfter?: undefined}
    *   | {reply?: undefined, error: TerraindError, retryAfter: number}>}
    */
-  async #attempt(url, { body, headers, signal, cache, timeoutSeconds = TIMEOUT_SECONDS }) {
-    const method = body === undefined ? 'GET' : 'POST';
+  async #attempt(url, options) {
+    const { body, headers, signal, cache, timeoutSeconds = TIMEOUT_SECONDS } = options;
+    const { method = body === undefined ? 'GET' : 'POST' } = options;
     const init = { method, body, cache, headers: new Headers({ ...this.#headers, ...headers }) };
     try {
       return await this.#abortably(signal, async (controller) => {

@@ -7,6 +7,7 @@ import { backoffMs } from './http.js';
 import { Fetching } from './sources/fetching.js';
 import { Replica } from './sources/replica.js';
 import { Queue, coalesced } from './tasks.js';
+import { Tokens } from './tokens.js';
 
 /** @import {ChangesPage, Client} from './http.js' */
 /** @import {Generated} from './sources/generated.js' */
@@ -94,6 +95,7 @@ export class Online {
     this.#cursor = description.cursor ?? '';
     this.description = description;
     this.source = source;
+    this.tokens = isSaved(description) ? new Tokens(client) : undefined;
   }
 
   /** @type {Backend['request']} */

@@ -105,8 +105,25 @@
  */
 
 /**
+ * What a world's token may do. It has no limit that is left out.
+ * @typedef {object} TokenRequest
+ * @property {string} author The name that its batches bear.
+ * @property {{min: [number, number], max: [number, number]}} [area] Its corners, as [x, z].
+ * @property {number} [max_radius]
+ * @property {number} [edits_per_minute]
+ * @property {number} [expires_in] Seconds from now.
+ * @property {boolean} [sees_seed] By default it does not, and so its world fetches the ground.
+ */
+
+/**
+ * @typedef {Omit<TokenRequest, 'expires_in'>
+ *   & {id: string, created_at: string, expires_at?: string}} TokenInfo
+ */
+
+/**
  * @typedef {object} Options
- * @property {string} [token] The daemon's. With it, a saved world is generated here.
+ * @property {string} [token] The daemon's or the world's. If it sees the seed, a saved world is
+ *   generated here.
  * @property {number} [workers] How many threads answer `get` and the queries. By default none.
  * @property {number} [memoryMib] Working space and caches, for each thread. By default 64.
  * @property {boolean} [generate] False fetches all of a daemon's world, and loads no WebAssembly.

@@ -36,6 +36,7 @@ import { tilePath } from './grid.js';
  * @property {(batch: string, key?: string) => Promise<EditReply>} edit
  * @property {() => Promise<Reply['bytes']>} export
  * @property {() => Promise<void>} sync
+ * @property {import('./tokens.js').Tokens} [tokens]
  * @property {() => void} close
  */
 
@@ -83,6 +84,12 @@ export class World {
   /** The grid, materials and spawn. It does not follow edits, as `json('')` does. */
   get description() {
     return this.#backend.description;
+  }
+
+  /** Makes, lists and deletes the tokens of a daemon's saved world. It needs the daemon's own. */
+  get tokens() {
+    if (this.#backend.tokens) return this.#backend.tokens;
+    throw new TerraindError('invalid', "only a daemon's saved world has tokens; open its URL");
   }
 
   /**

@@ -32,9 +32,11 @@ export const traffic = { replies: 0, bytes: 0, cacheHits: 0, latencyMs: 0 };
 /** A failed request, with a message for the user. */
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if there was no reply. */
-  constructor(message, status) {
+  constructor(message, status, wantsToken = false) {
     super(message);
     this.status = status;
+    /** Whether another token may help. */
+    this.wantsToken = wantsToken;
     /** Whether asking again may help. */
     this.temporary = status === 0 || status === 429 || status >= 500;
   }
@@ -47,7 +49,7 @@ const parseJson = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 async function refusal(response) {
   const problem = await response.json().catch(() => null);
   const detail = problem?.detail ?? `The server answered with status ${response.status}.`;
-  return new ApiError(detail, response.status);
+  return new ApiError(detail, response.status, response.headers.has('WWW-Authenticate'));
 }
 
 /** @param {string} cache Its X-Cache. @param {number} bytes @param {number} ms */

@@ -23,7 +23,7 @@ try {
 
 /** Returns whether it was the token that the server refused. @param {unknown} error */
 export function forgetRefusedToken(error) {
-  const refused = error instanceof ApiError && error.status === 401;
+  const refused = error instanceof ApiError && error.wantsToken;
   if (refused) token.keep('');
   return refused;
 }

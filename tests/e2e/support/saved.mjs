@@ -44,6 +44,10 @@ export function jsonOf(reply, status = 200) {
 export const makeWorld = async (daemon, name, recipe, seed = '1') =>
   jsonOf(await ask(daemon, 'PUT', worldPath(name), { recipe, seed }), 201);
 
+/** Resolves to {token, id, …}. */
+export const makeToken = async (daemon, name, terms) =>
+  jsonOf(await ask(daemon, 'POST', worldPath(name, '/tokens'), terms), 201);
+
 export const tryEdits = (daemon, name, edits, key) =>
   ask(daemon, 'POST', worldPath(name, '/edits'), { edits }, key && { 'idempotency-key': key });
 
