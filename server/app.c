@@ -39,7 +39,7 @@ static status learn_tokens(app *a, problem *p)
     char token[TOKEN_SIZE];
     TRY(token_find(a->settings, true, token, p));
     TRY(token_hash_of(token, &a->token));
-    return tokens_load(a->store, p);
+    return tokens_load(a->store);
 }
 
 static void shrink_disk_cache(void *context)

@@ -170,9 +170,14 @@ static status load_rows(token_table *table, database *db)
     return STATUS_OK;
 }
 
-status tokens_load(store *s, problem *p)
+/* Damage here must not keep the worlds from being served. */
+status tokens_load(store *s)
 {
-    return database_end(s->writer.db, load_rows(&s->tokens, s->writer.db), p);
+    problem why = {0};
+    status st = database_end(s->writer.db, load_rows(&s->tokens, s->writer.db), &why);
+    if (st == STATUS_FAILED)
+        log_warning("some worlds' tokens cannot be read, and are refused: %s", why.detail);
+    return st == STATUS_FAILED ? STATUS_OK : st;
 }
 
 /* One at a time, since a tree of them all would be many times as large as their text. */

@@ -8,7 +8,7 @@
 extern const schema token_request_schema;
 
 /* Fills the table of a store that writes, before any other thread uses it. */
-status tokens_load(store *s, problem *p);
+status tokens_load(store *s);
 
 /* Appends the new token's description, which this once has the secret. */
 status tokens_create(store *s, const char *name, const json_t *body, buffer *reply, problem *p);

@@ -1,6 +1,7 @@
 // The viewer in a real browser, against the real daemon.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { request } from '../e2e/support/http.mjs';
 import { pictureFinished, pixelsOf, shareChanged } from './chromium.mjs';
 import { cameraOf, countGpuObjects, goTo, paintSky, shareOfSky, useViewer } from './viewing.mjs';
 
@@ -202,6 +203,16 @@ describe('the viewer', () => {
     await press('#confirm');
     await page.waitForSelector('#saving-problem:not(:empty)', { state: 'attached' });
     assert.match(errors.splice(0).join(), /401/);
+
+    // A world's token cannot make another, so the dialog asks again.
+    const server = { url: new URL(page.url()).origin };
+    const headers = { authorization: `Bearer ${TOKEN}` };
+    const send = (method, path, body) => request(server, `/v1/worlds/${path}`, { method, headers, body });
+    await send('PUT', 'yard', '{"recipe": "plane"}');
+    await page.fill('#token', JSON.parse((await send('POST', 'yard/tokens', '{"author": "ada"}')).body).token);
+    await press('#confirm');
+    await page.waitForSelector('#saving-problem:has-text("will not do")', { state: 'attached' });
+    assert.match(errors.splice(0).join(), /403/);
     await page.fill('#token', TOKEN);
     await press('#confirm');
     await page.waitForURL(/world=garden/);

@@ -101,7 +101,8 @@ test('tokens are listed with their limits and without their secrets, until delet
   assert.ok(Math.abs(Date.parse(created_at) - Date.now()) < 600e3);
 
   await until(() => Date.now() > Date.parse(created_at));
-  const { token: _, ...plain } = await makeToken(daemon, 'home', { author: 'zoë "z"' });
+  const plain = await makeToken(daemon, 'home', { author: 'zoë "z"' });
+  delete plain.token;
   assert.deepEqual(Object.keys(plain), ['id', 'author', 'sees_seed', 'created_at']);
   assert.deepEqual(await listOf(daemon), [{ id, created_at, expires_at, ...rest }, plain]);
 
@@ -359,6 +360,22 @@ test('a world that is made again does not take the tokens of the old one', async
   await daemon.stop();
   assert.ok(!readFileSync(join(daemon.data, 'worlds.db')).includes(ada.id));
   await check(await serveSaved(t, { data: daemon.data }));
+});
+
+test('damage to a token, or to their page, refuses it and stops nothing else', async (t) => {
+  const { daemon, ada } = await serveHome(t, { max_radius: 4 }, { serve: startSaved });
+  await daemon.stop();
+  const sound = readFileSync(join(daemon.data, 'worlds.db'));
+  const [at, pageSize] = [sound.indexOf('max_radius'), sound.readUInt16BE(16)];
+  const page = at - (at % pageSize);
+
+  for (const [from, to] of [[at, at + 3], [page, page + pageSize]]) {
+    const data = temporaryFolder();
+    save(data, 'worlds.db', Buffer.from(sound).fill('x', from, to));
+    const next = await serveSaved(t, { data });
+    assert.match(next.log(), /warning .*token.* refused/);
+    assert.deepEqual([await statusAs(ada, next), await statusAs({ token: TOKEN }, next)], [401, 200]);
+  }
 });
 
 test('a token can be deleted on a full disk', { skip }, async (t) => {
