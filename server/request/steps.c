@@ -179,6 +179,10 @@ status step_produce(exchange *x, work *w)
     status st = x->reply.is_cacheable ? STATUS_OK : access_confirm(x);
     if (st == STATUS_OK)
         st = world_attach(&x->world, &x->problem);
+    if (st == STATUS_OK && world_is_outdated(&x->world) && !x->route->ignores_recipe)
+        st = STATUS_OUTDATED;
+    if (x->world.loaded)
+        x->reply.revision = x->world.saved.world.head.revision;
     if (st == STATUS_OK)
         st = x->phase == PHASE_STARTING ? start(x, w) : call_route(x, w);
     if (st != STATUS_OK || x->phase != PHASE_CONTINUING)

@@ -2,10 +2,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/history/undo.h"
 #include "server/request/access.h"
 #include "server/request/route.h"
 #include "server/store/deleting.h"
-#include "server/store/writing.h"
+#include "server/store/editing.h"
+#include "server/store/making.h"
 
 #define MAX_IDEMPOTENCY_KEY 200
 
@@ -48,8 +50,7 @@ typedef struct {
     char text[MAX_AUTHOR_BYTES + 1 + MAX_IDEMPOTENCY_KEY + 1];
 } scoped_key;
 
-/* Each author has keys of their own: no header holds a line's end, so none can pose as another's.
- */
+/* Each author has their own keys. No header holds a newline, so none can pose as another's. */
 static editor editor_of(const exchange *x, scoped_key *room)
 {
     const char *key = x->request.idempotency_key;
@@ -60,16 +61,35 @@ static editor editor_of(const exchange *x, scoped_key *room)
     return (editor){x->token.author, &x->token.limits, key ? room->text : NULL};
 }
 
-static status produce_edits(exchange *x, work *w, buffer *out)
+static status revise(exchange *x, work *w, buffer *out, status (*store_it)(edit_request *asked))
 {
-    const char *name = exchange_segment(x, "world");
-    saved_world edited;
+    app *a = x->app;
     editor who = editor_of(x, &(scoped_key){0});
     TRY(exchange_parse_body(x));
     TRY(access_count_edits(x, json_array_size(json_object_get(x->body_json, "edits"))));
-    TRY(store_edit(x->app->store, w, name, x->body_json, &who, &edited, out, &x->problem));
-    long_polls_wake(&x->app->polls, edited.history);
-    return STATUS_OK;
+    edit_request asked = {a->store,     a->recipes, w,   exchange_segment(x, "world"),
+                          x->body_json, who,        out, &x->problem};
+    status st = store_it(&asked);
+    if (st == STATUS_OK)
+        long_polls_wake(&a->polls, asked.history);
+    if (asked.leaves_garbage)
+        store_purge(a->store, &a->is_stopping);
+    return st;
+}
+
+static status produce_edits(exchange *x, work *w, buffer *out)
+{
+    return revise(x, w, out, store_edit);
+}
+
+static status produce_undo(exchange *x, work *w, buffer *out)
+{
+    return revise(x, w, out, store_undo);
+}
+
+static status produce_patch(exchange *x, work *w, buffer *out)
+{
+    return revise(x, w, out, store_change_recipe);
 }
 
 static status produce_delete(exchange *x, work *w, buffer *out)
@@ -102,6 +122,18 @@ const route edits_route = {
     plan_change,
     produce_edits,
     WRITES(ACCESS_WORLD)};
+const route undo_route = {
+    {"POST", "/v1/worlds/{world}/undo", "Take batches back", .body = &undo_schema},
+    plan_change,
+    produce_undo,
+    WRITES(ACCESS_WORLD)};
+const route patch_world_route = {{"PATCH", "/v1/worlds/{world}",
+                                  "Give a saved world another recipe",
+                                  .body = &recipe_change_schema},
+                                 plan_change,
+                                 produce_patch,
+                                 .max_body_bytes = RECIPE_MAX_BYTES,
+                                 WRITES(ACCESS_SERVER)};
 const route delete_world_route = {{"DELETE", "/v1/worlds/{world}", "Delete a saved world"},
                                   plan_change,
                                   produce_delete,

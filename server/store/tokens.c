@@ -120,8 +120,8 @@ static json_t *describe(const world_token *t, const char *secret)
 }
 
 /* The rows of a deleted world stay until they are purged, and the join leaves them out. */
-#define SELECT_TOKENS                                                     \
-    "SELECT t.hash, t.id, t.created, t.terms, w.id, w.name FROM tokens t" \
+#define SELECT_TOKENS                                                        \
+    "SELECT t.hash, t.id, t.created_ms, t.terms, w.id, w.name FROM tokens t" \
     " JOIN worlds w ON w.id = t.world"
 
 static bool hash_in(sqlite3_stmt *row, token_hash *out)
@@ -189,7 +189,7 @@ status tokens_list(const snapshot *snap, buffer *out)
     sqlite3_stmt *row =
         db->format < FIRST_FORMAT_WITH_TOKENS
             ? NULL
-            : database_row(db, SELECT_TOKENS " WHERE w.id = ? AND t.expires > ? ORDER BY 3, 2",
+            : database_row(db, SELECT_TOKENS " WHERE w.id = ? AND t.expires_ms > ? ORDER BY 3, 2",
                            "ll", snap->world.id, unix_ms());
     for (; row; row = database_next(db, row)) {
         world_token t;
@@ -219,7 +219,7 @@ typedef struct {
 static status delete_expired(void *context, database *db, problem *p)
 {
     (void)p;
-    database_row(db, "DELETE FROM tokens WHERE expires <= ?", "l", ((purge *)context)->now_ms);
+    database_row(db, "DELETE FROM tokens WHERE expires_ms <= ?", "l", ((purge *)context)->now_ms);
     return STATUS_OK;
 }
 
@@ -309,8 +309,8 @@ static status delete_token(void *context, database *db, problem *p)
 {
     revocation *r = context;
     sqlite3_stmt *row = database_row(
-        db, "DELETE FROM tokens WHERE world = ? AND id = ? AND expires > ? RETURNING hash", "ltl",
-        r->world->id, r->id, unix_ms());
+        db, "DELETE FROM tokens WHERE world = ? AND id = ? AND expires_ms > ? RETURNING hash",
+        "ltl", r->world->id, r->id, unix_ms());
     if (!row)
         return refuse(p, STATUS_NOT_FOUND,
                       "the world \"%s\" has no token with that id; GET /v1/worlds/%s/tokens lists "

@@ -138,6 +138,9 @@ test('so are replies to other methods, and those whose members come and go', asy
   ])
     assert.equal((await described('PUT', 'home', '', { recipe })).status, status);
   await bodyOf('POST', 'home', '/edits', { edits: [raise(0, 0, 0.125)] });
+  await bodyOf('POST', 'home', '/undo', { revisions: [1] });
+  await bodyOf('PATCH', 'home', '', { recipe: 'rugged' });
+  await bodyOf('GET', 'home', '/changes');
   const limits = { area: { min: [0, 0], max: [9, 9] }, max_radius: 2, edits_per_minute: 6 };
   for (const terms of [{}, { ...limits, expires_in: 600 }])
     jsonOf(await described('POST', 'home', '/tokens', { author: 'ada', ...terms }), 201);
@@ -163,7 +166,7 @@ test('every GET takes v and _, and edits take an Idempotency-Key', () => {
   for (const { method, path, parameters } of operations) {
     const names = parameters.map(({ name }) => name);
     assert.equal(names.includes('v') && names.includes('_'), method === 'GET', path);
-    assert.equal(names.includes('Idempotency-Key'), path.endsWith('/edits'), path);
+    assert.equal(names.includes('Idempotency-Key'), /\/(edits|undo)$/.test(path) || method === 'PATCH', path);
   }
 });
 

@@ -138,6 +138,38 @@ test('a mistake in a request for a token is named, and makes none', async (t) =>
   assert.equal((await listOf(daemon)).length, 1);
 });
 
+test("a token edits under its author's name, and undoes only that author's batches", async (t) => {
+  const { daemon, ada } = await serveHome(t, { area: { min: [-5, -5], max: [5, 5] } });
+  const bo = await makeToken(daemon, 'home', { author: 'bo' });
+  const post = (rest, body) => askAs(ada, daemon, 'POST', `${HOME}/${rest}`, body);
+  await editAs(ada, daemon, raise(0, 0, 1));
+  await editAs(bo, daemon, { ...raise(0, 0, 2), radius: 30 });
+  await saved.edit(daemon, 'home', raise(0, 0, 4));
+
+  assertProblem(await post('edits', { author: 'bo', edits: [raise(0, 0, 1)] }), 403, /"ada"/);
+  for (const body of [{ revisions: [1, 2] }, { revisions: [3] }, { author: 'bo', since: 0 }])
+    assertProblem(await post('undo', body), 403, /"ada"/);
+
+  // Bo's batch is replayed, though it lies outside her area.
+  assert.equal(jsonOf(await post('undo', { author: 'ada', since: 0 })).revision, 4);
+  assert.equal(await saved.heightAt(daemon, 'home', 0, 0), 16);
+
+  const { changes } = jsonOf(await askAs(bo, daemon, 'GET', `${HOME}/changes`));
+  const authors = new Map(changes.map(({ revision, author }) => [revision, author ?? null]));
+  assert.deepEqual([...authors.values()], ['ada', 'bo', null, 'ada']);
+  assert.ok(changes.every(({ time }) => Date.parse(time) > 0));
+  assert.doesNotMatch(JSON.stringify(await getJson(daemon, `${HOME}/changes`)), /author|time/);
+});
+
+test('tokens outlast a change of recipe', async (t) => {
+  const { daemon, ada } = await serveHome(t, {}, { serve: startSaved });
+  await editAs(ada, daemon, raise(0, 0, 1));
+  jsonOf(await ask(daemon, 'PATCH', HOME, { recipe: { ...FLAT, sea_level: -5 } }));
+  jsonOf(await editAs(ada, daemon, raise(0, 0, 1)));
+  await daemon.stop();
+  assert.equal(await statusAs(ada, await serveSaved(t, { data: daemon.data })), 200);
+});
+
 test('only a token with sees_seed gets the seed, and never through a cache', async (t) => {
   const { daemon, ada } = await serveHome(t);
   const seer = await makeToken(daemon, 'home', { author: 'bo', sees_seed: true });
@@ -194,6 +226,7 @@ test('past its rate a token gets 429, but may still read, and others may edit', 
   assertProblem(refusal, 429, /3 edits a minute/);
   const seconds = Number(refusal.headers['retry-after']);
   assert.ok(seconds >= 1 && seconds <= 20, `${seconds}`);
+  assertProblem(await askAs(ada, daemon, 'POST', `${HOME}/undo`, { revisions: [1] }), 429, /./);
   assert.equal(await statusAs(ada, daemon), 200);
 
   assertProblem(await editAs(bo, daemon, ...strokes(4)), 403, /has 4 edits.* split it/);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/store/writing.h"
+#include "server/store/making.h"
 #include "tests/unit/support.h"
 
 #define SECOND_NS ((int64_t)1e9)
