@@ -1,6 +1,7 @@
 /* tests/bench/history.c: what a long history costs to import, to keep and to undo. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -30,8 +31,8 @@ static void print_lone_strokes(buffer *out, const char *target, int count)
     for (int k = 0; k < count; k++) {
         uint64_t hash = hash_cell(1, k, 0);
         div_t place = div(k, 45);
-        print_stroke(out, target, 5000 * (place.rem + 1 + hash_unit(hash, 0) / 2),
-                     5000 * (place.quot + hash_unit(hash, 1) / 2), 8);
+        print_stroke(out, target, 5000 * (place.rem + 1 + 0.5 * hash_unit(hash, 0)),
+                     5000 * (place.quot + 0.5 * hash_unit(hash, 1)), 8);
     }
 }
 
@@ -57,7 +58,7 @@ static void report_import(const server *s, buffer *lines)
     buffer_release(lines);
     server_run(
         s, "import.log",
-        (const char *[]){server_binary(), "import", "old", "export", "--data", "data", NULL});
+        (const char *[]){getenv("TERRAIND"), "import", "old", "export", "--data", ".", NULL});
     printf("  import of %d strokes of radius 4 on one tile: %.1f s\n", HISTORY,
            children_cpu_s() - start_s);
 }
@@ -109,7 +110,7 @@ static void race_undo(void)
     }
     report_import(&s, &lines);
 
-    server_start_terraind_in(&s);
+    s = server_start_terraind_in(s);
     player undoer = {&s}, sculptor = {&s};
     race_run(&(race){
         "history: one of the first of 100,000 strokes, which none overlaps, in wall time",
@@ -138,7 +139,7 @@ static double stored_kb(const server *s)
     char path[96];
     struct stat file;
     server_run(s, "backup.log",
-               (const char *[]){server_binary(), "backup", "copy", "--data", "data", NULL});
+               (const char *[]){getenv("TERRAIND"), "backup", "copy", "--data", ".", NULL});
     snprintf(path, sizeof path, "%s/copy", s->folder);
     REQUIRE(stat(path, &file) == 0 && remove(path) == 0);
     return (double)file.st_size / 1000;
@@ -146,9 +147,8 @@ static double stored_kb(const server *s)
 
 static void report_size(const char *target)
 {
-    server s = server_prepare();
+    server s = server_start_terraind_in(server_prepare());
     buffer lines = {0};
-    server_start_terraind_in(&s);
     buffer reply = server_write(&s, "PUT", WORLD, "{\"recipe\":\"hills\",\"seed\":1}");
     double before_kb = stored_kb(&s);
     print_lone_strokes(&lines, target, LONE_STROKES);
