@@ -91,6 +91,7 @@
  * @property {number} yaw
  * @property {number} scale
  * @property {number} radius
+ * @property {true} [placed] The `place` brush planted it.
  */
 
 /** @typedef {{brush: string, [key: string]: unknown}} Edit See the brush reference. */
@@ -101,7 +102,8 @@
  * @typedef {object} EditReply
  * @property {number} revision
  * @property {Bounds} bounds
- * @property {string[]} removed The ids of the objects that this batch took.
+ * @property {string[]} removed The ids of the objects that stood until this batch took them.
+ * @property {string[]} placed The id of the object of each `place`, in order.
  * @property {number[]} unchanged The indices of the edits that changed nothing.
  * @property {number[]} [undone] Of an undo: the revisions that it took back,
  * @property {{revision: number, detail?: string}[]} [skipped] and those that no longer apply.
