@@ -203,6 +203,30 @@ test('a batch with a stroke that leaves the area, or is too wide, changes nothin
   assert.equal(jsonOf(await editAs(ada, daemon, ...corners)).revision, 1);
 });
 
+test('the limits hold for every shape and building brush', async (t) => {
+  const area = { min: [-500, -500], max: [500, 500] };
+  const recipe = { ...FLAT, objects: [{ kind: 'pine', radius: 0.5, per_hectare: 1 }] };
+  const { daemon, ada } = await serveHome(t, { area, max_radius: 50 }, { recipe });
+  const volume = { brush: 'sculpt', target: 'volume', strength: -5 };
+
+  // Each lies about x, and has a radius of r or spans twice that.
+  for (const shape of [
+    (x, r) => ({ brush: 'pad', center: [x, 12, 0], radius: r - 10, shoulder: 10 }),
+    (x, r) => ({ brush: 'path', points: [[x, 8 - r], [x, r - 8]], width: 4, shoulder: 6 }),
+    (x, r) => ({ brush: 'restore', center: [x, 0, 0], radius: r }),
+    (x, r) => ({ brush: 'clear', center: [x, 0], radius: r }),
+    (x, r) => ({ ...volume, center: [x, 0, 0], size: [4, 4, 2 * r - 1] }),
+    (x, r) => ({ ...volume, center: [x, 3 - r, 0], to: [x, r - 3, 0], radius: 3 }),
+  ]) {
+    jsonOf(await editAs(ada, daemon, shape(0, 50), shape(300, 50)));
+    assertProblem(await editAs(ada, daemon, shape(0, 55)), 403, /max_radius/);
+    assertProblem(await editAs(ada, daemon, shape(499, 50)), 403, /area/);
+  }
+  const place = (x) => editAs(ada, daemon, { brush: 'place', kind: 'pine', position: [x, 0] });
+  jsonOf(await place(499));
+  assertProblem(await place(501), 403, /area/);
+});
+
 test('only objects within the area can be removed', async (t) => {
   const area = { min: [0, 0], max: [32, 64] };
   const { daemon, ada } = await serveHome(t, { area }, { recipe: HOLLOW });
