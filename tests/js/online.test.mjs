@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { RUGGED, plateau, save, serve, until } from '../e2e/support/fixtures.mjs';
-import { getJson } from '../e2e/support/http.mjs';
+import { get } from '../e2e/support/http.mjs';
 import { encodeGreyPng } from '../e2e/support/png.mjs';
 import * as saved from '../e2e/support/saved.mjs';
 import { nextEvent, open, outputOf, terraind } from './support/installed.mjs';
@@ -67,7 +67,9 @@ for (const [kind, options] of Object.entries(KINDS)) {
 
     assert.ok(new Set(seen.map(([revision]) => revision)).size > 3);
     for (const [revision, path, hash] of seen) assert.equal(hash, byRevision[revision][path], path);
-    assert.deepEqual(heard, (await getJson(daemon, worldPath('home', '/changes'))).changes);
+    const headers = options.token ? saved.AUTHORIZED : {}; // A token adds authors and times.
+    const feed = await get(daemon, worldPath('home', '/changes'), { headers });
+    assert.deepEqual(heard, JSON.parse(feed.body).changes);
   });
 
   test(`${kind} says where it is not loaded, and loads that`, async (t) => {
@@ -404,7 +406,8 @@ for (const [kind, options] of Object.entries(KINDS))
     await assertSameProducts(world, daemon, 'home');
 
     const reset = nextEvent(world, 'reset');
-    await ask(daemon, 'PATCH', worldPath('home'), { recipe: { ...FLAT, tile_size: HOLLOW.tile_size } });
+    const recipe = { ...FLAT, tile_size: HOLLOW.tile_size, spacing: HOLLOW.spacing };
+    saved.jsonOf(await ask(daemon, 'PATCH', worldPath('home'), { recipe }));
     await reset;
     assert.deepEqual([world.height(0, 0), world.revision], [10, 4]);
   });
