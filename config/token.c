@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gnutls/crypto.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,16 +105,22 @@ void token_redact(char *text)
     }
 }
 
-status token_hash_of(const char *token, token_hash *out)
+bool token_looks_like_a_worlds(const char *token)
 {
-    return gnutls_hash_fast(GNUTLS_DIG_SHA256, token, strlen(token), out->bytes) == 0
-               ? STATUS_OK
-               : STATUS_FAILED;
+    return strncmp(token, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
 }
 
+token_hash token_hash_of(const char *token)
+{
+    token_hash hash;
+    sha256(token, strlen(token), hash.bytes);
+    return hash;
+}
+
+/* The time that it takes could tell only of a hash, from which no token follows. */
 bool token_hashes_match(const token_hash *a, const token_hash *b)
 {
-    return gnutls_memcmp(a, b, sizeof *a) == 0;
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
 const char *token_in_header(const char *authorization)

@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "config/settings.h"
+#include "config/sha256.h"
 
 #define TOKEN_SIZE 256
 
@@ -12,6 +13,7 @@ status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], pr
 
 /* A new one for a world. It has a prefix, by which people and token_redact know it. */
 void token_for_world(char token[TOKEN_SIZE]);
+bool token_looks_like_a_worlds(const char *token);
 
 /* Overwrites any world's token in the text. */
 void token_redact(char *text);
@@ -19,12 +21,10 @@ void token_redact(char *text);
 /* Its SHA-256, which is all that is kept. A world's token is 128 random bits, so it needs no salt
  * or stretching. */
 typedef struct {
-    uint8_t bytes[32];
+    uint8_t bytes[SHA256_BYTES];
 } token_hash;
 
-status token_hash_of(const char *token, token_hash *out);
-
-/* Takes the same time however much of them agrees. */
+token_hash token_hash_of(const char *token);
 bool token_hashes_match(const token_hash *a, const token_hash *b);
 
 /* The token in an Authorization header. NULL if the header is NULL, or has another scheme, such as

@@ -38,7 +38,7 @@ static status learn_tokens(app *a, problem *p)
 {
     char token[TOKEN_SIZE];
     TRY(token_find(a->settings, true, token, p));
-    TRY(token_hash_of(token, &a->token));
+    a->token = token_hash_of(token);
     return tokens_load(a->store);
 }
 

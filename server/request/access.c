@@ -6,19 +6,16 @@
 #define SECOND_NS ((int64_t)1e9)
 #define DAY_MS ((int64_t)86400e3)
 
-static status identify(exchange *x)
+static void identify(exchange *x, const char *given)
 {
-    const char *given = token_in_header(x->request.authorization);
     x->credential = x->app->trusts_all ? CREDENTIAL_SERVER : CREDENTIAL_NONE;
     if (!given || x->app->trusts_all)
-        return STATUS_OK;
+        return;
 
-    token_hash hash;
-    TRY(token_hash_of(given, &hash));
+    token_hash hash = token_hash_of(given);
     x->credential = token_hashes_match(&hash, &x->app->token)                    ? CREDENTIAL_SERVER
                     : token_table_find(&x->app->store->tokens, &hash, &x->token) ? CREDENTIAL_WORLD
                                                                                  : CREDENTIAL_WRONG;
-    return STATUS_OK;
 }
 
 static status refuse_wrong_token(exchange *x)
@@ -79,12 +76,14 @@ static status spend(exchange *x, size_t edits, size_t paid)
 
 status access_admit(exchange *x)
 {
-    TRY(identify(x));
+    const char *given = token_in_header(x->request.authorization);
+    identify(x, given);
 
     /* Any node of a cluster serves what is open and of no saved world, and only one knows tokens.
-     */
+     * And a proxy may pass on a token of its own. */
     const char *name = exchange_segment(x, "world");
-    if (x->route->access == ACCESS_ANYONE && (!name || strchr(name, ':')))
+    bool is_foreign = x->credential == CREDENTIAL_WRONG && !token_looks_like_a_worlds(given);
+    if (x->route->access == ACCESS_ANYONE && (!name || strchr(name, ':') || is_foreign))
         return STATUS_OK;
 
     TRY(access_require(x, x->route->access));

@@ -12,6 +12,8 @@ static status plan_world(exchange *x)
     digest identity = digest_text(x->world.loaded->spelling, exchange_segment(x, "world"));
     identity = digest_text(identity, public_url ? public_url : "");
     TRY(plan_json(x));
+    if (world_is_saved(&x->world))
+        TRY(access_require(x, ACCESS_ANYONE)); /* It is what clients try their token on. */
     if (!world_is_saved(&x->world) || !access_sees_seed(x))
         exchange_key(x, &identity, sizeof identity);
     return STATUS_OK;

@@ -280,7 +280,7 @@ static status create(store *s, creation *c, const saved_world *w, const json_t *
         return STATUS_NO_MEMORY;
 
     token_for_world(secret);
-    TRY(token_hash_of(secret, &t->hash));
+    t->hash = token_hash_of(secret);
     TRY(document_write(reply, describe(t, secret)));
     TRY(purge_expired(s, p));
     return writer_run(&s->writer, &(transaction){insert_token, publish_token, c, ROW_BYTES}, p);

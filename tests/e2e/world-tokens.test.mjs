@@ -60,7 +60,8 @@ test('every route gives each kind of token just what it should', async (t) => {
     if (/^(POST W\/blocks|GET W\/export)$/.test(name)) return [401, 401, 401, 401, 403, 403, OK];
     if (security || !/^(GET |POST W\/(points|raycasts)$)/.test(name))
       return [401, 401, 401, 401, 403, 403, 403];
-    return path.includes('{world}') ? [OK, 401, 401, 401, 403, OK, OK] : callers.map(() => OK);
+    const foreign = name === 'GET W' ? 401 : OK;
+    return path.includes('{world}') ? [OK, foreign, 401, 401, 403, OK, OK] : callers.map(() => OK);
   }
 
   const operations = operationsOf(await getJson(daemon, '/openapi.json'));

@@ -16,7 +16,7 @@ static token_hash add_token(token_table *table, int number, double rate, int64_t
     assert_non_null(entry);
     entry->token = (world_token){.world_id = 1, .edits_per_minute = rate, .expires_ms = expires_ms};
     snprintf(secret, sizeof secret, "%d", number);
-    assert_ok(token_hash_of(secret, &entry->token.hash));
+    entry->token.hash = token_hash_of(secret);
     token_table_add(table, entry);
     return entry->token.hash;
 }
