@@ -88,6 +88,9 @@ const schema stroke_shape_schema = {SCHEMA(stroke_shape, shape_fields), .finish 
 
 status canvas_reach(canvas *c, edit_target target, box samples, change **out)
 {
+    if (c->limits)
+        TRY(limits_check_reach(c->limits, &c->extent, samples, target == TARGET_VOLUME,
+                               c->world.recipe->spacing, c->problem));
     if ((c->samples_left -= (int64_t)samples.area.width * samples.area.height * samples.layers) < 0)
         return refuse(c->problem, STATUS_INVALID,
                       "the batch reaches more than %d samples, which is the most allowed; split it",
@@ -176,6 +179,8 @@ status stroke_begin(const stroke_shape *shape, canvas *c, change **out)
 {
     box samples;
     TRY(check_stroke(shape, c));
+    if (c->limits)
+        TRY(limits_check_radius(c->limits, shape->radius, c->problem));
     TRY(find_samples(shape, c, &samples));
     TRY(canvas_reach(c, shape->target, samples, out));
     if (shape->target == TARGET_VOLUME) {

@@ -5,6 +5,7 @@
 #pragma once
 #include "core/base/buffer.h"
 #include "core/base/vec3.h"
+#include "core/brushes/limits.h"
 #include "core/edits/draft.h"
 #include "core/objects/objects.h"
 
@@ -55,7 +56,8 @@ typedef struct {
     problem *problem;
     batch_result *result;
     int64_t samples_left;
-    const struct stroke_limits *limits; /* NULL for none. */
+    const stroke_limits *limits; /* NULL for none. */
+    stroke_extent extent;        /* Of the present stroke, for the limits. */
 
     /* A brush sets this if it moves no surface, though it may have changed the density. */
     bool is_unseen;

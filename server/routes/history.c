@@ -41,7 +41,8 @@ static status produce_changes(exchange *x, work *w, buffer *out)
         x->phase = PHASE_AWAITING_CHANGE;
         return STATUS_OK;
     }
-    return history_changes(snap, plan->since, x->credential == CREDENTIAL_VALID, out, &x->problem);
+    bool has_token = x->credential == CREDENTIAL_WORLD || x->credential == CREDENTIAL_SERVER;
+    return history_changes(snap, plan->since, has_token, out, &x->problem);
 }
 
 static status plan_export(exchange *x)
@@ -78,4 +79,4 @@ const route export_route = {{"GET", "/v1/worlds/{world}/export",
                             produce_export,
                             .lane = WORK_REGION,
                             .ignores_recipe = true,
-                            .needs_token = true};
+                            .access = ACCESS_SEED};

@@ -1,7 +1,9 @@
 /* server/routes/saved_worlds.c: making, listing, editing and deleting saved worlds. */
+#include <stdio.h>
 #include <string.h>
 
 #include "core/history/undo.h"
+#include "server/request/access.h"
 #include "server/request/route.h"
 #include "server/store/deleting.h"
 #include "server/store/editing.h"
@@ -44,17 +46,29 @@ static status plan_change(exchange *x)
     return plan_json(x);
 }
 
-static editor editor_of(const exchange *x)
+typedef struct {
+    char text[MAX_AUTHOR_BYTES + 1 + MAX_IDEMPOTENCY_KEY + 1];
+} scoped_key;
+
+/* Each author has their own keys. No header holds a newline, so none can pose as another's. */
+static editor editor_of(const exchange *x, scoped_key *room)
 {
-    return (editor){.idempotency_key = x->request.idempotency_key};
+    const char *key = x->request.idempotency_key;
+    if (x->credential != CREDENTIAL_WORLD)
+        return (editor){.idempotency_key = key};
+    if (key)
+        snprintf(room->text, sizeof room->text, "%s\n%s", x->token.author, key);
+    return (editor){x->token.author, &x->token.limits, key ? room->text : NULL};
 }
 
 static status revise(exchange *x, work *w, buffer *out, status (*store_it)(edit_request *asked))
 {
     app *a = x->app;
+    editor who = editor_of(x, &(scoped_key){0});
     TRY(exchange_parse_body(x));
-    edit_request asked = {a->store,     a->recipes,   w,   exchange_segment(x, "world"),
-                          x->body_json, editor_of(x), out, &x->problem};
+    TRY(access_count_edits(x, json_array_size(json_object_get(x->body_json, "edits"))));
+    edit_request asked = {a->store,     a->recipes, w,   exchange_segment(x, "world"),
+                          x->body_json, who,        out, &x->problem};
     status st = store_it(&asked);
     if (st == STATUS_OK)
         long_polls_wake(&a->polls, asked.history);
@@ -91,32 +105,36 @@ static status produce_delete(exchange *x, work *w, buffer *out)
     return STATUS_OK;
 }
 
-#define WRITES .threads = WRITERS, .needs_token = true
+#define WRITES(level) .threads = WRITERS, .access = (level)
 
-const route world_list_route = {
-    {"GET", "/v1/worlds", "List the saved worlds"}, plan_json, produce_list, .needs_token = true};
+const route world_list_route = {{"GET", "/v1/worlds", "List the saved worlds"},
+                                plan_json,
+                                produce_list,
+                                .access = ACCESS_SERVER};
 const route put_world_route = {
     {"PUT", "/v1/worlds/{world}", "Make a saved world", .body = &world_request_schema},
     plan_change,
     produce_put,
     .max_body_bytes = RECIPE_MAX_BYTES,
-    WRITES};
+    WRITES(ACCESS_SERVER)};
 const route edits_route = {
     {"POST", "/v1/worlds/{world}/edits", "Edit a saved world", .body = &edit_batch_schema},
     plan_change,
     produce_edits,
-    WRITES};
+    WRITES(ACCESS_WORLD)};
 const route undo_route = {
     {"POST", "/v1/worlds/{world}/undo", "Take batches back", .body = &undo_schema},
     plan_change,
     produce_undo,
-    WRITES};
+    WRITES(ACCESS_WORLD)};
 const route patch_world_route = {{"PATCH", "/v1/worlds/{world}",
                                   "Give a saved world another recipe",
                                   .body = &recipe_change_schema},
                                  plan_change,
                                  produce_patch,
                                  .max_body_bytes = RECIPE_MAX_BYTES,
-                                 WRITES};
-const route delete_world_route = {
-    {"DELETE", "/v1/worlds/{world}", "Delete a saved world"}, plan_change, produce_delete, WRITES};
+                                 WRITES(ACCESS_SERVER)};
+const route delete_world_route = {{"DELETE", "/v1/worlds/{world}", "Delete a saved world"},
+                                  plan_change,
+                                  produce_delete,
+                                  WRITES(ACCESS_SERVER)};

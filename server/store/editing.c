@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "config/random.h"
 #include "core/history/lines.h"
@@ -140,9 +139,7 @@ static status commit(revising *r)
 
 static status commit_revision(revising *r)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    r->record.time_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    r->record.time_ms = unix_ms();
     if (r->request && strcmp(r->request, r->staged.line) == 0)
         r->record.request = NULL;
 

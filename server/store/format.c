@@ -55,6 +55,12 @@ static const char format_2[] = EDITIONS_TABLE(
         "CREATE INDEX batches_by_author ON batches (world, author, revision) WHERE author IS NOT "
         "NULL;";
 
+/* Also of format 2. `terms` is the JSON that a token was asked for with. */
+static const char format_2_tokens[] =
+    "CREATE TABLE tokens (world INTEGER NOT NULL, id TEXT NOT NULL, hash BLOB NOT NULL,"
+    "  created_ms INTEGER NOT NULL, expires_ms INTEGER NOT NULL, terms TEXT NOT NULL,"
+    "  UNIQUE (world, id));";
+
 /* A connection's own tables hide the file's, and need no writing to it. */
 static const char format_1_as_2[] = "PRAGMA temp_store = MEMORY;" EDITIONS_TABLE(
     "TEMP") "CREATE TEMP VIEW batches AS SELECT *, NULL AS author, NULL AS time_ms FROM "
@@ -94,8 +100,10 @@ static status upgrade_tables(database *db)
 {
     if (db->format < 1)
         database_script(db, format_1);
-    if (db->format < 2)
+    if (db->format < 2) {
         database_script(db, format_2);
+        database_script(db, format_2_tokens);
+    }
     database_script(db, SET(user_version, FORMAT_VERSION));
 
     for (sqlite3_stmt *row = database_row(db, "SELECT id, recipe FROM worlds ORDER BY id", ""); row;
