@@ -70,6 +70,23 @@ test('format 1 gives its pinned values, remembers its keys, and can be edited', 
   assert.equal(await heightAt(daemon, 'untouched', 0, 0), 11);
 });
 
+test('format 2 gives its pinned values, keeps its tokens, and can be undone and imported', async (t) => {
+  const { token, values, undone } = JSON.parse(fixture('2.json'));
+  const [data, imported] = [temporaryFolder(), temporaryFolder()];
+  save(data, 'worlds.db', gunzipSync(fixture('2.db.gz')));
+  const daemon = await serveSaved(t, { data });
+  assert.deepEqual(await valuesOf(daemon), values);
+
+  assert.equal(run(['import', 'kept', '-', '--data', imported], { input: fixture('2.jsonl') }).status, 0);
+  const copy = await serveSaved(t, { data: imported });
+  assert.deepEqual(await likeness(copy, 'kept'), await likeness(daemon, 'kept'));
+
+  const headers = { authorization: `Bearer ${token}` };
+  const body = { author: 'ada', since: 0 };
+  jsonOf(await ask(daemon, 'POST', worldPath('kept', '/undo'), body, headers));
+  assert.deepEqual((await valuesOf(daemon))['0/0/0'], undone);
+});
+
 test('batches of format 1 can be undone, which changes only the tiles that they reached', async (t) => {
   const data = temporaryFolder();
   save(data, 'worlds.db', gunzipSync(fixture('1.db.gz')));

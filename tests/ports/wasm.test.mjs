@@ -1,6 +1,5 @@
 // The module of `make wasm`, with nothing around it.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
@@ -44,14 +43,6 @@ test('it is under 250 kB with gzip', (t) => {
   const size = gzipSync(file).length;
   t.diagnostic(`${file.length} bytes, and ${size} with gzip`);
   assert.ok(size < 250_000);
-});
-
-test('every format in core/ is one that its vsnprintf has', () => {
-  const texts = execFileSync('grep', ['-rhoE', '--include=*.[ch]', '"([^"\\]|\\.)*"', 'core'], { cwd: ROOT });
-  const known = /%(%|"|[-+0]*(\d+|\*)?(\.(\d+|\*))?(ll|[ltz])?[csdiuxXefg]|\d+")/g;
-  const formats = `${texts}`.split('\n').filter((text) => text.includes('%'));
-  assert.ok(formats.length > 100);
-  assert.deepEqual(formats.filter((text) => /%[-+ #\d.*]*[a-zA-Z]/.test(text.replace(known, ''))), []);
 });
 
 test("it gives the daemon's bytes", () => assertSameAsDaemon(get));

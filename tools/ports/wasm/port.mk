@@ -17,7 +17,7 @@ HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% noise/% water/% meshing/
 	queries/points.o library/queries.o products/formats/deflate.o products/formats/huffman.o)
 $(filter-out $(BUILD)/core/noise/%.baseline.o,$(filter $(HOT),$(LIBRARY_OBJECTS))): PLATFORM += -Os
 $(filter-out $(HOT),$(LIBRARY_OBJECTS)): PLATFORM += -Oz
-$(BUILD)/tools/%.o: PLATFORM += -Oz -fno-builtin
+$(BUILD)/tools/%.o: PLATFORM += -Oz
 
 # The stack comes first and grows down, so an overflow traps and overwrites nothing. Without -O0,
 # clang would run wasm-opt itself, which then refuses exception handling.
