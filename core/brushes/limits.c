@@ -40,11 +40,11 @@ status limits_check_reach(const stroke_limits *limits, stroke_extent *extent, bo
         TRY(check_area(&limits->area, axis, (double)first * spacing_m, (double)last * spacing_m,
                        p));
         if ((double)(last - first - 2 * RIM_SAMPLES) * spacing_m > 2 * limits->max_radius)
-            return refuse(
-                p, STATUS_FORBIDDEN,
-                "it spans %g m or more in %c, but this token's max_radius of %g allows %g",
-                (double)(last - first) * spacing_m, 'x' + axis, limits->max_radius,
-                2 * limits->max_radius);
+            return refuse(p, STATUS_FORBIDDEN,
+                          "it spans %g m or more in %c, with any shoulders, but this token's "
+                          "max_radius of %g allows %g",
+                          (double)(last - first) * spacing_m, 'x' + axis, limits->max_radius,
+                          2 * limits->max_radius);
     }
     return STATUS_OK;
 }

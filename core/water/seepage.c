@@ -9,6 +9,10 @@
 #define REACH_M 150
 #define SINKING 0.25f
 
+/* A lake's outline takes in the slopes beside it, where a river may run far above its level. So
+ * each metre that the ground rises over a lake counts as this many away from it. */
+#define LAKE_DISTANCE_PER_M 10
+
 #define LOWLAND_M 1 /* Ground that is no further below the water beside it fills to its brim. */
 
 rect seepage_pits(const dug_ground *dug)
@@ -39,12 +43,13 @@ typedef struct {
 } weighted_sum;
 
 /* By inverse distance, so that a pit meets a river or a lake at that one's own level. */
-static void add_water(weighted_sum *sum, const shores *s, size_t at)
+static void add_water(weighted_sum *sum, const shores *s, size_t at, float ground, float per_m)
 {
     if (!s->edge || s->edge[at] >= REACH_M)
         return;
     float level = s->weights[at] > 0 ? s->level[at] / s->weights[at] : s->level[at];
-    float distance = MAX(s->edge[at], 0), nearness = (1 - distance / REACH_M) / (distance + 1);
+    float distance = MAX(s->edge[at], 0);
+    float nearness = (1 - distance / REACH_M) / (distance + per_m * MAX(ground - level, 0) + 1);
     double weight = (double)nearness * nearness * nearness * nearness;
     sum->levels += weight * (level - SINKING * MAX(distance - LEVEL_FOR_M, 0));
     sum->weights += weight;
@@ -69,11 +74,11 @@ status seepage_fill(work *w, const water_list *list, const dug_ground *dug, rect
     TRY(work_spend(w, 20 * rect_size(pits)));
     FOR_EACH_CELL (x, y, z, box_of(pits)) {
         size_t at = rect_index(dug->area, x, z), in_pits = rect_index(pits, x, z);
-        if (dug->edits[at] >= 0 || !isnan(water[at]))
+        if (dug->edits[at] >= 0 || water[at] > dug->height[at])
             continue;
         weighted_sum sum = {0};
-        add_water(&sum, &rivers, in_pits);
-        add_water(&sum, &lakes, in_pits);
+        add_water(&sum, &rivers, in_pits, dug->height[at], 0);
+        add_water(&sum, &lakes, in_pits, dug->height[at], LAKE_DISTANCE_PER_M);
         if (sum.weights > 0)
             water[at] = held_by(dug->height[at], (float)(sum.levels / sum.weights));
     }

@@ -18,12 +18,6 @@ static void identify(exchange *x, const char *given)
                                                                                  : CREDENTIAL_WRONG;
 }
 
-static status refuse_wrong_token(exchange *x)
-{
-    return refuse(&x->problem, STATUS_UNAUTHORIZED,
-                  "the token in Authorization: Bearer is wrong, was deleted, or has expired");
-}
-
 /* The header tells a client that another token would help, and not a smaller edit (RFC 6750). */
 static status forbid(exchange *x, const char *why)
 {
@@ -38,7 +32,7 @@ status access_require(exchange *x, access_level needed)
     if (x->credential == CREDENTIAL_NONE)
         return needed == ACCESS_ANYONE ? STATUS_OK : STATUS_UNAUTHORIZED;
     if (x->credential == CREDENTIAL_WRONG)
-        return refuse_wrong_token(x);
+        return refuse_ended_token(&x->problem);
 
     const char *name = exchange_segment(x, "world");
     if (needed == ACCESS_SERVER)
@@ -107,7 +101,7 @@ status access_confirm(exchange *x)
     return x->credential != CREDENTIAL_WORLD ||
                    token_table_find(&x->app->store->tokens, &x->token.hash, NULL)
                ? STATUS_OK
-               : refuse_wrong_token(x);
+               : refuse_ended_token(&x->problem);
 }
 
 /* No wait lasts a day, and centuries would overflow. */

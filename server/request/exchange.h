@@ -115,6 +115,7 @@ struct route {
     const endpoint *endpoint; /* If it stands for one. */
     size_t max_body_bytes;    /* If it has a body, and may have more than usual. */
     thread_kind threads;      /* For WRITERS, its {world} is left unopened. */
+    bool skips_turns;         /* It need not wait for the other writes to its world. */
     job_lane lane;
     bool ignores_recipe; /* So it goes on when its world gets another. */
     access_level access;

@@ -141,7 +141,7 @@ static uint64_t exclusive_name(const exchange *x)
 static void submit(exchange *x, thread_kind threads)
 {
     x->job.done = after_job;
-    x->job.exclusive = threads == GENERATORS ? 0 : exclusive_name(x);
+    x->job.exclusive = threads == GENERATORS || x->route->skips_turns ? 0 : exclusive_name(x);
     workers_submit(x->app->threads[threads], &x->job);
 }
 

@@ -58,7 +58,7 @@ static editor editor_of(const exchange *x, scoped_key *room)
         return (editor){.idempotency_key = key};
     if (key)
         snprintf(room->text, sizeof room->text, "%s\n%s", x->token.author, key);
-    return (editor){x->token.author, &x->token.limits, key ? room->text : NULL};
+    return (editor){&x->token, key ? room->text : NULL};
 }
 
 static status revise(exchange *x, work *w, buffer *out, status (*store_it)(edit_request *asked))

@@ -34,8 +34,8 @@ static status produce_create(exchange *x, work *w, buffer *out)
                          &x->problem);
 }
 
-/* Writes to one world take turns, so no edit of the token's is under way, and those in the queue
- * will find it gone. Its long polls are woken to find the same, and the others go back to wait. */
+/* An edit that is under way finds the token gone when it commits. Its long polls are woken to find
+ * the same, and the others go back to wait. */
 static status produce_delete(exchange *x, work *w, buffer *out)
 {
     saved_world owner;
@@ -59,10 +59,12 @@ const route create_token_route = {{"POST", "/v1/worlds/{world}/tokens",
                                   produce_create,
                                   .max_body_bytes = MAX_TOKEN_BODY_BYTES,
                                   .threads = WRITERS,
+                                  .skips_turns = true,
                                   .access = ACCESS_SERVER};
 const route delete_token_route = {
     {"DELETE", "/v1/worlds/{world}/tokens/{id}", "End a world's token at once"},
     plan_tokens,
     produce_delete,
     .threads = WRITERS,
+    .skips_turns = true,
     .access = ACCESS_SERVER};

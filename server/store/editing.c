@@ -100,7 +100,10 @@ static status write_revision(void *context, database *db, problem *p)
 {
     revising *r = context;
     const staged_revision *staged = &r->staged;
-    (void)p;
+    const world_token *token = r->asked->who.token;
+    if (token && !token_table_find(&r->asked->store->tokens, &token->hash, NULL))
+        return refuse_ended_token(p);
+
     db->edition_id = r->after.edition.id;
     if (r->edition_id)
         rebuild_adopt(db, &r->after, r->snap.world.edition.id);
@@ -159,7 +162,9 @@ static status edit(revising *r)
     TRY(recall_body(r));
     if (r->is_repeat)
         return STATUS_OK;
-    TRY(revision_edit(&r->staged, asked->body, asked->who.author, asked->who.limits));
+    const world_token *token = asked->who.token;
+    TRY(revision_edit(&r->staged, asked->body, token ? token->author : NULL,
+                      token ? &token->limits : NULL));
     TRY(draft_coarsen(&r->staged.result.draft, asked->work));
     return commit_revision(r);
 }
@@ -219,7 +224,8 @@ static status undo(revising *r, buffer *flipped)
     TRY(recall_body(r));
     if (r->is_repeat)
         return STATUS_OK;
-    TRY(undo_resolve(&r->staged, r->asked->body, r->asked->who.author, flipped));
+    const world_token *token = r->asked->who.token;
+    TRY(undo_resolve(&r->staged, r->asked->body, token ? token->author : NULL, flipped));
 
     size_t count = BUFFER_COUNT(flipped, int64_t);
     if (!count || ((int64_t *)flipped->bytes)[count - 1] > r->journal.journal.last_untracked)
@@ -250,7 +256,8 @@ static status check_grid(const recipe *old, const recipe *now, problem *p)
     return refuse(
         p, STATUS_CONFLICT,
         "the recipe has a spacing of %g and a tile_size of %d, but the world's grid cannot "
-        "change from %g and %d; import its export into a new world instead",
+        "change from %g and %d; put the recipe in the first line of an export, and import that as "
+        "a new world",
         now->spacing, now->tile_size, old->spacing, old->tile_size);
 }
 

@@ -8,9 +8,8 @@
 
 /* Who asks for a change. */
 typedef struct {
-    const char *author; /* A world's token's. NULL for the server's, which may name any author. */
-    const struct stroke_limits *limits; /* NULL for none. */
-    const char *idempotency_key;        /* NULL for none. */
+    const world_token *token;    /* NULL for the server's, which may name any author. */
+    const char *idempotency_key; /* NULL for none. */
 } editor;
 
 typedef struct {

@@ -122,3 +122,9 @@ int64_t token_table_spend(token_table *t, const token_hash *hash, size_t edits, 
     pthread_mutex_unlock(&t->lock);
     return wait_ns;
 }
+
+status refuse_ended_token(problem *p)
+{
+    return refuse(p, STATUS_UNAUTHORIZED,
+                  "the token in Authorization: Bearer is wrong, was deleted, or has expired");
+}

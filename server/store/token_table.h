@@ -53,4 +53,6 @@ bool token_table_find(token_table *t, const token_hash *hash, world_token *out);
  * or else takes none and gives the nanoseconds until there will be enough. */
 int64_t token_table_spend(token_table *t, const token_hash *hash, size_t edits, int64_t now_ns);
 
+status refuse_ended_token(problem *p);
+
 int64_t unix_ms(void);

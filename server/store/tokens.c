@@ -249,6 +249,8 @@ static status insert_token(void *context, database *db, problem *p)
 {
     const creation *c = context;
     const world_token *t = &c->entry->token;
+    if (!database_row(db, "SELECT 1 FROM worlds WHERE id = ?", "l", t->world_id))
+        return refuse_unknown_world(t->world, p);
     if (token_table_count(c->table) >= MAX_WORLD_TOKENS)
         return refuse(p, STATUS_CONFLICT,
                       "the worlds have %d tokens, which is the most allowed; delete some, or let "

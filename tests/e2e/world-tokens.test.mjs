@@ -275,18 +275,17 @@ test('authors do not share Idempotency-Keys, but the tokens of one do', async (t
   assertProblem(await post(again, 2), 409, /Idempotency-Key/);
 });
 
-test('an edit that is queued when its token is deleted is refused', async (t) => {
+test("tokens wait for no edit, and a deleted one's edits are refused, begun or queued", async (t) => {
   const { daemon, ada } = await serveHome(t, {}, { serve: serveGated });
-  const release = await holdWriter(daemon);
+  const release = await stopAt(daemon, 'before FROM blocks', () => editAs(ada, daemon, raise(9, 0, 1)));
   const queued = editAs(ada, daemon, raise(0, 0, 1));
   await gaugeReaches(daemon, 'queued_jobs', 1);
-  const deletion = end(daemon, ada);
-  await gaugeReaches(daemon, 'queued_jobs', 2);
-  await release();
+  assert.equal((await end(daemon, ada)).status, 204);
+  await makeToken(daemon, 'home', { author: 'bob' });
 
-  assert.equal((await deletion).status, 204);
+  assertProblem(await release(), 401, ENDED);
   assertProblem(await queued, 401, ENDED);
-  assert.equal(await revisionOf(daemon, 'home'), 1);
+  assert.equal(await revisionOf(daemon, 'home'), 0);
 });
 
 /** Sends an edit but for its last byte, once the server has taken its head. `finish` sends that. */

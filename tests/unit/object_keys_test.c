@@ -1,6 +1,7 @@
 /* tests/unit/object_keys_test.c: the objects of a kind with a key stay where they are. */
 #include <stdio.h>
 
+#include "core/objects/keys.h"
 #include "core/objects/objects.h"
 #include "core/objects/settle.h"
 #include "core/products/formats/objects_json.h"

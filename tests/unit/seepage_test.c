@@ -1,4 +1,5 @@
 /* Water in ground that is dug beside rivers and lakes. */
+#include "core/base/hash.h"
 #include "core/surface/water_kinds.h"
 #include "tests/unit/edited.h"
 #include "tests/unit/river_checks.h"
@@ -102,6 +103,13 @@ TEST(a_pit_beside_a_lake_fills_to_its_level)
                               shore.x + 20, shore.y - 3, shore.z);
     assert_near(*fill(dug, square_around(wd, 0, shore.x + 20, shore.z, 0), SURFACE_WATER).water,
                 shore.y, 0.05);
+}
+
+TEST(a_pit_beside_a_river_that_runs_down_to_a_lake_fills_to_the_river)
+{
+    world wd = *built_in_world("peaks");
+    wd.seed = hash_text(0, "42");
+    assert_pit_fills(&wd, -17298, 11375);
 }
 
 TEST(a_long_trench_runs_dry_without_a_wall_and_is_the_same_in_any_rectangle)
