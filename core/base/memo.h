@@ -18,7 +18,7 @@ typedef enum {
     MEMO_FEATURE_LEVEL,
     MEMO_CUBE_CASES,
     MEMO_RAY_COLUMN,
-    MEMO_RAY_CHUNK,
+    MEMO_RAY_BRICK,
     MEMO_KINDS
 } memo_kind;
 

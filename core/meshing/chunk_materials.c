@@ -48,8 +48,10 @@ static float rockiness(const material_inputs *d, const mesh_vertex *v, float und
 static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size_t k)
 {
     const surface *g = &d->ground, *row = &d->row;
-    float i = v->position[0] * d->per_m, j = v->position[2] * d->per_m,
-          y = d->base_m + v->position[1];
+    float cells[3], y = d->base_m + v->position[1];
+    for (int axis = 0; axis < 3; axis++) /* The skirt reaches outside the chunk. */
+        cells[axis] = clamp(v->position[axis] * d->per_m, 0, CHUNK_CELLS);
+    float i = cells[0], j = cells[2];
     int64_t x = g->area.x + (int64_t)(i + 0.5f), z = g->area.z + (int64_t)(j + 0.5f);
     size_t nearest = rect_index(g->area, x, z);
 
@@ -63,7 +65,7 @@ static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size
         rockiness(d, v, (ground_between(g->area, g->height, i, j) - y) * g->normal[1][nearest]);
     float floor = rock * smoothstep(5 * v->normal[1] - 3.6f), coats[MAX_MATERIALS] = {0}, bare = 1;
     size_t cell =
-        box_index(d->chunk, x, d->chunk.y + (int64_t)(v->position[1] * d->per_m + 0.5f), z);
+        box_index(d->chunk, x, d->chunk.y + (int64_t)(cells[1] + 0.5f), z);
     for (int m = 0; m < g->material_count; m++)
         if (d->coats[m])
             bare -= coats[m] = (float)d->coats[m][cell] / PAINT_UNITS;

@@ -1,6 +1,7 @@
 /* core/meshing/cube_cases.c: the table of marching cubes (Lorensen and Cline 1987), from its rule.
  *
- * On each face, a line cuts off every run of solid corners. The lines join into loops, and each
+ * On each face, a line cuts off every run of corners in the air, so that solid ones join across a
+ * diagonal and a slanting sheet of rock stays whole. The lines join into loops, and each
  * loop is filled. A face's lines depend on that face alone, so two cells always agree on it, and
  * even ambiguous cells leave no hole. */
 #include "core/meshing/cube_cases.h"
@@ -22,13 +23,13 @@ static void cut_face(int solid, int axis, int side, int next[CUBE_EDGE_NUMBERS])
     int ring[4] = {base, base | u, base | u | v, base | v}; /* The same way round on every face. */
 
     for (int k = 0; k < 4; k++) {
-        if (!(solid >> ring[k] & 1) || solid >> ring[(k + 3) % 4] & 1)
+        if (solid >> ring[k] & 1 || !(solid >> ring[(k + 3) % 4] & 1))
             continue;
         int last = k;
-        while (solid >> ring[(last + 1) % 4] & 1)
+        while (!(solid >> ring[(last + 1) % 4] & 1))
             last = (last + 1) % 4;
-        next[edge_between(ring[(k + 3) % 4], ring[k])] =
-            edge_between(ring[last], ring[(last + 1) % 4]);
+        next[edge_between(ring[last], ring[(last + 1) % 4])] =
+            edge_between(ring[(k + 3) % 4], ring[k]);
     }
 }
 
@@ -53,7 +54,7 @@ static int best_hub(const int *loop, int length)
     return 0;
 }
 
-static cube_case derive_case(int solid)
+cube_case cube_case_derive(int solid)
 {
     cube_case result = {0};
     int next[CUBE_EDGE_NUMBERS];
@@ -75,10 +76,4 @@ static cube_case derive_case(int solid)
         }
     }
     return result;
-}
-
-void cube_cases_derive(cube_case cases[256])
-{
-    for (int solid = 0; solid < 256; solid++)
-        cases[solid] = derive_case(solid);
 }

@@ -11,4 +11,5 @@ typedef struct {
     uint8_t edges[15];
 } cube_case;
 
-void cube_cases_derive(cube_case cases[256]);
+/* `solid` has a bit for each corner. */
+cube_case cube_case_derive(int solid);

@@ -6,12 +6,9 @@
 #include "core/vector/vector.h"
 
 #define SAMPLES (CHUNK_CELLS + 1)
-#define ROW ((MARCHING_SIDE + MAX_LANES - 1) / MAX_LANES * MAX_LANES)
-#define LAYER (ROW * MARCHING_SIDE)
+#define ROW MARCHING_ROW
+#define LAYER MARCHING_LAYER
 #define CELL_BITS ((1ull << CHUNK_CELLS) - 1)
-
-/* A vertex is kept this far from a sample, so that no triangle collapses. */
-#define END_GAP 0.0005f
 
 typedef VECTOR_OF(float, 4) quad;
 
@@ -43,18 +40,19 @@ INLINE quad towards_air(const float *d)
     return (quad){d[-1], d[-LAYER], d[-ROW]} - (quad){d[1], d[LAYER], d[ROW]};
 }
 
-INLINE void add_vertices(const float *row, uint64_t crossed, int axis, quad start, float spacing_m,
+INLINE void add_vertices(const mesh_field *voxels, ptrdiff_t row, uint64_t crossed, int axis, quad start, float spacing_m,
                          uint32_t *numbers, mesh *m)
 {
     const quad way = {axis == 0, axis == 2, axis == 1};
     mesh_vertex *v = m->vertices + m->vertex_count;
 
     FOR_EACH_BIT (x, crossed) {
-        const float *from = row + x, *to = from + steps[axis];
-        float t = clamp(*from / (*from - *to), END_GAP, 1 - END_GAP);
+        const float *from = voxels->density + row + x, *to = from + steps[axis];
+        const float *shape = voxels->blunted + row + x;
+        float t = marching_crossing(shape[0], shape[steps[axis]]);
         quad normal = towards_air(from) * (1 - t) + towards_air(to) * t, square = normal * normal;
         float length2 = square[0] + square[1] + square[2];
-        normal = length2 > 1e-20f ? normal * (1 / sqrtf(length2)) : *from > 0 ? way : -way;
+        normal = length2 > 1e-20f ? normal * (1 / sqrtf(length2)) : *shape > 0 ? way : -way;
 
         /* Each store's fourth number lands on the next member, which is written after it. */
         quad position = (start + (quad){(float)(int)x} + way * t) * spacing_m;
@@ -94,25 +92,27 @@ static void add_triangles(const cube_case cases[256], const slab *low, const sla
     m->index_count = (size_t)(next - m->indices);
 }
 
-void KERNEL(march)(const cube_case cases[256], const float *density, float spacing_m, mesh *out)
+void KERNEL(march)(const cube_case cases[256], const mesh_field *source, float spacing_m, mesh *out)
 {
+    const mesh_field voxels = *source;
+    int below = voxels.samples.layers - SAMPLES - 1;
     slab slabs[2];
     for (int y = 0; y < SAMPLES; y++) {
-        const float *layer = density + (y + 1) * LAYER + ROW + 1;
+        ptrdiff_t layer = (y + below) * LAYER + ROW + 1;
         slab *high = &slabs[y & 1], *low = &slabs[~y & 1];
-        find_signs(layer, high);
+        find_signs(voxels.blunted + layer, high);
 
         for (int z = 0; z < SAMPLES; z++) {
-            const float *row = layer + z * ROW;
+            ptrdiff_t row = layer + z * ROW;
             uint64_t solid = high->solid[z];
             quad start = {0, (float)y, (float)z};
-            add_vertices(row, (solid ^ solid >> 1) & CELL_BITS, 0, start, spacing_m,
+            add_vertices(&voxels, row, (solid ^ solid >> 1) & CELL_BITS, 0, start, spacing_m,
                          high->vertices[0][z], out);
             if (z < CHUNK_CELLS)
-                add_vertices(row, solid ^ high->solid[z + 1], 1, start, spacing_m,
+                add_vertices(&voxels, row, solid ^ high->solid[z + 1], 1, start, spacing_m,
                              high->vertices[1][z], out);
             if (y > 0)
-                add_vertices(row - LAYER, solid ^ low->solid[z], 2, start - (quad){0, 1}, spacing_m,
+                add_vertices(&voxels, row - LAYER, solid ^ low->solid[z], 2, start - (quad){0, 1}, spacing_m,
                              low->vertices[2][z], out);
         }
         if (y > 0)

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "core/meshing/chunk_mesh.h"
 #include "core/surface/ground.h"
 #include "core/volume/chunks.h"
+#include "core/volume/spans.h"
 
 static memo_key key_for(const world *wd, memo_kind kind, int64_t x, int64_t y, int64_t z)
 {
@@ -19,47 +19,126 @@ static bool may_keep(const world *wd)
     return !wd->edits || wd->edits->state;
 }
 
-status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_column **out)
+static void find_stack(const terrain_columns *c, work *w, rect square, interval edited,
+                       ray_stack *out)
 {
-    memo_key key = key_for(wd, MEMO_RAY_COLUMN, x, 0, z);
-    if (may_keep(wd) && (*out = work_recall(w, &key)))
-        return STATUS_OK;
+    /* Blunting moves the surface by up to a cell, so the square and its spans have a margin. */
+    float margin_m = 2 * (float)c->world->recipe->spacing;
+    column_spans found;
+    DISPATCH(w->isa, columns_find_spans)(c, rect_grown(square, 1), &found);
+    *out = (ray_stack){edited, {edited, found.ground}};
+    for (int k = 0; k < 2 + c->cave_levels; k++) {
+        interval *span = &out->spans[k];
+        if (k >= 2)
+            *span = found.caves[k - 2].air;
+        *span = (interval){span->min - margin_m, span->max + margin_m};
+        out->all = (interval){MIN(out->all.min, span->min), MAX(out->all.max, span->max)};
+    }
+}
 
-    rect area = rect_grown(chunk_samples(0, x, 0, z).area, 2);
-    bool *is_hole;
-    land ground;
+/* Copies the survey out of scratch. NULL when memory runs out. */
+static ray_column *keep_column(const terrain_columns *c, bool is_hole)
+{
+    size_t size = rect_size(c->ground.area), count = is_hole ? 2 + 3 * (size_t)c->cave_levels : 1;
+    ray_column *column = memo_allocate(sizeof *column + (count * size + MAX_LANES) * sizeof(float));
+    if (!column)
+        return NULL;
+    *column = (ray_column){is_hole, -INFINITY, .survey = *c};
+    terrain_columns *kept = &column->survey;
+    kept->world = NULL;
+    kept->ground = (surface){c->ground.area, c->ground.height};
+
+    float **planes[2 + 3 * MAX_CAVE_LEVELS] = {&kept->ground.height, &kept->overhang};
+    for (int k = 0; k < kept->cave_levels; k++) {
+        planes[2 + 3 * k] = &kept->caves[k].floor;
+        planes[3 + 3 * k] = &kept->caves[k].roof;
+        planes[4 + 3 * k] = &kept->caves[k].across;
+    }
+    for (size_t k = 0; k < 2 + 3 * (size_t)kept->cave_levels; k++)
+        *planes[k] = *planes[k] && k < count
+                         ? memcpy(column->planes + k * size, *planes[k], size * sizeof(float))
+                         : NULL;
+    return column;
+}
+
+static status make_column(const world *wd, work *w, rect samples, ray_column **out)
+{
+    rect area = rect_grown(samples, 1);
+    terrain_columns c = {wd, {area}};
+    bool is_hole;
+    interval edited;
     TRY(work_spend(w, 3 * rect_size(area)));
-    TRY(chunks_find_holes(wd, w, (rect){0, x, z, 1, 1}, &is_hole));
-    TRY(ground_fill(wd, w, area, false, &ground, NULL));
+    if (volume_has_cavities(wd, 0)) {
+        TRY(columns_survey(wd, w, area, &c));
+    } else {
+        land ground;
+        TRY(ground_fill(wd, w, area, false, &ground, NULL));
+        c.ground.height = ground.height;
+    }
+    TRY(chunks_column_is_hole(&c, samples, &is_hole));
+    if (is_hole)
+        TRY(volume_edited_span(wd, area, &edited));
 
-    ray_column *column = work_allocate(w, sizeof *column + rect_size(area) * sizeof(float));
-    if (!(*out = column))
+    ray_column *column = *out = keep_column(&c, is_hole);
+    if (!column)
         return STATUS_NO_MEMORY;
-    *column = (ray_column){area, is_hole != NULL, -INFINITY};
-    memcpy(column->heights, ground.height, rect_size(area) * sizeof(float));
-    FOR_EACH_CELL (i, y, j, box_of(area))
-        column->top = MAX(column->top, ground.height[rect_index(area, i, j)]);
-    if (may_keep(wd))
-        memo_add(w->memo, &key, column);
+    if (!is_hole) {
+        column_spans whole;
+        DISPATCH(w->isa, columns_find_spans)(&c, samples, &whole);
+        column->top = whole.ground.max;
+        return STATUS_OK;
+    }
+    FOR_EACH_CELL (i, y, j, box_of((rect){.width = COLUMN_BRICKS, .height = COLUMN_BRICKS})) {
+        rect square = {0, samples.x + i * BRICK_CELLS, samples.z + j * BRICK_CELLS, BRICK_CELLS + 1,
+                       BRICK_CELLS + 1};
+        find_stack(&c, w, square, edited, &column->stacks[j][i]);
+        column->top = MAX(column->top, column->stacks[j][i].all.max);
+    }
     return STATUS_OK;
 }
 
-status ray_chunk_at(const world *wd, work *w, int64_t x, int64_t y, int64_t z,
-                    const ray_chunk **out)
+status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_column **out)
 {
-    memo_key key = key_for(wd, MEMO_RAY_CHUNK, x, y, z);
+    memo_key key = key_for(wd, MEMO_RAY_COLUMN, x, 0, z);
+    if (may_keep(wd) && (*out = memo_find(w->memo, &key)))
+        return STATUS_OK;
+
+    size_t saved = scratch_save(w);
+    ray_column *column;
+    TRY(make_column(wd, w, chunk_samples(0, x, 0, z).area, &column));
+    scratch_restore(w, saved);
+    if (may_keep(wd))
+        memo_add(w->memo, &key, column);
+    *out = column;
+    return STATUS_OK;
+}
+
+status ray_brick_at(const world *wd, work *w, const ray_column *column, int64_t x, int64_t y,
+                    int64_t z, const ray_brick **out)
+{
+    memo_key key = key_for(wd, MEMO_RAY_BRICK, x, y, z);
     if (may_keep(wd) && (*out = work_recall(w, &key)))
         return STATUS_OK;
 
-    mesh m;
-    TRY(chunk_mesh(wd, w, chunk_samples(0, x, y, z), true, &m));
-    ray_chunk *chunk = work_allocate(w, sizeof *chunk + m.index_count * sizeof(float[3]));
-    if (!(*out = chunk))
+    size_t saved = scratch_save(w);
+    box samples = {{0, x * BRICK_CELLS, z * BRICK_CELLS, BRICK_CELLS + 1, BRICK_CELLS + 1},
+                   y * BRICK_CELLS,
+                   BRICK_CELLS + 1};
+    box frame = box_grown(samples, 1, 1);
+    terrain_columns whole = column->survey, part;
+    mesh_field voxels;
+    whole.world = wd;
+    TRY(columns_crop(&whole, w, frame.area, &part));
+    TRY(density_for_mesh(&part, w, frame, &voxels));
+
+    ray_brick *brick = work_allocate(w, sizeof *brick);
+    if (!(*out = brick))
         return STATUS_NO_MEMORY;
-    *chunk = (ray_chunk){{m.origin[0], m.origin[1], m.origin[2]}, m.index_count / 3};
-    for (size_t k = 0; k < m.index_count; k++)
-        memcpy(chunk->triangles[k / 3][k % 3], m.vertices[m.indices[k]].position, sizeof(float[3]));
+    FOR_EACH_ROW (k, j, samples)
+        memcpy(brick->samples[k - samples.y][j - samples.area.z],
+               voxels.blunted + box_index(frame, samples.area.x, k, j), sizeof brick->samples[0][0]);
+    scratch_restore(w, saved);
     if (may_keep(wd))
-        memo_add(w->memo, &key, chunk);
+        memo_add(w->memo, &key, brick);
     return STATUS_OK;
 }

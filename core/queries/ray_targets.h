@@ -1,26 +1,35 @@
 /* core/queries/ray_targets.h: the pieces of lod 0 that rays are tested against.
  *
- * Rays come in bundles, so the memo keeps the pieces. They last until anything else is generated.
- */
+ * Rays come in bundles, so the memo keeps the pieces. */
 #pragma once
-#include "core/meshing/mesh.h"
-#include "core/world.h"
+#include "core/volume/density.h"
 
-/* A column of chunks, with a margin for rays that graze its sides. */
+#define BRICK_CELLS 8 /* A ray computes the density in cubes with this side. */
+#define COLUMN_BRICKS (CHUNK_CELLS / BRICK_CELLS)
+
+/* The heights of the cells that may have surface, over one brick's square: for the edits, the
+ * ground and each level of caves. */
 typedef struct {
-    rect area;
-    bool is_hole; /* If so, its chunks stand in for its heights. */
-    float top;
-    float heights[];
+    interval all, spans[2 + MAX_CAVE_LEVELS];
+} ray_stack;
+
+/* A column of chunks. */
+typedef struct {
+    bool is_hole; /* If so, the volume stands in for its heights. */
+    float top;    /* No surface is higher. */
+    ray_stack stacks[COLUMN_BRICKS][COLUMN_BRICKS]; /* Of a hole, by z and x. */
+    terrain_columns survey; /* It has no world, and only a hole's has more than heights. */
+    float planes[];
 } ray_column;
 
+/* The density that chunks are meshed from, by y, z and x. */
 typedef struct {
-    double origin[3];
-    size_t count;
-    float triangles[][3][3];
-} ray_chunk;
+    float samples[BRICK_CELLS + 1][BRICK_CELLS + 1][BRICK_CELLS + 1];
+} ray_brick;
 
-/* What these give stays until the work next uses the memo. */
+/* The caller gives it back with memo_release. */
 status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_column **out);
-status ray_chunk_at(const world *wd, work *w, int64_t x, int64_t y, int64_t z,
-                    const ray_chunk **out);
+
+/* x, y and z count bricks. It stays until the work next uses the memo. */
+status ray_brick_at(const world *wd, work *w, const ray_column *column, int64_t x, int64_t y,
+                    int64_t z, const ray_brick **out);

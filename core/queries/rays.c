@@ -1,10 +1,10 @@
 /* core/queries/rays.c: walks a ray through the columns of chunks, and through each one's cells. */
 #include "core/queries/rays.h"
 
+#include "core/meshing/marching.h"
 #include "core/queries/ray_targets.h"
 
 #define CELL_COST 30 /* Of the work budget, for each cell that a ray may cross. */
-#define TRIANGLE_COST 10
 #define COLUMNS_PER_STEP 16
 
 static double distance_to_edge(double origin, double direction, int64_t square, double side_m)
@@ -17,7 +17,7 @@ static void find_exit(grid_walk *k)
 {
     double across = distance_to_edge(k->ray->origin.x, k->ray->direction.x, k->x, k->side_m);
     double down = distance_to_edge(k->ray->origin.z, k->ray->direction.z, k->z, k->side_m);
-    k->leave = fmax(k->enter, fmin(k->end, fmin(across, down)));
+    k->leave = MAX(k->enter, MIN(k->end, MIN(across, down)));
 }
 
 static grid_walk walk_begin(const ray *r, double side_m, double start, double end)
@@ -25,6 +25,17 @@ static grid_walk walk_begin(const ray *r, double side_m, double start, double en
     vec3 at = vec3_along(r->origin, r->direction, start);
     grid_walk k = {
         r, side_m, end, floor_int(at.x / side_m), floor_int(at.z / side_m), .enter = start};
+    find_exit(&k);
+    return k;
+}
+
+/* Through the smaller squares, so many to a side, of the one that a walk is in. Rounding cannot take
+ * it outside that one, as `parts` is a power of two. */
+static grid_walk walk_within(const grid_walk *outer, int parts)
+{
+    grid_walk k = walk_begin(outer->ray, outer->side_m / parts, outer->enter, outer->leave);
+    k.x = MAX(outer->x * parts, MIN(k.x, outer->x * parts + parts - 1));
+    k.z = MAX(outer->z * parts, MIN(k.z, outer->z * parts + parts - 1));
     find_exit(&k);
     return k;
 }
@@ -54,10 +65,10 @@ static bool meet_plane(const ray *r, vec3 corner, vec3 normal, double from, doub
     return true;
 }
 
-static bool meet_cell(const grid_walk *cell, const ray_column *ground, ray_hit *out)
+static bool meet_cell(const grid_walk *cell, const surface *ground, ray_hit *out)
 {
     const ray *r = cell->ray;
-    const float *north = ground->heights + rect_index(ground->area, cell->x, cell->z);
+    const float *north = ground->height + rect_index(ground->area, cell->x, cell->z);
     const float *south = north + rect_stride(ground->area);
     double side = cell->side_m;
     vec3 corner = {(double)(cell->x + 1) * side, north[1], (double)cell->z * side};
@@ -81,56 +92,117 @@ static double height_at(const ray *r, double distance)
     return r->origin.y + r->direction.y * distance;
 }
 
-static status meet_height_field(const world *wd, work *w, const grid_walk *column,
-                                const ray_column *ground, ray_hit *out)
+/* Whether the ray comes between two heights in the square that a walk is in. */
+static bool passes_through(const grid_walk *k, interval span)
 {
-    if (fmin(height_at(column->ray, column->enter), height_at(column->ray, column->leave)) >
-        ground->top + 1)
-        return work_spend(w, CELL_COST);
+    double first = height_at(k->ray, k->enter), last = height_at(k->ray, k->leave);
+    return MIN(first, last) <= span.max && MAX(first, last) >= span.min;
+}
 
-    grid_walk cell = walk_begin(column->ray, wd->recipe->spacing, column->enter, column->leave);
+static status meet_height_field(work *w, const grid_walk *column, const surface *ground,
+                                ray_hit *out)
+{
+    grid_walk cell = walk_within(column, CHUNK_CELLS);
     while (!meet_cell(&cell, ground, out) && walk_on(&cell))
         ;
     return work_spend(w, CELL_COST * CHUNK_CELLS);
 }
 
-/* Keeps the nearer of the hit so far and this triangle's (Möller and Trumbore 1997). */
-static void meet_triangle(const ray *r, const float corners[3][3], ray_hit *hit)
+/* How far along a line it meets a triangle, or NaN (Möller and Trumbore 1997). */
+static double meet_triangle(vec3 from, vec3 direction, vec3 ab, vec3 ac)
 {
     const double slack = 1e-7;
-    vec3 a = vec3_from(corners[0]), ab = vec3_minus(vec3_from(corners[1]), a),
-         ac = vec3_minus(vec3_from(corners[2]), a);
-    vec3 from = vec3_minus(r->origin, a), across = vec3_cross(r->direction, ac);
-    double scale = 1 / vec3_dot(ab, across), u = vec3_dot(from, across) * scale;
-    if (!(u >= -slack && u <= 1 + slack))
-        return;
-
-    vec3 turned = vec3_cross(from, ab);
-    double v = vec3_dot(r->direction, turned) * scale, distance = vec3_dot(ac, turned) * scale;
-    if (v >= -slack && u + v <= 1 + slack && distance >= 0 &&
-        distance <= (hit->found ? hit->distance : r->max_distance))
-        *hit = (ray_hit){true, distance, vec3_unit(vec3_cross(ab, ac))};
+    vec3 across = vec3_cross(direction, ac), turned = vec3_cross(from, ab);
+    double scale = 1 / vec3_dot(ab, across);
+    double u = vec3_dot(from, across) * scale, v = vec3_dot(direction, turned) * scale;
+    return u >= -slack && v >= -slack && u + v <= 1 + slack ? vec3_dot(ac, turned) * scale : NAN;
 }
 
-static status meet_chunks(const world *wd, work *w, const grid_walk *column, ray_hit *out)
+/* The ray against the triangles that a chunk's mesh has in one cell. */
+static void meet_cube(const grid_walk *cell, int64_t y, const ray_brick *brick, ray_hit *out)
 {
-    const ray *r = column->ray;
-    int64_t y = floor_int(height_at(r, column->enter) / column->side_m);
-    int64_t last = floor_int(height_at(r, column->leave) / column->side_m);
-
-    for (int64_t step = last < y ? -1 : 1; y != last + step && !out->found; y += step) {
-        size_t saved = scratch_save(w);
-        const ray_chunk *chunk;
-        TRY(ray_chunk_at(wd, w, column->x, y, column->z, &chunk));
-        TRY(work_spend(w, CELL_COST + TRIANGLE_COST * chunk->count));
-        ray local = {
-            vec3_minus(r->origin, (vec3){chunk->origin[0], chunk->origin[1], chunk->origin[2]}),
-            r->direction, r->max_distance};
-        for (size_t k = 0; k < chunk->count; k++)
-            meet_triangle(&local, chunk->triangles[k], out);
-        scratch_restore(w, saved);
+    float corners[8];
+    int solid = 0, last = BRICK_CELLS - 1;
+    for (int k = 0; k < 8; k++) {
+        corners[k] = brick->samples[(y & last) + (k >> 2)][(cell->z & last) + (k >> 1 & 1)]
+                                   [(cell->x & last) + (k & 1)];
+        solid |= (corners[k] > 0) << k;
     }
+    if (solid == 0 || solid == 255)
+        return;
+
+    /* In cells from its corner. Kept inside, or a ray along a side could slip between two cells. */
+    const ray *r = cell->ray;
+    vec3 at = vec3_along(r->origin, r->direction, cell->enter);
+    double side = cell->side_m;
+    at = (vec3){MAX(0, MIN(at.x / side - (double)cell->x, 1)), at.y / side - (double)y,
+                MAX(0, MIN(at.z / side - (double)cell->z, 1))};
+
+    cube_case found = cube_case_derive(solid);
+    for (const uint8_t *edge = found.edges; edge < found.edges + found.count; edge += 3) {
+        vec3 a = marching_vertex(corners, edge[0]);
+        vec3 ab = vec3_minus(marching_vertex(corners, edge[1]), a),
+             ac = vec3_minus(marching_vertex(corners, edge[2]), a);
+        double distance =
+            cell->enter + side * meet_triangle(vec3_minus(at, a), r->direction, ab, ac);
+        if (distance >= 0 && distance <= (out->found ? out->distance : r->max_distance))
+            *out = (ray_hit){true, distance, vec3_unit(vec3_cross(ab, ac))};
+    }
+}
+
+static bool stack_reaches(const ray_stack *stack, int span_count, double y_m)
+{
+    for (const interval *s = stack->spans; s < stack->spans + span_count; s++)
+        if (y_m >= s->min && y_m <= s->max)
+            return true;
+    return false;
+}
+
+/* Marches through the cells over one square of bricks, but for those that have no surface. */
+static status meet_stack(const world *wd, work *w, const grid_walk *square,
+                         const ray_column *column, ray_hit *out)
+{
+    const ray_stack *stack =
+        &column->stacks[square->z & (COLUMN_BRICKS - 1)][square->x & (COLUMN_BRICKS - 1)];
+    if (!passes_through(square, stack->all))
+        return STATUS_OK;
+
+    const ray *r = square->ray;
+    const ray_brick *brick = NULL;
+    int64_t brick_y = 0, step = r->direction.y < 0 ? -1 : 1;
+    grid_walk cell = walk_within(square, BRICK_CELLS);
+    do {
+        double ends[2] = {height_at(r, cell.enter), height_at(r, cell.leave)};
+        int64_t y = floor_int(MAX(stack->all.min, MIN(ends[0], stack->all.max)) / cell.side_m);
+        int64_t last = floor_int(MAX(stack->all.min, MIN(ends[1], stack->all.max)) / cell.side_m);
+        TRY(work_spend(w, CELL_COST * (size_t)((last - y) * step + 1)));
+
+        for (; y != last + step && !out->found; y += step) {
+            if (!stack_reaches(stack, 2 + column->survey.cave_levels, ((double)y + 0.5) * cell.side_m))
+                continue;
+            if (!brick || brick_y != floor_div(y, BRICK_CELLS)) {
+                brick_y = floor_div(y, BRICK_CELLS);
+                TRY(ray_brick_at(wd, w, column, square->x, brick_y, square->z, &brick));
+            }
+            meet_cube(&cell, y, brick, out);
+        }
+    } while (!out->found && walk_on(&cell));
     return STATUS_OK;
+}
+
+static status meet_column(const world *wd, work *w, const grid_walk *k, const ray_column *column,
+                          ray_hit *out)
+{
+    if (!passes_through(k, (interval){-INFINITY, column->top + 1}))
+        return work_spend(w, CELL_COST);
+    if (!column->is_hole)
+        return meet_height_field(w, k, &column->survey.ground, out);
+
+    grid_walk square = walk_within(k, COLUMN_BRICKS);
+    do
+        TRY(meet_stack(wd, w, &square, column, out));
+    while (!out->found && walk_on(&square));
+    return work_spend(w, CELL_COST * COLUMN_BRICKS);
 }
 
 static bool is_bounded(vec3 v)
@@ -169,12 +241,11 @@ ray_trace ray_trace_begin(const world *wd, const ray *r)
 status ray_trace_step(ray_trace *t, const world *wd, work *w)
 {
     for (int k = 0; k < COLUMNS_PER_STEP && t->is_under_way; k++) {
-        size_t saved = scratch_save(w);
-        const ray_column *ground;
-        TRY(ray_column_at(wd, w, t->column.x, t->column.z, &ground));
-        TRY(ground->is_hole ? meet_chunks(wd, w, &t->column, &t->hit)
-                            : meet_height_field(wd, w, &t->column, ground, &t->hit));
-        scratch_restore(w, saved);
+        const ray_column *column;
+        TRY(ray_column_at(wd, w, t->column.x, t->column.z, &column));
+        status st = meet_column(wd, w, &t->column, column, &t->hit);
+        memo_release(column);
+        TRY(st);
         t->is_under_way = !t->hit.found && walk_on(&t->column);
     }
     return STATUS_OK;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/volume/spans.h"
+
 #define MAX_LISTED_CHUNKS (1 << 19) /* About as many as one request's work can find. */
 
 /* The y of the lowest and the highest block that was seen. */
@@ -29,6 +31,17 @@ status volume_is_edited(const world *wd, rect area, bool *out)
     block_span span;
     TRY(find_edits(wd, volume_blocks_over(area, 1 + PAINT_CHANNELS), &span));
     *out = span.lowest <= span.highest;
+    return STATUS_OK;
+}
+
+status volume_edited_span(const world *wd, rect area, interval *out)
+{
+    block_span span;
+    TRY(find_edits(wd, volume_blocks_over(area, 1), &span));
+    double block_m = block_box((block_key){TARGET_VOLUME}).layers * world_spacing(wd, area.lod);
+    *out = span.lowest > span.highest ? (interval){INFINITY, -INFINITY}
+                                      : (interval){(float)((double)span.lowest * block_m),
+                                                   (float)((double)(span.highest + 1) * block_m)};
     return STATUS_OK;
 }
 
@@ -63,6 +76,11 @@ static status column_differs(const terrain_columns *c, rect samples, bool has_ed
     return STATUS_OK;
 }
 
+status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out)
+{
+    return column_differs(c, samples, c->world->edits != NULL, out);
+}
+
 /* Leaves the survey in scratch, after the holes. Without cavities it has no planes. */
 static status survey_holes(const world *wd, work *w, rect columns, terrain_columns *c, bool *holes)
 {
@@ -93,52 +111,79 @@ status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
     return STATUS_OK;
 }
 
-status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out)
+/* The layers of a chunk that lie within a span. */
+static box layers_within(box chunk, interval span, double spacing_m)
+{
+    double low = MAX(span.min / spacing_m, (double)chunk.y),
+           high = MIN(span.max / spacing_m, (double)(chunk.y + CHUNK_CELLS));
+    if (low > high)
+        return (box){chunk.area};
+    int64_t first = -floor_int(-low);
+    return (box){chunk.area, first, (int)(floor_int(high) - first + 1)};
+}
+
+/* What a survey tells of a chunk without its density. */
+typedef struct {
+    unsigned signs; /* Those that it surely has. */
+    box doubt;      /* The layers outside which it has no other. */
+} verdict;
+
+static verdict judge(const terrain_columns *c, const column_spans *spans, box chunk)
 {
     double spacing_m = world_spacing(c->world, chunk.area.lod);
-    interval span = columns_span(c, chunk.area);
-    block_span edited = {1, 0};
+    double bottom = (double)chunk.y * spacing_m, top = bottom + CHUNK_CELLS * spacing_m;
+    unsigned signs =
+        (top > spans->air_above ? SIGN_AIR : 0) | (bottom < spans->rock_below ? SIGN_ROCK : 0);
+    box air = layers_within(chunk, (interval){spans->ground.min, INFINITY}, spacing_m);
+    box rock = layers_within(chunk, (interval){-INFINITY, spans->ground.max}, spacing_m);
 
-    *out = span.max + spacing_m >= (double)chunk.y * spacing_m &&
-           span.min - spacing_m <= (double)(chunk.y + chunk.layers) * spacing_m;
-    if (!*out)
-        TRY(find_edits(c->world, blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, chunk), &edited));
-    *out |= edited.lowest <= edited.highest;
-    return STATUS_OK;
-}
-
-/* A few layers across a chunk show most surfaces. Only the whole can show that there is none. */
-static status has_surface(const terrain_columns *c, work *w, box chunk, bool *out)
-{
-    static const struct {
-        int first, layers;
-    } slabs[] = {{0, 1}, {32, 1}, {16, 1}, {8, 1}, {24, 1}, {1, 7}, {25, 7}, {9, 7}, {17, 7}};
-    _Static_assert(CHUNK_CELLS == 32, "the slabs fill a chunk");
-
-    bool may_have_surface;
-    unsigned signs = 0;
-    TRY(chunk_may_have_surface(c, chunk, &may_have_surface));
-    for (size_t k = 0; k < COUNT_OF(slabs) && may_have_surface && signs != BOTH_SIGNS; k++) {
-        box slab = {chunk.area, chunk.y + slabs[k].first, slabs[k].layers};
-        size_t saved = scratch_save(w);
-        float *density;
-        TRY(density_fill(c, w, slab, &density));
-        signs |= DISPATCH(w->isa, density_signs)(density, slab);
-        scratch_restore(w, saved);
+    for (const cave_spans *s = spans->caves; s < spans->caves + c->cave_levels; s++) {
+        air = box_around(air, layers_within(chunk, s->air, spacing_m));
+        if (layers_within(chunk, s->sure_air, spacing_m).layers &&
+            (s->sure_air.min >= bottom || s->sure_air.max <= top))
+            signs |= SIGN_AIR;
     }
-    *out = signs == BOTH_SIGNS;
+    box none = {chunk.area};
+    return (verdict){signs, box_around(signs & SIGN_AIR ? none : air, signs & SIGN_ROCK ? none : rock)};
+}
+
+/* The same with the edits, which may put either sign anywhere. */
+static status judge_edited(const terrain_columns *c, const column_spans *spans, box chunk,
+                           verdict *out)
+{
+    block_span edited;
+    TRY(find_edits(c->world, blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, chunk), &edited));
+    *out = edited.lowest <= edited.highest ? (verdict){0, chunk} : judge(c, spans, chunk);
     return STATUS_OK;
 }
 
-/* Outside these, one column is solid rock or open air. Returns how many there are. */
-static int spans_with_surface(terrain_columns c, interval spans[MAX_CAVE_LEVELS + 1])
+status chunk_may_have_surface(const terrain_columns *c, work *w, box chunk, bool *out)
 {
-    int levels = c.cave_levels;
-    for (int k = 0; k < levels; k++)
-        spans[k] = columns_cave_span(&c, c.ground.area, k);
-    c.cave_levels = 0;
-    spans[levels] = columns_span(&c, c.ground.area);
-    return levels + 1;
+    column_spans spans;
+    verdict v;
+    DISPATCH(w->isa, columns_find_spans)(c, chunk.area, &spans);
+    TRY(judge_edited(c, &spans, chunk, &v));
+    *out = v.signs == BOTH_SIGNS || v.doubt.layers;
+    return STATUS_OK;
+}
+
+/* Computes the density where there is doubt, until it has shown both signs. */
+static status settle_doubt(const terrain_columns *whole, work *w, verdict *v)
+{
+    /* The outer layers go first: they are the likeliest to differ from the rest. */
+    box all = v->doubt, slabs[] = {{all.area, all.y + all.layers - 1, 1},
+                                   {all.area, all.y, MIN(1, all.layers - 1)},
+                                   {all.area, all.y + 1, all.layers - 2}};
+    size_t saved = scratch_save(w);
+    terrain_columns c;
+    TRY(columns_crop(whole, w, all.area, &c));
+    for (size_t k = 0; k < COUNT_OF(slabs) && slabs[k].layers > 0 && v->signs != BOTH_SIGNS; k++) {
+        float *density;
+        TRY(density_fill(&c, w, slabs[k], &density));
+        v->signs |= DISPATCH(w->isa, density_signs)(density, slabs[k]);
+    }
+    scratch_restore(w, saved);
+    return STATUS_OK;
 }
 
 static status list_column(const terrain_columns *whole, work *w, int64_t x, int64_t z,
@@ -148,31 +193,32 @@ static status list_column(const terrain_columns *whole, work *w, int64_t x, int6
     int lod = whole->ground.area.lod;
     size_t saved = scratch_save(w);
     rect area = chunk_samples(lod, x, 0, z).area;
-    terrain_columns c;
-    block_span edited;
-    TRY(whole->ground.height ? columns_crop(whole, w, area, &c) : columns_survey(wd, w, area, &c));
-    TRY(find_edits(wd, volume_blocks_over(area, 1), &edited));
+    terrain_columns c = *whole;
+    column_spans spans;
+    interval edited;
+    if (!c.ground.height)
+        TRY(columns_survey(wd, w, area, &c));
+    DISPATCH(w->isa, columns_find_spans)(&c, area, &spans);
+    TRY(volume_edited_span(wd, area, &edited));
 
     double chunk_m = CHUNK_CELLS * world_spacing(wd, lod);
-    interval span = columns_span(&c, area);
-    int64_t lowest = MIN(floor_int(span.min / chunk_m), edited.lowest >> 1) - 1;
-    int64_t highest = MAX(floor_int(span.max / chunk_m), edited.highest >> 1);
-    interval spans[MAX_CAVE_LEVELS + 1];
-    int span_count = spans_with_surface(c, spans);
+    float lowest = MIN(spans.ground.min, edited.min), highest = MAX(spans.ground.max, edited.max);
+    for (int k = 0; k < c.cave_levels; k++)
+        lowest = MIN(lowest, spans.caves[k].air.min);
 
-    for (int64_t y = lowest; y <= highest; y++) {
-        /* Deep caves have hundreds of solid chunks between their levels. */
-        bool listed, near = y >= (edited.lowest >> 1) - 1 && y <= edited.highest >> 1;
-        for (const interval *s = spans; s < spans + span_count; s++)
-            near |= s->max >= ((double)y - 0.5) * chunk_m && s->min <= ((double)y + 1.5) * chunk_m;
-        if (!near)
+    for (int64_t y = floor_int(lowest / chunk_m) - 1; y <= floor_int(highest / chunk_m); y++) {
+        box chunk = chunk_samples(lod, x, y, z);
+        verdict v = judge(&c, &spans, chunk);
+        if ((double)(y + 2) * chunk_m > edited.min && (double)y * chunk_m < edited.max)
+            TRY(judge_edited(&c, &spans, chunk, &v));
+        TRY(work_spend(w, v.signs == BOTH_SIGNS || v.doubt.layers ? 5000 : 50));
+        if (v.doubt.layers)
+            TRY(settle_doubt(&c, w, &v));
+        if (v.signs != BOTH_SIGNS)
             continue;
-        TRY(work_spend(w, 5000));
-        TRY(has_surface(&c, w, chunk_samples(lod, x, y, z), &listed));
-        if (listed && out->count == MAX_LISTED_CHUNKS)
+        if (out->count == MAX_LISTED_CHUNKS)
             return STATUS_TOO_COSTLY;
-        if (listed)
-            out->items[out->count++] = (chunk_address){x, y, z};
+        out->items[out->count++] = (chunk_address){x, y, z};
     }
     scratch_restore(w, saved);
     return STATUS_OK;

@@ -21,6 +21,12 @@ static inline rect tile_columns(rect tile)
 /* Whether the volume has edits, of shape or paint, in any block over the area. */
 status volume_is_edited(const world *wd, rect area, bool *out);
 
+/* The heights, in metres, outside which no edit changes the density over the area. */
+status volume_edited_span(const world *wd, rect area, interval *out);
+
+/* Whether the volume differs from the height field in one column, whose samples the survey covers. */
+status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out);
+
 /* Whether the volume differs from the height field, for each of those columns, row by row. Takes
  * the flags from scratch, or leaves NULL if it differs nowhere. */
 status chunks_find_holes(const world *wd, work *w, rect columns, bool **out);
@@ -29,4 +35,4 @@ status chunks_find_holes(const world *wd, work *w, rect columns, bool **out);
 status chunks_list(const world *wd, work *w, rect columns, chunk_list *out);
 
 /* False if the chunk is plainly all air or all rock. The survey covers it. */
-status chunk_may_have_surface(const terrain_columns *c, box chunk, bool *out);
+status chunk_may_have_surface(const terrain_columns *c, work *w, box chunk, bool *out);

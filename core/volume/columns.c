@@ -135,34 +135,19 @@ status columns_crop(const terrain_columns *c, work *w, rect part, terrain_column
                     end_ = at + (size_t)(part).width;                      \
              at < end_; at++)
 
-bool columns_have_overhangs(const terrain_columns *c, rect part)
-{
-    if (!c->overhang)
-        return false;
-    FOR_EACH_COLUMN (at, c, part)
-        if (c->overhang[at] > 0)
-            return true;
-    return false;
-}
-
-interval columns_cave_span(const terrain_columns *c, rect part, int level)
-{
-    const cave_level *l = &c->caves[level];
-    float reach = cave_reach(c);
-    interval span = {INFINITY, -INFINITY};
-    FOR_EACH_COLUMN (at, c, part)
-        if (l->across[at] < INFINITY)
-            span = (interval){MIN(span.min, l->floor[at]),
-                              MAX(span.max, l->floor[at] + l->roof[at] * reach)};
-    return (interval){span.min - c->cave_skin - c->cave_bumps, span.max};
-}
-
+/* Returns early, which makes it quicker than finding the spans. */
 bool columns_have_cavities(const terrain_columns *c, rect part)
 {
-    for (int k = 0; k < c->cave_levels; k++)
-        if (columns_cave_span(c, part, k).min < INFINITY)
+    if (!c->overhang && !c->cave_levels)
+        return false;
+    FOR_EACH_COLUMN (at, c, part) {
+        bool found = c->overhang && c->overhang[at] > 0;
+        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
+            found |= l->across[at] < INFINITY;
+        if (found)
             return true;
-    return columns_have_overhangs(c, part);
+    }
+    return false;
 }
 
 bool columns_break_surface(const terrain_columns *c, rect part)
@@ -176,18 +161,4 @@ bool columns_break_surface(const terrain_columns *c, rect part)
             return true;
     }
     return false;
-}
-
-interval columns_span(const terrain_columns *c, rect part)
-{
-    interval span = {INFINITY, -INFINITY};
-    FOR_EACH_COLUMN (at, c, part) {
-        float shift = c->overhang ? c->overhang[at] : 0;
-        span = (interval){MIN(span.min, c->ground.height[at] - shift),
-                          MAX(span.max, c->ground.height[at] + shift)};
-        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
-            if (l->across[at] < INFINITY)
-                span.min = MIN(span.min, l->floor[at] - c->cave_bumps);
-    }
-    return span;
 }

@@ -5,6 +5,8 @@
 #pragma once
 #include "core/surface/surface.h"
 
+#define FLOOR_BUMPS 0.25f /* Of those of the walls. */
+
 /* Planes of one level of caves. */
 typedef struct {
     float *floor, *roof; /* The floor's height, and the roof's above it. */
@@ -33,16 +35,9 @@ status columns_crop(const terrain_columns *c, work *w, rect part, terrain_column
 
 /* Whether the cavities change the density anywhere over a part of the area. */
 bool columns_have_cavities(const terrain_columns *c, rect part);
-bool columns_have_overhangs(const terrain_columns *c, rect part);
-
-/* Heights outside which one level of caves changes no density over that part. May be empty. */
-interval columns_cave_span(const terrain_columns *c, rect part, int level);
 
 /* Whether cavities may move or open the ground itself there. */
 bool columns_break_surface(const terrain_columns *c, rect part);
-
-/* Heights outside which there is no surface over that part, but for the volume's edits. */
-interval columns_span(const terrain_columns *c, rect part);
 
 /* How far a tunnel is felt, in multiples of its own height and width. */
 static inline float cave_reach(const terrain_columns *c)

@@ -1,8 +1,11 @@
 #include "core/volume/density.h"
 
+#include <string.h>
+
 #include "core/base/hash.h"
 #include "core/noise/noise.h"
 #include "core/vector/planes.h"
+#include "core/volume/spans.h"
 
 /* Noise between -1 and 1. */
 static status unit_noise(const world *wd, work *w, const char *purpose, float wavelength,
@@ -16,12 +19,12 @@ static status unit_noise(const world *wd, work *w, const char *purpose, float wa
 }
 
 /* The layers of the box that caves may change. */
-static box layers_with_caves(const terrain_columns *c, box samples)
+static box layers_with_caves(const terrain_columns *c, const column_spans *spans, box samples)
 {
     double spacing_m = world_spacing(c->world, samples.area.lod);
     box found = {samples.area};
     for (int k = 0; k < c->cave_levels; k++) {
-        interval span = columns_cave_span(c, samples.area, k);
+        interval span = spans->caves[k].felt;
         if (span.min > span.max)
             continue;
         box level = {samples.area, floor_int(span.min / spacing_m),
@@ -47,8 +50,10 @@ static status density_of_cavities(const terrain_columns *c, work *w, box samples
 
     size_t saved = scratch_save(w);
     float *ledges = NULL, *bumps = NULL;
-    box caves = layers_with_caves(c, samples);
-    if (columns_have_overhangs(c, samples.area))
+    column_spans spans;
+    DISPATCH(w->isa, columns_find_spans)(c, samples.area, &spans);
+    box caves = layers_with_caves(c, &spans, samples);
+    if (spans.has_overhangs)
         TRY(unit_noise(wd, w, "overhangs", params->overhangs->size, 2, samples, &ledges));
     if (caves.layers)
         TRY(unit_noise(wd, w, "cave walls", 1.3f * params->caves->width, 1.5f, caves, &bumps));
@@ -70,14 +75,39 @@ status density_unedited(const world *wd, work *w, box samples, float **out)
     return density_of_cavities(&columns, w, samples, out);
 }
 
+/* Leaves the edits in scratch, or NULL if there are none. */
+static status add_edits(const world *wd, work *w, box samples, float *density, int32_t **edits)
+{
+    TRY(edits_read(wd->edits, w, TARGET_VOLUME, SHAPE_CHANNEL, 1, samples, edits));
+    if (*edits)
+        DISPATCH(w->isa, add_fixed_point)(density, *edits, 1.0f / EDIT_UNITS, box_size(samples));
+    return STATUS_OK;
+}
+
 status density_fill(const terrain_columns *c, work *w, box samples, float **out)
 {
     TRY(density_of_cavities(c, w, samples, out));
     size_t saved = scratch_save(w);
-    int32_t *edits;
-    TRY(edits_read(c->world->edits, w, TARGET_VOLUME, SHAPE_CHANNEL, 1, samples, &edits));
-    if (edits)
-        DISPATCH(w->isa, add_fixed_point)(*out, edits, 1.0f / EDIT_UNITS, box_size(samples));
+    TRY(add_edits(c->world, w, samples, *out, &(int32_t *){NULL}));
     scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
+status density_for_mesh(const terrain_columns *c, work *w, box samples, mesh_field *out)
+{
+    float *density;
+    int32_t *edits;
+    TRY(density_of_cavities(c, w, samples, &density));
+    TRY(add_edits(c->world, w, samples, density, &edits));
+    *out = (mesh_field){samples, density, density, edits};
+    if (!edits && !c->overhang && !c->cave_levels)
+        return STATUS_OK;
+
+    size_t layer = rect_size(samples.area), top = box_size(samples) - layer;
+    SCRATCH(w, out->blunted, box_size(samples));
+    memcpy(out->blunted, density, layer * sizeof *density);
+    memcpy(out->blunted + top, density + top, layer * sizeof *density);
+    for (int k = 1; k + 1 < samples.layers; k++)
+        DISPATCH(w->isa, density_blunt)(c, out, k);
     return STATUS_OK;
 }

@@ -1,7 +1,7 @@
 #include "core/volume/density.h"
 #include "core/vector/vector.h"
 
-#define FLOOR_BUMPS 0.25f /* Of those of the walls. */
+#define BLUNT_DEPTH 4 /* In cells. A sample that is further from the surface stays as it is. */
 
 void KERNEL(density_layer)(const terrain_columns *columns, float y_m, const float *ledges,
                            const float *bumps, float *out)
@@ -27,6 +27,50 @@ void KERNEL(density_layer)(const terrain_columns *columns, float y_m, const floa
     }
 }
 
+/* A sample sinks to the mean of itself and its six neighbours. That rounds off what juts out, and
+ * leaves flat and hollow places alone. */
+void KERNEL(density_blunt)(const terrain_columns *c, const mesh_field *voxels, int layer)
+{
+    rect area = voxels->samples.area;
+    double spacing_m = world_spacing(c->world, area.lod);
+    const ptrdiff_t steps[3] = {1, (ptrdiff_t)rect_stride(area), (ptrdiff_t)rect_size(area)};
+    size_t first = (size_t)layer * rect_size(area);
+    const float *density = voxels->density + first;
+    float *out = voxels->blunted + first, y_m[3], depth_m = BLUNT_DEPTH * (float)spacing_m;
+    for (int k = 0; k < 3; k++)
+        y_m[k] = (float)((double)(voxels->samples.y + layer + k - 1) * spacing_m);
+
+    for (int i = 0; i < area.width; i += LANES) {
+        vint x = (vint)vlanes() + i, inner = (x > 0) & (x < area.width - 1);
+        for (ptrdiff_t j = 0, at = i; j < area.height; j++, at += steps[1]) {
+            const float *d = density + at;
+            vfloat own = vload(d), sum = own;
+            vint wears = inner & (vabs(own) < depth_m);
+            vstore(out + at, own);
+            if (j == 0 || j == area.height - 1 || !vany(wears))
+                continue;
+
+            /* The plain ground must still meet its tile, and what a brush built keeps its shape. */
+            vfloat height = vload(c->ground.height + at);
+            wears &= (vload(d - steps[2]) != height - y_m[0]) | (own != height - y_m[1]) |
+                     (vload(d + steps[2]) != height - y_m[2]);
+            if (voxels->edits)
+                wears &= (vint)vload_uint((const uint32_t *)voxels->edits + first + at) <= 0;
+
+            vint is_thin = {0};
+            for (int axis = 0; axis < 3; axis++) {
+                vfloat before = vload(d - steps[axis]), after = vload(d + steps[axis]);
+                sum += before + after;
+                is_thin |= vmax(before, after) <= 0;
+            }
+            /* Only rock with air on both sides may go, so a chunk that is all rock stays so. */
+            vfloat worn = vmin(own, sum * (1.0f / 7));
+            worn = vselect((own > 0) & ~is_thin, vmax(worn, own * 0.125f), worn);
+            vstore(out + at, vselect(wears, worn, own));
+        }
+    }
+}
+
 unsigned KERNEL(density_signs)(const float *density, box samples)
 {
     rect rows = {.width = samples.area.width, .height = samples.area.height * samples.layers};
@@ -39,5 +83,5 @@ unsigned KERNEL(density_signs)(const float *density, box samples)
             rock |= inside & solid;
         }
     }
-    return (unsigned)vany(air) | (unsigned)vany(rock) << 1;
+    return (vany(air) ? SIGN_AIR : 0) | (vany(rock) ? SIGN_ROCK : 0);
 }

@@ -75,7 +75,7 @@ TEST(air_and_rock_are_empty_and_known_without_a_density)
         box chunk = chunk_samples(0, 3, y, -2);
         bool may_have_surface;
         mesh m;
-        assert_ok(chunk_may_have_surface(&columns, chunk, &may_have_surface));
+        assert_ok(chunk_may_have_surface(&columns, test_work(), chunk, &may_have_surface));
         assert_false(may_have_surface);
         assert_ok(chunk_mesh(caverns, test_work(), chunk, false, &m));
         assert_int_equal(m.vertex_count + m.index_count, 0);
@@ -200,8 +200,8 @@ static bool leaks(const seam *s, vec3 origin, vec3 way)
                              floor_int(end.z / spacing_m)) > 4 * spacing_m;
 }
 
-/* Looks across it from just over the surface on both sides. Caves count only at lod 0, since a
- * tunnel that the coarser lod cannot hold has nothing to end in. */
+/* Looks across it from just over the surface on both sides. Caves count only while both lods have
+ * them. */
 static int count_leaks(const seam *s)
 {
     double spacing_m = world_spacing(s->world, s->fine.lod), clearance;
@@ -214,7 +214,7 @@ static int count_leaks(const seam *s)
                south = at.z / spacing_m - (double)s->fine.z - 32;
         if (f->is_skirt || fabs(fabs(east) - 3) > 1.5 || fabs(south) > 22 || random_between(0, 4))
             continue;
-        if (s->fine.lod > 0 && at.y < height_at(s->world, 0, (int64_t)at.x, (int64_t)at.z) - 15)
+        if (s->fine.lod > 1 && at.y < height_at(s->world, 0, (int64_t)at.x, (int64_t)at.z) - 15)
             continue;
         solid_hit(&s->solid, vec3_along(at, out, 1e-3), out, &clearance);
         vec3 way = {east < 0 ? 1 : -1, (double)random_between(-6, 3) / 10,

@@ -3,6 +3,7 @@
 
 #include "core/noise/noise.h"
 #include "core/objects/settle.h"
+#include "core/volume/spans.h"
 #include "tests/unit/measures.h"
 #include "tests/unit/solids.h"
 
@@ -120,7 +121,11 @@ static void survey_rooms(const world *wd, rect area, room_column *maze)
             terrain_columns c;
             work_reset(test_work());
             assert_ok(columns_survey(wd, test_work(), patch, &c));
-            interval span = columns_span(&c, patch);
+            column_spans spans;
+            DISPATCH(test_work()->isa, columns_find_spans)(&c, patch, &spans);
+            interval span = spans.ground;
+            for (int k = 0; k < c.cave_levels; k++)
+                span.min = MIN(span.min, spans.caves[k].air.min);
             box samples = {patch, floor_int(span.min) - 1, (int)(span.max - span.min) + 4};
             const float *density = density_over(wd, samples);
             FOR_EACH_CELL (x, y, z, box_of(patch))

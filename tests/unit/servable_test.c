@@ -14,6 +14,7 @@
 #include "core/schema/describe.h"
 #include "core/surface/river_lines.h"
 #include "core/volume/chunks.h"
+#include "core/volume/spans.h"
 #include "tests/unit/pngs.h"
 #include "tests/unit/random_json.h"
 #include "tests/unit/support.h"
@@ -77,9 +78,11 @@ static double count_touched_chunks(const world *wd, work *w, rect tile)
     rect columns = tile_columns(tile);
     double height_m = 0;
     assert_ok(columns_survey(wd, w, tile, &c));
-    for (; c.cave_levels > 0; c.cave_levels--)
-        height_m += height_of(columns_cave_span(&c, tile, c.cave_levels - 1));
-    height_m += height_of(columns_span(&c, tile));
+    column_spans spans;
+    DISPATCH(w->isa, columns_find_spans)(&c, tile, &spans);
+    for (int k = 0; k < c.cave_levels; k++)
+        height_m += height_of(spans.caves[k].felt);
+    height_m += height_of(spans.ground);
     work_reset(w);
     return columns.width * columns.height * height_m / (CHUNK_CELLS * world_spacing(wd, tile.lod));
 }

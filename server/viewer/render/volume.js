@@ -113,11 +113,15 @@ export class Volume {
     const taken = new Uint8Array(OWNERS_SIDE ** 2);
     /** @type {import('./mesh-tiles.js').Piece[]} */
     const pieces = [];
+    // Chunks are lit, and joined to the ground, from the rasters of their lod.
+    const ready = stream.slots.map((_, lod) => stream.wanted(lod).filter(
+      (at) => stream.distanceTo(at) + CHUNK_CELLS * 2 ** lod <= terrain.stream.loadedTo[lod]));
+    const names = new Set(ready.flat().map(({ lod, x, z }) => `${[lod, x, z]}`));
+    const isReady = (/** @type {number[]} */ ...address) => names.has(`${address}`);
     stream.slots.forEach((_, lod) => {
       const span = 2 ** lod;
-      const columns = stream.wanted(lod)
-        // Chunks are lit, and joined to the ground, from the rasters of their lod.
-        .filter((at) => stream.distanceTo(at) + CHUNK_CELLS * span <= terrain.stream.loadedTo[lod])
+      const columns = ready[lod]
+        .filter((at) => this.#mayTakeOver(at, isReady))
         .sort((a, b) => stream.distanceTo(a) - stream.distanceTo(b));
       for (const { x, z, data } of columns) {
         const first = (z * span - corner[1]) * OWNERS_SIDE + x * span - corner[0];
@@ -140,6 +144,17 @@ export class Volume {
 
   dispose() {
     for (const part of [this.stream, this.owners, this.tops]) part.dispose();
+  }
+
+  /**
+   * Skirts close a seam only on a chunk's faces, so four columns replace their parent together.
+   * Those beside the eye do not wait.
+   * @param {TileAddress} column @param {(...address: number[]) => boolean} isReady
+   */
+  #mayTakeOver(column, isReady) {
+    const { lod, x, z } = column;
+    return this.stream.distanceTo(column) < CHUNK_CELLS || !isReady(lod + 1, x >> 1, z >> 1) ||
+      (isReady(lod, x ^ 1, z) && isReady(lod, x, z ^ 1) && isReady(lod, x ^ 1, z ^ 1));
   }
 
   /** Many columns share a request, so none of them may cancel it. @param {TileAddress} column */
