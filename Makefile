@@ -29,7 +29,7 @@ PLATFORM := -pthread -fPIC -fvisibility=hidden
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(PLATFORM) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 LIBRARY_LIBS := -ljansson -lpng -lz -lm -pthread
-LDLIBS := -lmicrohttpd -lsqlite3 -ltiff -ljpeg -lisal $(LIBRARY_LIBS)
+LDLIBS := -lmicrohttpd -lsqlite3 -ltiff -ljpeg -lisal -lmeshoptimizer $(LIBRARY_LIBS)
 
 # A build with other tools or flags is this Makefile again, with another folder.
 SUBMAKE = $(MAKE) HAVE_PACKAGES=1

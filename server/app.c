@@ -7,6 +7,7 @@
 #include "config/folders.h"
 #include "config/token.h"
 #include "core/version.h"
+#include "server/meshopt/meshopt.h"
 #include "server/monitoring/log.h"
 #include "server/routes/routes.h"
 #include "server/store/deleting.h"
@@ -65,6 +66,7 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     a->settings = s;
     a->build = digest_text((digest){0}, source_hash);
     a->folder_locks[0] = a->folder_locks[1] = -1;
+    meshopt_start();
     coalescer_init(&a->coalescer);
     budget_init(&a->budget, s->memory.in_flight);
     long_polls_init(&a->polls);
@@ -90,6 +92,15 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     a->store->writer.context = a;
     store_purge(a->store, &a->is_stopping);
     return start_threads(a, role);
+}
+
+/* A visitor has no workers until it needs them, and is itself one of its threads. */
+crew *app_crew(app *a)
+{
+    const settings *s = a->settings;
+    if (!a->threads[GENERATORS] && s->threads > 1)
+        a->threads[GENERATORS] = workers_create(s->threads - 1, s->simd, a->memo, &a->has_given_up);
+    return a->threads[GENERATORS] ? workers_crew(a->threads[GENERATORS]) : NULL;
 }
 
 static void end_overdue_waits(app *a, int64_t now_ns)

@@ -51,6 +51,18 @@ void work_reset(work *w)
     w->budget = WORK_BUDGET;
 }
 
+status work_run_tasks(work *w, task_function *each, void *context, int count)
+{
+    if (w->crew && count > 1)
+        return w->crew->run(w->crew, w, each, context, count);
+    size_t saved = scratch_save(w);
+    for (int number = 0; number < count; number++) {
+        TRY(each(context, w, number));
+        scratch_restore(w, saved);
+    }
+    return STATUS_OK;
+}
+
 const void *work_recall(work *w, const memo_key *key)
 {
     memo_release(w->held);

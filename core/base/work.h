@@ -13,6 +13,8 @@
 
 #define SCRATCH_BYTES ((size_t)44 << 20) /* Only the pages that are touched become resident. */
 
+typedef struct crew crew;
+
 typedef struct {
     isa isa;
     uint8_t *scratch;
@@ -21,7 +23,17 @@ typedef struct {
     const void *held;                /* Of the memo's, until this thread takes other bytes. */
     int64_t budget;                  /* What the running request may still spend. */
     const atomic_bool *is_cancelled; /* Optional. */
+    crew *crew; /* Optional. Set it only while the world's edits can be read from any thread. */
 } work;
+
+/* One of several parts of a job, which may run in any order and at once. What it takes from scratch
+ * is given back after it. */
+typedef status task_function(void *context, work *w, int number);
+
+/* Threads that help with a job while they have nothing else to do. */
+struct crew {
+    status (*run)(crew *self, work *w, task_function *each, void *context, int count);
+};
 
 /* NULL when memory runs out. The first has a memo of its own, and the second borrows one. */
 work *work_create(isa which);
@@ -30,6 +42,9 @@ void work_destroy(work *w);
 
 /* Readies it for the next job. */
 void work_reset(work *w);
+
+/* Runs the tasks from 0 up to `count`, and stops early if one fails. */
+status work_run_tasks(work *w, task_function *each, void *context, int count);
 
 /* memo_find and memo_allocate, for bytes that stay until the next call of either. */
 const void *work_recall(work *w, const memo_key *key);

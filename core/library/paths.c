@@ -9,7 +9,7 @@
 #include "core/objects/settle.h"
 #include "core/products/description.h"
 #include "core/products/formats/objects_json.h"
-#include "core/products/request.h"
+#include "core/products/rasters.h"
 #include "core/schema/document.h"
 
 typedef struct {
@@ -101,11 +101,13 @@ static status post(call *c, seat *s, const char *path)
 
 static terraind_status answer(call *c, status st, terraind_bytes *out, terraind_error *error)
 {
+    double range[2];
+    raster_height_range(&c->request, c->out.bytes, c->out.size, range);
     terraind_status result =
         report_bytes(st, &c->out, c->request.media_type, out, &c->problem, error);
     if (result == TERRAIND_OK) {
-        out->height_range[0] = c->request.height_range.min;
-        out->height_range[1] = c->request.height_range.max;
+        out->height_range[0] = (float)range[0];
+        out->height_range[1] = (float)range[1];
     }
     return result;
 }
@@ -143,13 +145,13 @@ static status copy_mesh(const product_request *r, const styled_mesh *from)
 
     for (size_t k = 0; k < from->vertex_count; k++) {
         memcpy(to->positions + 3 * k, styled_position(from, k), sizeof(float[3]));
-        if (from->style.bare || (!to->normals && !to->colors))
+        if (!to->normals && !to->colors)
             continue;
         mesh_vertex room;
         const mesh_vertex *v = styled_vertex_at(from, k, &room).base;
-        if (to->normals)
+        if (to->normals && from->style.normals)
             memcpy(to->normals + 3 * k, v->normal, sizeof v->normal);
-        if (to->colors)
+        if (to->colors && from->style.colors)
             memcpy(to->colors + 4 * k, &(uint32_t){v->color | 0xff000000}, sizeof v->color);
     }
     for (size_t k = 0; k < m->index_count; k++)

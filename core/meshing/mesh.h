@@ -20,6 +20,7 @@ typedef struct {
     uint32_t *indices;
     size_t vertex_count, index_count;
     size_t surface_index_count; /* The indices after these are the skirt's. */
+    bool is_tile;               /* Seen from above, its vertices lie on samples. */
 } mesh;
 
 static inline void mesh_add_triangle(mesh *m, uint32_t a, uint32_t b, uint32_t c)

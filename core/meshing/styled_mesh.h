@@ -9,8 +9,7 @@ enum { WINDING_CCW, WINDING_CW };
 
 typedef struct {
     int shading, winding;
-    bool tangents;
-    bool bare;       /* Positions and indices only. */
+    bool normals, uvs, colors, weights, tangents; /* What a vertex has besides its position. */
     double uv_scale; /* Metres a repeat. NAN for one repeat over the tile. */
 } mesh_style;
 

@@ -24,11 +24,10 @@ static mesh_vertex vertex_of_sample(const surface *s, float spacing_m, uint32_t 
 {
     uint32_t stride = (uint32_t)rect_stride(s->area), j = at / stride, i = at - j * stride;
     mesh_vertex v = {.position = {(float)i * spacing_m, s->height[at], (float)j * spacing_m}};
-    if (s->color) {
-        for (int axis = 0; axis < 3; axis++)
-            v.normal[axis] = s->normal[axis][at];
+    for (int axis = 0; axis < 3 && s->normal[0]; axis++)
+        v.normal[axis] = s->normal[axis][at];
+    if (s->color)
         v.color = s->color[at];
-    }
     return v;
 }
 
@@ -72,7 +71,6 @@ static uint32_t index_on(rect tile, side s, int along, int inward)
                                 tile.z + s.j + s.along_j * along + s.along_i * inward);
 }
 
-/* Another lod differs by less than a spacing on most ground, but may move a cliff by a sample. */
 static float skirt_depth(const assembly *a)
 {
     rect tile = a->surface->area;
@@ -88,7 +86,7 @@ static float skirt_depth(const assembly *a)
                 steepest = MAX(steepest, fabsf(h[index_on(tile, s, along, inward + 1)] - here));
             }
     }
-    return 2 * a->spacing_m + 3 * steepest;
+    return skirt_depth_m(a->spacing_m, steepest);
 }
 
 /* The skirt's vertices are copies, so that it leaves the ground's normals alone. */
@@ -139,7 +137,8 @@ status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mes
 
     TRY(triangulate(&t, w, &triangles));
     *out = (mesh){{(double)tile.x * spacing_m, 0, (double)tile.z * spacing_m},
-                  .side_m = (float)((tile.width - 1) * spacing_m)};
+                  .side_m = (float)((tile.width - 1) * spacing_m),
+                  .is_tile = true};
     size_t capacity = MIN(triangles.count, side_samples * side_samples) + 8 * side_samples;
     SCRATCH(w, out->vertices, capacity);
     TRY(mesh_add_weights(out, w, s->material_count, capacity));
@@ -167,9 +166,13 @@ static status keep_vertex_planes(void *context, work *w, surface *piece)
     return STATUS_OK;
 }
 
-/* Drops all the planes but those that a vertex is made of, as a large tile needs the room. */
+/* The largest tile needs the room, so it keeps only the planes that a vertex is made of. */
 static status fill_vertex_planes(const world *wd, work *w, rect tile, surface *out)
 {
+    if (tile.width < MAX_TILE_SIZE) {
+        TRY(surface_fill(wd, w, tile, SURFACE_COLOR, out));
+        return surface_pack_weights(w, out);
+    }
     size_t size = rect_size(tile);
     *out = (surface){tile, .material_count = (int)wd->recipe->palette.materials.count};
     SCRATCH(w, out->height, size);
@@ -186,7 +189,8 @@ static status fill_vertex_planes(const world *wd, work *w, rect tile, surface *o
 status tile_mesh(const world *wd, work *w, rect tile, tile_mesh_options options, mesh *out)
 {
     surface s;
-    TRY(options.bare ? surface_fill(wd, w, tile, SURFACE_HEIGHT, &s)
-                     : fill_vertex_planes(wd, w, tile, &s));
+    TRY(options.bare        ? surface_fill(wd, w, tile, SURFACE_HEIGHT, &s)
+        : options.colorless ? surface_fill(wd, w, tile, SURFACE_NORMALS, &s)
+                            : fill_vertex_planes(wd, w, tile, &s));
     return tile_mesh_of_surface(wd, w, &s, options, out);
 }

@@ -8,9 +8,16 @@ typedef struct {
     float error_m;     /* The most that the mesh may miss a sample by. 0 gives the full grid. */
     bool bare;         /* Positions only, and no skirt. */
     const bool *holes; /* As for a triangulation. */
+    bool colorless;    /* No colours or weights, which take the longest to make. */
 } tile_mesh_options;
 
-/* `s` covers the tile, and has its colour and packed weights unless the mesh is bare. */
+/* Another lod differs by less than a spacing on most ground, but may move a cliff by a sample. */
+static inline float skirt_depth_m(float spacing_m, float steepest_step_m)
+{
+    return 2 * spacing_m + 3 * steepest_step_m;
+}
+
+/* `s` covers the tile, and has its colour and packed weights if the mesh does. */
 status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mesh_options options,
                             mesh *out);
 

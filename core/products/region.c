@@ -33,6 +33,11 @@ static status check_region(void *value, builder *b)
 
 static const schema region_schema = {SCHEMA(rect, region_fields), .finish = check_region};
 
+static int band_count(rect area)
+{
+    return (area.height - 1) / region_band_rows(area) + 1;
+}
+
 static status plan_region(product_request *r)
 {
     region_plan *plan = PLAN_OF(r, region_plan);
@@ -40,25 +45,33 @@ static status plan_region(product_request *r)
     TRY(request_read_product(r, area));
     TRY(request_prepare_product(r, area->lod));
 
-    plan->measuring = (region_cursor){*area, has_auto_range(r) ? 0 : area->height};
+    plan->measuring = (region_cursor){*area, raster_needs_measuring(r) ? 0 : area->height};
     plan->found = (interval){INFINITY, -INFINITY};
     plan->writer = raster_begin_request(r, *area);
 
-    int rows = region_band_rows(*area), bands = (area->height + rows - 1) / rows;
+    int rows = region_band_rows(*area), bands = band_count(*area);
     size_t band_bytes = sizeof(float) * (size_t)area->width * (size_t)rows;
     plan->writer.png.is_stored = r->needs_size && bands > 1;
     request_identify(r, &(int){product_number(r->product)}, sizeof(int));
     r->reach = reach_of_area(r->world->recipe, *area);
-    r->compresses = false;
+    r->compresses &= !r->needs_size;
     r->is_stream = true;
     r->size = raster_size(&plan->writer, bands);
     r->peak_bytes = bands > 1 || band_bytes > SMALL_REGION_BYTES ? band_bytes : 0;
     r->work_left = REGION_BUDGET;
 
     bool shows_paint = raster_stage(plan->writer.format) >= SURFACE_WEIGHTS;
-    r->needs_still_blocks = bands > 1 || has_auto_range(r);
+    r->needs_still_blocks = bands > 1 || raster_needs_measuring(r);
     r->blocks = blocks_over(TARGET_SURFACE, SHAPE_CHANNEL, 1 + shows_paint * PAINT_CHANNELS,
                             box_of(rect_grown(*area, 1)));
+    return STATUS_OK;
+}
+
+static status fit_levels(product_request *r, region_plan *plan)
+{
+    TRY(raster_fit_levels(r, plan->writing.area.lod, plan->found, &plan->writer));
+    r->height_range = plan->writer.range;
+    r->size = raster_size(&plan->writer, band_count(plan->writing.area));
     return STATUS_OK;
 }
 
@@ -68,9 +81,7 @@ static status produce_region(product_request *r, work *w, buffer *out)
     if (!region_is_done(&plan->measuring)) {
         r->progress = PROGRESS_PAUSED;
         TRY(region_measure_band(&plan->measuring, r->world, w, &plan->found));
-        return region_is_done(&plan->measuring)
-                   ? settle_auto_range(r, plan->found, &plan->writer.range)
-                   : STATUS_OK;
+        return region_is_done(&plan->measuring) ? fit_levels(r, plan) : STATUS_OK;
     }
     bool is_first = plan->writing.rows_done == 0;
     TRY(region_write_band(&plan->writing, &plan->writer, r->world, w, out));

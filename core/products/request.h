@@ -10,8 +10,9 @@
 #include "core/schema/url.h"
 
 #define PLAN_SIZE 320
-#define PRODUCT_OPTIONS_SIZE 160
+#define PRODUCT_OPTIONS_SIZE 176
 #define UNKNOWN_SIZE (-1)
+#define POSITION_STEPS 64
 
 /* What is asked, and how: all that an OpenAPI operation says. */
 typedef struct {
@@ -57,6 +58,10 @@ struct product_request {
     const char *link_query; /* Ends each link in the reply. */
     bool needs_size; /* A stream must know its size beforehand, even if that makes it larger. */
     bool (*should_pause)(const product_request *r); /* Optional. */
+
+    /* Optional. Writes a compressed GLB, whose positions may be rounded to POSITION_STEPS a
+     * `spacing_m`, unless that is 0. */
+    status (*compress_mesh)(buffer *out, work *w, const styled_mesh *styled, double spacing_m);
 
     /* Optional. Is given a mesh, in place of its being encoded. */
     status (*take_mesh)(const product_request *r, const styled_mesh *styled);

@@ -1,17 +1,29 @@
 #include "core/surface/pieces.h"
 
+typedef struct {
+    const world *world;
+    rect area;
+    surface_stage last;
+    int side, across;
+    piece_visitor *visit;
+    void *context;
+} cutting;
+
+static status visit_piece(void *context, work *w, int number)
+{
+    const cutting *c = context;
+    int64_t i = number % c->across, j = number / c->across;
+    rect square = {0, c->area.x + i * c->side, c->area.z + j * c->side, c->side, c->side};
+    surface piece;
+    TRY(surface_fill(c->world, w, rect_common(c->area, square), c->last, &piece));
+    return c->visit(c->context, w, &piece);
+}
+
 status surface_visit_pieces(const world *wd, work *w, rect area, surface_stage last, int side,
                             piece_visitor *visit, void *context)
 {
-    for (int64_t z = area.z; z < area.z + area.height; z += side)
-        for (int64_t x = area.x; x < area.x + area.width; x += side) {
-            size_t saved = scratch_save(w);
-            surface piece;
-            TRY(surface_fill(wd, w, rect_common(area, (rect){0, x, z, side, side}), last, &piece));
-            TRY(visit(context, w, &piece));
-            scratch_restore(w, saved);
-        }
-    return STATUS_OK;
+    cutting c = {wd, area, last, side, (area.width + side - 1) / side, visit, context};
+    return work_run_tasks(w, visit_piece, &c, c.across * ((area.height + side - 1) / side));
 }
 
 int tile_piece_side(const recipe *r, surface_stage last)

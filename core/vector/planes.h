@@ -1,5 +1,6 @@
 /* core/vector/planes.h: arithmetic on whole planes. */
 #pragma once
+#include "core/base/interval.h"
 #include "core/base/work.h"
 
 void plane_set(rect area, float *plane, float value);
@@ -12,6 +13,9 @@ void plane_copy(rect to_area, float *to, rect from_area, const float *from);
 
 /* Replaces a plane over `whole` with a copy, in scratch, of its part over `part`. */
 status plane_crop(work *w, rect whole, rect part, float **plane);
+
+/* Widens `found` to the plane's lowest and highest sample. */
+DECLARE_KERNEL(void, plane_measure, rect area, const float *plane, interval *found);
 
 /* plane += addend */
 DECLARE_KERNEL(void, plane_add, rect area, float *plane, const float *addend);

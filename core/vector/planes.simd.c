@@ -20,3 +20,18 @@ void KERNEL(add_fixed_point)(float *values, const int32_t *units, float scale, s
         vstore(values + at, vload(values + at) +
                                 vto_float((vint)vload_uint((const uint32_t *)units + at)) * scale);
 }
+
+void KERNEL(plane_measure)(rect area, const float *plane, interval *found)
+{
+    vfloat low = vall(found->min), high = vall(found->max);
+    int whole = area.width / LANES * LANES;
+    for (const float *row = plane; row < plane + rect_size(area); row += rect_stride(area)) {
+        for (int i = 0; i < area.width; i += i < whole ? LANES : 1) {
+            vfloat values = i < whole ? vload(row + i) : vall(row[i]);
+            low = vmin(low, values);
+            high = vmax(high, values);
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        *found = (interval){MIN(found->min, low[lane]), MAX(found->max, high[lane])};
+}

@@ -38,19 +38,21 @@ static void report_range(const reply *r)
 static status get(const invocation *inv, const void *options, problem *p)
 {
     exchange x = {.request = {"GET", inv->operands[0], .host = inv->settings.listen}};
-    work *w = work_create(inv->settings.simd);
-    status st = w ? app_create(&x.app, &inv->settings, APP_VISITOR, &x.problem) : STATUS_NO_MEMORY;
+    work *w = NULL;
+    status st = app_create(&x.app, &inv->settings, APP_VISITOR, &x.problem);
 
-    if (st == STATUS_OK)
-        st = pipeline_run(&x, w);
+    if (st == STATUS_OK) {
+        w = work_create_sharing(inv->settings.simd, SCRATCH_BYTES, x.app->memo);
+        st = w ? pipeline_run(&x, w) : STATUS_NO_MEMORY;
+    }
     if (st == STATUS_OK)
         st = save(&x, w, ((const get_options *)options)->output);
     report_range(&x.reply);
     *p = x.problem;
 
     exchange_release(&x);
-    app_destroy(x.app);
     work_destroy(w);
+    app_destroy(x.app);
     return st;
 }
 

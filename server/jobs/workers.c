@@ -14,8 +14,22 @@ typedef struct worker {
     struct worker *next_idle;
 } worker;
 
+/* The tasks of a running job, with which idle workers help. They take one at a time, and only while
+ * no job waits, so a queued job is held up by at most one task. */
+typedef struct task_group {
+    task_function *each;
+    void *context;
+    int count, taken, finished;
+    int64_t budget; /* What is left of the job's. */
+    status outcome;
+    pthread_cond_t all_finished;
+    TAILQ_ENTRY(task_group) link; /* While some are not taken. */
+} task_group;
+
 struct workers {
-    pthread_mutex_t lock; /* Guards the next four. */
+    crew crew;            /* Comes first. */
+    pthread_mutex_t lock; /* Guards the next five, and the task groups. */
+    TAILQ_HEAD(, task_group) groups;
     fair_queue queue;
     job_list running;
     worker *idle; /* A stack, so that a light load stays on the worker whose memo is warm. */
@@ -36,6 +50,58 @@ static void unlock_and_wake(workers *team)
         sem_post(&sleeper->alarm);
 }
 
+/* Runs the next task, unless one has failed. The lock is held before and after. */
+static void run_task(workers *team, task_group *g, work *w)
+{
+    int number = g->taken++;
+    int64_t budget = w->budget = g->budget;
+    status st = g->outcome;
+    if (g->taken == g->count) {
+        TAILQ_REMOVE(&team->groups, g, link);
+        pthread_mutex_unlock(&team->lock);
+    } else {
+        unlock_and_wake(team);
+    }
+
+    size_t saved = scratch_save(w);
+    if (st == STATUS_OK)
+        st = g->each(g->context, w, number);
+    scratch_restore(w, saved);
+
+    pthread_mutex_lock(&team->lock);
+    g->budget -= budget - w->budget;
+    if (g->outcome == STATUS_OK)
+        g->outcome = st;
+    if (++g->finished == g->count)
+        pthread_cond_signal(&g->all_finished);
+}
+
+static status run_tasks(crew *self, work *w, task_function *each, void *context, int count)
+{
+    workers *team = (workers *)self;
+    task_group g = {each, context, count, .budget = w->budget,
+                    .all_finished = PTHREAD_COND_INITIALIZER};
+    w->crew = NULL; /* A task has no tasks of its own. */
+
+    pthread_mutex_lock(&team->lock);
+    TAILQ_INSERT_TAIL(&team->groups, &g, link);
+    while (g.taken < count)
+        run_task(team, &g, w);
+    while (g.finished < count)
+        pthread_cond_wait(&g.all_finished, &team->lock);
+    pthread_mutex_unlock(&team->lock);
+
+    pthread_cond_destroy(&g.all_finished);
+    w->crew = self;
+    w->budget = g.budget;
+    return g.outcome;
+}
+
+crew *workers_crew(workers *team)
+{
+    return &team->crew;
+}
+
 /* NULL once the pool is stopping and empty. */
 static job *await_job(worker *self)
 {
@@ -43,6 +109,11 @@ static job *await_job(worker *self)
     job *j;
     pthread_mutex_lock(&team->lock);
     while (!(j = fair_queue_take(&team->queue, &team->running)) && !team->stopping) {
+        if (!TAILQ_EMPTY(&team->groups)) {
+            work_reset(self->work);
+            run_task(team, TAILQ_FIRST(&team->groups), self->work);
+            continue;
+        }
         self->next_idle = team->idle;
         team->idle = self;
         pthread_mutex_unlock(&team->lock);
@@ -89,6 +160,8 @@ workers *workers_create(int count, isa which, memo *shared, const atomic_bool *i
     pthread_mutex_init(&team->lock, NULL);
     fair_queue_init(&team->queue);
     TAILQ_INIT(&team->running);
+    TAILQ_INIT(&team->groups);
+    team->crew.run = run_tasks;
 
     for (; team->count < count; team->count++) {
         worker *next = &team->all[team->count];

@@ -14,6 +14,9 @@ void workers_destroy(workers *team);
 /* A worker calls the job's `run`, and then its `done` with the result. */
 void workers_submit(workers *team, job *j);
 
+/* For any thread, to have the idle workers help it. */
+crew *workers_crew(workers *team);
+
 /* Gives back the overdue jobs that have not begun, with STATUS_BUSY. */
 void workers_sweep(workers *team, int64_t now_ns);
 

@@ -4,6 +4,7 @@
 #pragma once
 #include "core/products/request.h"
 #include "core/schema/document.h"
+#include "server/request/gzip.h"
 #include "server/request/open_world.h"
 #include "server/request/phase.h"
 
@@ -65,6 +66,7 @@ typedef struct {
     /* A stream's body is one part of it, and `produce` is called again while it has more. */
     bool is_stream, has_more;
     int64_t stream_size;
+    gzip_stream packed; /* If it is gzipped. */
 } reply;
 
 typedef struct exchange {
@@ -119,6 +121,9 @@ struct route {
     job_lane lane;
     bool ignores_recipe; /* So it goes on when its world gets another. */
     access_level access;
+
+    /* Optional. Adds the headers that depend on the body, which may have come from a cache. */
+    status (*annotate)(exchange *x);
 };
 
 /* Frees what a zeroed or used exchange holds. */

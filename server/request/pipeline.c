@@ -28,8 +28,15 @@ static void count_reply(exchange *x)
         budget_hold(&x->app->budget, &x->claim, size, NULL);
 }
 
+static status annotate(exchange *x)
+{
+    return x->route && x->route->annotate ? x->route->annotate(x) : STATUS_OK;
+}
+
 static phase conclude(exchange *x, status st)
 {
+    if (st == STATUS_OK && !x->is_counted)
+        st = annotate(x);
     st = world_detach(&x->world, st, &x->problem);
     if (st != STATUS_OK)
         reply_failure(x, st);
@@ -269,7 +276,9 @@ status pipeline_run(exchange *x, work *w)
 {
     TRY(step_admit(x));
     TRY(step_plan(x, true));
-    return x->phase == PHASE_SENDING ? STATUS_OK : pipeline_run_more(x, w);
+    if (x->phase != PHASE_SENDING)
+        TRY(pipeline_run_more(x, w));
+    return annotate(x);
 }
 
 status pipeline_run_more(exchange *x, work *w)

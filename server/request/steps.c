@@ -4,10 +4,10 @@
 
 #include "server/request/access.h"
 #include "server/request/caching.h"
-#include "server/request/gzip.h"
 #include "server/request/route.h"
 
 #define GZIP_MIN_SIZE 512
+#define LEAST_SAVING 10 /* One part in so many. */
 #define USUAL_BODY_BYTES ((size_t)8 << 20)
 
 size_t step_body_limit(const exchange *x)
@@ -111,17 +111,23 @@ status step_plan(exchange *x, bool may_wait)
     return move_to(x, PHASE_STARTING);
 }
 
+/* A stream goes on as it began. Any other reply stays plain unless gzip saves enough. */
 static status compress_into_reply(exchange *x, work *w, buffer *plain)
 {
+    reply *r = &x->reply;
+    bool is_part = r->has_more || r->packed.size > 0;
+    if (!r->gzip || (!is_part && plain->size < GZIP_MIN_SIZE))
+        return reply_body(x, plain, BODY_PLAIN);
+
     buffer packed = {0};
-    status st = STATUS_OK;
-    if (x->reply.gzip && plain->size >= GZIP_MIN_SIZE) {
-        scratch_restore(w, 0);
-        st = gzip_append(&packed, w, plain->bytes, plain->size);
+    scratch_restore(w, 0);
+    status st = gzip_append(&packed, w, &r->packed, plain, !r->has_more);
+    if (st == STATUS_OK && (is_part || packed.size < plain->size - plain->size / LEAST_SAVING)) {
+        r->stream_size = is_part ? UNKNOWN_SIZE : (int64_t)packed.size;
+        st = reply_body(x, &packed, BODY_GZIP);
+    } else if (st == STATUS_OK) {
+        st = reply_body(x, plain, BODY_PLAIN);
     }
-    if (st == STATUS_OK)
-        st = packed.size && packed.size < plain->size ? reply_body(x, &packed, BODY_GZIP)
-                                                      : reply_body(x, plain, BODY_PLAIN);
     buffer_release(&packed);
     return st;
 }

@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 
+#include "core/products/rasters.h"
+#include "server/meshopt/meshopt.h"
+
 /* How long a job may hold a worker, if it can stop there. */
 #define TURN_NS ((int64_t)5e6)
 
@@ -19,12 +22,16 @@ static bool has_had_its_turn(const product_request *r)
     return monotonic_ns() - x->step_started_ns >= TURN_NS;
 }
 
-static status announce_range(exchange *x)
+/* A range is given as a float, but one that a step makes needs more digits. */
+status annotate_product(exchange *x)
 {
-    interval range = x->product.height_range;
-    return range.max > range.min
-               ? reply_header(x, "X-Height-Range", "%.9g, %.9g", range.min, range.max)
-               : STATUS_OK;
+    const blob *body = x->reply.body;
+    const product_request *r = &x->product;
+    double range[2];
+    if (!raster_height_range(r, body ? body->bytes : NULL, body ? body->size : 0, range))
+        return STATUS_OK;
+    int digits = range[0] == r->height_range.min && range[1] == r->height_range.max ? 9 : 14;
+    return reply_header(x, "X-Height-Range", "%.*g, %.*g", digits, range[0], digits, range[1]);
 }
 
 static budget_account account_of(const product_request *r)
@@ -43,6 +50,7 @@ status plan_product(exchange *x)
     r->problem = &x->problem;
     r->body = &x->request.body;
     r->needs_size = x->request.needs_length;
+    r->compress_mesh = meshopt_write_glb;
     r->should_pause = has_had_its_turn;
     TRY(request_plan(r));
 
@@ -51,11 +59,11 @@ status plan_product(exchange *x)
         exchange_key(x, &r->identity, sizeof r->identity);
     x->reach = r->reach;
     x->reply.is_stream = r->is_stream;
-    x->reply.stream_size = r->size;
+    x->reply.stream_size = x->reply.gzip ? UNKNOWN_SIZE : r->size;
     x->job.lane = r->kind;
     if (r->peak_bytes)
         x->claim = (claim){account_of(r), r->peak_bytes};
-    return announce_range(x);
+    return STATUS_OK;
 }
 
 /* Copies the edits that a stream shows, once there is room for them. */
@@ -87,7 +95,11 @@ status produce_product(exchange *x, work *w, buffer *out)
 
     query_text links = version_query(x);
     r->link_query = links.text;
+    if (r->is_stream &&
+        (!world_is_saved(&x->world) || x->world.view.edits == &x->world.copy.source))
+        w->crew = app_crew(x->app);
     status st = request_produce(r, w, out);
+    w->crew = NULL;
     r->link_query = NULL;
     TRY(st);
 
@@ -95,5 +107,5 @@ status produce_product(exchange *x, work *w, buffer *out)
         x->phase = PHASE_CONTINUING;
     x->reply.has_more = r->progress == PROGRESS_PART;
     x->reply.stream_size = r->size;
-    return announce_range(x);
+    return STATUS_OK;
 }

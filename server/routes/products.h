@@ -11,3 +11,4 @@ typedef struct {
 
 /* What makes a URL of the exchange's world immutable. It is empty for a saved world. */
 query_text version_query(const exchange *x);
+status annotate_product(exchange *x);

@@ -55,7 +55,8 @@ const route *routes_create(pool *memory)
         if (!pattern)
             return NULL;
         snprintf(pattern, size, WORLD_PATTERN "%s", endpoints[k]->signature.pattern);
-        table[k] = (route){endpoints[k]->signature, plan_product, produce_product, endpoints[k]};
+        table[k] = (route){endpoints[k]->signature, plan_product, produce_product, endpoints[k],
+                           .annotate = annotate_product};
         table[k].signature.pattern = pattern;
     }
     for (size_t k = 0; k < COUNT_OF(own); k++)

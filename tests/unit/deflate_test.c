@@ -144,7 +144,8 @@ TEST(gzip_finds_distant_repeats_whatever_scratch_held_before)
         work_reset(test_work());
 
         buffer *packed = test_buffer();
-        assert_ok(gzip_append(packed, test_work(), bytes, SIZE));
+        assert_ok(
+            gzip_append(packed, test_work(), &(gzip_stream){0}, &(buffer){bytes, SIZE}, true));
         assert_inflates_to(*packed, 16 + MAX_WBITS, bytes, SIZE);
         assert_in_range(packed->size, PERIOD, 2 * PERIOD);
     }

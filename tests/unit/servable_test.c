@@ -38,7 +38,9 @@ static status make_raster(const world *wd, work *w, rect tile, buffer *out)
 
 static status write_glb(work *w, const mesh *m, buffer *out)
 {
-    styled_mesh styled = mesh_styled(m, (mesh_style){.uv_scale = NAN});
+    styled_mesh styled = mesh_styled(
+        m, (mesh_style){
+               .normals = true, .uvs = true, .colors = true, .weights = true, .uv_scale = NAN});
     return glb_write(out, w, &styled);
 }
 

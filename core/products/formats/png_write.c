@@ -1,6 +1,8 @@
 #include "core/products/formats/png_write.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "core/base/numbers.h"
 #include "core/products/formats/checksums.h"
@@ -40,6 +42,43 @@ static void close_chunk(buffer *out, const work *w, size_t start)
     append_big_endian(out, DISPATCH(w->isa, checksum_crc32)(out->bytes + start - 4, size + 4));
 }
 
+/* A pCAL chunk: its name, the numbers of the first and the last level, a linear equation of two
+ * parameters, the unit, and the parameters. The second has a fixed width, as has the chunk then. */
+#define SCALE_NAME "height"
+#define SCALE_FORM \
+    "\0\2m\0"      \
+    "0"
+enum {
+    SIGNATURE = 8,
+    IHDR = 13,
+    AROUND_CHUNK = 12,
+    SPAN_DIGITS = 20,
+    SCALE_START = SIGNATURE + IHDR + AROUND_CHUNK + 8,
+    SCALE_SIZE = sizeof SCALE_NAME + 8 + sizeof SCALE_FORM + SPAN_DIGITS,
+};
+
+static void write_scale(png_scale scale, const work *w, buffer *out)
+{
+    size_t start = open_chunk(out, "pCAL");
+    buffer_append(out, SCALE_NAME, sizeof SCALE_NAME);
+    append_big_endian(out, (uint32_t)scale.first);
+    append_big_endian(out, (uint32_t)scale.first + UINT16_MAX);
+    buffer_append(out, SCALE_FORM, sizeof SCALE_FORM);
+    buffer_printf(out, "%.14e", scale.step * UINT16_MAX);
+    close_chunk(out, w, start);
+}
+
+png_scale png_read_scale(const uint8_t *file, size_t size)
+{
+    char span[SPAN_DIGITS + 1] = "";
+    uint32_t first;
+    if (size < SCALE_START + SCALE_SIZE || memcmp(file + SCALE_START - 4, "pCAL", 4) != 0)
+        return (png_scale){0};
+    memcpy(&first, file + SCALE_START + sizeof SCALE_NAME, sizeof first);
+    memcpy(span, file + SCALE_START + SCALE_SIZE - SPAN_DIGITS, SPAN_DIGITS);
+    return (png_scale){(int32_t)__builtin_bswap32(first), strtod(span, NULL) / UINT16_MAX};
+}
+
 static void write_header(const png_writer *png, const work *w, buffer *out)
 {
     const uint8_t form[5] = {png->kind == PNG_GREY16 ? 16 : 8, png->kind == PNG_RGB8 ? 2 : 0};
@@ -50,6 +89,8 @@ static void write_header(const png_writer *png, const work *w, buffer *out)
     append_big_endian(out, (uint32_t)png->height);
     buffer_append(out, form, sizeof form);
     close_chunk(out, w, start);
+    if (png->scale.step > 0)
+        write_scale(png->scale, w, out);
 }
 
 /* A stored block holds at most 65,535 bytes, which no row exceeds. */
@@ -65,14 +106,9 @@ static void store_rows(buffer *out, filtered_rows rows, bool last)
 
 int64_t png_stored_size(const png_writer *png, int bands)
 {
-    enum {
-        SIGNATURE = 8,
-        IHDR = 13,
-        AROUND_CHUNK = 12,
-        AROUND_ZLIB = 6,
-        BEFORE_ROW = STORED_HEADER + 1
-    };
-    return SIGNATURE + IHDR + AROUND_CHUNK * (bands + 2) + AROUND_ZLIB +
+    enum { AROUND_ZLIB = 6, BEFORE_ROW = STORED_HEADER + 1 };
+    return SIGNATURE + IHDR + (png->scale.step > 0 ? AROUND_CHUNK + SCALE_SIZE : 0) +
+           AROUND_CHUNK * (bands + 2) + AROUND_ZLIB +
            (int64_t)png->height * (BEFORE_ROW + png->width * (int)png->kind);
 }
 
@@ -132,12 +168,38 @@ static bool wants_matches(const png_writer *png, const work *w, block b)
            try_strips(png, w, b, strip_rows, true) < plain * STRIP_HANDICAP;
 }
 
-static status write_block(png_writer *png, work *w, block b, bool last, buffer *out)
+/* What a block gives. The first of a band goes straight into the file. */
+typedef struct {
+    buffer bytes;
+    uint32_t adler;
+    size_t filtered_size;
+} block_result;
+
+typedef struct {
+    const png_writer *png;
+    pixel_band band;
+    int block_rows;
+    bool ends_file;
+    buffer *out;
+    block_result *results;
+} band_job;
+
+static status write_block(void *context, work *w, int number)
 {
-    bool with_matches = wants_matches(png, w, b);
+    const band_job *job = context;
+    const png_writer *png = job->png;
+    block_result *result = &job->results[number];
+    buffer *out = number ? &result->bytes : job->out;
+    block b = {job->band, number * job->block_rows,
+               MIN((number + 1) * job->block_rows, job->band.rows)};
+    SCRATCH(w, b.bytes, job->block_rows * filtered_row_size(png));
+    SCRATCH(w, b.tokens, job->block_rows * filtered_row_size(png));
+
+    bool with_matches = wants_matches(png, w, b), last = job->ends_file && b.to == b.band.rows;
     filtered_rows rows =
         DISPATCH(w->isa, png_filter)(png, filter_for(with_matches), b.band, b.from, b.to, b.bytes);
-    png->adler = DISPATCH(w->isa, checksum_adler32)(png->adler, rows.bytes, rows.size);
+    result->adler = DISPATCH(w->isa, checksum_adler32)(1, rows.bytes, rows.size);
+    result->filtered_size = rows.size;
 
     size_t start = out->size;
     if (!png->is_stored)
@@ -147,20 +209,24 @@ static status write_block(png_writer *png, work *w, block b, bool last, buffer *
         out->size = start;
         store_rows(out, rows, last);
     }
-    return STATUS_OK;
+    return buffer_status(out);
 }
 
 static status write_blocks(png_writer *png, work *w, pixel_band band, bool last, buffer *out)
 {
-    int block_rows = MIN(band.rows, (int)(BLOCK_BYTES / filtered_row_size(png)));
-    block b = {band};
-    SCRATCH(w, b.bytes, block_rows * filtered_row_size(png));
-    SCRATCH(w, b.tokens, block_rows * filtered_row_size(png));
-    for (; b.from < band.rows; b.from = b.to) {
-        b.to = MIN(b.from + block_rows, band.rows);
-        TRY(write_block(png, w, b, last && b.to == band.rows, out));
+    int most_rows = (int)(BLOCK_BYTES / filtered_row_size(png));
+    int count = (band.rows + most_rows - 1) / most_rows;
+    band_job job = {png, band, (band.rows + count - 1) / count, last, out};
+    SCRATCH(w, job.results, count);
+    memset(job.results, 0, (size_t)count * sizeof *job.results);
+
+    status st = work_run_tasks(w, write_block, &job, count);
+    for (block_result *r = job.results; r < job.results + count; r++) {
+        png->adler = (uint32_t)adler32_combine(png->adler, r->adler, (z_off_t)r->filtered_size);
+        buffer_append(out, r->bytes.bytes, r->bytes.size);
+        buffer_release(&r->bytes);
     }
-    return STATUS_OK;
+    return st;
 }
 
 status png_write_band(png_writer *png, work *w, pixel_band band, buffer *out)

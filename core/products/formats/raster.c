@@ -84,7 +84,10 @@ static status write_levels(raster_writer *writer, work *w, const surface *band, 
     uint16_t *levels;
     SCRATCH(w, levels, READABLE_LEAD + rect_size(band->area));
     levels += READABLE_LEAD;
-    DISPATCH(w->isa, raster_quantize)(band, writer->range, png, levels);
+    if (writer->png.scale.step > 0)
+        DISPATCH(w->isa, raster_count_steps)(band, writer->png.scale, levels);
+    else
+        DISPATCH(w->isa, raster_quantize)(band, writer->range, png, levels);
 
     if (!png)
         return write_raw(band->area, levels, sizeof *levels, out);

@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     raster_format format;
-    interval range; /* What 16-bit heights span. */
+    interval range; /* What 16-bit heights span, unless the PNG has a scale. */
     png_writer png;
     int index; /* Of a mask's material or biome, or of the first of three weights. */
 } raster_writer;
@@ -44,6 +44,9 @@ status raster_write_samples(raster_writer *writer, work *w, rect band, void *sam
 /* Writes a plane of 16-bit values. */
 DECLARE_KERNEL(void, raster_quantize, const surface *s, interval range, bool big_endian,
                uint16_t *out);
+
+/* The same in whole steps, big-endian. Every height must be within the scale. */
+DECLARE_KERNEL(void, raster_count_steps, const surface *s, png_scale scale, uint16_t *out);
 
 /* Writes a plane of RGB bytes, red lowest. */
 DECLARE_KERNEL(void, raster_pack_normals, const surface *s, uint32_t *out);

@@ -26,6 +26,18 @@ void KERNEL(raster_quantize)(const surface *s, interval range, bool big_endian, 
         quantize(s, range, false, out);
 }
 
+void KERNEL(raster_count_steps)(const surface *s, png_scale scale, uint16_t *out)
+{
+    const float *height = s->height;
+    float per_m = (float)(1 / scale.step);
+    FOR_EACH_VECTOR (at, s->area) {
+        vuint level = (vuint)vfloor(vload(height + at) * per_m + 0.5f) - (uint32_t)scale.first;
+        vshort narrow = __builtin_convertvector(level, vshort);
+        narrow = narrow << 8 | narrow >> 8;
+        memcpy(out + at, &narrow, sizeof narrow);
+    }
+}
+
 void KERNEL(raster_pack_normals)(const surface *s, uint32_t *out)
 {
     FOR_EACH_VECTOR (at, s->area) {

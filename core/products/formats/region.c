@@ -67,10 +67,7 @@ status region_measure_band(region_cursor *r, const world *wd, work *w, interval 
 {
     gathering band = {&(raster_writer){RASTER_HEIGHT_F32}, take_band(r)};
     TRY(gather(wd, w, PIECE_SIDE, &band));
-    for (const float *row = band.samples; row < band.samples + rect_size(band.area);
-         row += rect_stride(band.area))
-        for (int i = 0; i < band.area.width; i++)
-            *found = (interval){MIN(found->min, row[i]), MAX(found->max, row[i])};
+    DISPATCH(w->isa, plane_measure)(band.area, band.samples, found);
     return STATUS_OK;
 }
 

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "core/meshing/tile_mesh.h"
+#include "core/surface/height_bounds.h"
+
 #define ROOT_REACH (1 << 18) /* In lod-0 samples, each way from the origin. */
 #define LEVELS_PER_FILE 3
 
@@ -14,6 +17,7 @@ typedef struct {
     const char *to_folder; /* The way from this file to 3d/. */
     const char *query;
     buffer *out;
+    height_survey survey; /* Of the tile that is being written, with all under it. */
 } writer;
 
 /* A tile by its indices. */
@@ -32,18 +36,35 @@ static double error_m(const world *wd, int lod)
     return GEOMETRIC_ERROR * world_spacing(wd, lod);
 }
 
-/* A box for `across` by `across` tiles from `first`. It spans the world's range and a skirt, since
- * a tile's own heights say nothing sure of finer lods or later edits. Tilesets are Z-up: our
- * (x, y, z) is their (x, -z, y). */
-static void write_bounds(const writer *t, node first, int across)
+/* A box for `across` by `across` tiles from `first`. Tilesets are Z-up: our (x, y, z) is their
+ * (x, -z, y). */
+static void write_box(const writer *t, node first, int across, double bottom, double top)
 {
-    interval range = t->wd->recipe->range;
     double side = side_m(t->wd, first.lod), half = across * side / 2;
-    double bottom = range.min - world_spacing(t->wd, first.lod), top = range.max;
     buffer_printf(t->out,
                   "\"boundingVolume\":{\"box\":[%.15g,%.15g,%.15g,%.15g,0,0,0,%.15g,0,0,0,%.15g]}",
                   (double)first.x * side + half, (double)-first.z * side - half, (bottom + top) / 2,
                   half, half, (top - bottom) / 2);
+}
+
+static double lowest_skirt_m(const world *wd, int lod)
+{
+    return wd->recipe->range.min - world_spacing(wd, lod);
+}
+
+/* It holds the meshes of all finer lods too, with their skirts. Its faces lie on whole spacings,
+ * which no rounding of a mesh can cross. */
+static void write_bounds(const writer *t, node n)
+{
+    int lod = t->survey.area.lod, cells = t->wd->recipe->tile_size >> (lod - n.lod);
+    double spacing_m = world_spacing(t->wd, n.lod);
+    float steepest_m;
+    interval ground = height_survey_bounds(
+        &t->survey, (rect){lod, n.x * cells, n.z * cells, cells + 1, cells + 1}, &steepest_m);
+    double bottom =
+        MAX(ground.min - skirt_depth_m((float)spacing_m, steepest_m), lowest_skirt_m(t->wd, n.lod));
+    write_box(t, n, 1, floor(bottom / spacing_m) * spacing_m,
+              ceil(ground.max / spacing_m) * spacing_m);
 }
 
 static void write_tile(const writer *t, node n, int levels);
@@ -52,30 +73,34 @@ static void write_tile(const writer *t, node n, int levels);
  * on through it. */
 static void write_reference(const writer *t, node n)
 {
-    write_bounds(t, n, 1);
+    write_bounds(t, n);
     buffer_printf(t->out,
                   ",\"geometricError\":%.15g,\"content\":{\"uri\":\"%s%d/%" PRId64 "/%" PRId64
                   ".json%s\"}",
                   error_m(t->wd, n.lod + 1), t->to_folder, n.lod, n.x, n.z, t->query);
 }
 
+static node child_of(node first, int number)
+{
+    return (node){first.lod, first.x + number % 2, first.z + number / 2};
+}
+
 static void write_children(const writer *t, node first, int levels)
 {
     buffer_text(t->out, ",\"children\":[");
     for (int k = 0; k < 4; k++) {
-        node child = {first.lod, first.x + k % 2, first.z + k / 2};
         buffer_text(t->out, k ? "},{" : "{");
         if (levels)
-            write_tile(t, child, levels);
+            write_tile(t, child_of(first, k), levels);
         else
-            write_reference(t, child);
+            write_reference(t, child_of(first, k));
     }
     buffer_text(t->out, "}]");
 }
 
 static void write_tile(const writer *t, node n, int levels)
 {
-    write_bounds(t, n, 1);
+    write_bounds(t, n);
     buffer_printf(t->out,
                   ",\"geometricError\":%.15g,\"content\":{\"uri\":\"%s../tiles/%d/%" PRId64
                   "/%" PRId64 "/mesh.glb%s\"}",
@@ -99,25 +124,41 @@ static status close_tileset(const writer *t)
     return buffer_status(t->out);
 }
 
-status tileset_json_write_root(const world *wd, const char *query, buffer *out)
+static status write_branch(writer *t, work *w, node n)
+{
+    size_t saved = scratch_save(w);
+    TRY(height_survey_fill(&t->survey, t->wd, w, world_tile(t->wd, n.lod, n.x, n.z)));
+    write_tile(t, n, LEVELS_PER_FILE);
+    scratch_restore(w, saved);
+    return STATUS_OK;
+}
+
+status tileset_json_write_root(const world *wd, work *w, const char *query, buffer *out)
 {
     writer t = {wd, "", query, out};
     node first = {__builtin_ctz(ROOT_REACH / wd->recipe->tile_size), -1, -1};
-    double whole_m = 2 * side_m(wd, first.lod);
+    double whole_m = 2 * side_m(wd, first.lod), spacing_m = world_spacing(wd, first.lod);
 
+    /* The root has no mesh. */
     open_tileset(&t, whole_m);
-    write_bounds(&t, first, 2);
-    buffer_printf(out, ",\"geometricError\":%.15g", whole_m); /* The root has no mesh. */
-    write_children(&t, first, LEVELS_PER_FILE);
+    write_box(&t, first, 2, lowest_skirt_m(wd, first.lod) - spacing_m,
+              wd->recipe->range.max + spacing_m);
+    buffer_printf(out, ",\"geometricError\":%.15g,\"children\":[", whole_m);
+    for (int k = 0; k < 4; k++) {
+        buffer_text(out, k ? "},{" : "{");
+        TRY(write_branch(&t, w, child_of(first, k)));
+    }
+    buffer_text(out, "}]");
     return close_tileset(&t);
 }
 
-status tileset_json_write_branch(const world *wd, rect tile, const char *query, buffer *out)
+status tileset_json_write_branch(const world *wd, work *w, rect tile, const char *query,
+                                 buffer *out)
 {
     writer t = {wd, "../../", query, out};
     int size = wd->recipe->tile_size;
 
     open_tileset(&t, error_m(wd, tile.lod + 1));
-    write_tile(&t, (node){tile.lod, tile.x / size, tile.z / size}, LEVELS_PER_FILE);
+    TRY(write_branch(&t, w, (node){tile.lod, tile.x / size, tile.z / size}));
     return close_tileset(&t);
 }

@@ -5,10 +5,12 @@
  * with `query`. */
 #pragma once
 #include "core/base/buffer.h"
+#include "core/base/work.h"
 #include "core/world.h"
 
 /* 3d/tileset.json: the four coarse tiles that meet at the origin. */
-status tileset_json_write_root(const world *wd, const char *query, buffer *out);
+status tileset_json_write_root(const world *wd, work *w, const char *query, buffer *out);
 
 /* 3d/{lod}/{x}/{z}.json: one tile and what lies under it. */
-status tileset_json_write_branch(const world *wd, rect tile, const char *query, buffer *out);
+status tileset_json_write_branch(const world *wd, work *w, rect tile, const char *query,
+                                 buffer *out);

@@ -1,0 +1,21 @@
+/* core/surface/height_bounds.h: between which heights the ground of an area lies, at every lod.
+ *
+ * Only lod 0 could tell for sure, and that is too much to compute for a coarse tile. So they are
+ * the heights of a coarser survey, with room for what it cannot show. */
+#pragma once
+#include "core/surface/surface.h"
+
+typedef struct {
+    const world *world;
+    rect area;
+    const float *heights; /* NULL if the margin alone would fill the world's range. */
+    const int32_t *edits; /* NULL for none. */
+    float margin_m;
+} height_survey;
+
+/* Takes its planes from scratch. */
+status height_survey_fill(height_survey *out, const world *wd, work *w, rect area);
+
+/* `part` is of the survey's lod, and within its area. *steepest_m is the largest step between two
+ * of its samples. */
+interval height_survey_bounds(const height_survey *s, rect part, float *steepest_m);
