@@ -2,22 +2,9 @@
 
 #include <string.h>
 
-#include "core/base/hash.h"
 #include "core/surface/ground.h"
 #include "core/volume/chunks.h"
 #include "core/volume/spans.h"
-
-static memo_key key_for(const world *wd, memo_kind kind, int64_t x, int64_t y, int64_t z)
-{
-    uint64_t state = wd->edits ? wd->edits->state : 0;
-    return (memo_key){wd->recipe->fingerprint, hash_with(wd->seed, state), kind + MEMO_KINDS * y, x,
-                      z};
-}
-
-static bool may_keep(const world *wd)
-{
-    return !wd->edits || wd->edits->state;
-}
 
 static void find_stack(const terrain_columns *c, work *w, rect square, interval edited,
                        ray_stack *out)
@@ -37,27 +24,21 @@ static void find_stack(const terrain_columns *c, work *w, rect square, interval 
 }
 
 /* Copies the survey out of scratch. NULL when memory runs out. */
-static ray_column *keep_column(const terrain_columns *c, bool is_hole)
+static ray_column *keep_column(terrain_columns c, bool is_hole)
 {
-    size_t size = rect_size(c->ground.area), count = is_hole ? 2 + 3 * (size_t)c->cave_levels : 1;
-    ray_column *column = memo_allocate(sizeof *column + (count * size + MAX_LANES) * sizeof(float));
+    if (!is_hole)
+        c.overhang = NULL, c.cave_levels = 0;
+    size_t planes = 1 + (c.overhang != NULL) + 3 * (size_t)c.cave_levels;
+    size_t bytes = planes * (rect_size(c.ground.area) + 3 * MAX_LANES) * sizeof(float);
+    ray_column *column = memo_allocate(sizeof *column + bytes);
     if (!column)
         return NULL;
-    *column = (ray_column){is_hole, -INFINITY, .survey = *c};
-    terrain_columns *kept = &column->survey;
-    kept->world = NULL;
-    kept->ground = (surface){c->ground.area, c->ground.height};
 
-    float **planes[2 + 3 * MAX_CAVE_LEVELS] = {&kept->ground.height, &kept->overhang};
-    for (int k = 0; k < kept->cave_levels; k++) {
-        planes[2 + 3 * k] = &kept->caves[k].floor;
-        planes[3 + 3 * k] = &kept->caves[k].roof;
-        planes[4 + 3 * k] = &kept->caves[k].across;
-    }
-    for (size_t k = 0; k < 2 + 3 * (size_t)kept->cave_levels; k++)
-        *planes[k] = *planes[k] && k < count
-                         ? memcpy(column->planes + k * size, *planes[k], size * sizeof(float))
-                         : NULL;
+    /* The column's own bytes serve as scratch, with room for its padding, so this cannot fail. */
+    work room = {.scratch = (uint8_t *)column->planes, .scratch_size = bytes};
+    c.world = NULL;
+    column->is_hole = is_hole;
+    (void)columns_crop(&c, &room, c.ground.area, &column->survey);
     return column;
 }
 
@@ -79,7 +60,7 @@ static status make_column(const world *wd, work *w, rect samples, ray_column **o
     if (is_hole)
         TRY(volume_edited_span(wd, area, &edited));
 
-    ray_column *column = *out = keep_column(&c, is_hole);
+    ray_column *column = *out = keep_column(c, is_hole);
     if (!column)
         return STATUS_NO_MEMORY;
     if (!is_hole) {
@@ -88,7 +69,9 @@ static status make_column(const world *wd, work *w, rect samples, ray_column **o
         column->top = whole.ground.max;
         return STATUS_OK;
     }
-    FOR_EACH_CELL (i, y, j, box_of((rect){.width = COLUMN_BRICKS, .height = COLUMN_BRICKS})) {
+    column->top = -INFINITY;
+    for (int k = 0; k < COLUMN_BRICKS * COLUMN_BRICKS; k++) {
+        int64_t i = k % COLUMN_BRICKS, j = k / COLUMN_BRICKS;
         rect square = {0, samples.x + i * BRICK_CELLS, samples.z + j * BRICK_CELLS, BRICK_CELLS + 1,
                        BRICK_CELLS + 1};
         find_stack(&c, w, square, edited, &column->stacks[j][i]);
@@ -99,15 +82,16 @@ static status make_column(const world *wd, work *w, rect samples, ray_column **o
 
 status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_column **out)
 {
-    memo_key key = key_for(wd, MEMO_RAY_COLUMN, x, 0, z);
-    if (may_keep(wd) && (*out = memo_find(w->memo, &key)))
+    memo_key key;
+    bool may_keep = volume_memo_key(wd, MEMO_RAY_COLUMN, x, 0, z, &key);
+    if (may_keep && (*out = memo_find(w->memo, &key)))
         return STATUS_OK;
 
     size_t saved = scratch_save(w);
     ray_column *column;
     TRY(make_column(wd, w, chunk_samples(0, x, 0, z).area, &column));
     scratch_restore(w, saved);
-    if (may_keep(wd))
+    if (may_keep)
         memo_add(w->memo, &key, column);
     *out = column;
     return STATUS_OK;
@@ -116,8 +100,9 @@ status ray_column_at(const world *wd, work *w, int64_t x, int64_t z, const ray_c
 status ray_brick_at(const world *wd, work *w, const ray_column *column, int64_t x, int64_t y,
                     int64_t z, const ray_brick **out)
 {
-    memo_key key = key_for(wd, MEMO_RAY_BRICK, x, y, z);
-    if (may_keep(wd) && (*out = work_recall(w, &key)))
+    memo_key key;
+    bool may_keep = volume_memo_key(wd, MEMO_RAY_BRICK, x, y, z, &key);
+    if (may_keep && (*out = work_recall(w, &key)))
         return STATUS_OK;
 
     size_t saved = scratch_save(w);
@@ -138,7 +123,7 @@ status ray_brick_at(const world *wd, work *w, const ray_column *column, int64_t 
         memcpy(brick->samples[k - samples.y][j - samples.area.z],
                voxels.blunted + box_index(frame, samples.area.x, k, j), sizeof brick->samples[0][0]);
     scratch_restore(w, saved);
-    if (may_keep(wd))
+    if (may_keep)
         memo_add(w->memo, &key, brick);
     return STATUS_OK;
 }

@@ -2,9 +2,19 @@
 
 #include <string.h>
 
+#include "core/base/hash.h"
 #include "core/volume/spans.h"
 
 #define MAX_LISTED_CHUNKS (1 << 19) /* About as many as one request's work can find. */
+
+bool volume_memo_key(const world *wd, memo_kind kind, int64_t x, int64_t y, int64_t z,
+                     memo_key *out)
+{
+    uint64_t state = wd->edits ? wd->edits->state : 0;
+    *out = (memo_key){wd->recipe->fingerprint, hash_with(wd->seed, state), kind + MEMO_KINDS * y, x,
+                      z};
+    return state || !wd->edits;
+}
 
 /* The y of the lowest and the highest block that was seen. */
 typedef struct {
@@ -81,6 +91,14 @@ status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out)
     return column_differs(c, samples, c->world->edits != NULL, out);
 }
 
+/* A client asks for a tile's list and for its mesh with holes, so the memo keeps the holes. */
+static bool holes_key(const world *wd, rect columns, memo_key *out)
+{
+    int64_t shape = ((int64_t)columns.width << 16 | columns.height) << 8 | columns.lod;
+    return volume_has_cavities(wd, columns.lod) &&
+           volume_memo_key(wd, MEMO_HOLES, columns.x, shape, columns.z, out);
+}
+
 /* Leaves the survey in scratch, after the holes. Without cavities it has no planes. */
 static status survey_holes(const world *wd, work *w, rect columns, terrain_columns *c, bool *holes)
 {
@@ -96,6 +114,12 @@ static status survey_holes(const world *wd, work *w, rect columns, terrain_colum
                                   columns.z + k / columns.width);
         TRY(column_differs(c, chunk.area, has_edits, holes + k));
     }
+
+    memo_key key;
+    size_t count = (size_t)(columns.width * columns.height);
+    bool *kept = holes_key(wd, columns, &key) ? work_allocate(w, count) : NULL;
+    if (kept)
+        memo_add(w->memo, &key, memcpy(kept, holes, count));
     return STATUS_OK;
 }
 
@@ -104,65 +128,70 @@ status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
     size_t count = (size_t)(columns.width * columns.height);
     SCRATCH(w, *out, count);
     size_t saved = scratch_save(w);
-    TRY(survey_holes(wd, w, columns, &(terrain_columns){0}, *out));
+    memo_key key;
+    const bool *kept = holes_key(wd, columns, &key) ? work_recall(w, &key) : NULL;
+    if (kept)
+        memcpy(*out, kept, count);
+    else
+        TRY(survey_holes(wd, w, columns, &(terrain_columns){0}, *out));
     scratch_restore(w, saved);
     if (!memchr(*out, true, count))
         *out = NULL;
     return STATUS_OK;
 }
 
-/* The layers of a chunk that lie within a span. */
-static box layers_within(box chunk, interval span, double spacing_m)
-{
-    double low = MAX(span.min / spacing_m, (double)chunk.y),
-           high = MIN(span.max / spacing_m, (double)(chunk.y + CHUNK_CELLS));
-    if (low > high)
-        return (box){chunk.area};
-    int64_t first = -floor_int(-low);
-    return (box){chunk.area, first, (int)(floor_int(high) - first + 1)};
-}
-
-/* What a survey tells of a chunk without its density. */
+/* What can be told of a chunk without its density. */
 typedef struct {
     unsigned signs; /* Those that it surely has. */
     box doubt;      /* The layers outside which it has no other. */
 } verdict;
 
+static bool holds(interval span, float y_m)
+{
+    return y_m >= span.min && y_m <= span.max;
+}
+
 static verdict judge(const terrain_columns *c, const column_spans *spans, box chunk)
 {
     double spacing_m = world_spacing(c->world, chunk.area.lod);
-    double bottom = (double)chunk.y * spacing_m, top = bottom + CHUNK_CELLS * spacing_m;
-    unsigned signs =
-        (top > spans->air_above ? SIGN_AIR : 0) | (bottom < spans->rock_below ? SIGN_ROCK : 0);
-    box air = layers_within(chunk, (interval){spans->ground.min, INFINITY}, spacing_m);
-    box rock = layers_within(chunk, (interval){-INFINITY, spans->ground.max}, spacing_m);
+    interval own = {(float)((double)chunk.y * spacing_m),
+                    (float)((double)(chunk.y + CHUNK_CELLS) * spacing_m)};
+    unsigned signs = (own.max > spans->air_above ? SIGN_AIR : 0) |
+                     (own.min < spans->rock_below ? SIGN_ROCK : 0);
+    interval air = {spans->ground.min, spans->ground.min > own.max ? -INFINITY : INFINITY};
 
     for (const cave_spans *s = spans->caves; s < spans->caves + c->cave_levels; s++) {
-        air = box_around(air, layers_within(chunk, s->air, spacing_m));
-        if (layers_within(chunk, s->sure_air, spacing_m).layers &&
-            (s->sure_air.min >= bottom || s->sure_air.max <= top))
+        if (holds(own, s->sure_air.min) || holds(own, s->sure_air.max))
             signs |= SIGN_AIR;
+        if (s->air.min <= own.max && s->air.max >= own.min)
+            air = (interval){MIN(air.min, s->air.min), MAX(air.max, s->air.max)};
     }
-    box none = {chunk.area};
-    return (verdict){signs, box_around(signs & SIGN_AIR ? none : air, signs & SIGN_ROCK ? none : rock)};
+    interval doubt = signs == SIGN_ROCK  ? air
+                     : signs == SIGN_AIR ? (interval){-INFINITY, spans->ground.max}
+                                         : own;
+    if (signs == BOTH_SIGNS || doubt.min > own.max || doubt.max < own.min)
+        return (verdict){signs};
+    int64_t first = doubt.min > own.min ? -floor_int(-doubt.min / spacing_m) : chunk.y;
+    int64_t last = doubt.max < own.max ? floor_int(doubt.max / spacing_m) : chunk.y + CHUNK_CELLS;
+    return (verdict){signs, {chunk.area, first, (int)(last - first + 1)}};
 }
 
-/* The same with the edits, which may put either sign anywhere. */
-static status judge_edited(const terrain_columns *c, const column_spans *spans, box chunk,
-                           verdict *out)
+/* Edits may put either sign anywhere. */
+static status allow_for_edits(const world *wd, box chunk, verdict *v)
 {
     block_span edited;
-    TRY(find_edits(c->world, blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, chunk), &edited));
-    *out = edited.lowest <= edited.highest ? (verdict){0, chunk} : judge(c, spans, chunk);
+    TRY(find_edits(wd, blocks_over(TARGET_VOLUME, SHAPE_CHANNEL, 1, chunk), &edited));
+    if (edited.lowest <= edited.highest)
+        *v = (verdict){0, chunk};
     return STATUS_OK;
 }
 
 status chunk_may_have_surface(const terrain_columns *c, work *w, box chunk, bool *out)
 {
     column_spans spans;
-    verdict v;
     DISPATCH(w->isa, columns_find_spans)(c, chunk.area, &spans);
-    TRY(judge_edited(c, &spans, chunk, &v));
+    verdict v = judge(c, &spans, chunk);
+    TRY(allow_for_edits(c->world, chunk, &v));
     *out = v.signs == BOTH_SIGNS || v.doubt.layers;
     return STATUS_OK;
 }
@@ -171,16 +200,16 @@ status chunk_may_have_surface(const terrain_columns *c, work *w, box chunk, bool
 static status settle_doubt(const terrain_columns *whole, work *w, verdict *v)
 {
     /* The outer layers go first: they are the likeliest to differ from the rest. */
-    box all = v->doubt, slabs[] = {{all.area, all.y + all.layers - 1, 1},
-                                   {all.area, all.y, MIN(1, all.layers - 1)},
-                                   {all.area, all.y + 1, all.layers - 2}};
+    box all = v->doubt;
+    const int firsts[] = {all.layers - 1, 0, 1}, layers[] = {1, all.layers > 1, all.layers - 2};
     size_t saved = scratch_save(w);
     terrain_columns c;
     TRY(columns_crop(whole, w, all.area, &c));
-    for (size_t k = 0; k < COUNT_OF(slabs) && slabs[k].layers > 0 && v->signs != BOTH_SIGNS; k++) {
+    for (int k = 0; k < 3 && layers[k] > 0 && v->signs != BOTH_SIGNS; k++) {
+        box slab = {all.area, all.y + firsts[k], layers[k]};
         float *density;
-        TRY(density_fill(&c, w, slabs[k], &density));
-        v->signs |= DISPATCH(w->isa, density_signs)(density, slabs[k]);
+        TRY(density_fill(&c, w, slab, &density));
+        v->signs |= DISPATCH(w->isa, density_signs)(density, slab);
     }
     scratch_restore(w, saved);
     return STATUS_OK;
@@ -210,7 +239,7 @@ static status list_column(const terrain_columns *whole, work *w, int64_t x, int6
         box chunk = chunk_samples(lod, x, y, z);
         verdict v = judge(&c, &spans, chunk);
         if ((double)(y + 2) * chunk_m > edited.min && (double)y * chunk_m < edited.max)
-            TRY(judge_edited(&c, &spans, chunk, &v));
+            TRY(allow_for_edits(wd, chunk, &v));
         TRY(work_spend(w, v.signs == BOTH_SIGNS || v.doubt.layers ? 5000 : 50));
         if (v.doubt.layers)
             TRY(settle_doubt(&c, w, &v));

@@ -18,6 +18,11 @@ static inline rect tile_columns(rect tile)
                        CHUNK_CELLS);
 }
 
+/* Names a piece of the world as it is now. False if its edits may still change, so that the memo
+ * must not keep it. */
+bool volume_memo_key(const world *wd, memo_kind kind, int64_t x, int64_t y, int64_t z,
+                     memo_key *out);
+
 /* Whether the volume has edits, of shape or paint, in any block over the area. */
 status volume_is_edited(const world *wd, rect area, bool *out);
 

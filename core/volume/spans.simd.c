@@ -13,7 +13,8 @@ INLINE void extend(extent *e, vint where, vfloat low, vfloat high)
     e->max = vmax(e->max, vselect(where, high, e->max));
 }
 
-static interval join_lanes(const extent *e, float below, float above)
+/* One copy is enough: it runs a few times a call. */
+__attribute__((noinline)) static interval join_lanes(const extent *e, float below, float above)
 {
     interval all = {INFINITY, -INFINITY};
     for (int k = 0; k < LANES; k++)

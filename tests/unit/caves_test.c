@@ -1,4 +1,5 @@
 /* Caves: their thin rock, their seams between lods, and what it costs to list them or hit them. */
+#include "core/base/hash.h"
 #include "tests/unit/edited.h"
 #include "tests/unit/solids.h"
 
@@ -38,7 +39,7 @@ static int count_teeth(const mesh *m)
 
 TEST(thin_rock_ends_in_an_edge_and_not_in_teeth)
 {
-    const world *wd = with_seed(built_in_world("caverns"), 42);
+    const world *wd = &(world){built_in_world("caverns")->recipe, hash_text(0, "42")};
     int teeth = 0;
     FOR_EACH_CELL (x, y, z, ((box){{0, -20, 44, 3, 3}, 2, 2})) {
         mesh m;
@@ -46,7 +47,7 @@ TEST(thin_rock_ends_in_an_edge_and_not_in_teeth)
         assert_ok(chunk_mesh(wd, test_work(), chunk_samples(0, x, y, z), true, &m));
         teeth += count_teeth(&m);
     }
-    printf("TEETH %d\n", teeth);
+    assert_in_range(teeth, 0, 4); /* 14 if nothing is blunted or joined. */
 }
 
 TEST(what_a_brush_builds_is_not_worn_down)
@@ -97,7 +98,8 @@ static void probe_seam(place p, int lod, seam_count *count)
     }
     bare = facets_near(&bare, x_m), dressed = facets_near(&dressed, x_m);
 
-    for (const facet *f = bare.facets; f < bare.facets + bare.count; f++) {
+    for (size_t k = 0; k < 20 * bare.count; k++) {
+        const facet *f = &bare.facets[k / 20];
         vec3 at = {x_m, f->corners[0].y + between(-1, 1) * spacing_m,
                    f->corners[0].z + between(-1, 1) * spacing_m};
         if (fabs(at.z / spacing_m - (double)fine.z - 32) > 31.9 ||
@@ -117,15 +119,18 @@ static void probe_seam(place p, int lod, seam_count *count)
 
 TEST(no_gap_shows_in_a_tunnel_between_two_lods)
 {
-    for (int lod = 0; lod < 2; lod++) {
+    const world *worlds[] = {
+        built_in_world("caverns"),
+        world_of("{'caves': {'width': 4, 'height': 2.5, 'spacing': 60},"
+                 " 'layers': [{'type': 'noise', 'base': 200, 'amplitude': 30}]}")};
+    for (int k = 0; k < 4; k++) {
         seam_count count = {0};
-        for (int number = 0; number < PLACES; number++)
-            probe_seam(land_place(built_in_world("caverns"), number), lod, &count);
+        for (int number = 0; number < 24; number++)
+            probe_seam(land_place(worlds[k / 2], number), k % 2, &count);
         printf("GAPS %d of %d\n", count.gaps, count.steps);
     }
 }
 
-//NEW
 static const char *const odd_recipes[] = {
     "{'spacing': 0.3, 'caves': {'spacing': 20, 'width': 2, 'height': 1, 'depth': 5, 'levels': 4,"
     " 'roughness': 1, 'entrances': 0.5}, 'layers': [{'type': 'noise', 'base': 900,"
@@ -166,7 +171,7 @@ TEST(the_list_agrees_with_the_density_in_odd_caves)
     }
 }
 
-TEST(a_list_computes_little_density)
+TEST(a_list_costs_less_than_twice_its_survey)
 {
     place p = land_place(built_in_world("caverns"), 0);
     rect columns = tile_columns(tile_at(p, 0, 8));
@@ -177,8 +182,25 @@ TEST(a_list_computes_little_density)
     int64_t survey = WORK_BUDGET - w->budget;
     work_reset(w);
     assert_ok(chunks_list(p.world, w, columns, &list));
-    int64_t beyond = WORK_BUDGET - w->budget - survey;
-    printf("LIST %ld %ld %zu\n", survey, beyond, list.count);
+    assert_true(list.count > 64 && WORK_BUDGET - w->budget < 2 * survey);
+}
+
+TEST(the_holes_of_a_listed_tile_cost_nothing_until_it_is_edited)
+{
+    const world *wd = world_of("{'overhangs': {}}");
+    rect columns = {0, 0, 0, 2, 2};
+    work *w = test_work();
+    bool *holes;
+    assert_ok(chunks_list(wd, w, columns, &(chunk_list){0}));
+    work_reset(w);
+    assert_ok(chunks_find_holes(wd, w, columns, &holes));
+    assert_true(!holes && w->budget == WORK_BUDGET);
+
+    wd = edited(wd, 1,
+                "{'brush': 'sculpt', 'target': 'volume', 'radius': 4, 'strength': -9,"
+                " 'center': [48, 0, 16]}");
+    assert_ok(chunks_find_holes(wd, w, columns, &holes));
+    assert_true(holes && !holes[0] && holes[1]);
 }
 
 TEST(rays_meet_the_meshes_of_odd_and_edited_caves_from_any_side)
