@@ -64,8 +64,7 @@ static void describe_vertex(const material_inputs *d, const mesh_vertex *v, size
     float rock =
         rockiness(d, v, (ground_between(g->area, g->height, i, j) - y) * g->normal[1][nearest]);
     float floor = rock * smoothstep(5 * v->normal[1] - 3.6f), coats[MAX_MATERIALS] = {0}, bare = 1;
-    size_t cell =
-        box_index(d->chunk, x, d->chunk.y + (int64_t)(cells[1] + 0.5f), z);
+    size_t cell = box_index(d->chunk, x, d->chunk.y + (int64_t)(cells[1] + 0.5f), z);
     for (int m = 0; m < g->material_count; m++)
         if (d->coats[m])
             bare -= coats[m] = (float)d->coats[m][cell] / PAINT_UNITS;

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "core/base/vec3.h"
 #include "core/meshing/marching.h"
 
 #define ACROSS (CHUNK_CELLS + 3)
@@ -93,10 +92,14 @@ static uint32_t vertex_at_sample(face *f, int u, int v)
     vertex->position[f->along] = (float)(v - margins[f->along]) * f->spacing_m;
 
     const float *d = f->voxels->density + index_of(f, MAX(1, MIN(u, CHUNK_CELLS + 1)),
-                                                  MAX(1, MIN(v, CHUNK_CELLS + margins[f->along])));
-    vec3 out = {d[-1] - d[1], d[-MARCHING_LAYER] - d[MARCHING_LAYER],
-                d[-MARCHING_ROW] - d[MARCHING_ROW]};
-    vec3_store(vertex->normal, vec3_dot(out, out) > 0 ? vec3_unit(out) : (vec3){0, 1, 0});
+                                                   MAX(1, MIN(v, CHUNK_CELLS + margins[f->along])));
+    float *normal = vertex->normal, length2 = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        normal[axis] = d[-steps[axis]] - d[steps[axis]];
+        length2 += normal[axis] * normal[axis];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] = length2 > 1e-20f ? normal[axis] / sqrtf(length2) : axis == 1;
     return *number;
 }
 
@@ -125,7 +128,8 @@ static void cover_strip(face *f, int u)
     uint64_t exposed = f->exposed[u] | f->exposed[u + 1], whole = both & both >> 1;
 
     /* Beyond the chunk the surface has no vertices to share, so only whole cells count there. */
-    uint64_t partial = u > 0 && u <= CHUNK_CELLS ? (either | either >> 1) & ~whole & own_cells(f) : 0;
+    uint64_t partial =
+        u > 0 && u <= CHUNK_CELLS ? (either | either >> 1) & ~whole & own_cells(f) : 0;
     whole &= exposed | exposed >> 1;
     for (uint64_t left = whole | partial; left;) {
         int first = __builtin_ctzll(left), end = first + MAX(1, __builtin_ctzll(~(whole >> first)));

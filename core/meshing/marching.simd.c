@@ -10,6 +10,12 @@
 #define LAYER MARCHING_LAYER
 #define CELL_BITS ((1ull << CHUNK_CELLS) - 1)
 
+#ifdef __OPTIMIZE_SIZE__ /* As in the WebAssembly module. */
+#define UNROLL
+#else
+#define UNROLL _Pragma("GCC unroll 9")
+#endif
+
 typedef VECTOR_OF(float, 4) quad;
 
 /* The samples of one horizontal layer: which are solid, and the vertices beside them. */
@@ -40,8 +46,8 @@ INLINE quad towards_air(const float *d)
     return (quad){d[-1], d[-LAYER], d[-ROW]} - (quad){d[1], d[LAYER], d[ROW]};
 }
 
-INLINE void add_vertices(const mesh_field *voxels, ptrdiff_t row, uint64_t crossed, int axis, quad start, float spacing_m,
-                         uint32_t *numbers, mesh *m)
+INLINE void add_vertices(const mesh_field *voxels, ptrdiff_t row, uint64_t crossed, int axis,
+                         quad start, float spacing_m, uint32_t *numbers, mesh *m)
 {
     const quad way = {axis == 0, axis == 2, axis == 1};
     mesh_vertex *v = m->vertices + m->vertex_count;
@@ -81,7 +87,7 @@ static void add_triangles(const cube_case cases[256], const slab *low, const sla
             size_t at = (size_t)z * SAMPLES + (size_t)x;
 
             /* Most cells have up to three triangles. Writing that many saves guessing how many. */
-#pragma GCC unroll 9
+            UNROLL
             for (int k = 0; k < 9; k++)
                 next[k] = edges[found->edges[k]][at];
             for (int k = 9; k < found->count; k++)
@@ -105,15 +111,17 @@ void KERNEL(march)(const cube_case cases[256], const mesh_field *source, float s
         for (int z = 0; z < SAMPLES; z++) {
             ptrdiff_t row = layer + z * ROW;
             uint64_t solid = high->solid[z];
-            quad start = {0, (float)y, (float)z};
-            add_vertices(&voxels, row, (solid ^ solid >> 1) & CELL_BITS, 0, start, spacing_m,
-                         high->vertices[0][z], out);
-            if (z < CHUNK_CELLS)
-                add_vertices(&voxels, row, solid ^ high->solid[z + 1], 1, start, spacing_m,
-                             high->vertices[1][z], out);
-            if (y > 0)
-                add_vertices(&voxels, row - LAYER, solid ^ low->solid[z], 2, start - (quad){0, 1}, spacing_m,
-                             low->vertices[2][z], out);
+            const uint64_t crossed[3] = {(solid ^ solid >> 1) & CELL_BITS,
+                                         z < CHUNK_CELLS ? solid ^ high->solid[z + 1] : 0,
+                                         y > 0 ? solid ^ low->solid[z] : 0};
+            UNROLL
+            for (int axis = 0; axis < 3; axis++) {
+                int down = axis == 2; /* Upright edges start in the layer below. */
+                if (crossed[axis])
+                    add_vertices(&voxels, row - down * LAYER, crossed[axis], axis,
+                                 (quad){0, (float)(y - down), (float)z}, spacing_m,
+                                 (down ? low : high)->vertices[axis][z], out);
+            }
         }
         if (y > 0)
             add_triangles(cases, low, high, out);

@@ -9,11 +9,12 @@
 static void find_stack(const terrain_columns *c, work *w, rect square, interval edited,
                        ray_stack *out)
 {
-    /* Blunting moves the surface by up to a cell, so the square and its spans have a margin. */
+    /* Blunting moves the surface by up to a cell, so the spans have a margin, as the square has. */
     float margin_m = 2 * (float)c->world->recipe->spacing;
     column_spans found;
-    DISPATCH(w->isa, columns_find_spans)(c, rect_grown(square, 1), &found);
-    *out = (ray_stack){edited, {edited, found.ground}};
+    DISPATCH(w->isa, columns_find_spans)(c, square, &found);
+    out->all = out->spans[0] = edited;
+    out->spans[1] = found.ground;
     for (int k = 0; k < 2 + c->cave_levels; k++) {
         interval *span = &out->spans[k];
         if (k >= 2)
@@ -23,22 +24,19 @@ static void find_stack(const terrain_columns *c, work *w, rect square, interval 
     }
 }
 
-/* Copies the survey out of scratch. NULL when memory runs out. */
-static ray_column *keep_column(terrain_columns c, bool is_hole)
+/* Copies a survey out of scratch. NULL when memory runs out. */
+static ray_column *keep_column(const terrain_columns *c)
 {
-    if (!is_hole)
-        c.overhang = NULL, c.cave_levels = 0;
-    size_t planes = 1 + (c.overhang != NULL) + 3 * (size_t)c.cave_levels;
-    size_t bytes = planes * (rect_size(c.ground.area) + 3 * MAX_LANES) * sizeof(float);
+    size_t planes = 1 + (c->overhang != NULL) + 3 * (size_t)c->cave_levels;
+    size_t bytes = planes * (rect_size(c->ground.area) + 3 * MAX_LANES) * sizeof(float);
     ray_column *column = memo_allocate(sizeof *column + bytes);
     if (!column)
         return NULL;
 
     /* The column's own bytes serve as scratch, with room for its padding, so this cannot fail. */
     work room = {.scratch = (uint8_t *)column->planes, .scratch_size = bytes};
-    c.world = NULL;
-    column->is_hole = is_hole;
-    (void)columns_crop(&c, &room, c.ground.area, &column->survey);
+    (void)columns_crop(c, &room, c->ground.area, &column->survey);
+    column->survey.world = NULL;
     return column;
 }
 
@@ -47,7 +45,7 @@ static status make_column(const world *wd, work *w, rect samples, ray_column **o
     rect area = rect_grown(samples, 1);
     terrain_columns c = {wd, {area}};
     bool is_hole;
-    interval edited;
+    interval edited = {INFINITY, -INFINITY};
     TRY(work_spend(w, 3 * rect_size(area)));
     if (volume_has_cavities(wd, 0)) {
         TRY(columns_survey(wd, w, area, &c));
@@ -59,23 +57,22 @@ static status make_column(const world *wd, work *w, rect samples, ray_column **o
     TRY(chunks_column_is_hole(&c, samples, &is_hole));
     if (is_hole)
         TRY(volume_edited_span(wd, area, &edited));
+    else
+        c.overhang = NULL, c.cave_levels = 0;
 
-    ray_column *column = *out = keep_column(c, is_hole);
+    ray_column *column = *out = keep_column(&c);
     if (!column)
         return STATUS_NO_MEMORY;
-    if (!is_hole) {
-        column_spans whole;
-        DISPATCH(w->isa, columns_find_spans)(&c, samples, &whole);
-        column->top = whole.ground.max;
-        return STATUS_OK;
-    }
+    column->is_hole = is_hole;
     column->top = -INFINITY;
-    for (int k = 0; k < COLUMN_BRICKS * COLUMN_BRICKS; k++) {
-        int64_t i = k % COLUMN_BRICKS, j = k / COLUMN_BRICKS;
-        rect square = {0, samples.x + i * BRICK_CELLS, samples.z + j * BRICK_CELLS, BRICK_CELLS + 1,
-                       BRICK_CELLS + 1};
-        find_stack(&c, w, square, edited, &column->stacks[j][i]);
-        column->top = MAX(column->top, column->stacks[j][i].all.max);
+
+    /* The height field needs only its top, which one stack over all of it gives. */
+    int across = is_hole ? COLUMN_BRICKS : 1, side = CHUNK_CELLS / across;
+    for (int k = 0; k < across * across; k++) {
+        int i = k % across * side, j = k / across * side;
+        rect square = {0, area.x + i, area.z + j, side + 3, side + 3};
+        find_stack(&c, w, square, edited, &column->stacks[k]);
+        column->top = MAX(column->top, column->stacks[k].all.max);
     }
     return STATUS_OK;
 }
@@ -121,7 +118,8 @@ status ray_brick_at(const world *wd, work *w, const ray_column *column, int64_t 
         return STATUS_NO_MEMORY;
     FOR_EACH_ROW (k, j, samples)
         memcpy(brick->samples[k - samples.y][j - samples.area.z],
-               voxels.blunted + box_index(frame, samples.area.x, k, j), sizeof brick->samples[0][0]);
+               voxels.blunted + box_index(frame, samples.area.x, k, j),
+               sizeof brick->samples[0][0]);
     scratch_restore(w, saved);
     if (may_keep)
         memo_add(w->memo, &key, brick);

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     bool is_hole; /* If so, the volume stands in for its heights. */
     float top;    /* No surface is higher. */
-    ray_stack stacks[COLUMN_BRICKS][COLUMN_BRICKS]; /* Of a hole, by z and x. */
+    ray_stack stacks[COLUMN_BRICKS * COLUMN_BRICKS]; /* Of a hole, row by row. */
     terrain_columns survey; /* It has no world, and only a hole's has more than heights. */
     float planes[];
 } ray_column;

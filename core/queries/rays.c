@@ -29,13 +29,21 @@ static grid_walk walk_begin(const ray *r, double side_m, double start, double en
     return k;
 }
 
-/* Through the smaller squares, so many to a side, of the one that a walk is in. Rounding cannot take
- * it outside that one, as `parts` is a power of two. */
+static int64_t part_at(double place, int64_t whole, int parts)
+{
+    int64_t first = whole * parts, part = floor_int(place);
+    return MAX(first, MIN(part, first + parts - 1));
+}
+
+/* Through the smaller squares, so many to a side, of the one that a walk is in. Rounding cannot
+ * take it outside that one, as `parts` is a power of two. */
 static grid_walk walk_within(const grid_walk *outer, int parts)
 {
-    grid_walk k = walk_begin(outer->ray, outer->side_m / parts, outer->enter, outer->leave);
-    k.x = MAX(outer->x * parts, MIN(k.x, outer->x * parts + parts - 1));
-    k.z = MAX(outer->z * parts, MIN(k.z, outer->z * parts + parts - 1));
+    grid_walk k = *outer;
+    vec3 at = vec3_along(k.ray->origin, k.ray->direction, k.enter);
+    k.side_m /= parts, k.end = k.leave;
+    k.x = part_at(at.x / k.side_m, k.x, parts);
+    k.z = part_at(at.z / k.side_m, k.z, parts);
     find_exit(&k);
     return k;
 }
@@ -158,12 +166,19 @@ static bool stack_reaches(const ray_stack *stack, int span_count, double y_m)
     return false;
 }
 
+/* Of the cells that the ray is in at that distance, or else the stack's nearest. */
+static int64_t layer_at(const grid_walk *cell, double distance, const ray_stack *stack)
+{
+    double y_m = height_at(cell->ray, distance);
+    return floor_int(MAX(stack->all.min, MIN(y_m, stack->all.max)) / cell->side_m);
+}
+
 /* Marches through the cells over one square of bricks, but for those that have no surface. */
 static status meet_stack(const world *wd, work *w, const grid_walk *square,
                          const ray_column *column, ray_hit *out)
 {
-    const ray_stack *stack =
-        &column->stacks[square->z & (COLUMN_BRICKS - 1)][square->x & (COLUMN_BRICKS - 1)];
+    int64_t i = square->x & (COLUMN_BRICKS - 1), j = square->z & (COLUMN_BRICKS - 1);
+    const ray_stack *stack = &column->stacks[j * COLUMN_BRICKS + i];
     if (!passes_through(square, stack->all))
         return STATUS_OK;
 
@@ -172,13 +187,12 @@ static status meet_stack(const world *wd, work *w, const grid_walk *square,
     int64_t brick_y = 0, step = r->direction.y < 0 ? -1 : 1;
     grid_walk cell = walk_within(square, BRICK_CELLS);
     do {
-        double ends[2] = {height_at(r, cell.enter), height_at(r, cell.leave)};
-        int64_t y = floor_int(MAX(stack->all.min, MIN(ends[0], stack->all.max)) / cell.side_m);
-        int64_t last = floor_int(MAX(stack->all.min, MIN(ends[1], stack->all.max)) / cell.side_m);
+        int64_t y = layer_at(&cell, cell.enter, stack), last = layer_at(&cell, cell.leave, stack);
         TRY(work_spend(w, CELL_COST * (size_t)((last - y) * step + 1)));
 
         for (; y != last + step && !out->found; y += step) {
-            if (!stack_reaches(stack, 2 + column->survey.cave_levels, ((double)y + 0.5) * cell.side_m))
+            if (!stack_reaches(stack, 2 + column->survey.cave_levels,
+                               ((double)y + 0.5) * cell.side_m))
                 continue;
             if (!brick || brick_y != floor_div(y, BRICK_CELLS)) {
                 brick_y = floor_div(y, BRICK_CELLS);
@@ -193,7 +207,7 @@ static status meet_stack(const world *wd, work *w, const grid_walk *square,
 static status meet_column(const world *wd, work *w, const grid_walk *k, const ray_column *column,
                           ray_hit *out)
 {
-    if (!passes_through(k, (interval){-INFINITY, column->top + 1}))
+    if (!passes_through(k, (interval){-INFINITY, column->top}))
         return work_spend(w, CELL_COST);
     if (!column->is_hole)
         return meet_height_field(w, k, &column->survey.ground, out);

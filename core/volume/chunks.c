@@ -156,8 +156,8 @@ static verdict judge(const terrain_columns *c, const column_spans *spans, box ch
     double spacing_m = world_spacing(c->world, chunk.area.lod);
     interval own = {(float)((double)chunk.y * spacing_m),
                     (float)((double)(chunk.y + CHUNK_CELLS) * spacing_m)};
-    unsigned signs = (own.max > spans->air_above ? SIGN_AIR : 0) |
-                     (own.min < spans->rock_below ? SIGN_ROCK : 0);
+    unsigned signs =
+        (own.max > spans->air_above ? SIGN_AIR : 0) | (own.min < spans->rock_below ? SIGN_ROCK : 0);
     interval air = {spans->ground.min, spans->ground.min > own.max ? -INFINITY : INFINITY};
 
     for (const cave_spans *s = spans->caves; s < spans->caves + c->cave_levels; s++) {

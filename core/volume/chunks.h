@@ -29,7 +29,8 @@ status volume_is_edited(const world *wd, rect area, bool *out);
 /* The heights, in metres, outside which no edit changes the density over the area. */
 status volume_edited_span(const world *wd, rect area, interval *out);
 
-/* Whether the volume differs from the height field in one column, whose samples the survey covers. */
+/* Whether the volume differs from the height field in one column, whose samples the survey covers.
+ */
 status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out);
 
 /* Whether the volume differs from the height field, for each of those columns, row by row. Takes

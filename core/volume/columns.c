@@ -129,36 +129,30 @@ status columns_crop(const terrain_columns *c, work *w, rect part, terrain_column
     return plane_crop(w, area, part, &out->ground.height);
 }
 
-#define FOR_EACH_COLUMN(at, c, part)                                       \
-    for (int64_t row_ = (part).z; row_ < (part).z + (part).height; row_++) \
-        for (size_t at = rect_index((c)->ground.area, (part).x, row_),     \
-                    end_ = at + (size_t)(part).width;                      \
-             at < end_; at++)
-
-/* Returns early, which makes it quicker than finding the spans. */
-bool columns_have_cavities(const terrain_columns *c, rect part)
+/* Whether the part has an overhang, or a cave that is felt within `depth_m` of the ground. */
+static bool has_cavity(const terrain_columns *c, rect part, float depth_m)
 {
-    if (!c->overhang && !c->cave_levels)
-        return false;
-    FOR_EACH_COLUMN (at, c, part) {
-        bool found = c->overhang && c->overhang[at] > 0;
-        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
-            found |= l->across[at] < INFINITY;
-        if (found)
-            return true;
+    float reach = cave_reach(c);
+    for (int64_t z = part.z; z < part.z + part.height && (c->overhang || c->cave_levels); z++) {
+        size_t first = rect_index(c->ground.area, part.x, z);
+        for (size_t at = first; at < first + (size_t)part.width; at++) {
+            if (c->overhang && c->overhang[at] > 0)
+                return true;
+            for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
+                if (l->across[at] < INFINITY &&
+                    l->floor[at] + l->roof[at] * reach > c->ground.height[at] - depth_m)
+                    return true;
+        }
     }
     return false;
 }
 
+bool columns_have_cavities(const terrain_columns *c, rect part)
+{
+    return has_cavity(c, part, INFINITY);
+}
+
 bool columns_break_surface(const terrain_columns *c, rect part)
 {
-    FOR_EACH_COLUMN (at, c, part) {
-        bool found = c->overhang && c->overhang[at] > 0;
-        for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
-            found |= l->across[at] < INFINITY &&
-                     l->floor[at] + l->roof[at] * cave_reach(c) > c->ground.height[at];
-        if (found)
-            return true;
-    }
-    return false;
+    return has_cavity(c, part, 0);
 }

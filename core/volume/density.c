@@ -22,16 +22,18 @@ static status unit_noise(const world *wd, work *w, const char *purpose, float wa
 static box layers_with_caves(const terrain_columns *c, const column_spans *spans, box samples)
 {
     double spacing_m = world_spacing(c->world, samples.area.lod);
-    box found = {samples.area};
+    int64_t end = samples.y + samples.layers, lowest = end, past_highest = samples.y;
     for (int k = 0; k < c->cave_levels; k++) {
         interval span = spans->caves[k].felt;
         if (span.min > span.max)
             continue;
-        box level = {samples.area, floor_int(span.min / spacing_m),
-                     (int)((span.max - span.min) / spacing_m) + 3};
-        found = box_around(found, box_common(level, samples));
+        int64_t low = floor_int(span.min / spacing_m);
+        int64_t high = MIN(low + (int)((span.max - span.min) / spacing_m) + 3, end);
+        low = MAX(low, samples.y);
+        if (low < high)
+            lowest = MIN(lowest, low), past_highest = MAX(past_highest, high);
     }
-    return found;
+    return (box){samples.area, lowest, (int)MAX(0, past_highest - lowest)};
 }
 
 /* NULL if the field has no such layer. */

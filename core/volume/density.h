@@ -28,8 +28,7 @@ DECLARE_KERNEL(void, density_layer, const terrain_columns *c, float y_m, const f
                const float *bumps, float *out);
 
 /* Fills one layer of `blunted`, which has a layer on either side. */
-DECLARE_KERNEL(void, density_blunt, const terrain_columns *c, const mesh_field *voxels,
-               int layer);
+DECLARE_KERNEL(void, density_blunt, const terrain_columns *c, const mesh_field *voxels, int layer);
 
 /* Which of these the field has. */
 DECLARE_KERNEL(unsigned, density_signs, const float *density, box samples);

@@ -1,4 +1,5 @@
-/* core/volume/spans.simd.c: density_layer's formula solved for y, with its noise at either limit. */
+/* core/volume/spans.simd.c: density_layer's formula solved for y, with its noise at either limit.
+ */
 #include "core/volume/spans.h"
 #include "core/vector/vector.h"
 
@@ -36,10 +37,10 @@ void KERNEL(columns_find_spans)(const terrain_columns *c, rect part, column_span
     float reach = cave_reach(c), bump = c->cave_bumps / c->cave_radius + 0.01f;
     float floor_bump = FLOOR_BUMPS * c->cave_bumps + slack;
 
-    const extent empty = {vall(INFINITY), vall(-INFINITY)};
-    extent ground = empty, sure = empty, caves[MAX_CAVE_LEVELS][3];
-    for (int k = 0; k < c->cave_levels; k++)
-        caves[k][0] = caves[k][1] = caves[k][2] = empty;
+    extent extents[2 + 3 * MAX_CAVE_LEVELS], *ground = extents, *sure = extents + 1;
+    extent(*caves)[3] = (extent(*)[3])(extents + 2); /* In the order of cave_spans. */
+    for (int k = 0; k < 2 + 3 * c->cave_levels; k++)
+        extents[k] = (extent){vall(INFINITY), vall(-INFINITY)};
     vint overhangs = {0};
 
     for (int i = 0; i < part.width; i += LANES) {
@@ -49,7 +50,7 @@ void KERNEL(columns_find_spans)(const terrain_columns *c, rect part, column_span
             vfloat height = vload(c->ground.height + at);
             vfloat shift = c->overhang ? vload(c->overhang + at) : vall(0), rock = height - shift;
             overhangs |= inside & (shift > 0);
-            extend(&ground, inside, rock, height + shift);
+            extend(ground, inside, rock, height + shift);
 
             for (int k = 0; k < c->cave_levels; k++) {
                 vfloat across = vload(c->caves[k].across + at);
@@ -64,13 +65,14 @@ void KERNEL(columns_find_spans)(const terrain_columns *c, rect part, column_span
                        floor + least);
                 rock = vselect(felt, vmin(rock, floor - floor_bump), rock);
             }
-            extend(&sure, inside, height + shift, rock);
+            extend(sure, inside, height + shift, rock);
         }
     }
 
-    interval certain = join_lanes(&sure, -slack, -slack);
-    *out = (column_spans){join_lanes(&ground, slack, slack), certain.min, certain.max,
-                          vany(overhangs)};
+    interval certain = join_lanes(sure, -slack, -slack);
+    out->ground = join_lanes(ground, slack, slack);
+    out->air_above = certain.min, out->rock_below = certain.max;
+    out->has_overhangs = vany(overhangs);
     for (int k = 0; k < c->cave_levels; k++)
         out->caves[k] = (cave_spans){join_lanes(&caves[k][0], c->cave_skin + c->cave_bumps, 0),
                                      join_lanes(&caves[k][1], floor_bump, slack),

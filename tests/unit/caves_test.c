@@ -13,10 +13,11 @@ static rect tile_at(place p, int lod, int columns)
 
 static double between(double low, double high)
 {
-    return low + (high - low) * (double)random_between(1, 9999) / 10000;
+    return low + (high - low) * (double)random_between(1, 10006) / 10007;
 }
 
-/* The angles round a vertex sum to a whole turn on flat rock, and to under half at a tooth's tip. */
+/* The angles round a vertex sum to a whole turn on flat rock, and to under half at a tooth's tip.
+ */
 static int count_teeth(const mesh *m)
 {
     double *turns = test_memory(m->vertex_count + 1, sizeof *turns);
@@ -125,9 +126,10 @@ TEST(no_gap_shows_in_a_tunnel_between_two_lods)
                  " 'layers': [{'type': 'noise', 'base': 200, 'amplitude': 30}]}")};
     for (int k = 0; k < 4; k++) {
         seam_count count = {0};
-        for (int number = 0; number < 24; number++)
+        for (int number = 0; number < 8; number++)
             probe_seam(land_place(worlds[k / 2], number), k % 2, &count);
-        printf("GAPS %d of %d\n", count.gaps, count.steps);
+        assert_true(count.steps > 100);
+        assert_int_equal(count.gaps, 0);
     }
 }
 
@@ -151,7 +153,8 @@ TEST(the_list_agrees_with_the_density_in_odd_caves)
         assert_ok(chunks_list(wd, test_work(), columns, &list));
         assert_ok(chunks_find_holes(wd, test_work(), columns, &holes));
         double side_m = CHUNK_CELLS * world_spacing(wd, columns.lod);
-        int64_t ground = floor_int(height_at(wd, columns.lod, columns.x * 32, columns.z * 32) / side_m);
+        int64_t ground =
+            floor_int(height_at(wd, columns.lod, columns.x * 32, columns.z * 32) / side_m);
 
         size_t found = 0;
         FOR_EACH_CELL (x, flat, z, box_of(columns))
@@ -208,10 +211,11 @@ TEST(rays_meet_the_meshes_of_odd_and_edited_caves_from_any_side)
     for (int k = 0; k < 4; k++) {
         const world *wd = with_seed(world_of("%s", odd_recipes[k % 2]), (uint64_t)k);
         double s_m = wd->recipe->spacing, ground = height_at(wd, 0, 30, 30);
-        wd = edited(wd, 1,
-                    "{'brush': 'sculpt', 'target': 'volume', 'radius': %f, 'strength': %d,"
-                    " 'center': [%f, %f, %f]}",
-                    9 * s_m, k < 2 ? 20 : -20, 30 * s_m, ground + (k < 2 ? 12 : -6) * s_m, 30 * s_m);
+        wd =
+            edited(wd, 1,
+                   "{'brush': 'sculpt', 'target': 'volume', 'radius': %f, 'strength': %d,"
+                   " 'center': [%f, %f, %f]}",
+                   9 * s_m, k < 2 ? 20 : -20, 30 * s_m, ground + (k < 2 ? 12 : -6) * s_m, 30 * s_m);
         solid s = {0};
         work_reset(test_work());
         solid_add_tile(&s, wd, (rect){0, 0, 0, 65, 65}, true);

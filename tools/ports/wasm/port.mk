@@ -13,7 +13,7 @@ PLATFORM += $(patsubst %,-mllvm %,-enable-pre=false -enable-load-pre=false -disa
 UPSTREAM_FLAGS := -Oz -DDYNAMIC_CRC_TABLE -DBUILDFIXED -DZ_TESTN=1
 
 # Only the kernels and the loops around them are compiled for speed. Flags change no value.
-HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% noise/% water/% meshing/% base/blocks.o \
+HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% noise/% water/% meshing/s% meshing/t% base/blocks.o \
 	queries/points.o library/queries.o products/formats/deflate.o products/formats/huffman.o)
 $(filter-out $(BUILD)/core/noise/%.baseline.o,$(filter $(HOT),$(LIBRARY_OBJECTS))): PLATFORM += -Os
 $(filter-out $(HOT),$(LIBRARY_OBJECTS)): PLATFORM += -Oz
