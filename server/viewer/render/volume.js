@@ -34,6 +34,18 @@ function topsOf(chunks, /** @type {number} */ spacing) {
   return tops;
 }
 
+/**
+ * Skirts close a seam only on a chunk's faces, so four columns replace their parent together.
+ * Those beside the eye do not wait.
+ * @param {TileAddress} column
+ * @param {number} distance From the eye, in lod-0 samples.
+ * @param {(...address: number[]) => boolean} isReady Takes a column's lod, x and z.
+ */
+export function mayTakeOver({ lod, x, z }, distance, isReady) {
+  return distance < CHUNK_CELLS || !isReady(lod + 1, x >> 1, z >> 1) ||
+    (isReady(lod, x ^ 1, z) && isReady(lod, x, z ^ 1) && isReady(lod, x ^ 1, z ^ 1));
+}
+
 export class Volume {
   /** The chunks.json of recent tiles, by URL. @type {Map<string, Promise<{chunks: Vec3[]}>>} */
   #lists = new Map();
@@ -121,7 +133,7 @@ export class Volume {
     stream.slots.forEach((_, lod) => {
       const span = 2 ** lod;
       const columns = ready[lod]
-        .filter((at) => this.#mayTakeOver(at, isReady))
+        .filter((at) => mayTakeOver(at, stream.distanceTo(at), isReady))
         .sort((a, b) => stream.distanceTo(a) - stream.distanceTo(b));
       for (const { x, z, data } of columns) {
         const first = (z * span - corner[1]) * OWNERS_SIDE + x * span - corner[0];
@@ -144,17 +156,6 @@ export class Volume {
 
   dispose() {
     for (const part of [this.stream, this.owners, this.tops]) part.dispose();
-  }
-
-  /**
-   * Skirts close a seam only on a chunk's faces, so four columns replace their parent together.
-   * Those beside the eye do not wait.
-   * @param {TileAddress} column @param {(...address: number[]) => boolean} isReady
-   */
-  #mayTakeOver(column, isReady) {
-    const { lod, x, z } = column;
-    return this.stream.distanceTo(column) < CHUNK_CELLS || !isReady(lod + 1, x >> 1, z >> 1) ||
-      (isReady(lod, x ^ 1, z) && isReady(lod, x, z ^ 1) && isReady(lod, x ^ 1, z ^ 1));
   }
 
   /** Many columns share a request, so none of them may cancel it. @param {TileAddress} column */
