@@ -169,7 +169,7 @@ static verdict judge(const terrain_columns *c, const column_spans *spans, box ch
     interval doubt = signs == SIGN_ROCK  ? air
                      : signs == SIGN_AIR ? (interval){-INFINITY, spans->ground.max}
                                          : own;
-    if (signs == BOTH_SIGNS || doubt.min > own.max || doubt.max < own.min)
+    if (signs == BOTH_SIGNS || air.min > air.max || doubt.max < own.min)
         return (verdict){signs};
     int64_t first = doubt.min > own.min ? -floor_int(-doubt.min / spacing_m) : chunk.y;
     int64_t last = doubt.max < own.max ? floor_int(doubt.max / spacing_m) : chunk.y + CHUNK_CELLS;
@@ -199,14 +199,16 @@ status chunk_may_have_surface(const terrain_columns *c, work *w, box chunk, bool
 /* Computes the density where there is doubt, until it has shown both signs. */
 static status settle_doubt(const terrain_columns *whole, work *w, verdict *v)
 {
-    /* The outer layers go first: they are the likeliest to differ from the rest. */
+    enum { SLAB = 8 };
     box all = v->doubt;
-    const int firsts[] = {all.layers - 1, 0, 1}, layers[] = {1, all.layers > 1, all.layers - 2};
     size_t saved = scratch_save(w);
     terrain_columns c;
     TRY(columns_crop(whole, w, all.area, &c));
-    for (int k = 0; k < 3 && layers[k] > 0 && v->signs != BOTH_SIGNS; k++) {
-        box slab = {all.area, all.y + firsts[k], layers[k]};
+
+    /* Where there are many layers, the top, the middle and the bottom show most surfaces. */
+    for (int k = all.layers > SLAB ? -3 : 0; k * SLAB < all.layers && v->signs != BOTH_SIGNS; k++) {
+        box slab = {all.area, all.y + (k < 0 ? (all.layers - 1) * (-1 - k) / 2 : k * SLAB),
+                    k < 0 ? 1 : MIN(SLAB, all.layers - k * SLAB)};
         float *density;
         TRY(density_fill(&c, w, slab, &density));
         v->signs |= DISPATCH(w->isa, density_signs)(density, slab);

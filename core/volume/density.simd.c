@@ -2,6 +2,9 @@
 #include "core/vector/vector.h"
 
 #define BLUNT_DEPTH 4 /* In cells. A sample that is further from the surface stays as it is. */
+#define PLAIN_M                                                                       \
+    (1.0f / 256) /* Objects stay on ground that differs this little from the heights. \
+                  */
 
 void KERNEL(density_layer)(const terrain_columns *columns, float y_m, const float *ledges,
                            const float *bumps, float *out)
@@ -36,9 +39,8 @@ void KERNEL(density_blunt)(const terrain_columns *c, const mesh_field *voxels, i
     const ptrdiff_t steps[3] = {1, (ptrdiff_t)rect_stride(area), (ptrdiff_t)rect_size(area)};
     size_t first = (size_t)layer * rect_size(area);
     const float *density = voxels->density + first;
-    float *out = voxels->blunted + first, y_m[3], depth_m = BLUNT_DEPTH * (float)spacing_m;
-    for (int k = 0; k < 3; k++)
-        y_m[k] = (float)((double)(voxels->samples.y + layer + k - 1) * spacing_m);
+    float *out = voxels->blunted + first, depth_m = BLUNT_DEPTH * (float)spacing_m;
+    float y_m = (float)((double)(voxels->samples.y + layer) * spacing_m), reach = cave_reach(c);
 
     for (int i = 0; i < area.width; i += LANES) {
         vint x = (vint)vlanes() + i, inner = (x > 0) & (x < area.width - 1);
@@ -50,10 +52,14 @@ void KERNEL(density_blunt)(const terrain_columns *c, const mesh_field *voxels, i
             if (j == 0 || j == area.height - 1 || !vany(wears))
                 continue;
 
-            /* The plain ground must still meet its tile, and what a brush built keeps its shape. */
+            /* Away from a cave's mouth, the plain ground must still meet its tile and bear its
+             * objects. What a brush built keeps its shape. */
             vfloat height = vload(c->ground.height + at);
-            wears &= (vload(d - steps[2]) != height - y_m[0]) | (own != height - y_m[1]) |
-                     (vload(d + steps[2]) != height - y_m[2]);
+            vint differs = vabs(own - (height - y_m)) > PLAIN_M;
+            for (const cave_level *l = c->caves; l < c->caves + c->cave_levels; l++)
+                differs |= (vload(l->across + at) < INFINITY) &
+                           (vload(l->floor + at) + vload(l->roof + at) * reach > height);
+            wears &= differs;
             if (voxels->edits)
                 wears &= (vint)vload_uint((const uint32_t *)voxels->edits + first + at) <= 0;
 
