@@ -24,6 +24,6 @@ typedef struct {
 } erosion_step;
 
 /* Floats of scratch that the kernel needs for each column of the stride. */
-#define EROSION_SCRATCH_PER_COLUMN 7
+#define EROSION_SCRATCH_PER_COLUMN 11
 
 DECLARE_KERNEL(void, erosion_cut, const erosion_step *step, float *scratch);

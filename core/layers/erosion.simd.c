@@ -16,6 +16,7 @@ typedef struct {
     vuint line;                   /* A hash of each column. */
     vfloat from_west, east_share; /* How it lies between the pivots. */
     vfloat north_phase[2], south_phase[2];
+    vfloat slope, turns_east, turns_south, wave; /* In the present row. */
 } columns;
 
 _Static_assert(sizeof(columns) == EROSION_SCRATCH_PER_COLUMN * sizeof(vfloat), "");
@@ -74,55 +75,76 @@ INLINE vfloat wave_at(const columns *c, float from_north, float south_share, vfl
     return sum.x * 1.3f / (vabs(sum.x) + vabs(sum.y) + 0.3f);
 }
 
-void KERNEL(erosion_cut)(const erosion_step *step, float *scratch)
+/* A row takes three passes. In one, each step would wait for the last: a root and two divisions. */
+static void find_slopes(const float *h, size_t stride, float talus, columns *c, const columns *end)
 {
-    erosion_step s = *step;
+    for (; c < end; c++, h += LANES) {
+        vfloat x = vload(h + 1) - vload(h - 1), y = vload(h + stride) - vload(h - stride);
+        vfloat twice_slope = vsqrt(x * x + y * y);
+        vfloat turns = (1 / GULLY_SAMPLES) / (twice_slope + 1e-6f);
+        c->slope = vmin(twice_slope * 0.5f, vall(talus));
+        c->turns_east = y * turns;
+        c->turns_south = -x * turns;
+    }
+}
+
+static void find_waves(float from_north, columns *c, const columns *end)
+{
+    float south_share = smoothstep(from_north / PIVOT_SAMPLES);
+    for (; c < end; c++)
+        c->wave = wave_at(c, from_north, south_share, c->turns_east, c->turns_south);
+}
+
+static void cut_row(erosion_step s, int64_t z, const columns *c)
+{
     rect frame = rect_grown(s.area, 1);
     size_t stride = rect_stride(frame);
-    columns *all_columns = (columns *)scratch;
+    size_t in = rect_index(frame, s.area.x, z), out = rect_index(s.area, s.area.x, z);
+    vuint row = vhash((vuint){0} + (uint32_t)z - 3 * s.seed);
+
+    for (size_t i = 0; i < (size_t)s.area.width; i += LANES, c++) {
+        const float *h = s.change + in + i;
+        vfloat slope = c->slope, wave = c->wave;
+        vfloat around = (vload(h - 1) + vload(h + 1)) + (vload(h - stride) + vload(h + stride));
+
+        /* Gentle ground keeps its soil, and steep ground is cut to the rock. */
+        vfloat steep = slope * (1 / s.talus);
+        vfloat bulge = vload(h) - around * 0.25f;
+        bulge = vmin(vmax(bulge, bulge * HOLLOW_SHARE), 0.45f * slope + s.talus * 0.05f) * steep;
+        vfloat chance = unit_of((c->line ^ row) * 0x9e3779b1u);
+        vfloat crags = chance * s.roughness * (0.7f + 0.3f * steep);
+        vfloat cut = wave * s.depth * (GENTLE_SHARE + (1 - GENTLE_SHARE) * steep * steep);
+        vfloat height = vload(h) + slope * (cut + crags) + bulge * s.sharpening;
+
+        vfloat base = vload(s.base + in + i), change = vclamp(height - base, -s.limit_m, s.limit_m);
+        if (s.channel)
+            change -= change * vload(s.channel + in + i);
+        change += chance * s.tussocks_m;
+        vstore(s.height + out + i, s.as_change ? change : base + change);
+        if (s.gullies) {
+            vfloat before = vload(s.gullies + out + i);
+            vstore(s.gullies + out + i,
+                   before - wave * steep * s.depth * (1.0f - vabs(before)) * 0.8f);
+        }
+    }
+}
+
+void KERNEL(erosion_cut)(const erosion_step *s, float *scratch)
+{
+    rect frame = rect_grown(s->area, 1);
+    columns *first = (columns *)scratch, *end = first + (s->area.width + LANES - 1) / LANES;
+    float *height = s->change;
+    const float *base = s->base;
 
     FOR_EACH_VECTOR (at, frame)
-        vstore(s.change + at, vload(s.base + at) + vload(s.change + at));
+        vstore(height + at, vload(base + at) + vload(height + at));
 
-    for (int64_t z = s.area.z; z < s.area.z + s.area.height; z++) {
+    for (int64_t z = s->area.z; z < s->area.z + s->area.height; z++) {
         float from_north = (float)(z & (PIVOT_SAMPLES - 1));
-        float south_share = smoothstep(from_north / PIVOT_SAMPLES);
-        vuint row = vhash((vuint){0} + (uint32_t)z - 3 * s.seed);
-        size_t in = rect_index(frame, s.area.x, z), out = rect_index(s.area, s.area.x, z);
-        if (z == s.area.z || from_north == 0)
-            place_pivots(&s, z, all_columns);
-
-        const columns *c = all_columns;
-        for (size_t i = 0; i < (size_t)s.area.width; i += LANES, c++) {
-            const float *h = s.change + in + i;
-            vfloat west = vload(h - 1), east = vload(h + 1), north = vload(h - stride),
-                   south = vload(h + stride);
-            vfloat x = east - west, y = south - north, twice_slope = vsqrt(x * x + y * y);
-            vfloat slope = vmin(twice_slope * 0.5f, vall(s.talus));
-            vfloat turns = (1 / GULLY_SAMPLES) / (twice_slope + 1e-6f);
-            vfloat wave = wave_at(c, from_north, south_share, y * turns, -x * turns);
-
-            /* Gentle ground keeps its soil, and steep ground is cut to the rock. */
-            vfloat steep = slope * (1 / s.talus);
-            vfloat bulge = vload(h) - ((west + east) + (north + south)) * 0.25f;
-            bulge =
-                vmin(vmax(bulge, bulge * HOLLOW_SHARE), 0.45f * slope + s.talus * 0.05f) * steep;
-            vfloat chance = unit_of((c->line ^ row) * 0x9e3779b1u);
-            vfloat crags = chance * s.roughness * (0.7f + 0.3f * steep);
-            vfloat cut = wave * s.depth * (GENTLE_SHARE + (1 - GENTLE_SHARE) * steep * steep);
-            vfloat height = vload(h) + slope * (cut + crags) + bulge * s.sharpening;
-
-            vfloat base = vload(s.base + in + i),
-                   change = vclamp(height - base, -s.limit_m, s.limit_m);
-            if (s.channel)
-                change -= change * vload(s.channel + in + i);
-            change += chance * s.tussocks_m;
-            vstore(s.height + out + i, s.as_change ? change : base + change);
-            if (s.gullies) {
-                vfloat before = vload(s.gullies + out + i);
-                vstore(s.gullies + out + i,
-                       before - wave * steep * s.depth * (1.0f - vabs(before)) * 0.8f);
-            }
-        }
+        if (z == s->area.z || from_north == 0)
+            place_pivots(s, z, first);
+        find_slopes(height + rect_index(frame, s->area.x, z), rect_stride(frame), s->talus, first, end);
+        find_waves(from_north, first, end);
+        cut_row(*s, z, first);
     }
 }

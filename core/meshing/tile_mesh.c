@@ -20,15 +20,22 @@ static uint32_t vertex_for(const assembly *a, uint32_t at)
     return a->numbers[at] - 1;
 }
 
-static mesh_vertex vertex_of_sample(const surface *s, float spacing_m, uint32_t at)
+static void make_vertices(const assembly *a, const uint32_t *samples, uint32_t count)
 {
-    uint32_t stride = (uint32_t)rect_stride(s->area), j = at / stride, i = at - j * stride;
-    mesh_vertex v = {.position = {(float)i * spacing_m, s->height[at], (float)j * spacing_m}};
-    for (int axis = 0; axis < 3 && s->normal[0]; axis++)
-        v.normal[axis] = s->normal[axis][at];
-    if (s->color)
-        v.color = s->color[at];
-    return v;
+    const surface s = *a->surface;
+    uint32_t stride = (uint32_t)rect_stride(s.area);
+    uint64_t per_stride = UINT32_MAX / stride + 1; /* Divides any plane index exactly. */
+    float spacing_m = a->spacing_m;
+
+    mesh_vertex *v = a->mesh->vertices;
+    for (const uint32_t *at = samples; at < samples + count; at++, v++) {
+        uint32_t j = (uint32_t)(*at * per_stride >> 32), i = *at - j * stride;
+        *v = (mesh_vertex){{(float)i * spacing_m, s.height[*at], (float)j * spacing_m}};
+        if (s.normal[0])
+            v->normal[0] = s.normal[0][*at], v->normal[1] = s.normal[1][*at], v->normal[2] = s.normal[2][*at];
+        if (s.color)
+            v->color = s.color[*at];
+    }
 }
 
 /* Numbers samples as they first occur, without a branch, as no processor could predict it. The
@@ -44,8 +51,7 @@ static void add_ground(const assembly *a, triangle_list triangles)
         a->numbers[at] = number |= count & -is_new;
         m->indices[k] = number - 1;
     }
-    for (uint32_t k = 0; k < count; k++)
-        m->vertices[k] = vertex_of_sample(a->surface, a->spacing_m, samples[k]);
+    make_vertices(a, samples, count);
     for (int pack = 0; pack < packs_for(m->material_count); pack++)
         for (uint32_t k = 0; k < count; k++)
             m->weights[pack][k] = a->surface->packed_weights[pack][samples[k]];

@@ -15,7 +15,7 @@ static void weigh_run(const run *r, const void *context)
     for (size_t k = job->biomes->count; k-- > 0;) {
         float *shares = job->out->traits[TRAIT_FIRST_BIOME + k];
         if (take_share(r, k ? &job->biomes->items[k].where : NULL, bare, shares) &&
-            !is_zero_in_run(r, shares))
+            find_nonzero(r, shares, (uint8_t[RUN_VECTORS]){0}))
             job->out->row_biomes[r->row] |= (uint16_t)(1u << k);
     }
 }

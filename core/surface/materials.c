@@ -19,7 +19,7 @@ static const field material_fields[] = {
      .help = "In sRGB. By default one that suits a name such as \"sand\" or \"dry_grass\""},
     {FIELD(material, where, LIST), .item = &zone_item, .max = 8,
      .help = "The zones in which it covers the materials before it"},
-    {FIELD(material, tints, LIST), .item = &tint_item, .max = 16,
+    {FIELD(material, tints, LIST), .item = &tint_item, .max = MAX_TINTS,
      .help = "Other colours that it takes; later ones cover earlier ones"},
 };
 static const schema material_schema = {SCHEMA(material, material_fields)};

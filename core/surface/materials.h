@@ -2,6 +2,7 @@
 #pragma once
 #include "core/surface/zone.h"
 
+#define MAX_TINTS 16
 #define MAX_MATERIALS 16
 
 /* As bytes, weights go in packs of four. */

@@ -31,25 +31,26 @@ INLINE vfloat run_load(const run *r, const float *plane, int i)
 
 static inline interval span_of(const float *values, int samples)
 {
-    vfloat low = vall(values[0]), high = low;
-    for (int i = 0; i < samples; i += LANES) {
-        vfloat v = vselect((vint)vlanes() < samples - i, vload(values + i), vall(values[0]));
-        low = vmin(low, v);
-        high = vmax(high, v);
+    int last = (samples - 1) / LANES * LANES;
+    vfloat low = vselect((vint)vlanes() < samples - last, vload(values + last), vall(values[0])),
+           high = low;
+    for (int i = 0; i < last; i += LANES) {
+        low = vmin(low, vload(values + i));
+        high = vmax(high, vload(values + i));
     }
-    interval span = {low[0], high[0]};
-    for (int lane = 1; lane < LANES; lane++)
-        span = (interval){MIN(span.min, low[lane]), MAX(span.max, high[lane])};
-    return span;
+    return (interval){vleast(low), -vleast(-high)};
 }
 
-static inline bool is_zero_in_run(const run *r, const float *plane)
+/* Lists the vectors of the run in which the plane is not all zero, and gives their number. */
+static inline int find_nonzero(const run *r, const float *plane, uint8_t out[RUN_VECTORS])
 {
-    vint bits = (vint)vwhere((vint)vlanes() < r->samples - (r->count - 1) * LANES,
-                             run_load(r, plane, r->count - 1));
-    for (int i = 0; i < r->count - 1; i++)
-        bits |= (vint)run_load(r, plane, i);
-    return !vany(bits != 0);
+    int count = 0;
+    for (int i = 0; i < r->count; i++) {
+        vint is_sample = (vint)vlanes() < r->samples - i * LANES;
+        out[count] = (uint8_t)i;
+        count += vany(is_sample & (run_load(r, plane, i) != 0));
+    }
+    return count;
 }
 
 static inline void for_each_run(const surface *s, const void *context,
@@ -73,67 +74,72 @@ static inline void for_each_run(const surface *s, const void *context,
 
 static inline bool misses_run(const zone_band *b, interval span)
 {
-    return b && BAND_PRESENCE(*b, MAX, clamp(b->min, span.min, span.max)) <= 0;
+    return BAND_PRESENCE(*b, MAX, clamp(b->min, span.min, span.max)) <= 0;
 }
 
-/* Sums the shares of the zone's biomes. */
-static inline void cover_by_biomes(const zone *z, const run *r, run_values cover, bool *is_whole)
-{
-    /* It is what the others leave, which is exactly 1 where they are absent. */
-    uint32_t others = z->biomes ? r->biomes & ~z->biomes : 0;
-    *is_whole = !others;
-    for (int i = 0; i < r->count; i++)
-        cover[i] = vall(1);
-    for (int k = 0; others >> k; k++)
-        for (int i = 0; i < r->count && others >> k & 1; i++)
-            cover[i] -= run_load(r, r->surface->traits[TRAIT_FIRST_BIOME + k], i);
-    for (int i = 0; i < r->count && others; i++)
-        cover[i] = vwhere(cover[i] > LEAST_BIOME_SHARE, cover[i]);
-}
+/* What is left of a zone to be tried in a run: the bands that hold in only a part of it. */
+typedef struct {
+    const float *noise;
+    uint32_t other_biomes; /* Those that may be in the run, and that the zone is not in. */
+    int band_count;
+    struct {
+        zone_band band;
+        const float *values;
+    } bands[TRAIT_FIRST_BIOME];
+} zone_test;
 
-/* False, with `cover` unset, if the zone is nowhere in the run. */
-static inline bool zone_cover(const zone *z, const run *r, run_values cover)
+/* False if the zone is nowhere in the run. */
+static inline bool zone_meets_run(const zone *z, const run *r, zone_test *out)
 {
-    int count = r->count;
-    bool is_whole;
+    const surface *s = r->surface;
     if (z->biomes && !(z->biomes & r->biomes))
         return false;
-    for (int t = 0; t < z->band_count; t++)
-        if (misses_run(z->bands[t], r->spans[t]))
-            return false;
-    cover_by_biomes(z, r, cover, &is_whole);
-
+    out->noise = (s->fraying ? s->fraying : s->traits[TRAIT_NOISE]) + r->start;
+    out->other_biomes = z->biomes ? r->biomes & ~z->biomes : 0;
+    out->band_count = 0;
     for (int t = 0; t < z->band_count; t++) {
-        if (!z->bands[t] ||
-            (r->spans[t].min >= z->bands[t]->min && r->spans[t].max <= z->bands[t]->max))
+        const zone_band *b = z->bands[t];
+        if (!b || (r->spans[t].min >= b->min && r->spans[t].max <= b->max))
             continue;
-        zone_band b = *z->bands[t];
-        const float *plane = r->surface->traits[t] + r->start;
-        for (int i = 0; i < count; i++) {
-            vfloat value = vload(plane + i * LANES);
-            cover[i] *= vclamp(BAND_PRESENCE(b, vmax, value), 0, 1);
-        }
-        is_whole = false;
+        if (misses_run(b, r->spans[t]))
+            return false;
+        out->bands[out->band_count].band = *b;
+        out->bands[out->band_count++].values = s->traits[t] + r->start;
     }
-    const surface *s = r->surface;
-    const float *noise = (s->fraying ? s->fraying : s->traits[TRAIT_NOISE]) + r->start;
-    for (int i = 0; i < count && !is_whole; i++)
-        cover[i] = vsmoothstep(cover[i] + vload(noise + i * LANES) * FRAYING *
-                                              (cover[i] - cover[i] * cover[i]));
     return true;
+}
+
+/* How much of the run's vector `i` the zone covers. */
+INLINE vfloat zone_cover(const zone_test *z, const run *r, int i)
+{
+    vfloat cover = vall(1);
+    if (z->other_biomes) {
+        /* It is what the others leave, which is exactly 1 where they are absent. */
+        for (uint32_t left = z->other_biomes; left; left &= left - 1)
+            cover -= run_load(r, r->surface->traits[TRAIT_FIRST_BIOME + __builtin_ctz(left)], i);
+        cover = vwhere(cover > LEAST_BIOME_SHARE, cover);
+    } else if (!z->band_count) {
+        return cover;
+    }
+    for (int k = 0; k < z->band_count; k++) {
+        vfloat value = vload(z->bands[k].values + i * LANES);
+        cover *= vclamp(BAND_PRESENCE(z->bands[k].band, vmax, value), 0, 1);
+    }
+    return vsmoothstep(cover + vload(z->noise + i * LANES) * FRAYING * (cover - cover * cover));
 }
 
 /* Where any of the zones holds. False, with `cover` unset, if that is nowhere in the run. */
 static inline bool zones_cover(const zone_list *zones, const run *r, run_values cover)
 {
-    run_values further;
     bool is_present = false;
-    for (size_t k = 0; k < zones->count; k++)
-        if (!is_present)
-            is_present = zone_cover(&zones->items[k], r, cover);
-        else if (zone_cover(&zones->items[k], r, further))
-            for (int i = 0; i < r->count; i++)
-                cover[i] = vmax(cover[i], further[i]);
+    for (size_t k = 0; k < zones->count; k++) {
+        zone_test test;
+        if (!zone_meets_run(&zones->items[k], r, &test))
+            continue;
+        for (int i = 0; i < r->count; i++)
+            cover[i] = is_present ? vmax(cover[i], zone_cover(&test, r, i)) : zone_cover(&test, r, i);
+        is_present = true;
+    }
     return is_present;
 }
 

@@ -88,27 +88,38 @@ static void color_by_height(const palette *p, const run *r, run_values rgb[3])
     }
 }
 
+static void add_material(const material *mat, const float *weights, const run *r, run_values rgb[3])
+{
+    uint8_t weighted[RUN_VECTORS];
+    int count = find_nonzero(r, weights, weighted), tint_count = 0;
+    zone_test tests[MAX_TINTS];
+    const float *tints[MAX_TINTS];
+    for (size_t k = 0; k < mat->tints.count && count; k++) {
+        tints[tint_count] = mat->tints.items[k].color;
+        tint_count += zone_meets_run(&mat->tints.items[k].zone, r, &tests[tint_count]);
+    }
+
+    for (const uint8_t *i = weighted; i < weighted + count; i++) {
+        vfloat red = vall(mat->color[0]), green = vall(mat->color[1]), blue = vall(mat->color[2]);
+        for (int k = 0; k < tint_count; k++) {
+            vfloat cover = zone_cover(&tests[k], r, *i);
+            red = vlerp(red, vall(tints[k][0]), cover);
+            green = vlerp(green, vall(tints[k][1]), cover);
+            blue = vlerp(blue, vall(tints[k][2]), cover);
+        }
+        vfloat noise = run_load(r, r->surface->traits[TRAIT_NOISE], *i);
+        vfloat share = run_load(r, weights, *i) * (1.0f + noise * MOTTLING);
+        rgb[0][*i] += red * share;
+        rgb[1][*i] += green * share;
+        rgb[2][*i] += blue * share;
+    }
+}
+
 static void color_by_material(const palette *p, const run *r, run_values rgb[3])
 {
-    run_values own[3], cover;
     paint(r, (const float[3]){0}, rgb);
-
-    for (int m = 0; m < r->surface->material_count; m++) {
-        const material *mat = &p->materials.items[m];
-        const float *weights = r->surface->weights[m], *noise = r->surface->traits[TRAIT_NOISE];
-        if (is_zero_in_run(r, weights))
-            continue;
-
-        paint(r, mat->color, own);
-        for (size_t k = 0; k < mat->tints.count; k++)
-            if (zone_cover(&mat->tints.items[k].zone, r, cover))
-                paint_over(r, mat->tints.items[k].color, cover, own);
-        for (int i = 0; i < r->count; i++) {
-            vfloat share = run_load(r, weights, i) * (1.0f + run_load(r, noise, i) * MOTTLING);
-            for (int c = 0; c < 3; c++)
-                rgb[c][i] += own[c][i] * share;
-        }
-    }
+    for (int m = 0; m < r->surface->material_count; m++)
+        add_material(&p->materials.items[m], r->surface->weights[m], r, rgb);
 }
 
 static void color_run(const run *r, const void *context)

@@ -32,6 +32,5 @@ void KERNEL(plane_measure)(rect area, const float *plane, interval *found)
             high = vmax(high, values);
         }
     }
-    for (int lane = 0; lane < LANES; lane++)
-        *found = (interval){MIN(found->min, low[lane]), MAX(found->max, high[lane])};
+    *found = (interval){vleast(low), -vleast(-high)};
 }

@@ -4,7 +4,7 @@ status plane_upsample(work *w, upsampling how, const float *coarse, rect area, f
 {
     size_t saved = scratch_save(w);
     float *rows;
-    SCRATCH(w, rows, 2 * rect_size(upsample_source(area)));
+    SCRATCH(w, rows, 4 * 2 * rect_stride(upsample_source(area)));
     DISPATCH(w->isa, upsample)(how, coarse, rows, area, fine);
     scratch_restore(w, saved);
     return STATUS_OK;

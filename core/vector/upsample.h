@@ -22,7 +22,7 @@ static inline rect upsample_source(rect fine)
 /* `coarse` is a plane over upsample_source(area). */
 status plane_upsample(work *w, upsampling how, const float *coarse, rect area, float *fine);
 
-/* `rows` has room for the source's rows, at twice its stride. */
+/* `rows` has room for four of the source's rows, at twice its stride. */
 DECLARE_KERNEL(void, upsample, upsampling how, const float *coarse, float *rows, rect area,
                float *fine);
 

@@ -177,6 +177,16 @@ INLINE vfloat vmax(vfloat a, vfloat b)
 #endif
 }
 
+/* The lowest lane. */
+INLINE float vleast(vfloat v)
+{
+    float least = v[0];
+#pragma GCC unroll 16
+    for (int lane = 1; lane < LANES; lane++)
+        least = MIN(least, v[lane]);
+    return least;
+}
+
 INLINE vfloat vsqrt(vfloat v)
 {
 #ifdef X86

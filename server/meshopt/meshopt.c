@@ -33,7 +33,7 @@ void meshopt_start(void)
     meshopt_encodeIndexVersion(1); /* The one that the extension names. */
 }
 
-static uint32_t rounded(const quantizer *q, int axis, float metres)
+static inline uint32_t rounded(const quantizer *q, int axis, float metres)
 {
     int64_t mantissa = floor_int(metres * q->per_m[axis] + ROUNDING);
     int exponent = q->exponents[axis];
@@ -86,7 +86,7 @@ static uint32_t signed_byte(float unit)
 }
 
 /* For the octahedral filter, whose third byte says what 1 is. The fourth is a tangent's w. */
-static uint32_t octahedral(const float unit[3])
+static inline uint32_t octahedral(const float unit[3])
 {
     float scale = 1 / (fabsf(unit[0]) + fabsf(unit[1]) + fabsf(unit[2]));
     float x = unit[0] * scale, y = unit[1] * scale, fold = MAX(-unit[2] * scale, 0);
@@ -108,8 +108,10 @@ static void store_vertex(uint32_t *const *streams, size_t k, const quantizer *q,
     uint32_t color = from.base->color, packs[MAX_PACKS], *position = *streams++ + 3 * k;
 
     memcpy(position, from.base->position, sizeof from.base->position);
-    for (int axis = 0; axis < 3 && q->is_rounded; axis++)
-        position[axis] = rounded(q, axis, from.base->position[axis]);
+    if (q->is_rounded)
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            position[axis] = rounded(q, axis, from.base->position[axis]);
     if (s->style.normals)
         (*streams++)[k] = octahedral(from.base->normal);
     if (q->file.components[GLB_UV] == GL_FLOAT)
