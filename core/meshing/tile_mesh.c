@@ -32,7 +32,8 @@ static void make_vertices(const assembly *a, const uint32_t *samples, uint32_t c
         uint32_t j = (uint32_t)(*at * per_stride >> 32), i = *at - j * stride;
         *v = (mesh_vertex){{(float)i * spacing_m, s.height[*at], (float)j * spacing_m}};
         if (s.normal[0])
-            v->normal[0] = s.normal[0][*at], v->normal[1] = s.normal[1][*at], v->normal[2] = s.normal[2][*at];
+            v->normal[0] = s.normal[0][*at], v->normal[1] = s.normal[1][*at],
+            v->normal[2] = s.normal[2][*at];
         if (s.color)
             v->color = s.color[*at];
     }

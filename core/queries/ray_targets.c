@@ -6,11 +6,14 @@
 #include "core/volume/chunks.h"
 #include "core/volume/spans.h"
 
-static void find_stack(const terrain_columns *c, work *w, rect square, interval edited,
-                       ray_stack *out)
+static interval around(interval a, interval b)
 {
-    /* Blunting moves the surface by up to a cell, so the spans have a margin, as the square has. */
-    float margin_m = 2 * (float)c->world->recipe->spacing;
+    return (interval){MIN(a.min, b.min), MAX(a.max, b.max)};
+}
+
+static void find_stack(const terrain_columns *c, work *w, rect square, interval edited,
+                       float margin_m, ray_stack *out)
+{
     column_spans found;
     DISPATCH(w->isa, columns_find_spans)(c, square, &found);
     out->all = out->spans[0] = edited;
@@ -20,7 +23,7 @@ static void find_stack(const terrain_columns *c, work *w, rect square, interval 
         if (k >= 2)
             *span = found.caves[k - 2].air;
         *span = (interval){span->min - margin_m, span->max + margin_m};
-        out->all = (interval){MIN(out->all.min, span->min), MAX(out->all.max, span->max)};
+        out->all = around(out->all, *span);
     }
 }
 
@@ -64,15 +67,18 @@ static status make_column(const world *wd, work *w, rect samples, ray_column **o
     if (!column)
         return STATUS_NO_MEMORY;
     column->is_hole = is_hole;
-    column->top = -INFINITY;
+    column->span = edited;
 
-    /* The height field needs only its top, which one stack over all of it gives. */
+    /* Blunting moves a hole's surface by up to a cell, so spans have a margin, as squares have. */
+    float margin_m = is_hole ? 2 * (float)wd->recipe->spacing : 0;
+
+    /* The height field needs only its span, which one stack over all of it gives. */
     int across = is_hole ? COLUMN_BRICKS : 1, side = CHUNK_CELLS / across;
     for (int k = 0; k < across * across; k++) {
         int i = k % across * side, j = k / across * side;
         rect square = {0, area.x + i, area.z + j, side + 3, side + 3};
-        find_stack(&c, w, square, edited, &column->stacks[k]);
-        column->top = MAX(column->top, column->stacks[k].all.max);
+        find_stack(&c, w, square, edited, margin_m, &column->stacks[k]);
+        column->span = around(column->span, column->stacks[k].all);
     }
     return STATUS_OK;
 }

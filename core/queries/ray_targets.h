@@ -15,8 +15,8 @@ typedef struct {
 
 /* A column of chunks. */
 typedef struct {
-    bool is_hole; /* If so, the volume stands in for its heights. */
-    float top;    /* No surface is higher. */
+    bool is_hole;  /* If so, the volume stands in for its heights. */
+    interval span; /* The heights outside which it has no surface. */
     ray_stack stacks[COLUMN_BRICKS * COLUMN_BRICKS]; /* Of a hole, row by row. */
     terrain_columns survey; /* It has no world, and only a hole's has more than heights. */
     float planes[];

@@ -17,7 +17,7 @@ static void find_exit(grid_walk *k)
 {
     double across = distance_to_edge(k->ray->origin.x, k->ray->direction.x, k->x, k->side_m);
     double down = distance_to_edge(k->ray->origin.z, k->ray->direction.z, k->z, k->side_m);
-    k->leave = MAX(k->enter, MIN(k->end, MIN(across, down)));
+    k->leave = fmax(k->enter, fmin(k->end, fmin(across, down)));
 }
 
 static grid_walk walk_begin(const ray *r, double side_m, double start, double end)
@@ -107,11 +107,12 @@ static bool passes_through(const grid_walk *k, interval span)
     return MIN(first, last) <= span.max && MAX(first, last) >= span.min;
 }
 
-static status meet_height_field(work *w, const grid_walk *column, const surface *ground,
-                                ray_hit *out)
+static status meet_height_field(work *w, const grid_walk *k, const ray_column *column, ray_hit *out)
 {
-    grid_walk cell = walk_within(column, CHUNK_CELLS);
-    while (!meet_cell(&cell, ground, out) && walk_on(&cell))
+    grid_walk cell = walk_within(k, CHUNK_CELLS);
+    while (
+        !(passes_through(&cell, column->span) && meet_cell(&cell, &column->survey.ground, out)) &&
+        walk_on(&cell))
         ;
     return work_spend(w, CELL_COST * CHUNK_CELLS);
 }
@@ -207,10 +208,10 @@ static status meet_stack(const world *wd, work *w, const grid_walk *square,
 static status meet_column(const world *wd, work *w, const grid_walk *k, const ray_column *column,
                           ray_hit *out)
 {
-    if (!passes_through(k, (interval){-INFINITY, column->top}))
+    if (!passes_through(k, column->span))
         return work_spend(w, CELL_COST);
     if (!column->is_hole)
-        return meet_height_field(w, k, &column->survey.ground, out);
+        return meet_height_field(w, k, column, out);
 
     grid_walk square = walk_within(k, COLUMN_BRICKS);
     do
