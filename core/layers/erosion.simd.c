@@ -143,7 +143,8 @@ void KERNEL(erosion_cut)(const erosion_step *s, float *scratch)
         float from_north = (float)(z & (PIVOT_SAMPLES - 1));
         if (z == s->area.z || from_north == 0)
             place_pivots(s, z, first);
-        find_slopes(height + rect_index(frame, s->area.x, z), rect_stride(frame), s->talus, first, end);
+        find_slopes(height + rect_index(frame, s->area.x, z), rect_stride(frame), s->talus, first,
+                    end);
         find_waves(from_north, first, end);
         cut_row(*s, z, first);
     }

@@ -21,6 +21,7 @@ typedef struct {
     size_t vertex_count, index_count;
     size_t surface_index_count; /* The indices after these are the skirt's. */
     bool is_tile;               /* Seen from above, its vertices lie on samples. */
+    bool has_holes;             /* It is a tile that leaves room for chunks. */
 } mesh;
 
 static inline void mesh_add_triangle(mesh *m, uint32_t a, uint32_t b, uint32_t c)

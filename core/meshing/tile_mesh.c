@@ -32,7 +32,8 @@ static void make_vertices(const assembly *a, const uint32_t *samples, uint32_t c
         uint32_t j = (uint32_t)(*at * per_stride >> 32), i = *at - j * stride;
         *v = (mesh_vertex){{(float)i * spacing_m, s.height[*at], (float)j * spacing_m}};
         if (s.normal[0])
-            v->normal[0] = s.normal[0][*at], v->normal[1] = s.normal[1][*at], v->normal[2] = s.normal[2][*at];
+            v->normal[0] = s.normal[0][*at], v->normal[1] = s.normal[1][*at],
+            v->normal[2] = s.normal[2][*at];
         if (s.color)
             v->color = s.color[*at];
     }
@@ -144,7 +145,8 @@ status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mes
     TRY(triangulate(&t, w, &triangles));
     *out = (mesh){{(double)tile.x * spacing_m, 0, (double)tile.z * spacing_m},
                   .side_m = (float)((tile.width - 1) * spacing_m),
-                  .is_tile = true};
+                  .is_tile = true,
+                  .has_holes = options.holes};
     size_t capacity = MIN(triangles.count, side_samples * side_samples) + 8 * side_samples;
     SCRATCH(w, out->vertices, capacity);
     TRY(mesh_add_weights(out, w, s->material_count, capacity));

@@ -137,7 +137,8 @@ static inline bool zones_cover(const zone_list *zones, const run *r, run_values 
         if (!zone_meets_run(&zones->items[k], r, &test))
             continue;
         for (int i = 0; i < r->count; i++)
-            cover[i] = is_present ? vmax(cover[i], zone_cover(&test, r, i)) : zone_cover(&test, r, i);
+            cover[i] =
+                is_present ? vmax(cover[i], zone_cover(&test, r, i)) : zone_cover(&test, r, i);
         is_present = true;
     }
     return is_present;

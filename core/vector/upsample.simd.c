@@ -2,14 +2,16 @@
 #include "core/vector/vector.h"
 
 /* Halfway from `from` to `to`. */
-INLINE vfloat halfway(const float *before, const float *from, const float *to, const float *after, upsampling how)
+INLINE vfloat halfway(const float *before, const float *from, const float *to, const float *after,
+                      upsampling how)
 {
     vfloat a = vload(from), b = vload(to), outer = vload(before) + vload(after);
     vfloat middle = (a + b) * 0.5f + ((a + b) - outer) * (how == UPSAMPLE_LINEAR ? 0 : 0.0625f);
     return how == UPSAMPLE_SMOOTH ? middle : vmax(middle, vmin(a, b));
 }
 
-INLINE void double_both_ways(upsampling how, const float *coarse, float *rows, rect area, float *fine)
+INLINE void double_both_ways(upsampling how, const float *coarse, float *rows, rect area,
+                             float *fine)
 {
     rect source = upsample_source(area);
     size_t source_stride = rect_stride(source), row_stride = 2 * source_stride, widened = 0;
@@ -20,7 +22,8 @@ INLINE void double_both_ways(upsampling how, const float *coarse, float *rows, r
         for (; widened <= j + 2 * (size_t)(z & 1); widened++)
             for (size_t i = 0; i < (size_t)source.width - 3; i += LANES) {
                 const float *p = coarse + widened * source_stride + i + 1;
-                vstore_interleaved(rows + widened % 4 * row_stride + 2 * i, vload(p), halfway(p - 1, p, p + 1, p + 2, how));
+                vstore_interleaved(rows + widened % 4 * row_stride + 2 * i, vload(p),
+                                   halfway(p - 1, p, p + 1, p + 2, how));
             }
 
         const float *around[4];
@@ -28,7 +31,9 @@ INLINE void double_both_ways(upsampling how, const float *coarse, float *rows, r
             around[k] = rows + (j + 3 + k) % 4 * row_stride + (area.x & 1);
         float *out = fine + rect_index(area, area.x, z);
         for (size_t i = 0; i < (size_t)area.width; i += LANES)
-            vstore(out + i, z & 1 ? halfway(around[0] + i, around[1] + i, around[2] + i, around[3] + i, how) : vload(around[1] + i));
+            vstore(out + i,
+                   z & 1 ? halfway(around[0] + i, around[1] + i, around[2] + i, around[3] + i, how)
+                         : vload(around[1] + i));
     }
 }
 

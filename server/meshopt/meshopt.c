@@ -7,14 +7,13 @@
 #include "core/products/request.h"
 #include "server/meshopt/order.h"
 
-/* A tile and a chunk reckon a shared vertex from different origins, so one may find it a hair below
- * what the other does. Heights are often exact halves of a step, so the rounding turns elsewhere.
- */
-#define ROUNDING (0.5 + 1.0 / 3072)
-
 #define STEP_EXPONENT (-6)
 _Static_assert(POSITION_STEPS == 1 << -STEP_EXPONENT, "a step is a power of two");
 #define MAX_MANTISSA ((1 << 23) - 1)
+
+/* Where a chunk meets a tile, it has vertices between the tile's. Rounding both to a step would
+ * open a crack, so these keep nearly all of their bits. */
+#define SEAM_EXPONENT (-12)
 
 #define MAX_STREAMS (GLB_WEIGHTS + MAX_MATERIALS / 2 + 1)
 
@@ -22,9 +21,7 @@ _Static_assert(POSITION_STEPS == 1 << -STEP_EXPONENT, "a step is a power of two"
  * an exponent of their own they differ from vertex to vertex by only a few bits. */
 typedef struct {
     glb_file file;
-    bool is_rounded;
-    double per_m[3]; /* To a mantissa, for each axis. */
-    int exponents[3];
+    double per_m; /* 0 leaves positions as they are. */
     uint8_t linear[256];
 } quantizer;
 
@@ -33,39 +30,34 @@ void meshopt_start(void)
     meshopt_encodeIndexVersion(1); /* The one that the extension names. */
 }
 
-static inline uint32_t rounded(const quantizer *q, int axis, float metres)
+static bool is_on_seam(double spacings)
 {
-    int64_t mantissa = floor_int(metres * q->per_m[axis] + ROUNDING);
-    int exponent = q->exponents[axis];
-    for (; llabs(mantissa) > MAX_MANTISSA; exponent++) /* As a float would lose these bits too. */
+    return (floor_int(spacings * POSITION_STEPS + 0.5) & (CHUNK_CELLS * POSITION_STEPS - 1)) == 0;
+}
+
+/* Widens the primitive's bounds to the value that a decoder will find. */
+static inline uint32_t rounded(double spacings, int exponent, glb_primitive *p, int axis)
+{
+    int64_t mantissa = floor_int(spacings * (1 << -exponent) + 0.5);
+    float unit = 1 / (float)(1 << -exponent);
+    for (; llabs(mantissa) > MAX_MANTISSA;
+         exponent++, unit *= 2) /* A float lacks these bits too. */
         mantissa = floor_div(mantissa, 2);
+    p->min[axis] = MIN(p->min[axis], (float)mantissa * unit);
+    p->max[axis] = MAX(p->max[axis], (float)mantissa * unit);
     return ((uint32_t)mantissa & 0xffffff) | (uint32_t)exponent << 24;
 }
 
-static float as_decoded(const quantizer *q, int axis, float metres)
+static void round_position(uint32_t to[3], const quantizer *q, glb_primitive *p,
+                           const float from[3])
 {
-    union {
-        uint32_t stored;
-        float decoded;
-    } value = {rounded(q, axis, metres)};
-    meshopt_decodeFilterExp(&value, 1, sizeof value);
-    return value.decoded;
-}
-
-static void round_positions(quantizer *q, double spacing_m)
-{
-    glb_file *f = &q->file;
-    q->is_rounded = true;
-    f->scale = spacing_m;
-    for (int axis = 0; axis < 3; axis++) {
-        bool is_whole = f->styled->mesh->is_tile && axis != 1;
-        q->exponents[axis] = is_whole ? 0 : STEP_EXPONENT;
-        q->per_m[axis] = (is_whole ? 1 : POSITION_STEPS) / spacing_m;
-        for (glb_primitive *p = f->primitives; p < f->primitives + f->primitive_count; p++) {
-            p->min[axis] = as_decoded(q, axis, p->min[axis]);
-            p->max[axis] = as_decoded(q, axis, p->max[axis]);
-        }
-    }
+    const mesh *m = q->file.styled->mesh;
+    double x = from[0] * q->per_m, y = from[1] * q->per_m, z = from[2] * q->per_m;
+    bool has_seams = m->has_holes || !m->is_tile;
+    int exponent = has_seams && (is_on_seam(x) || is_on_seam(z)) ? SEAM_EXPONENT : STEP_EXPONENT;
+    to[0] = rounded(x, m->is_tile ? 0 : exponent, p, 0);
+    to[1] = rounded(y, exponent, p, 1);
+    to[2] = rounded(z, m->is_tile ? 0 : exponent, p, 2);
 }
 
 /* Normalised coordinates cannot leave the first repeat of a texture. */
@@ -100,18 +92,18 @@ static uint32_t unsigned_short(float share)
 }
 
 /* `streams` has an array for each set of each attribute that the file holds. */
-static void store_vertex(uint32_t *const *streams, size_t k, const quantizer *q, uint32_t vertex)
+static void store_vertex(uint32_t *const *streams, size_t k, const quantizer *q, glb_primitive *p)
 {
     const styled_mesh *s = q->file.styled;
+    uint32_t vertex = p->sources[k];
     mesh_vertex room;
     styled_vertex from = styled_vertex_at(s, vertex, &room);
     uint32_t color = from.base->color, packs[MAX_PACKS], *position = *streams++ + 3 * k;
 
-    memcpy(position, from.base->position, sizeof from.base->position);
-    if (q->is_rounded)
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++)
-            position[axis] = rounded(q, axis, from.base->position[axis]);
+    if (q->per_m > 0)
+        round_position(position, q, p, from.base->position);
+    else
+        memcpy(position, from.base->position, sizeof from.base->position);
     if (s->style.normals)
         (*streams++)[k] = octahedral(from.base->normal);
     if (q->file.components[GLB_UV] == GL_FLOAT)
@@ -143,7 +135,7 @@ static void add_view(encoder *e, size_t size, const char *filter)
     buffer_append(&e->binary, "\0\0", -size % 4);
 }
 
-static status encode_vertices(encoder *e, work *w, const quantizer *q, const glb_primitive *p)
+static status encode_vertices(encoder *e, work *w, const quantizer *q, glb_primitive *p)
 {
     const glb_file *f = &q->file;
     uint32_t *streams[MAX_STREAMS], **stream = streams;
@@ -151,8 +143,10 @@ static status encode_vertices(encoder *e, work *w, const quantizer *q, const glb
         SCRATCH(w, *stream, p->vertex_count * glb_attribute_size(f, a) / 4);
         stream++;
     }
+    for (int axis = 0; axis < 3 && q->per_m > 0; axis++)
+        p->min[axis] = INFINITY, p->max[axis] = -INFINITY;
     for (size_t k = 0; k < p->vertex_count; k++)
-        store_vertex(streams, k, q, p->sources[k]);
+        store_vertex(streams, k, q, p);
 
     stream = streams;
     FOR_EACH_SET (a, set, f) {
@@ -161,9 +155,9 @@ static status encode_vertices(encoder *e, work *w, const quantizer *q, const glb
         uint8_t *to = buffer_reserve(&e->binary, room);
         TRY(buffer_status(&e->binary));
         add_view(e, meshopt_encodeVertexBuffer(to, room, *stream++, p->vertex_count, size),
-                 a == GLB_NORMAL || a == GLB_TANGENT  ? "OCTAHEDRAL"
-                 : a == GLB_POSITION && q->is_rounded ? "EXPONENTIAL"
-                                                      : "NONE");
+                 a == GLB_NORMAL || a == GLB_TANGENT ? "OCTAHEDRAL"
+                 : a == GLB_POSITION && q->per_m > 0 ? "EXPONENTIAL"
+                                                     : "NONE");
     }
     return STATUS_OK;
 }
@@ -189,7 +183,7 @@ static status write_file(buffer *out, work *w, quantizer *q, encoder *e)
     f->compressed = e->next;
 
     size_t saved = scratch_save(w);
-    for (const glb_primitive *p = f->primitives; p < f->primitives + f->primitive_count; p++) {
+    for (glb_primitive *p = f->primitives; p < f->primitives + f->primitive_count; p++) {
         TRY(encode_vertices(e, w, q, p));
         scratch_restore(w, saved);
         TRY(encode_indices(e, w, p));
@@ -212,8 +206,10 @@ status meshopt_write_glb(buffer *out, work *w, const styled_mesh *s, double spac
     TRY(glb_split(&q.file, w, &styled));
     glb_lay_out(&q.file, (int[]){GL_FLOAT, GL_BYTE, uv_component(&q.file), GL_UNSIGNED_BYTE,
                                  GL_UNSIGNED_BYTE, GL_BYTE});
-    if (spacing_m > 0)
-        round_positions(&q, spacing_m);
+    if (spacing_m > 0) {
+        q.file.scale = spacing_m;
+        q.per_m = 1 / spacing_m;
+    }
     for (int level = 0; level < 256; level++)
         q.linear[level] = (uint8_t)(linear_from_srgb(level) * 255 + 0.5f);
 

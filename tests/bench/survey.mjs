@@ -17,6 +17,7 @@ const TILE_PRODUCTS = [
   ...['height.png', 'height.r16', 'height.f32', 'water.f32', 'normal.png', 'weights.png'],
   ...['color.png', 'mesh.glb', 'collider.glb', 'mesh.bin', 'objects.json', 'rivers.json'],
   ...['chunks.json', 'mesh.glb?holes=1', 'mesh.glb?error=0', 'mesh.glb?shading=flat'],
+  ...['height.png?step=auto', 'mesh.glb?compression=meshopt', 'materials.png'],
 ];
 const USUAL_PRODUCTS = ['height.png', 'color.png', 'mesh.glb', 'objects.json'];
 
@@ -67,7 +68,7 @@ async function listCases(daemon) {
         return `/tiles/${lod}/${column + i}/${row}/${product}`;
       });
 
-    const thorough = ['alpine', 'caverns', 'edited'].includes(name);
+    const thorough = ['alpine', 'caverns', 'earth', 'edited'].includes(name);
     for (const product of thorough ? TILE_PRODUCTS : USUAL_PRODUCTS) tiles(0, product);
     for (const product of USUAL_PRODUCTS) tiles(4, product);
     tiles(0, 'height.png', 1e9);

@@ -8,6 +8,7 @@ import { launchChromium, newPage } from './chromium.mjs';
 
 const TYPES = {
   '.html': 'text/html',
+  '.wasm': 'application/wasm',
   '.css': 'text/css',
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',

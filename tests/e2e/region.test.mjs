@@ -6,6 +6,7 @@ import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
 import { run, temporaryFolder } from './daemon.mjs';
 import { RUGGED, plateau, save, serve } from './support/fixtures.mjs';
 import { assertProblem, get, request, sourceOf } from './support/http.mjs';
@@ -194,4 +195,36 @@ test('a bad region is refused, and its mistake is named', async (t) => {
   assertProblem(await request(daemon, regionPath('mesh.glb', square(2))), 404, /height\.png/);
   const tile = tilePath('rugged:1', [0, 0, 0], 'height.png?min=auto');
   assertProblem(await request(daemon, tile), 400, /region/);
+});
+
+test('levels and water are gzipped, in tiles and in streams, and floats are not', async (t) => {
+  const daemon = await serve(t);
+  const headers = { 'accept-encoding': 'gzip' };
+  for (const [path, coding] of [
+    ['tiles/0/0/0/height.r16', 'gzip'],
+    ['region/height.r16?width=300&height=700', 'gzip'],
+    ['region/water.f32?width=300&height=700&lod=9', 'gzip'],
+    ['region/water.f32?width=30&height=70', 'gzip'],
+    ['region/height.f32?width=300&height=700', undefined],
+  ]) {
+    const plain = await get(daemon, `/v1/worlds/peaks:1/${path}`);
+    const sent = await get(daemon, `/v1/worlds/peaks:1/${path}`, { headers });
+    assert.equal(sent.headers['content-encoding'], coding, path);
+    assert.ok((coding ? gunzipSync(sent.body) : sent.body).equals(plain.body), path);
+  }
+});
+
+test('the workers that help with a region change none of its bytes', async (t) => {
+  const path = '/v1/worlds/alpine:1/region/color.png?width=2100&height=2100';
+  const [alone, team] = await Promise.all(['1', '3'].map((count) => serve(t, { args: ['--threads', count] })));
+  assert.ok((await get(team, path)).body.equals((await get(alone, path)).body));
+});
+
+test('GDAL opens a region from its URL, with /vsicurl_streaming/ or without a prefix', async (t) => {
+  const { url } = await serve(t);
+  const region = `${url}/v1/worlds/hills:1/region/height.png?width=700&height=900`;
+  const env = { ...process.env, no_proxy: '*' };
+  const checksum = (name) => /Size is 700, 900[^]*Checksum=(\d+)/.exec(execFileSync('gdalinfo', ['-checksum', name], { env }))[1];
+  const file = save(temporaryFolder(), 'r.png', (await get({ url }, region)).body);
+  assert.deepEqual([region, `/vsicurl_streaming/${region}`].map(checksum), Array(2).fill(checksum(file)));
 });

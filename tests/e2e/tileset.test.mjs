@@ -1,9 +1,11 @@
 // The tree of 3D Tiles, walked as a client walks it.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { decodeFloats } from '../../clients/js/src/decode.js';
 import { RUGGED, serve } from './support/fixtures.mjs';
 import { decodeGlb } from './support/glb.mjs';
 import { assertProblem, get, getJson, request } from './support/http.mjs';
+import { FLAT, edit, makeWorld, serveSaved, worldPath } from './support/saved.mjs';
 
 const FOLDER = '/v1/worlds/rugged:1/3d';
 
@@ -84,4 +86,40 @@ test('any tile of the world has a tileset, and nothing else does', async (t) => 
   assertProblem(await request(daemon, `${FOLDER}/17/0/0.json`), 400, /lod is "17"/);
   assertProblem(await request(daemon, `${FOLDER}/16/0/1024.json`), 400, /z is "1024"/);
   assertProblem(await request(daemon, `${FOLDER}/tileset.json?error=1`), 400, /error/);
+});
+
+const heightOf = ({ boundingVolume: { box } }) => 2 * box[11];
+
+for (const name of ['peaks', 'gorges', 'earth', 'alpine', 'canyons'])
+  test(`the boxes of ${name} are tight, and hold the finest ground`, async (t) => {
+    const daemon = await serve(t);
+    const world = `/v1/worlds/${name}:7`;
+    const { range, spawn } = await getJson(daemon, world);
+    for (const place of [[spawn[0] + 1900, spawn[2]], [-51_234, 33_333]]) {
+      const tiles = [];
+      for await (const step of descend(daemon, `${world}/3d/tileset.json`, place)) tiles.push(step);
+      const heights = decodeFloats((await get(daemon, tiles.at(-1).content.replace('mesh.glb', 'height.f32'))).body);
+      const [low, high] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
+      for (const { tile } of tiles) for (const y of [low, high]) assert.ok(holds(tile, [place[0], -place[1], y]));
+      assert.ok(heightOf(tiles.at(-1).tile) < 2 * (high - low) + 40);
+      assert.ok(heightOf(tiles.at(-1).tile) < range[1] - range[0]);
+    }
+  });
+
+test('boxes hold spires that coarse lods leave out, and a tower that is built later', async (t) => {
+  const layers = [{ type: 'noise', wavelength: 5, amplitude: 300, octaves: 1 }];
+  await assertSoundBranch(await serve(t, { recipes: { rugged: { ...RUGGED, layers } } }), [9000, -9000]);
+
+  const daemon = await serveSaved(t);
+  await makeWorld(daemon, 'w', { ...FLAT, range: [-50, 900] });
+  const top = async () => cornersOf((await getJson(daemon, worldPath('w', '/3d/4/0/0.json'))).root)[1][2];
+  assert.ok((await top()) < 100);
+  await edit(daemon, 'w', { brush: 'sculpt', center: [99, 0, 99], radius: 2, strength: 800 });
+  assert.ok((await top()) > 810);
+});
+
+test('how meshes are stored is passed on to every link', async (t) => {
+  const { body } = await get(await serve(t), `${FOLDER}/tileset.json?weights=0&normals=1&compression=meshopt`);
+  const queries = [...`${body}`.matchAll(/"uri":"[^?]*\?v=\w+([^"]*)"/g)].map((match) => match[1]);
+  assert.deepEqual(queries, Array(4 * (1 + 4 + 16 + 64)).fill('&compression=meshopt&weights=0'));
 });

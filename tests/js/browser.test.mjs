@@ -147,3 +147,17 @@ test('the three.js example draws the ground, its objects and an edit', async (t)
   assert.ok(shareChanged(bare, sky) > 0.4);
   assert.deepEqual(errors, []);
 });
+
+test('a browser gets all 16 bits of a height.png', async (t) => {
+  const { url } = await saved.serveSaved(t);
+  save(PROJECT, 'index.html', '<link rel="icon" href="data:,">');
+  const { page } = await visit(t, PROJECT, 'index.html');
+  const miss = await page.evaluate(async (tile) => {
+    const { decodeFloats, decodeHeights } = await import('./node_modules/terraind/src/index.js');
+    const bytes = async (product) => (await fetch(tile + product)).arrayBuffer();
+    const { heights } = await decodeHeights(await bytes('height.png?step=auto'));
+    const exact = decodeFloats(await bytes('height.f32'));
+    return exact.reduce((most, height, k) => Math.max(most, Math.abs(height - heights[k])), 0);
+  }, `${url}/v1/worlds/alpine:42/tiles/0/-20/16/`);
+  assert.ok(miss > 0.015 && miss <= 1 / 64, `${miss}`);
+});

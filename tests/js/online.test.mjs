@@ -411,3 +411,12 @@ for (const [kind, options] of Object.entries(KINDS))
     await reset;
     assert.deepEqual([world.height(0, 0), world.revision], [10, 4]);
   });
+
+test('a compressed mesh comes from the daemon, and a world without one says so', async (t) => {
+  const daemon = await serve(t);
+  const path = 'tiles/0/0/0/mesh.glb?error=1&compression=meshopt';
+  const online = await open(t, daemon.url + worldPath('rugged:1'));
+  const { body } = await get(daemon, worldPath('rugged:1', `/${path}`));
+  assert.ok(body.equals(await online.get(path)));
+  await assert.rejects((await open(t, 'hills:1')).get(path), /meshes that a daemon sends/);
+});

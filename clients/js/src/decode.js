@@ -86,6 +86,8 @@ export function decodeCollider(file) {
     throw new TerraindError('invalid', 'this is not a collider.glb');
   const [, , jsonSize] = take(Uint32Array, 3);
   const gltf = decodeJson(take(Uint8Array, jsonSize, GLB_JSON_OFFSET));
+  if (gltf.extensionsRequired)
+    throw new TerraindError('invalid', 'this collider.glb is compressed; ask for a plain one');
 
   /** @param {number} accessor @returns {[count: number, offset: number]} */
   function locate(accessor, width = 1) {

@@ -31,6 +31,9 @@ const GENERATED_PATHS = /^(tiles|chunks|region|points?|raycasts)([/?]|$)/;
 /** These too, but a replica would have to load all the ground that they look at. */
 const SEARCH_PATHS = /^(find|route)(\?|$)/;
 
+/** Only a daemon compresses meshes. */
+const COMPRESSED_PATHS = /[?&]compression=(?!none)/;
+
 /** @param {Description} description */
 const isSaved = ({ name }) => !name?.includes(':');
 
@@ -100,7 +103,8 @@ export class Online {
 
   /** @type {Backend['request']} */
   request = (path, body, signal) =>
-    GENERATED_PATHS.test(path) || (SEARCH_PATHS.test(path) && this.source.mode === 'local')
+    (GENERATED_PATHS.test(path) && !COMPRESSED_PATHS.test(path)) ||
+    (SEARCH_PATHS.test(path) && this.source.mode === 'local')
       ? this.#recovering((source) => source.request(path, body, signal))
       : this.#client.request(path, { body, signal });
 

@@ -1,10 +1,12 @@
 // Binary glTF: reading it, and having Khronos's validator judge it.
 import assert from 'node:assert/strict';
 import validator from 'gltf-validator';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 
 export const UNSIGNED_SHORT = 5123;
 
 const COMPONENTS = {
+  5120: { size: 1, read: 'readInt8', one: 127 },
   5121: { size: 1, read: 'readUInt8', one: 255 },
   [UNSIGNED_SHORT]: { size: 2, read: 'readUInt16LE', one: 65535 },
   5125: { size: 4, read: 'readUInt32LE' },
@@ -60,6 +62,29 @@ export function decodeGlb(file) {
     vertices: parts.flatMap((part) => part.vertices),
     triangles: parts.flatMap((part) => part.triangles),
   };
+}
+
+/** The same file without EXT_meshopt_compression, by the decoder that three.js ships. */
+export async function expandGlb(file) {
+  const json = glbJson(file);
+  if (!json.extensionsRequired) return file;
+  await MeshoptDecoder.ready;
+  const packed = file.subarray(28 + file.readUInt32LE(12));
+  const binary = Buffer.alloc(json.buffers[1].byteLength);
+  for (const view of json.bufferViews) {
+    const { byteOffset, byteLength, count, byteStride, mode, filter } = view.extensions.EXT_meshopt_compression;
+    const source = packed.subarray(byteOffset, byteOffset + byteLength);
+    MeshoptDecoder.decodeGltfBuffer(binary.subarray(view.byteOffset), count, byteStride, source, mode, filter);
+    Object.assign(view, { buffer: 0, extensions: undefined });
+  }
+  json.buffers = [{ byteLength: binary.length }];
+  json.extensionsUsed = json.extensionsRequired = ['KHR_mesh_quantization'];
+
+  const text = JSON.stringify(json);
+  const padded = Buffer.from(text.padEnd(4 * Math.ceil(text.length / 4)));
+  const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
+  const head = [Buffer.from('glTF'), words(2, 28 + padded.length + binary.length, padded.length)];
+  return Buffer.concat([...head, Buffer.from('JSON'), padded, words(binary.length), Buffer.from('BIN\0'), binary]);
 }
 
 /** Points out of a triangle's front, and is twice its area long. */

@@ -4,7 +4,8 @@ import { get } from '../../e2e/support/http.mjs';
 import { hashOf, worldPath } from '../../e2e/support/saved.mjs';
 import { PRODUCTS } from '../../e2e/support/tiles.mjs';
 
-const OF_TILES = [...PRODUCTS, 'mesh.bin?holes=1', 'collider.glb?error=0', 'chunks.json'];
+const OF_TILES = [...PRODUCTS, 'mesh.bin?holes=1', 'collider.glb?error=0', 'chunks.json',
+  'height.png?step=auto', 'mesh.glb?uvs=0&weights=0'];
 const OF_CHUNKS = ['mesh.glb', 'collider.glb', 'mesh.bin', 'density.f32'];
 
 export const EVERY_PRODUCT = [
