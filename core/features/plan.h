@@ -43,6 +43,17 @@ static inline bool bounds_meet(bounds2 a, bounds2 b)
     return a.west <= b.east && b.west <= a.east && a.north <= b.south && b.north <= a.south;
 }
 
+/* Where a straight line enters the box and leaves it, from 0 at its start to 1 at its end (Liang
+ * and Barsky 1984). It misses the box unless *enter is the smaller. */
+static inline void bounds_clip(bounds2 b, point2 start, point2 end, double *enter, double *leave)
+{
+    point2 run = point2_minus(end, start);
+    double west = (b.west - start.x) / run.x, east = (b.east - start.x) / run.x;
+    double north = (b.north - start.z) / run.z, south = (b.south - start.z) / run.z;
+    *enter = fmax(fmax(0, fmin(west, east)), fmin(north, south));
+    *leave = fmin(fmin(1, fmax(west, east)), fmax(north, south));
+}
+
 /* From an area's first sample to its last. */
 static inline bounds2 bounds_of_samples(rect area, double spacing_m)
 {

@@ -3,6 +3,7 @@
  * Shapes know nothing of recipes. From above, the top of each is a rectangle, widened all round by
  * a radius. A round pad's rectangle is a point, and that of a piece of path is a line. */
 #pragma once
+#include "core/base/vec3.h"
 #include "core/features/plan.h"
 
 #define NO_MATERIAL (-1)
@@ -39,6 +40,20 @@ void shape_set_shoulder(feature_shape *s, float shoulder_m, double spacing_m);
 static inline float shape_width(const feature_shape *s)
 {
     return 2 * (s->radius + MIN(s->half_length, s->half_width));
+}
+
+/* `side` is -1 for its start, 0 for its centre and 1 for its end. */
+static inline vec3 shape_point(const feature_shape *s, int side)
+{
+    double along = (double)side * s->half_length;
+    point2 p = point2_along(s->center, s->axis, along);
+    return (vec3){p.x, s->level + s->grade * along, p.z};
+}
+
+/* Whether a piece of a path begins where an earlier one ends. */
+static inline bool shape_follows(const feature_shape *s, const feature_shape *before)
+{
+    return s->station_m - before->station_m < s->half_length + before->half_length + 0.001;
 }
 
 /* How far a place lies from the centre, along the axis. */

@@ -7,7 +7,7 @@
 #include "core/surface/surface.h"
 #include "core/vector/planes.h"
 
-#define EQUATOR_M (2 * PI * 6378137)
+#define EQUATOR_M (2 * PI * MERCATOR_RADIUS_M)
 
 #define SHORE_OPACITY 0.55f
 #define HALF_HIDDEN_M 1.5f /* The depth that takes the opacity halfway from there to 1. */

@@ -5,6 +5,7 @@
 #pragma once
 #include "core/world.h"
 
+#define MERCATOR_RADIUS_M 6378137.0
 #define MAP_TILE_SIZE 256
 #define MAP_DEEPEST_ZOOM 25
 

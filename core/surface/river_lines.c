@@ -13,7 +13,7 @@ typedef struct stretch {
 
 typedef struct {
     const water_list *waters;
-    double box[2][2]; /* By axis: the least and the most. */
+    bounds2 box;
     river_lines *out;
 } cutting;
 
@@ -70,16 +70,11 @@ static void end_line(river_lines *lines, water_role end)
     lines->points[lines->count - 1].end = end;
 }
 
-/* Adds the part from p to the next point that lies in the tile (Liang and Barsky 1984). */
+/* Adds the part from p to the next point that lies in the tile. */
 static void add_segment(const cutting *c, const water_point *p)
 {
-    double from[2] = {p->x, p->z}, run[2] = {p[1].x - p->x, p[1].z - p->z}, enter = 0, leave = 1;
-    for (int axis = 0; axis < 2; axis++) {
-        double a = (c->box[axis][0] - from[axis]) / run[axis];
-        double b = (c->box[axis][1] - from[axis]) / run[axis];
-        enter = fmax(enter, fmin(a, b));
-        leave = fmin(leave, fmax(a, b));
-    }
+    double enter, leave;
+    bounds_clip(c->box, (point2){p->x, p->z}, (point2){p[1].x, p[1].z}, &enter, &leave);
     if (enter < leave) {
         if (!line_is_open(c->out))
             add_point(c, p, enter);
@@ -122,7 +117,7 @@ status river_lines_of_tile(const world *wd, work *w, rect tile, river_lines *out
     size_t count = find_stretches(&waters, stretches);
 
     cutting c = {&waters,
-                 {{out->origin_x, out->origin_x + side_m}, {out->origin_z, out->origin_z + side_m}},
+                 {out->origin_x, out->origin_z, out->origin_x + side_m, out->origin_z + side_m},
                  out};
     for (const stretch *source = stretches; source < stretches + count; source++)
         if (!source->has_previous)

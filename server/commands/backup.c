@@ -1,35 +1,18 @@
 /* server/commands/backup.c: copies worlds.db as it is at one moment, beside a running server or
  * not. */
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "server/commands/command.h"
+#include "server/commands/signals.h"
 #include "server/commands/unfinished_file.h"
 
 #define STEPS_BETWEEN_CHECKS 100 /* Of SQLite's virtual machine; a row takes a few. */
 
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
+static int should_stop(void *is_stopped)
 {
-    stop_signal = number;
-}
-
-static int should_stop(void *unused)
-{
-    (void)unused;
-    return stop_signal;
-}
-
-/* A signal that is ignored, as SIGHUP is under nohup, stays so. */
-static void catch_stop_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (signal(numbers[i], note_signal) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);
+    return *(const atomic_bool *)is_stopped;
 }
 
 static status refuse_existing(const char *path, problem *p)
@@ -46,13 +29,13 @@ static status refuse_unwritable(const char *path, problem *p)
 static status write_copy(database *db, const char *path, problem *p)
 {
     unfinished_file copy;
-    catch_stop_signals();
-    sqlite3_progress_handler(db->handle, STEPS_BETWEEN_CHECKS, should_stop, NULL);
+    const atomic_bool *is_stopped = catch_stop_signals();
+    sqlite3_progress_handler(db->handle, STEPS_BETWEEN_CHECKS, should_stop, (void *)is_stopped);
     if (!unfinished_file_create(&copy, path))
         return refuse_unwritable(path, p);
 
     status st = database_copy(db, copy.path.text, p);
-    if (stop_signal)
+    if (*is_stopped)
         st = refuse(p, STATUS_FAILED, "interrupted, so %s was not written", path);
     else if (st == STATUS_NO_SPACE)
         st = refuse(p, st, "cannot write %s: its disk is full", path);

@@ -7,10 +7,10 @@
 #include "core/layers/stack.h"
 #include "core/surface/map.h"
 #include "server/commands/command.h"
+#include "server/commands/crew.h"
 #include "server/commands/drawing.h"
 #include "server/commands/output.h"
 #include "server/commands/place.h"
-#include "server/jobs/workers.h"
 #include "server/request/open_world.h"
 
 #define MAX_WORLDS 64
@@ -59,21 +59,12 @@ typedef struct {
     open_world opened; /* Its edits are pinned, so that all tiles show one revision. */
 } panel;
 
-/* Each worker takes the next tile until none is left, or one has failed. */
 typedef struct {
     app *app;
     drawing drawing;
     panel panels[MAX_WORLDS];
     int panel_count, tiles_across;
-
-    atomic_int taken;
-    _Atomic status outcome;
 } sheet;
-
-typedef struct {
-    job job; /* Comes first. */
-    sheet *sheet;
-} painter;
 
 /* All of the recipe's pictures with some room around them, or else the origin. */
 static layer_extent usual_view(const world *wd)
@@ -158,52 +149,34 @@ static status lay_out(sheet *s, const invocation *inv, const preview_options *o,
                           rows * pitch - GUTTER_PIXELS);
 }
 
-static status paint_tile(sheet *s, const panel *map, work *w, int number)
+static status paint_tile(void *context, work *w, size_t task)
 {
+    const sheet *s = context;
+    int per_panel = s->tiles_across * s->tiles_across, number = (int)task % per_panel;
+    const panel *map = &s->panels[(int)task / per_panel];
     int x = number % s->tiles_across * MAP_TILE_SIZE, z = number / s->tiles_across * MAP_TILE_SIZE;
     map_tile tile = tile_at(map, x, z);
     rect place_on_sheet = {0, map->frame.x + x, map->frame.z + z, MAP_TILE_SIZE, MAP_TILE_SIZE};
     uint32_t *pixels;
-    work_reset(w);
     SCRATCH(w, pixels, MAP_TILE_SIZE * MAP_TILE_SIZE);
     TRY(map_paint(&map->opened.view, w, &tile, MAP_SHADED, pixels));
     drawing_paste(&s->drawing, map->frame, place_on_sheet, pixels);
     return STATUS_OK;
 }
 
-static status run_painter(job *j, work *w)
-{
-    sheet *s = ((painter *)j)->sheet;
-    int per_panel = s->tiles_across * s->tiles_across;
-    for (int k; s->outcome == STATUS_OK && (k = s->taken++) < s->panel_count * per_panel;)
-        TRY(paint_tile(s, &s->panels[k / per_panel], w, k % per_panel));
-    return STATUS_OK;
-}
-
-static void finish_painter(job *j, status st)
-{
-    if (st != STATUS_OK)
-        ((painter *)j)->sheet->outcome = st;
-}
-
 static status paint(sheet *s)
 {
     const settings *given = s->app->settings;
-    painter painters[MAX_THREADS];
-    workers *team = workers_create(given->threads, given->simd, s->app->memo, NULL);
-    if (!team)
-        return STATUS_NO_MEMORY;
-    for (int i = 0; i < given->threads; i++) {
-        painters[i] = (painter){{run_painter, finish_painter}, s};
-        workers_submit(team, &painters[i].job);
-    }
-    workers_destroy(team); /* It finishes them first. */
+    crew team = crew_create(given->threads, given->simd, s->app->memo, NULL);
+    int tiles = s->panel_count * s->tiles_across * s->tiles_across;
+    status st = crew_run(team, (size_t)tiles, paint_tile, s);
+    crew_destroy(team);
 
     for (const panel *map = s->panels; map < s->panels + s->panel_count; map++) {
         drawing_title(&s->drawing, map->frame, map->world);
         drawing_scale_bar(&s->drawing, map->frame, map->pixel_m);
     }
-    return s->outcome;
+    return st;
 }
 
 static status save(const sheet *s, const char *path, problem *p)

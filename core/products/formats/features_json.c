@@ -18,17 +18,9 @@ static void write_position(buffer *out, const char *before, point2 origin, vec3 
     buffer_text(out, "]");
 }
 
-/* `side` is -1 for its start, 0 for its centre and 1 for its end. */
-static vec3 point_of(const feature_shape *s, int side)
-{
-    double along = (double)side * s->half_length;
-    point2 p = point2_along(s->center, s->axis, along);
-    return (vec3){p.x, s->level + s->grade * along, p.z};
-}
-
 static void write_pad(buffer *out, const feature *f, const feature_shape *pad, point2 origin)
 {
-    write_position(out, ",\"center\":", origin, point_of(pad, 0));
+    write_position(out, ",\"center\":", origin, shape_point(pad, 0));
     if (isnan(f->radius)) {
         write_number(out, ",\"size\":[", f->size[0]);
         write_number(out, ",", f->size[1]);
@@ -38,18 +30,13 @@ static void write_pad(buffer *out, const feature *f, const feature_shape *pad, p
     }
 }
 
-static bool follows(const feature_shape *s, const feature_shape *before)
-{
-    return s->station_m - before->station_m < s->half_length + before->half_length + 0.001;
-}
-
 static void write_lines(buffer *out, const feature_shape *first, const feature_shape *end,
                         point2 origin)
 {
     for (const feature_shape *s = first; s < end; s++) {
-        if (s == first || !follows(s, s - 1))
-            write_position(out, s == first ? ",\"lines\":[[" : "],[", origin, point_of(s, -1));
-        write_position(out, ",", origin, point_of(s, 1));
+        if (s == first || !shape_follows(s, s - 1))
+            write_position(out, s == first ? ",\"lines\":[[" : "],[", origin, shape_point(s, -1));
+        write_position(out, ",", origin, shape_point(s, 1));
     }
     buffer_text(out, "]]");
 }

@@ -4,15 +4,16 @@
 
 #define POINT_MAX_SIZE (64 + 5 * DECIMAL_MAX_SIZE)
 
-static char *put_end(char *to, const river_point *last)
-{
-    static const char *const ends[] = {[WATER_GOES_ON] = "tile_edge",
+const char *const river_end_names[] = {[WATER_GOES_ON] = "tile_edge",
                                        [WATER_JOINS] = "river",
                                        [WATER_JOINS_LAKE] = "lake",
                                        [WATER_JOINS_SEA] = "sea",
                                        [WATER_LEAVES_IMAGE] = "image_edge"};
+
+static char *put_end(char *to, const river_point *last)
+{
     to = put_whole(PUT_LITERAL(to, "],\"id\":\""), last->river);
-    to = put_text(PUT_LITERAL(to, "\",\"ends\":\""), ends[last->end]);
+    to = put_text(PUT_LITERAL(to, "\",\"ends\":\""), river_end_names[last->end]);
     return PUT_LITERAL(to, "\"}");
 }
 
