@@ -1,20 +1,22 @@
 # The tests, as part of the Makefile. docs/development.md describes the targets.
 
 .PHONY: test test-all test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser
-.PHONY: programs sanitized
+.PHONY: test-blender programs sanitized
 
 NEEDS_test-unit := build unit
 NEEDS_test-unit-sanitized := build unit
 NEEDS_test-e2e := build node gis trace
 NEEDS_test-e2e-sanitized := build unit node gis trace
 NEEDS_test-browser := build node browser
+NEEDS_test-blender := build node blender
 
 # Each suite has a stage that compiles, and stages with daemons and browsers. Those have time-outs,
 # so they do not compete with the compilers.
 QUICK_COMPILED := test-unit test-exact test-docs test-library
 SLOW_COMPILED := test-unit-sanitized test-exact-cross test-make test-fuzz test-wasm test-csharp \
 	$(if $(X86),test-windows)
-SLOW_TIMED := test-e2e-sanitized test-packages test-load-threads test-js test-browser
+SLOW_TIMED := test-e2e-sanitized test-packages test-load-threads test-js test-browser \
+	test-blender
 
 needs_of = $(foreach goal,$(1),$(NEEDS_$(goal)))
 NEEDS_test = $(call needs_of,$(QUICK_COMPILED) test-e2e)
@@ -89,6 +91,9 @@ test-e2e-sanitized: sanitized $(NODE_MODULES) tools
 
 test-browser: $(BUILD)/terraind $(NODE_MODULES) tools
 	$(call node_test,$(BUILD),tests/browser)
+
+test-blender: $(BUILD)/terraind $(NODE_MODULES)
+	$(call node_test,$(BUILD),tests/blender)
 
 # The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test-all`.
 

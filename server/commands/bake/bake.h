@@ -66,12 +66,13 @@ struct bake {
     double spacing_m;
     point2 origin; /* The place in the world where the tool's origin is. */
     bool has_objects;
+    buffer strokes; /* A `feature` for each pad or path that a brush has built. */
 
     const char *folder;
     crew crew;
     progress bar;
     size_t steps_done;
-    problem *problem; /* For the main thread. */
+    problem *problem; /* For the main thread, or a task that runs alone. */
 
     /* What stages leave for later ones. */
     interval span;        /* Of the ground and the water, with a margin, in whole metres. */

@@ -7,6 +7,7 @@
 
 #include "core/queries/spawn.h"
 #include "server/commands/bake/frame.h"
+#include "server/commands/bake/strokes.h"
 #include "server/commands/command.h"
 #include "server/commands/place.h"
 #include "server/commands/signals.h"
@@ -15,6 +16,7 @@
 
 /* These bound the memory, however many cores there are. */
 #define MAX_CREW 16
+#define MAX_CREW_ON_LARGEST_TILES 6 /* Their objects can fill a thread's scratch. */
 #define MAX_MEMO_BYTES (4 * MEMO_BYTES)
 
 extern const tool unreal_tool, unity_tool, godot_tool, blender_tool, gis_tool;
@@ -180,13 +182,18 @@ static status run_order(order *o, crew team, problem *p)
     TRY(bake_frame(&b, o->middle, given->size, given->lod));
 
     buffer notes = {0};
-    status st = write_folder(&b, o, &notes);
+    pool memory = {0};
+    status st = strokes_list_features(&o->opened.saved, &memory, &b.strokes, p);
+    if (st == STATUS_OK)
+        st = write_folder(&b, o, &notes);
     if (st == STATUS_OK)
         printf("%s\nThe files are in %s, with this text as README.txt.\n", (char *)notes.bytes,
                o->destination);
     buffer_release(&notes);
     buffer_release(&b.rivers);
     buffer_release(&b.roads);
+    buffer_release(&b.strokes);
+    pool_release(&memory);
     return st;
 }
 
@@ -206,13 +213,20 @@ static status run_on_one_revision(order *o, const settings *s, problem *p)
     if (!shared)
         return STATUS_NO_MEMORY;
     o->is_stopped = catch_stop_signals();
-    crew team = crew_create(MIN(s->threads, MAX_CREW), s->simd, shared, o->is_stopped);
+    bool has_largest_tiles = o->opened.view.recipe->tile_size == MAX_TILE_SIZE;
+    int most = has_largest_tiles ? MAX_CREW_ON_LARGEST_TILES : MAX_CREW;
+    crew team = crew_create(MIN(s->threads, most), s->simd, shared, o->is_stopped);
     status st = run_order(o, team, p);
     crew_destroy(team);
     memo_destroy(shared);
     o->opened.view.edits = blocks;
     if (st != STATUS_OK && *o->is_stopped)
         return refuse(p, STATUS_FAILED, "interrupted, so %s was not written", o->destination);
+    if (st == STATUS_TOO_COSTLY)
+        return refuse(p, st,
+                      "a tile of %s needs more work or memory than one may use; try --no-objects, "
+                      "or `terraind check` on its recipe",
+                      o->name);
     return st;
 }
 

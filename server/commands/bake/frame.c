@@ -27,7 +27,8 @@ static status check_reach(const bake *b)
                       M_PI * MERCATOR_RADIUS_M);
 
     double most_m = MAX_OBJECT_CELLS * b->world->recipe->spacing;
-    if (b->has_objects && b->world->recipe->objects.count && edges.east - edges.west > most_m * 1.0001)
+    if (b->has_objects && b->world->recipe->objects.count &&
+        edges.east - edges.west > most_m * 1.0001)
         return refuse(b->problem, STATUS_TOO_LARGE,
                       "the bake is %.15g m across, but with objects it may be at most %.15g; lower "
                       "--size, or give --no-objects",

@@ -21,9 +21,7 @@ static void end_stretch(line_writer *l, bool is_cut)
     if (!count || l->records.failed)
         return;
 
-    char id[24];
-    snprintf(id, sizeof id, "%zu", l->record_count++);
-    record_begin(&l->records, l->bake, id, places, count);
+    record_begin(&l->records, l->bake, record_number_id(l->record_count++).text, places, count);
     l->describe(l->context, &l->records, is_cut);
     if (l->has_widths)
         record_lengths(&l->records, l->bake, "widths", (const float *)l->widths.bytes, count);

@@ -3,6 +3,7 @@
 #include "server/commands/bake/ordered.h"
 
 #define ROUND_SQUARES 32
+#define ROUND_BYTES ((size_t)32 << 20)
 
 typedef struct {
     size_t first, count;
@@ -20,7 +21,7 @@ static status take_all(const ordered_pass *pass, batch *made)
         TRY(buffer_status(result));
         if (result->size)
             TRY(pass->take(pass->context, result));
-        result->size = 0;
+        buffer_release(result);
     }
     return STATUS_OK;
 }
@@ -37,6 +38,15 @@ static status run_task(void *context, work *w, size_t number)
                         &r->making->results[number - 1]);
 }
 
+/* Rounds start small, and stay so while results are large, as those of dense objects are. */
+static size_t next_count(const batch *last)
+{
+    size_t largest = 1;
+    for (size_t k = 0; k < last->count; k++)
+        largest = MAX(largest, last->results[k].size);
+    return MIN(MIN(ROUND_SQUARES, 2 * last->count + 2), ROUND_BYTES / largest + 1);
+}
+
 status ordered_run(bake *b, ordered_pass pass)
 {
     batch batches[2] = {0};
@@ -45,7 +55,7 @@ status ordered_run(bake *b, ordered_pass pass)
     do {
         r = (round_of_work){pass, .making = r.taking, .taking = r.making};
         r.making->first = r.taking->first + r.taking->count;
-        r.making->count = MIN(ROUND_SQUARES, square_count(pass.squares) - r.making->first);
+        r.making->count = MIN(next_count(r.taking), square_count(pass.squares) - r.making->first);
         if ((st = crew_run(b->crew, 1 + r.making->count, run_task, &r)) == STATUS_OK)
             bake_advance(b, r.making->count);
     } while (st == STATUS_OK && r.making->count);

@@ -80,16 +80,27 @@ static status quantize(const raster_set *set, const raster *r, work *w, const su
     return STATUS_OK;
 }
 
+/* One byte of each pack. Compilers turn two halvings into vector code, but not one quartering. */
+static void unpack_weights(uint8_t *to, const uint32_t *packs, size_t count, int byte)
+{
+    typedef uint32_t words __attribute__((vector_size(64), aligned(4), may_alias));
+    typedef uint16_t halves __attribute__((vector_size(32)));
+    typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    size_t i = 0;
+    for (; i + sizeof(bytes) <= count; i += sizeof(bytes))
+        *(bytes *)(to + i) = __builtin_convertvector(
+            __builtin_convertvector(*(const words *)(packs + i) >> 8 * byte, halves), bytes);
+    for (; i < count; i++)
+        to[i] = (uint8_t)(packs[i] >> 8 * byte);
+}
+
 /* `at` is where the row starts in the surface's planes. */
 static void paint_row(const raster *r, const surface *s, const void *heights, size_t at,
                       uint8_t *restrict to)
 {
     size_t width = (size_t)s->area.width;
     if (r->plan.content == SHOWS_MATERIAL) {
-        const uint8_t *weights = (const uint8_t *)(s->packed_weights[r->material / 4] + at);
-        weights += r->material % 4;
-        for (size_t i = 0; i < width; i++)
-            to[i] = weights[4 * i];
+        unpack_weights(to, s->packed_weights[r->material / 4] + at, width, r->material % 4);
     } else if (r->plan.content == SHOWS_COLOR) {
         /* The fourth byte of each store is overwritten by the next, but must stay in the piece. */
         for (size_t i = 0; i + 1 < width; i++)

@@ -3,6 +3,13 @@
 
 #include "core/products/formats/decimal.h"
 
+record_id record_number_id(uint64_t number)
+{
+    record_id id = {0};
+    put_whole(id.text, number);
+    return id;
+}
+
 static void add_number(buffer *out, const char *before, double value, bool is_degrees)
 {
     char *start = buffer_reserve(out, strlen(before) + 2 * DECIMAL_MAX_SIZE);

@@ -6,6 +6,12 @@
 #pragma once
 #include "server/commands/bake/bake.h"
 
+typedef struct {
+    char text[24];
+} record_id;
+
+record_id record_number_id(uint64_t number);
+
 /* A record of one point, or of a line through several. Its id is the only one in its list. */
 void record_begin(buffer *out, const bake *b, const char *id, const vec3 *points, size_t count);
 void record_end(buffer *out, const bake *b);

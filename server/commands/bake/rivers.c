@@ -1,5 +1,4 @@
 /* server/commands/bake/rivers.c: each river as one line, joined from its parts in many tiles. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/products/formats/rivers_json.h"
@@ -69,9 +68,7 @@ static void link_parts(part *parts, size_t count)
 static void describe_river(void *context, buffer *record, bool is_cut)
 {
     const river_point *mouth = ((survey *)context)->mouth;
-    char id[24];
-    snprintf(id, sizeof id, "%" PRIu64, mouth->river);
-    record_text(record, "river", id);
+    record_text(record, "river", record_number_id(mouth->river).text);
     record_text(record, "ends",
                 is_cut || mouth->end == WATER_GOES_ON ? "edge" : river_end_names[mouth->end]);
 }

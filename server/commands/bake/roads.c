@@ -1,5 +1,9 @@
-/* server/commands/bake/roads.c: the recipe's paths, where they cross water, and its pads. */
+/* server/commands/bake/roads.c: the pads and paths of the recipe and of brushes, and where the
+ * recipe's paths cross water. */
+#include "core/features/layout_build.h"
+#include "core/features/nearby.h"
 #include "core/surface/feature_lines.h"
+#include "core/surface/ground.h"
 #include "server/commands/bake/lines.h"
 #include "server/commands/bake/records.h"
 #include "server/commands/bake/stages.h"
@@ -10,21 +14,18 @@ typedef struct {
     const bake *bake;
     line_writer roads;
     buffer bridges, pads;
-    uint32_t owner; /* The feature that is being written. */
+    size_t pad_count;
+    const feature *feature; /* That is being written. */
 } survey;
-
-static const feature *feature_of(const survey *s)
-{
-    return s->bake->world->recipe->features.items[s->owner].value;
-}
 
 static void describe_feature(const survey *s, buffer *record)
 {
-    const feature *f = feature_of(s);
-    const material *materials = s->bake->world->recipe->palette.materials.items;
+    const feature *f = s->feature;
+    const palette *all = &s->bake->world->recipe->palette;
+    int index;
+    bool is_paved = palette_find(all, f->material, &index, &(problem){0}) == STATUS_OK;
     record_text(record, "name", f->name);
-    record_text(record, "material",
-                f->material_index == NO_MATERIAL ? "" : materials[f->material_index].name);
+    record_text(record, "material", is_paved ? all->materials.items[index].name : "");
     record_length(record, s->bake, "shoulder", f->shoulder);
 }
 
@@ -33,17 +34,14 @@ static void describe_road(void *context, buffer *record, bool is_cut)
     const survey *s = context;
     (void)is_cut;
     describe_feature(s, record);
-    record_length(record, s->bake, "width", feature_of(s)->width);
+    record_length(record, s->bake, "width", s->feature->width);
 }
 
-static void add_pad(survey *s, const feature_shape *pad)
+static void add_pad(survey *s, vec3 center)
 {
     const bake *b = s->bake;
-    const feature *f = feature_of(s);
-    char id[24];
-    snprintf(id, sizeof id, "%u", (unsigned)s->owner);
-    vec3 center = shape_point(pad, 0);
-    record_begin(&s->pads, b, id, &center, 1);
+    const feature *f = s->feature;
+    record_begin(&s->pads, b, record_number_id(s->pad_count++).text, &center, 1);
     describe_feature(s, &s->pads);
     if (isnan(f->radius)) {
         record_lengths(&s->pads, b, "size", f->size, 2);
@@ -54,41 +52,81 @@ static void add_pad(survey *s, const feature_shape *pad)
     record_end(&s->pads, b);
 }
 
-static void add_bridge(survey *s, const crossing *c, size_t number)
+static void add_shapes(survey *s, shape_list shapes, const variant *features)
 {
-    char id[24];
-    snprintf(id, sizeof id, "%zu", number);
-    record_begin(&s->bridges, s->bake, id, c->ends, 2);
-    record_text(&s->bridges, "name", feature_of(s)->name);
-    record_length(&s->bridges, s->bake, "width", feature_of(s)->width);
-    record_length(&s->bridges, s->bake, "water_level", c->water_level);
-    record_end(&s->bridges, s->bake);
-}
-
-static status survey_features(void *context, work *w, size_t number)
-{
-    survey *s = context;
-    feature_lines found;
-    (void)number;
-    w->budget *= BUDGETS;
-    TRY(feature_lines_of_tile(s->bake->world, w, s->bake->area, &found));
-
-    const feature_shape *shapes = found.shapes.items;
-    for (const feature_shape *at = shapes; at < shapes + found.shapes.count; at++) {
-        if (at > shapes && (at->owner != s->owner || !shape_follows(at, at - 1)))
+    for (const feature_shape *at = shapes.items; at < shapes.items + shapes.count; at++) {
+        if (at > shapes.items && (at->owner != at[-1].owner || !shape_follows(at, at - 1)))
             line_end(&s->roads);
-        s->owner = at->owner;
+        s->feature = features[at->owner].value;
         if (at->is_pad)
-            add_pad(s, at);
+            add_pad(s, shape_point(at, 0));
         else
             line_add_piece(&s->roads, (line_point){shape_point(at, -1)},
                            (line_point){shape_point(at, 1)});
     }
     line_end(&s->roads);
+}
+
+static status survey_recipe(survey *s, work *w)
+{
+    const bake *b = s->bake;
+    const variant *features = b->world->recipe->features.items;
+    feature_lines found;
+    TRY(feature_lines_of_tile(b->world, w, b->area, &found));
+    add_shapes(s, found.shapes, features);
 
     for (size_t k = 0; k < found.crossings.count; k++) {
-        s->owner = found.crossings.items[k].owner;
-        add_bridge(s, &found.crossings.items[k], k);
+        const crossing *c = &found.crossings.items[k];
+        const feature *path = features[c->owner].value;
+        record_begin(&s->bridges, b, record_number_id(k).text, c->ends, 2);
+        record_text(&s->bridges, "name", path->name);
+        record_length(&s->bridges, b, "width", path->width);
+        record_length(&s->bridges, b, "water_level", c->water_level);
+        record_end(&s->bridges, b);
+    }
+    return STATUS_OK;
+}
+
+/* The ground that a stroke found is gone, so its shape is laid on the ground that it left. */
+static status drape(const world *wd, work *w, feature_shape *shape)
+{
+    float levels[2];
+    for (int end = 0; end < 2; end++) {
+        vec3 p = shape_point(shape, shape->is_pad ? 0 : 2 * end - 1);
+        TRY(ground_level_at(wd, w, (point2){p.x, p.z}, &levels[end]));
+    }
+    shape->level = (levels[0] + levels[1]) / 2;
+    shape->grade = shape->half_length > 0 ? (levels[1] - levels[0]) / (2 * shape->half_length) : 0;
+    return STATUS_OK;
+}
+
+static status survey_stroke(survey *s, work *w, feature *f, pool *memory)
+{
+    const world *wd = s->bake->world;
+    variant alone = {.value = f};
+    const feature_layout *layout;
+    shape_list shapes;
+    TRY(layout_build(&layout, &(feature_list){&alone, 1}, wd->recipe->spacing,
+                     &(builder){memory, s->bake->problem}));
+    TRY(shapes_nearby(layout, &(shape_query){bake_bounds(s->bake)}, w, &shapes));
+    for (size_t k = 0; k < shapes.count; k++)
+        TRY(drape(wd, w, &shapes.items[k]));
+    add_shapes(s, shapes, &alone);
+    return STATUS_OK;
+}
+
+static status survey_all(void *context, work *w, size_t number)
+{
+    survey *s = context;
+    (void)number;
+    w->budget *= BUDGETS;
+    TRY(survey_recipe(s, w));
+    FOR_EACH_ITEM (feature, f, &s->bake->strokes) {
+        pool memory = {0};
+        work_reset(w);
+        status st = survey_stroke(s, w, f, &memory);
+        pool_release(&memory);
+        TRY(st);
     }
     return STATUS_OK;
 }
@@ -102,7 +140,7 @@ static size_t count_one(const bake *b)
 static status write_roads(bake *b)
 {
     survey s = {b, {b, describe_road, &s, .pieces = &b->roads}};
-    status st = line_writer_finish(&s.roads, "roads", crew_run(b->crew, 1, survey_features, &s));
+    status st = line_writer_finish(&s.roads, "roads", crew_run(b->crew, 1, survey_all, &s));
     if (st == STATUS_OK)
         st = record_list_write(b, "bridges", &s.bridges);
     if (st == STATUS_OK)
