@@ -7,10 +7,10 @@
 #include "core/layers/stack.h"
 #include "core/surface/map.h"
 #include "server/commands/command.h"
-#include "server/commands/crew.h"
 #include "server/commands/drawing.h"
 #include "server/commands/output.h"
 #include "server/commands/place.h"
+#include "server/commands/team.h"
 #include "server/request/open_world.h"
 
 #define MAX_WORLDS 64
@@ -149,11 +149,11 @@ static status lay_out(sheet *s, const invocation *inv, const preview_options *o,
                           rows * pitch - GUTTER_PIXELS);
 }
 
-static status paint_tile(void *context, work *w, size_t task)
+static status paint_tile(void *context, work *w, int task)
 {
     const sheet *s = context;
-    int per_panel = s->tiles_across * s->tiles_across, number = (int)task % per_panel;
-    const panel *map = &s->panels[(int)task / per_panel];
+    int per_panel = s->tiles_across * s->tiles_across, number = task % per_panel;
+    const panel *map = &s->panels[task / per_panel];
     int x = number % s->tiles_across * MAP_TILE_SIZE, z = number / s->tiles_across * MAP_TILE_SIZE;
     map_tile tile = tile_at(map, x, z);
     rect place_on_sheet = {0, map->frame.x + x, map->frame.z + z, MAP_TILE_SIZE, MAP_TILE_SIZE};
@@ -167,10 +167,11 @@ static status paint_tile(void *context, work *w, size_t task)
 static status paint(sheet *s)
 {
     const settings *given = s->app->settings;
-    crew team = crew_create(given->threads, given->simd, s->app->memo, NULL);
-    int tiles = s->panel_count * s->tiles_across * s->tiles_across;
-    status st = crew_run(team, (size_t)tiles, paint_tile, s);
-    crew_destroy(team);
+    team t;
+    status st = team_create(&t, given->threads, given->simd, s->app->memo, NULL);
+    if (st == STATUS_OK)
+        st = team_run(&t, paint_tile, s, s->panel_count * s->tiles_across * s->tiles_across);
+    team_release(&t);
 
     for (const panel *map = s->panels; map < s->panels + s->panel_count; map++) {
         drawing_title(&s->drawing, map->frame, map->world);

@@ -181,5 +181,5 @@ test('8 km at 1 m stays within 512 MB, with many materials and threads', { skip 
   assert.equal(child.exitCode, 0);
   assert.equal(readBake(folder).spacing, 1);
   assert.ok(peakKb > 20_000 && peakKb < 500_000, `${peakKb} kB`);
-  assert.ok(threads > 16, `${threads} threads`);
+  assert.ok(threads >= 16, `${threads} threads`);
 });

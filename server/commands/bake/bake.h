@@ -2,16 +2,16 @@
  *
  * A tool is a table: the sizes that it accepts, its axes, its files, and the stages that write
  * them. The stages run one after another on the main thread, and each shares its work among the
- * crew. To add a tool, write its table and add it to command.c. */
+ * team. To add a tool, write its table and add it to command.c. */
 #pragma once
 #include "config/folders.h"
 #include "core/base/buffer.h"
 #include "core/base/vec3.h"
 #include "core/features/plan.h"
 #include "core/world.h"
-#include "server/commands/crew.h"
 #include "server/commands/output.h"
 #include "server/commands/progress.h"
+#include "server/commands/team.h"
 
 typedef struct bake bake;
 
@@ -69,7 +69,7 @@ struct bake {
     buffer strokes; /* A `feature` for each pad or path that a brush has built. */
 
     const char *folder;
-    crew crew;
+    team team;
     progress bar;
     size_t steps_done;
     problem *problem; /* For the main thread, or a task that runs alone. */

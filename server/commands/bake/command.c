@@ -15,8 +15,8 @@
 #include "server/request/open_world.h"
 
 /* These bound the memory, however many cores there are. */
-#define MAX_CREW 16
-#define MAX_CREW_ON_LARGEST_TILES 6 /* Their objects can fill a thread's scratch. */
+#define MAX_TEAM 16
+#define MAX_TEAM_ON_LARGEST_TILES 6 /* Their objects can fill a thread's scratch. */
 #define MAX_MEMO_BYTES (4 * MEMO_BYTES)
 
 extern const tool unreal_tool, unity_tool, godot_tool, blender_tool, gis_tool;
@@ -80,17 +80,16 @@ typedef struct {
     const bake_options *options;
     const char *name, *destination;
     open_world opened;
-    point2 middle;
     const atomic_bool *is_stopped;
 } order;
 
-static status find_spawn(void *context, work *w, size_t number)
+static status find_middle(const bake *b, const bake_options *given, point2 *out)
 {
-    order *o = context;
-    spawn_point spawn;
-    (void)number;
-    TRY(spawn_find(&o->opened.view, w, &spawn));
-    o->middle = (point2){spawn.position[0], spawn.position[2]};
+    spawn_point spawn = {{given->middle.x, 0, given->middle.z}};
+    if (!given->at)
+        TRY(spawn_find(b->world, b->team.work, &spawn));
+    work_reset(b->team.work);
+    *out = (point2){spawn.position[0], spawn.position[2]};
     return STATUS_OK;
 }
 
@@ -171,15 +170,14 @@ static status write_folder(bake *b, order *o, buffer *notes)
     return st;
 }
 
-static status run_order(order *o, crew team, problem *p)
+static status run_order(order *o, team t, problem *p)
 {
     const bake_options *given = o->options;
-    bake b = {tools[given->tool], &o->opened.view, .has_objects = !given->no_objects, .crew = team,
+    bake b = {tools[given->tool], &o->opened.view, .has_objects = !given->no_objects, .team = t,
               .problem = p};
-    o->middle = (point2){given->middle.x, given->middle.z};
-    if (!given->at)
-        TRY(crew_run(team, 1, find_spawn, o));
-    TRY(bake_frame(&b, o->middle, given->size, given->lod));
+    point2 middle;
+    TRY(find_middle(&b, given, &middle));
+    TRY(bake_frame(&b, middle, given->size, given->lod));
 
     buffer notes = {0};
     pool memory = {0};
@@ -214,10 +212,12 @@ static status run_on_one_revision(order *o, const settings *s, problem *p)
         return STATUS_NO_MEMORY;
     o->is_stopped = catch_stop_signals();
     bool has_largest_tiles = o->opened.view.recipe->tile_size == MAX_TILE_SIZE;
-    int most = has_largest_tiles ? MAX_CREW_ON_LARGEST_TILES : MAX_CREW;
-    crew team = crew_create(MIN(s->threads, most), s->simd, shared, o->is_stopped);
-    status st = run_order(o, team, p);
-    crew_destroy(team);
+    int most = has_largest_tiles ? MAX_TEAM_ON_LARGEST_TILES : MAX_TEAM;
+    team t;
+    status st = team_create(&t, MIN(s->threads, most), s->simd, shared, o->is_stopped);
+    if (st == STATUS_OK)
+        st = run_order(o, t, p);
+    team_release(&t);
     memo_destroy(shared);
     o->opened.view.edits = blocks;
     if (st != STATUS_OK && *o->is_stopped)
@@ -225,7 +225,7 @@ static status run_on_one_revision(order *o, const settings *s, problem *p)
     if (st == STATUS_TOO_COSTLY)
         return refuse(p, st,
                       "a tile of %s needs more work or memory than one may use; try --no-objects, "
-                      "or `terraind check` on its recipe",
+                      "or a smaller tile_size",
                       o->name);
     return st;
 }

@@ -26,14 +26,14 @@ static status take_all(const ordered_pass *pass, batch *made)
     return STATUS_OK;
 }
 
-static status run_task(void *context, work *w, size_t number)
+static status run_task(void *context, work *w, int number)
 {
     const round_of_work *r = context;
     if (number == 0)
         return take_all(&r->pass, r->taking);
 
     rect all = r->pass.squares;
-    int64_t square = (int64_t)(r->making->first + number - 1);
+    int64_t square = (int64_t)r->making->first + number - 1;
     return r->pass.make(r->pass.context, w, all.x + square % all.width, all.z + square / all.width,
                         &r->making->results[number - 1]);
 }
@@ -56,7 +56,7 @@ status ordered_run(bake *b, ordered_pass pass)
         r = (round_of_work){pass, .making = r.taking, .taking = r.making};
         r.making->first = r.taking->first + r.taking->count;
         r.making->count = MIN(next_count(r.taking), square_count(pass.squares) - r.making->first);
-        if ((st = crew_run(b->crew, 1 + r.making->count, run_task, &r)) == STATUS_OK)
+        if ((st = team_run(&b->team, run_task, &r, 1 + (int)r.making->count)) == STATUS_OK)
             bake_advance(b, r.making->count);
     } while (st == STATUS_OK && r.making->count);
 

@@ -35,8 +35,7 @@ typedef struct {
     rect area;
     interval levels;
     raster rasters[MAX_RASTERS];
-    size_t count;
-    int round;
+    int count, round;
 } raster_set;
 
 static int pixel_size_of(raster_plan plan)
@@ -151,7 +150,7 @@ static status encode_band(const raster_set *set, raster *r, work *w)
 }
 
 /* Encoding comes first, as those tasks are the longer ones. */
-static status run_task(void *context, work *w, size_t number)
+static status run_task(void *context, work *w, int number)
 {
     raster_set *set = context;
     return number < set->count ? encode_band(set, &set->rasters[number], w)
@@ -162,7 +161,7 @@ static status run_rounds(raster_set *set)
 {
     for (size_t pieces = 1; pieces; set->round++) {
         pieces = pieces_across(band_area(set->area, set->round));
-        TRY(crew_run(set->bake->crew, set->count + pieces, run_task, set));
+        TRY(team_run(&set->bake->team, run_task, set, set->count + (int)pieces));
         bake_advance(set->bake, pieces);
     }
     return STATUS_OK;

@@ -115,7 +115,7 @@ static status survey_stroke(survey *s, work *w, feature *f, pool *memory)
     return STATUS_OK;
 }
 
-static status survey_all(void *context, work *w, size_t number)
+static status survey_all(void *context, work *w, int number)
 {
     survey *s = context;
     (void)number;
@@ -140,7 +140,7 @@ static size_t count_one(const bake *b)
 static status write_roads(bake *b)
 {
     survey s = {b, {b, describe_road, &s, .pieces = &b->roads}};
-    status st = line_writer_finish(&s.roads, "roads", crew_run(b->crew, 1, survey_all, &s));
+    status st = line_writer_finish(&s.roads, "roads", team_run(&b->team, survey_all, &s, 1));
     if (st == STATUS_OK)
         st = record_list_write(b, "bridges", &s.bridges);
     if (st == STATUS_OK)
