@@ -201,15 +201,16 @@ static status run_on_one_revision(order *o, const settings *s, problem *p)
     if (world_is_outdated(&o->opened))
         return refuse(p, STATUS_CONFLICT, "%s got another recipe just now; bake it again", o->name);
 
+    memo *shared = memo_create(MIN(MEMO_BYTES * (size_t)s->threads, MAX_MEMO_BYTES));
+    if (!shared)
+        return STATUS_NO_MEMORY;
+
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     const edit_source *blocks = o->opened.view.edits;
     shared_edits edits = {{visit_in_turn, blocks ? blocks->state : 0}, blocks, &lock};
     if (blocks)
         o->opened.view.edits = &edits.source;
 
-    memo *shared = memo_create(MIN(MEMO_BYTES * (size_t)s->threads, MAX_MEMO_BYTES));
-    if (!shared)
-        return STATUS_NO_MEMORY;
     o->is_stopped = catch_stop_signals();
     bool has_largest_tiles = o->opened.view.recipe->tile_size == MAX_TILE_SIZE;
     int most = has_largest_tiles ? MAX_TEAM_ON_LARGEST_TILES : MAX_TEAM;

@@ -156,12 +156,13 @@ const float *mesh_placeholder(const object_kind *kind, mesh_part *out)
         }
     uint32_t tip = add_position(out, (vec3){0, p->outline[rings][1] * kind->radius, 0});
 
-    for (uint32_t at = 0; at < tip; at++) {
-        uint32_t next = at - at % sides + (at + 1) % sides;
-        if (at + sides < tip)
-            add_quad(out, at, next, next + sides, at + sides);
-        else
-            buffer_append(&out->indices, (uint32_t[]){at, next, tip}, 3 * sizeof(uint32_t));
-    }
+    for (uint32_t ring = 0; ring < rings; ring++)
+        for (uint32_t k = 0; k < sides; k++) {
+            uint32_t at = ring * sides + k, next = ring * sides + (k + 1) % sides;
+            if (ring + 1 < rings)
+                add_quad(out, at, next, next + sides, at + sides);
+            else
+                buffer_append(&out->indices, (uint32_t[]){at, next, tip}, 3 * sizeof(uint32_t));
+        }
     return p->color;
 }
