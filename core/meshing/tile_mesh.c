@@ -145,7 +145,8 @@ status tile_mesh_of_surface(const world *wd, work *w, const surface *s, tile_mes
     TRY(triangulate(&t, w, &triangles));
     *out = (mesh){{(double)tile.x * spacing_m, 0, (double)tile.z * spacing_m},
                   .side_m = (float)((tile.width - 1) * spacing_m),
-                  .is_tile = true};
+                  .is_tile = true,
+                  .has_holes = options.holes};
     size_t capacity = MIN(triangles.count, side_samples * side_samples) + 8 * side_samples;
     SCRATCH(w, out->vertices, capacity);
     TRY(mesh_add_weights(out, w, s->material_count, capacity));
