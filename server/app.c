@@ -94,15 +94,6 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     return start_threads(a, role);
 }
 
-/* A visitor has no workers until it needs them, and is itself one of its threads. */
-crew *app_crew(app *a)
-{
-    const settings *s = a->settings;
-    if (!a->threads[GENERATORS] && s->threads > 1)
-        a->threads[GENERATORS] = workers_create(s->threads - 1, s->simd, a->memo, &a->has_given_up);
-    return a->threads[GENERATORS] ? workers_crew(a->threads[GENERATORS]) : NULL;
-}
-
 static void end_overdue_waits(app *a, int64_t now_ns)
 {
     long_polls_sweep(&a->polls, now_ns);

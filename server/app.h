@@ -51,9 +51,6 @@ typedef struct {
 status app_create(app **out, const settings *s, app_role role, problem *p);
 void app_destroy(app *a);
 
-/* The workers that generate, to help with a large job. NULL if there are none. */
-crew *app_crew(app *a);
-
 /* Call it several times a second. It ends the waits that are overdue, and looks after the store. */
 void app_tick(app *a);
 

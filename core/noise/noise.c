@@ -74,7 +74,7 @@ status noise_fill(const noise *n, const noise_domain *domain, work *w, float *pl
     SCRATCH(w, scratch, rect_stride(domain->area) * NOISE_SCRATCH_PER_COLUMN * (size_t)set.count);
 
     if (domain->shift_x_m)
-        DISPATCH(w->isa, noise_shifted)(&set, domain, scratch, plane);
+        DISPATCH(w->isa, noise_shifted)(&set, domain, plane);
     else
         DISPATCH(w->isa, noise_on_grid)(&set, domain->area, scratch, plane);
     scratch_restore(w, saved);

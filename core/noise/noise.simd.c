@@ -68,53 +68,72 @@ void KERNEL(noise_on_grid)(const octave_set *set, rect area, float *scratch, flo
         sum_on_grid(set, NOISE_BILLOW, area, scratch, plane);
 }
 
-INLINE vfloat corner(vuint line_x, vuint line_z, vfloat dx, vfloat dz)
+/* A lattice cell for each lane, with the gradients at its corners: north-west, north-east,
+ * south-west and south-east. */
+typedef struct {
+    vuint x, z;
+    vfloat along_x[4], along_z[4];
+} lattice_cells;
+
+INLINE void enter_cells(lattice_cells *c, vuint x, vuint z)
 {
-    vfloat x, z;
-    lattice_gradient(lattice_point(line_x, line_z), &x, &z);
-    return x * dx + z * dz;
+    vuint west = vhash(x), east = vhash(x + 1), north = vhash(z), south = vhash(z + 1);
+    c->x = x, c->z = z;
+    lattice_gradient(lattice_point(west, north), &c->along_x[0], &c->along_z[0]);
+    lattice_gradient(lattice_point(east, north), &c->along_x[1], &c->along_z[1]);
+    lattice_gradient(lattice_point(west, south), &c->along_x[2], &c->along_z[2]);
+    lattice_gradient(lattice_point(east, south), &c->along_x[3], &c->along_z[3]);
 }
 
-/* x and z are in cells, from the given ones. */
-INLINE vfloat octave_at(vuint cell_x, vuint cell_z, vfloat x, vfloat z)
+INLINE vfloat corner(const lattice_cells *c, int k, vfloat dx, vfloat dz)
 {
-    vint whole_x = vfloor(x), whole_z = vfloor(z);
-    x -= vto_float(whole_x);
-    z -= vto_float(whole_z);
-    cell_x += (vuint)whole_x;
-    cell_z += (vuint)whole_z;
+    return c->along_x[k] * dx + c->along_z[k] * dz;
+}
 
-    vuint west = vhash(cell_x), east = vhash(cell_x + 1);
-    vuint north = vhash(cell_z), south = vhash(cell_z + 1);
+/* x and z are fractions of the cells. */
+INLINE vfloat octave_at(const lattice_cells *c, vfloat x, vfloat z)
+{
     vfloat fade_x = FADE(x);
-    return vlerp(vlerp(corner(west, north, x, z), corner(east, north, x - 1, z), fade_x),
-                 vlerp(corner(west, south, x, z - 1), corner(east, south, x - 1, z - 1), fade_x),
-                 FADE(z));
+    return vlerp(vlerp(corner(c, 0, x, z), corner(c, 1, x - 1, z), fade_x),
+                 vlerp(corner(c, 2, x, z - 1), corner(c, 3, x - 1, z - 1), fade_x), FADE(z));
 }
 
-void KERNEL(noise_shifted)(const octave_set *set, const noise_domain *domain, float *scratch,
-                           float *plane)
+#define SHIFTED_ROWS 48 /* In a band, which stays in the nearest cache for all the octaves. */
+
+/* Runs down one vector of columns, where most rows lie in the same cells as the last. */
+INLINE void add_shifted(const octave *o, noise_form form, const noise_domain *domain, size_t i,
+                        size_t first, size_t end, float *plane)
 {
-    rect area = domain->area;
-    size_t stride = rect_stride(area), count = round_up((size_t)area.width, LANES) / LANES;
-    vfloat *fractions = (vfloat *)scratch;
-    vuint *cells = (vuint *)(fractions + count);
+    const float *shift_x_m = domain->shift_x_m, *shift_z_m = domain->shift_z_m;
+    size_t stride = rect_stride(domain->area);
+    vuint unshifted;
+    vfloat fractions;
+    lattice_cells cells = {0};
+    lattice_split(o->x + i * o->step, o->step, &unshifted, &fractions);
 
-    plane_set(area, plane, set->base);
-    for (const octave *o = set->octaves; o < set->octaves + set->count; o++) {
-        for (size_t i = 0; i < count; i++)
-            lattice_split(o->x + i * LANES * o->step, o->step, &cells[i], &fractions[i]);
-
-        for (size_t j = 0; j < (size_t)area.height; j++) {
-            uint64_t z = o->z + j * o->step;
-            for (size_t i = 0, at = j * stride; i < count; i++, at += LANES) {
-                vfloat value =
-                    octave_at(cells[i] + o->seed_x, (vuint){0} + lattice_cell(z) + o->seed_z,
-                              fractions[i] + vload(domain->shift_x_m + at) * o->cells_per_m,
-                              lattice_fraction(z) + vload(domain->shift_z_m + at) * o->cells_per_m);
-                vstore(plane + at,
-                       vload(plane + at) + lattice_shape(value, set->form) * o->amplitude);
-            }
-        }
+    for (size_t j = first, at = j * stride + i; j < end; j++, at += stride) {
+        uint64_t row = o->z + j * o->step;
+        vfloat x = fractions + vload(shift_x_m + at) * o->cells_per_m;
+        vfloat z = lattice_fraction(row) + vload(shift_z_m + at) * o->cells_per_m;
+        vint whole_x = vfloor(x), whole_z = vfloor(z);
+        vuint cell_x = unshifted + o->seed_x + (vuint)whole_x;
+        vuint cell_z = lattice_cell(row) + o->seed_z + (vuint)whole_z;
+        if (j == first || vany(((cell_x ^ cells.x) | (cell_z ^ cells.z)) != 0))
+            enter_cells(&cells, cell_x, cell_z);
+        vfloat value = octave_at(&cells, x - vto_float(whole_x), z - vto_float(whole_z));
+        vstore(plane + at, vload(plane + at) + lattice_shape(value, form) * o->amplitude);
     }
+}
+
+void KERNEL(noise_shifted)(const octave_set *set, const noise_domain *domain, float *plane)
+{
+    size_t width = (size_t)domain->area.width, height = (size_t)domain->area.height;
+    plane_set(domain->area, plane, set->base);
+    for (size_t band = 0; band < height; band += SHIFTED_ROWS)
+        for (size_t i = 0; i < width; i += LANES)
+            for (int k = 0; k < set->count; k++) {
+                octave o = set->octaves[k]; /* A copy, which stores to the plane cannot change. */
+                add_shifted(&o, set->form, domain, i, band, MIN(band + SHIFTED_ROWS, height),
+                            plane);
+            }
 }

@@ -22,12 +22,12 @@ typedef struct {
     float base;
 } octave_set;
 
-/* Floats of scratch that both kernels need, for each octave and each column of the stride. */
+/* Floats of scratch that the first kernel needs, for each octave and each column of the stride. */
 #define NOISE_SCRATCH_PER_COLUMN 8
 
 DECLARE_KERNEL(void, noise_on_grid, const octave_set *set, rect area, float *scratch, float *plane);
 DECLARE_KERNEL(void, noise_shifted, const octave_set *set, const noise_domain *domain,
-               float *scratch, float *plane);
+               float *plane);
 
 /* Adds one octave to *base, or if that is NULL to the field. It needs that much scratch, and six
  * floats more a column for each of the area's rows and two. */

@@ -16,6 +16,7 @@
 #include "core/objects/clearing.h"
 #include "core/objects/footprints.h"
 #include "core/objects/site.h"
+#include "core/surface/pieces.h"
 
 /* Tries for each counted object that is wanted. */
 #define ATTEMPTS_PER_OBJECT 12
@@ -425,7 +426,7 @@ status objects_of_tile(const world *wd, work *w, rect tile, object_list *out)
     surface ground;
     TRY(prepare(&p, wd, w, tile, out));
     size_t saved = scratch_save(w);
-    TRY(surface_fill(&natural, w, objects_ground(wd, tile), SURFACE_TRAITS, &ground));
+    TRY(surface_fill_traits(&natural, w, objects_ground(wd, tile), &ground));
     TRY(place(&p, &ground));
     scratch_restore(w, saved);
     return objects_clear_features(wd, w, tile, out);

@@ -4,6 +4,7 @@
 #pragma once
 #include "core/base/box.h"
 #include "core/products/formats/raster.h"
+#include "core/schema/field.h"
 
 #define JSON_TYPE "application/json"
 #define JSON_LINES_TYPE "application/jsonl"
@@ -25,7 +26,8 @@ typedef enum {
 } work_kind;
 
 typedef struct {
-    const char *name, *media_type, *help;
+    const char *name, *media_type;
+    help_text help;
     bool compresses; /* gzip pays for it. */
     bool is_mesh;
     work_kind kind;

@@ -16,7 +16,8 @@
 
 /* What is asked, and how: all that an OpenAPI operation says. */
 typedef struct {
-    const char *method, *pattern, *summary;
+    const char *method, *pattern;
+    help_text summary;
 
     /* Optional. A pattern with a {product} takes the product's options too. */
     const schema *query, *body;

@@ -86,9 +86,10 @@ static double flag_of(const json_t *json, bool from_text)
     static const char *const words[] = {"0", "1", "false", "true", NULL};
     if (json_is_boolean(json))
         return json_is_true(json);
-    if (from_text && json_is_string(json))
-        return fmod(index_of(words, json_string_value(json)), 2);
-    return number_of(json, false);
+    if (!from_text || !json_is_string(json))
+        return number_of(json, false);
+    double index = index_of(words, json_string_value(json));
+    return index >= 2 ? index - 2 : index;
 }
 
 static void put_number(const field *f, double value, void *slot)

@@ -1,5 +1,7 @@
 #include "core/surface/pieces.h"
 
+#include "core/vector/planes.h"
+
 typedef struct {
     const world *world;
     rect area;
@@ -24,6 +26,33 @@ status surface_visit_pieces(const world *wd, work *w, rect area, surface_stage l
 {
     cutting c = {wd, area, last, side, (area.width + side - 1) / side, visit, context};
     return work_run_tasks(w, visit_piece, &c, c.across * ((area.height + side - 1) / side));
+}
+
+static status keep_traits(void *context, work *w, surface *piece)
+{
+    const surface *kept = context;
+    (void)w;
+    plane_copy(kept->area, kept->water, piece->area, piece->water);
+    for (int t = 0; t < TRAIT_COUNT; t++)
+        if (kept->traits[t])
+            plane_copy(kept->area, kept->traits[t], piece->area, piece->traits[t]);
+    return STATUS_OK;
+}
+
+status surface_fill_traits(const world *wd, work *w, rect area, surface *out)
+{
+    if (area.width <= MAX_TILE_SIZE || !wd->recipe->biomes.count)
+        return surface_fill(wd, w, area, SURFACE_TRAITS, out);
+
+    surface corner; /* It shows which traits the recipe has. */
+    TRY(surface_fill(wd, w, (rect){area.lod, area.x, area.z, 1, 1}, SURFACE_TRAITS, &corner));
+    *out = (surface){area};
+    SCRATCH(w, out->water, rect_size(area));
+    for (int t = 0; t < TRAIT_COUNT; t++)
+        if (corner.traits[t])
+            SCRATCH(w, out->traits[t], rect_size(area));
+    out->height = out->traits[TRAIT_HEIGHT];
+    return surface_visit_pieces(wd, w, area, SURFACE_TRAITS, area.width / 3 + 1, keep_traits, out);
 }
 
 int tile_piece_side(const recipe *r, surface_stage last)

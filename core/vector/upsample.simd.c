@@ -10,8 +10,7 @@ INLINE vfloat halfway(const float *before, const float *from, const float *to, c
     return how == UPSAMPLE_SMOOTH ? middle : vmax(middle, vmin(a, b));
 }
 
-INLINE void double_both_ways(upsampling how, const float *coarse, float *rows, rect area,
-                             float *fine)
+void KERNEL(upsample)(upsampling how, const float *coarse, float *rows, rect area, float *fine)
 {
     rect source = upsample_source(area);
     size_t source_stride = rect_stride(source), row_stride = 2 * source_stride, widened = 0;
@@ -35,15 +34,4 @@ INLINE void double_both_ways(upsampling how, const float *coarse, float *rows, r
                    z & 1 ? halfway(around[0] + i, around[1] + i, around[2] + i, around[3] + i, how)
                          : vload(around[1] + i));
     }
-}
-
-/* Each way gets loops of its own, with no branch in them. */
-void KERNEL(upsample)(upsampling how, const float *coarse, float *rows, rect area, float *fine)
-{
-    if (how == UPSAMPLE_SMOOTH)
-        double_both_ways(UPSAMPLE_SMOOTH, coarse, rows, area, fine);
-    else if (how == UPSAMPLE_LINEAR)
-        double_both_ways(UPSAMPLE_LINEAR, coarse, rows, area, fine);
-    else
-        double_both_ways(UPSAMPLE_CUBIC, coarse, rows, area, fine);
 }

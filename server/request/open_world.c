@@ -45,14 +45,9 @@ void world_close(open_world *o)
     o->loaded = NULL;
 }
 
-static bool is_pinned(const open_world *o)
-{
-    return o->view.edits == &o->copy.source;
-}
-
 status world_attach(open_world *o, problem *p)
 {
-    if (!world_is_saved(o) || is_pinned(o))
+    if (!world_is_saved(o) || world_is_pinned(o))
         return STATUS_OK;
     TRY(snapshot_attach(&o->saved, o->store, p));
     o->view.edits = &o->saved.db->blocks;

@@ -26,6 +26,12 @@ static inline bool world_is_saved(const open_world *o)
     return o->saved.world.id;
 }
 
+/* Its edits are then a copy, which any thread may read. */
+static inline bool world_is_pinned(const open_world *o)
+{
+    return o->view.edits == &o->copy.source;
+}
+
 /* Whether it was attached to a revision that has another recipe than it was opened with. */
 static inline bool world_is_outdated(const open_world *o)
 {

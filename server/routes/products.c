@@ -80,6 +80,16 @@ static status pin_edits(exchange *x)
     return world_pin(&x->world, r->blocks, x->app->settings->data, &x->problem);
 }
 
+/* NULL if there is only one thread. A command has no workers until it needs them, and is itself one
+ * of its threads. */
+static crew *crew_of(app *a)
+{
+    const settings *s = a->settings;
+    if (!a->threads[GENERATORS] && s->threads > 1)
+        a->threads[GENERATORS] = workers_create(s->threads - 1, s->simd, a->memo, &a->has_given_up);
+    return a->threads[GENERATORS] ? workers_crew(a->threads[GENERATORS]) : NULL;
+}
+
 status produce_product(exchange *x, work *w, buffer *out)
 {
     product_request *r = &x->product;
@@ -95,9 +105,8 @@ status produce_product(exchange *x, work *w, buffer *out)
 
     query_text links = version_query(x);
     r->link_query = links.text;
-    if (r->is_stream &&
-        (!world_is_saved(&x->world) || x->world.view.edits == &x->world.copy.source))
-        w->crew = app_crew(x->app);
+    if (r->is_stream && (!world_is_saved(&x->world) || world_is_pinned(&x->world)))
+        w->crew = crew_of(x->app);
     status st = request_produce(r, w, out);
     w->crew = NULL;
     r->link_query = NULL;

@@ -240,3 +240,15 @@ test('a world describes itself, and its template leads to the ground under its s
   );
   assert.ok(y >= world.sea_level);
 });
+
+test('the largest tile of a world with many biomes has the objects of its quarters', async (t) => {
+  const earth = JSON.parse(run(['get', '/v1/recipes/earth']).stdout);
+  const daemon = await serve(t, { recipes: { large: { ...earth, tile_size: 512 } } });
+  const { spawn } = await getJson(daemon, '/v1/worlds/earth:7');
+  const [x, z] = [spawn[0], spawn[2]].map((metres) => Math.floor(metres / 512));
+  const ids = async (world, at) => (await getJson(daemon, tilePath(world, at, 'objects.json'))).objects.map((o) => o.id);
+  const quarters = await Promise.all([0, 1, 2, 3].map((k) => ids('earth:7', [0, 2 * x + (k % 2), 2 * z + (k >> 1)])));
+  const whole = await ids('large:7', [0, x, z]);
+  assert.ok(whole.length > 100);
+  assert.deepEqual(whole.sort(), quarters.flat().sort());
+});

@@ -10,6 +10,7 @@
 
 /* A block has one filter and one Huffman code, and stays in the processor's cache. */
 #define BLOCK_BYTES (200 << 10)
+#define SHARED_BLOCK_BYTES (100 << 10) /* Of a larger band, so that threads get even shares. */
 #define STORED_HEADER 5
 
 /* The trial that tells whether a block gains by matches. */
@@ -214,7 +215,9 @@ static status write_block(void *context, work *w, int number)
 
 static status write_blocks(png_writer *png, work *w, pixel_band band, bool last, buffer *out)
 {
-    int most_rows = (int)(BLOCK_BYTES / filtered_row_size(png));
+    size_t row_size = filtered_row_size(png);
+    bool is_one_block = (size_t)band.rows * row_size <= BLOCK_BYTES;
+    int most_rows = is_one_block ? band.rows : (int)(SHARED_BLOCK_BYTES / row_size);
     int count = (band.rows + most_rows - 1) / most_rows;
     band_job job = {png, band, (band.rows + count - 1) / count, last, out};
     SCRATCH(w, job.results, count);

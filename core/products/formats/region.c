@@ -5,7 +5,7 @@
 #include "core/surface/pieces.h"
 #include "core/vector/planes.h"
 
-#define BAND_SAMPLES (1 << 19)
+#define BAND_SAMPLES (64 * REGION_MAX_SIDE)
 #define PIECE_SIDE 256 /* A band is filled in pieces, which need far less scratch. */
 
 status region_check(rect area, problem *p)

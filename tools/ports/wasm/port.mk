@@ -10,10 +10,10 @@ PLATFORM += -Xclang -target-abi -Xclang experimental-mv -mllvm -disable-lsr
 # These passes make code longer, and no faster once an engine has compiled it again.
 PLATFORM += $(patsubst %,-mllvm %,-enable-pre=false -enable-load-pre=false -disable-lftr \
 	-indvars-widen-indvars=false -replexitval=never)
-UPSTREAM_FLAGS := -Oz -DDYNAMIC_CRC_TABLE -DBUILDFIXED -DZ_TESTN=1
+UPSTREAM_FLAGS := -Oz -DDYNAMIC_CRC_TABLE -DBUILDFIXED -DZ_TESTN=1 -DZ_TESTW=0
 
 # Only the kernels and the loops around them are compiled for speed. Flags change no value.
-HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% noise/% water/% meshing/s% meshing/t% base/blocks.o \
+HOT := %.baseline.o $(addprefix $(BUILD)/core/,vector/% meshing/s% meshing/t% base/blocks.o \
 	queries/points.o library/queries.o products/formats/deflate.o products/formats/huffman.o)
 $(filter-out $(BUILD)/core/noise/%.baseline.o,$(filter $(HOT),$(LIBRARY_OBJECTS))): PLATFORM += -Os
 $(filter-out $(HOT),$(LIBRARY_OBJECTS)): PLATFORM += -Oz
