@@ -244,6 +244,18 @@ static bool is_on_tile(const placement *p, const candidate *c)
     return c->at.x >= p->west && c->at.x < p->east && c->at.z >= p->north && c->at.z < p->south;
 }
 
+/* Most kinds of a world with many biomes are, in most tiles. */
+static bool is_out_of_its_biomes(const site *s)
+{
+    uint32_t biomes = s->kind->zone.biomes;
+    if (!biomes || !s->ground->row_biomes)
+        return false;
+    for (int row = 0; row < s->ground->area.height; row++)
+        if (s->ground->row_biomes[row] & biomes)
+            return false;
+    return true;
+}
+
 static status scatter(placement *p, site *s)
 {
     size_t saved = scratch_save(p->work);
@@ -251,7 +263,7 @@ static status scatter(placement *p, site *s)
     TRY(site_prepare(s, p->world, p->work, p->ground, p->ground->area));
     TRY(drop_narrower(p, s));
 
-    for (int j = blocks.height - 1; j >= 0; j--)
+    for (int j = is_out_of_its_biomes(s) ? -1 : blocks.height - 1; j >= 0; j--)
         for (int i = blocks.width - 1; i >= 0; i--) {
             /* A coarse tile shows one cell of each block, which finer ones so show too. */
             int64_t x = blocks.x + i, z = blocks.z + j;
