@@ -1,5 +1,6 @@
 #include "config/files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -62,4 +63,15 @@ status file_read_json(const char *path, size_t max_size, json_t **out, struct st
         st = document_parse(text.bytes, text.size, out, p);
     buffer_release(&text);
     return st;
+}
+
+size_t text_trim(const char **text, size_t size)
+{
+    if (size >= 3 && memcmp(*text, "\xef\xbb\xbf", 3) == 0)
+        *text += 3, size -= 3;
+    while (size && isspace((unsigned char)(*text)[size - 1]))
+        size--;
+    while (size && isspace((unsigned char)**text))
+        ++*text, size--;
+    return size;
 }

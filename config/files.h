@@ -16,3 +16,6 @@ status file_read(const char *path, size_t max_size, buffer *out, struct stat *se
 /* Reads a file, and parses it as a document. */
 status file_read_json(const char *path, size_t max_size, json_t **out, struct stat *seen,
                       problem *p);
+
+/* Takes off the byte-order mark and the line's end that editors add. Returns the new size. */
+size_t text_trim(const char **text, size_t size);

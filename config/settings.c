@@ -18,6 +18,11 @@ static const field settings_fields[] = {
     {FIELD(settings, listen, TEXT), .fallback_text = "127.0.0.1:8080",
      .help = "The address and port to serve on; port 0 picks a free one"},
     {FIELD(settings, data, TEXT), .fallback_text = "data", .help = "The folder for what is stored"},
+    {FIELD(settings, database, TEXT),
+     .help = "A postgresql:// URL, to keep saved worlds there and not in worlds.db"},
+    {FIELD(settings, database_file, TEXT), .help = "A file that holds that URL"},
+    {FIELD(settings, database_connections, INTEGER), .fallback = 16, .min = 4, .max = 1000,
+     .help = "The most that this node opens to PostgreSQL"},
     {FIELD(settings, cache_dir, TEXT), .help = "The folder for cache.db, if not the data folder"},
     {FIELD(settings, recipes, TEXT), .help = "A folder of your own recipes, each NAME.json"},
     {FIELD(settings, cache_size, BYTES), .fallback_text = "\"1GB\"",
@@ -83,11 +88,44 @@ static status drop_last_slash(const char **url, pool *p)
     return STATUS_OK;
 }
 
+static status read_database_file(settings *s, builder *b)
+{
+    buffer file = {0};
+    status st = file_read(s->database_file, CONFIG_MAX_BYTES, &file, NULL, b->problem);
+    const char *text = (const char *)file.bytes;
+    size_t size = st == STATUS_OK ? text_trim(&text, file.size) : 0;
+    char *url = pool_alloc(b->pool, size + 1);
+    if (url && size)
+        memcpy(url, text, size);
+    s->database = url;
+    buffer_release(&file);
+    if (st != STATUS_OK)
+        problem_locate(b->problem, "database_file");
+    return url ? st : STATUS_NO_MEMORY;
+}
+
+/* No message quotes the URL, or the file's name, which may be the URL by mistake. */
+static status find_database(settings *s, builder *b)
+{
+    if (s->database && s->database_file)
+        return refuse(b->problem, STATUS_INVALID,
+                      "give either database or database_file, not both");
+    if (s->database_file)
+        TRY(read_database_file(s, b));
+    if (!s->database || strncmp(s->database, "postgresql://", 13) == 0 ||
+        strncmp(s->database, "postgres://", 11) == 0)
+        return STATUS_OK;
+    return refuse(b->problem, STATUS_INVALID,
+                  "%s must be a URL that starts with postgresql://; for SQLite, leave it out",
+                  s->database_file ? "the text of database_file" : "database");
+}
+
 static status finish_settings(void *value, builder *b)
 {
     settings *s = value;
     if (!s->cache_dir)
         s->cache_dir = s->data;
+    TRY(find_database(s, b));
     fit_to_machine(s, resources_find(""));
     if (s->simd < 0)
         s->simd = isa_best();
@@ -133,8 +171,10 @@ static const field *find_spelt(const schema *s, const spelling *how, const char 
     return NULL;
 }
 
-static status refuse_flag(const char *flag, const schema *own_schema, problem *p)
+static status refuse_flag(const char *text, size_t length, const schema *own_schema, problem *p)
 {
+    char flag[SPELLING_SIZE];
+    snprintf(flag, sizeof flag, "%.*s", (int)length, text);
     const schema *schemas[] = {own_schema, &settings_schema};
     char names[64][SPELLING_SIZE], (*name)[SPELLING_SIZE] = names;
     suggestion guess = {.wrong = flag};
@@ -184,13 +224,13 @@ static status gather_flags(invocation *inv, char *const *arguments, const schema
         const field *own_field = find_spelt(own_schema, &as_flag, flag, length);
         const field *f =
             own_field ? own_field : find_spelt(&settings_schema, &as_flag, flag, length);
-        if (!f)
-            return refuse_flag(flag, own_schema, p);
+        if (!f) /* Its value may be a secret. */
+            return refuse_flag(flag, length, own_schema, p);
 
         const char *text = flag[length]            ? flag + length + 1
                            : f->type == FIELD_FLAG ? "1"
                                                    : *++arguments;
-        if (!text)
+        if (!text || (!flag[length] && strncmp(text, "--", 2) == 0))
             return refuse(p, STATUS_INVALID, "%s needs a value. %s", flag, f->help);
         gather(own_field ? own : common, f, &as_flag, text);
     }

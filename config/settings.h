@@ -15,8 +15,9 @@ typedef struct {
 
 typedef struct {
     const char *listen, *data, *cache_dir, *recipes, *public_url, *token_file, *config;
+    const char *database, *database_file; /* The first is set from the second. NULL for SQLite. */
     int64_t cache_size, memory_cache;
-    int threads, max_connections;
+    int threads, max_connections, database_connections;
     double client_timeout, queue_timeout;
     int simd; /* isa */
     bool access_log;

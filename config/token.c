@@ -21,16 +21,10 @@ static void print_random(char text[DIGEST_TEXT_SIZE])
     digest_print((digest){(uint64_t)random_id(), (uint64_t)random_id()}, text);
 }
 
-/* Editors add a byte-order mark and a line's end. The message never quotes the token. */
+/* The message never quotes the token. */
 static status take_token(const char *text, size_t size, char token[TOKEN_SIZE], problem *p)
 {
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        text += 3, size -= 3;
-    while (size && isspace((unsigned char)text[size - 1]))
-        size--;
-    while (size && isspace((unsigned char)*text))
-        text++, size--;
-
+    size = text_trim(&text, size);
     bool is_plain = size > 0 && size < TOKEN_SIZE;
     for (size_t i = 0; is_plain && i < size; i++)
         is_plain = isgraph((unsigned char)text[i]);
@@ -69,10 +63,16 @@ static status create_token(const char *folder, char token[TOKEN_SIZE], problem *
     return STATUS_OK;
 }
 
+bool token_is_given(const settings *s)
+{
+    const char *variable = getenv("TERRAIND_TOKEN");
+    return s->token_file || (variable && variable[0]);
+}
+
 status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], problem *p)
 {
     const char *variable = getenv("TERRAIND_TOKEN");
-    bool from_variable = !s->token_file && variable && variable[0];
+    bool from_variable = !s->token_file && token_is_given(s);
     file_path own = folder_file(s->data, "token");
     const char *source = from_variable   ? "TERRAIND_TOKEN"
                          : s->token_file ? s->token_file

@@ -30,3 +30,6 @@ bool token_hashes_match(const token_hash *a, const token_hash *b);
 /* The token in an Authorization header. NULL if the header is NULL, or has another scheme, such as
  * the Basic that a proxy forwards. */
 const char *token_in_header(const char *authorization);
+
+/* Whether the operator gives it, so that it is not the data folder's own. */
+bool token_is_given(const settings *s);

@@ -40,12 +40,37 @@ static status learn_tokens(app *a, problem *p)
     char token[TOKEN_SIZE];
     TRY(token_find(a->settings, true, token, p));
     a->token = token_hash_of(token);
+    if (a->settings->database && !token_is_given(a->settings))
+        log_warning("this node has a token of its own; give all nodes the same TERRAIND_TOKEN or "
+                    "--token-file");
     return tokens_load(a->store);
 }
 
 static void shrink_disk_cache(void *context)
 {
     disk_cache_give_way(((app *)context)->disk);
+}
+
+static void wake_long_polls(void *context, int64_t history)
+{
+    long_polls *polls = &((app *)context)->polls;
+    if (history)
+        long_polls_wake(polls, history);
+    else
+        long_polls_sweep(polls, NO_DEADLINE);
+}
+
+static status open_store(app *a, app_role role, problem *p)
+{
+    const settings *s = a->settings;
+    store_use use = role == APP_VISITOR ? STORE_READS
+                    : role == APP_OWNER ? STORE_SERVES
+                                        : STORE_WRITES;
+    return store_create(&a->store,
+                        &(store_options){use, s->data, s->database, s->database_connections,
+                                         s->memory.recipes, &a->has_given_up, shrink_disk_cache,
+                                         wake_long_polls, a},
+                        p);
 }
 
 static status start_threads(app *a, app_role role)
@@ -77,9 +102,9 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     TRY(recipe_book_create(&a->recipes, s->recipes, s->memory.recipes, p));
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
         return STATUS_NO_MEMORY;
-    if (role != APP_VISITOR)
+    if (role != APP_VISITOR && !(role == APP_IMPORTER && s->database))
         TRY(folder_claim(s->data, "data", &a->folder_locks[0], p));
-    TRY(store_create(&a->store, s->data, role != APP_VISITOR, s->memory.recipes, p));
+    TRY(open_store(a, role, p));
     a->trusts_all = role != APP_OWNER;
     if (role == APP_VISITOR || role == APP_IMPORTER)
         return STATUS_OK;
@@ -88,8 +113,6 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
         TRY(learn_tokens(a, p));
     if (s->cache_size)
         TRY(open_disk_cache(a, role, p));
-    a->store->writer.make_room = shrink_disk_cache;
-    a->store->writer.context = a;
     store_purge(a->store, &a->is_stopping);
     return start_threads(a, role);
 }
@@ -105,7 +128,7 @@ static void end_overdue_waits(app *a, int64_t now_ns)
 void app_tick(app *a)
 {
     end_overdue_waits(a, a->has_given_up ? NO_DEADLINE : monotonic_ns());
-    writer_maintain(&a->store->writer);
+    store_maintain(a->store);
 }
 
 void app_begin_stopping(app *a)

@@ -22,7 +22,7 @@ typedef enum {
     APP_VISITOR,  /* Writes nothing and starts no thread, so it can run beside a daemon. */
     APP_OWNER,    /* Holds the data folder, with caches and workers. */
     APP_WARMER,   /* An owner with no memory cache, whose writes wait for the disk. */
-    APP_IMPORTER, /* Holds the data folder, with no cache and no worker. */
+    APP_IMPORTER, /* Holds the folder of worlds.db, with no cache and no worker. */
 } app_role;
 
 typedef struct {

@@ -15,11 +15,12 @@
 enum { EXIT_OK, EXIT_FAILED, EXIT_USAGE };
 
 extern const command serve_command, import_command, backup_command, token_command, get_command,
-    check_command, preview_command, bake_command, warm_command, health_command;
+    check_command, preview_command, bake_command, warm_command, copy_command, health_command;
 
-static const command *const commands[] = {
-    &serve_command, &get_command,    &check_command,  &preview_command, &bake_command,
-    &warm_command,  &import_command, &backup_command, &token_command,   &health_command};
+static const command *const commands[] = {&serve_command,   &get_command,    &check_command,
+                                          &preview_command, &bake_command,   &warm_command,
+                                          &import_command,  &backup_command, &copy_command,
+                                          &token_command,   &health_command};
 
 static void print_help(void)
 {

@@ -1,5 +1,5 @@
-/* server/commands/backup.c: copies worlds.db as it is at one moment, beside a running server or
- * not. */
+/* server/commands/backup.c: copies the saved worlds as they are at one moment, beside a running
+ * server or not. */
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,13 +7,7 @@
 #include "server/commands/command.h"
 #include "server/commands/signals.h"
 #include "server/commands/unfinished_file.h"
-
-#define STEPS_BETWEEN_CHECKS 100 /* Of SQLite's virtual machine; a row takes a few. */
-
-static int should_stop(void *is_stopped)
-{
-    return *(const atomic_bool *)is_stopped;
-}
+#include "server/store/copying.h"
 
 static status refuse_existing(const char *path, problem *p)
 {
@@ -26,15 +20,16 @@ static status refuse_unwritable(const char *path, problem *p)
     return refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
 }
 
-static status write_copy(database *db, const char *path, problem *p)
+static status write_copy(const settings *s, const char *path, problem *p)
 {
     unfinished_file copy;
     const atomic_bool *is_stopped = catch_stop_signals();
-    sqlite3_progress_handler(db->handle, STEPS_BETWEEN_CHECKS, should_stop, (void *)is_stopped);
+    store_options from = {STORE_READS, s->data, s->database, s->database_connections,
+                          .is_cancelled = is_stopped};
     if (!unfinished_file_create(&copy, path))
         return refuse_unwritable(path, p);
 
-    status st = database_copy(db, copy.path.text, p);
+    status st = store_back_up(&from, copy.path.text, p);
     if (*is_stopped)
         st = refuse(p, STATUS_FAILED, "interrupted, so %s was not written", path);
     else if (st == STATUS_NO_SPACE)
@@ -49,19 +44,14 @@ static status backup(const invocation *inv, const void *options, problem *p)
 {
     file_path source = folder_file(inv->settings.data, "worlds.db");
     const char *path = inv->operands[0];
-    database *db;
     (void)options;
-    if (access(source.text, F_OK) != 0)
+    if (!inv->settings.database && access(source.text, F_OK) != 0)
         return refuse(p, STATUS_NOT_FOUND,
                       "%.500s cannot be read: %s; name the data folder with --data", source.text,
                       strerror(errno));
     if (access(path, F_OK) == 0)
         return refuse_existing(path, p);
-
-    TRY(database_open(&db, source.text, false, p));
-    status st = write_copy(db, path, p);
-    database_close(db);
-    return st;
+    return write_copy(&inv->settings, path, p);
 }
 
 const command backup_command = {

@@ -11,7 +11,7 @@
 #define HEADER_LINE_BYTES 64
 #define MAX_HEAD_BYTES (CONNECTION_BYTES - 4096) /* The rest is for the reply's head. */
 
-typedef enum { CALL_NEW, CALL_RECEIVING, CALL_PAUSED, CALL_ANSWERING } call_state;
+typedef enum { CALL_NEW, CALL_REFRESHING, CALL_RECEIVING, CALL_PAUSED, CALL_ANSWERING } call_state;
 
 typedef struct {
     exchange exchange; /* Comes first, so that `wake` can find the rest. */
@@ -93,7 +93,7 @@ static bool defer(call *c)
 {
     const app *a = c->context->app;
     c->context->deferred++;
-    if (c->exchange.phase == PHASE_CONTINUING ? a->has_given_up : a->is_stopping) {
+    if (c->exchange.reply.has_more ? a->has_given_up : a->is_stopping) {
         c->context->deferred--;
         pipeline_refuse(&c->exchange, STATUS_BUSY);
         return false;
@@ -168,6 +168,15 @@ static bool has_too_large_head(struct MHD_Connection *connection, int lines)
     return size + (size_t)lines * HEADER_LINE_BYTES > MAX_HEAD_BYTES;
 }
 
+/* A reply now closes the connection, which is worth it only to be spared a large body. */
+static enum MHD_Result after_head(call *c)
+{
+    const exchange *x = &c->exchange;
+    expect_body(c);
+    return x->phase == PHASE_SENDING && x->request.body_size > DROPPED_BODY_BYTES ? answer(c)
+                                                                                  : MHD_YES;
+}
+
 static enum MHD_Result take_head(call *c, const char *method, const char *version)
 {
     request *r = &c->exchange.request;
@@ -181,11 +190,8 @@ static enum MHD_Result take_head(call *c, const char *method, const char *versio
         return MHD_NO;
     }
     c->context->answering++;
-    bool is_refused = pipeline_admit(&c->exchange) == PHASE_SENDING;
-    expect_body(c);
-
-    /* A reply now closes the connection, which is worth it only to be spared a large body. */
-    return is_refused && r->body_size > DROPPED_BODY_BYTES ? answer(c) : MHD_YES;
+    c->state = CALL_REFRESHING; /* The library repeats this call once it is resumed. */
+    return pipeline_admit(&c->exchange) == PHASE_REFRESHING && defer(c) ? MHD_YES : after_head(c);
 }
 
 /* No reply can be sent in the middle of a body, so the rest of a refused one is dropped. Bytes that
@@ -215,6 +221,8 @@ enum MHD_Result call_continue(void *context, struct MHD_Connection *connection, 
         return MHD_NO;
     if (c->state == CALL_NEW)
         return take_head(c, method, version);
+    if (c->state == CALL_REFRESHING)
+        return after_head(c);
     if (*upload_size) {
         take_body(c, upload, upload_size);
         return MHD_YES;

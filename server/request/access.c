@@ -13,9 +13,10 @@ static void identify(exchange *x, const char *given)
         return;
 
     token_hash hash = token_hash_of(given);
-    x->credential = token_hashes_match(&hash, &x->app->token)                    ? CREDENTIAL_SERVER
-                    : token_table_find(&x->app->store->tokens, &hash, &x->token) ? CREDENTIAL_WORLD
-                                                                                 : CREDENTIAL_WRONG;
+    x->credential = token_hashes_match(&hash, &x->app->token) ? CREDENTIAL_SERVER
+                    : token_table_find(store_tokens(x->app->store), &hash, &x->token)
+                        ? CREDENTIAL_WORLD
+                        : CREDENTIAL_WRONG;
 }
 
 /* The header tells a client that another token would help, and not a smaller edit (RFC 6750). */
@@ -55,8 +56,8 @@ bool access_sees_seed(const exchange *x)
 static status spend(exchange *x, size_t edits, size_t paid)
 {
     double rate = x->token.edits_per_minute;
-    int64_t wait_ns =
-        token_table_spend(&x->app->store->tokens, &x->token.hash, edits - paid, monotonic_ns());
+    int64_t wait_ns = token_table_spend(store_tokens(x->app->store), &x->token.hash, edits - paid,
+                                        monotonic_ns());
     if (wait_ns == 0)
         return STATUS_OK;
 
@@ -99,7 +100,7 @@ status access_count_edits(exchange *x, size_t edits)
 status access_confirm(exchange *x)
 {
     return x->credential != CREDENTIAL_WORLD ||
-                   token_table_find(&x->app->store->tokens, &x->token.hash, NULL)
+                   token_table_find(store_tokens(x->app->store), &x->token.hash, NULL)
                ? STATUS_OK
                : refuse_ended_token(&x->problem);
 }

@@ -99,6 +99,9 @@ typedef struct exchange {
     buffer output;
     member member;
     long_poll poll;
+    refresh_request refresh;
+    token_hash shown_token; /* For that. */
+    phase after_refresh;
     void (*wake)(struct exchange *x); /* NULL unless it was deferred. */
 } exchange;
 

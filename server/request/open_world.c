@@ -50,7 +50,7 @@ status world_attach(open_world *o, problem *p)
     if (!world_is_saved(o) || world_is_pinned(o))
         return STATUS_OK;
     TRY(snapshot_attach(&o->saved, o->store, p));
-    o->view.edits = &o->saved.db->blocks;
+    o->view.edits = snapshot_edits(&o->saved);
     return STATUS_OK;
 }
 

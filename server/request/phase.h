@@ -8,6 +8,7 @@
  * Only the owner may touch an exchange. Handing it on is the last thing that an owner does, since
  * the next one may answer and free it at once. Any phase can end in SENDING, with a hit or a
  * refusal. A request whose world gets another recipe before its reply begins goes back to LOADING.
+ * With PostgreSQL, one for a saved world is REFRESHING first, and again after it has waited long.
  */
 #pragma once
 
@@ -25,5 +26,6 @@ typedef enum {
     PHASE_AWAITING_BODY_ROOM, /* The budget's. */
     PHASE_AWAITING_ROOM,      /* The budget's. */
     PHASE_AWAITING_CHANGE,    /* The long polls'. */
+    PHASE_REFRESHING,         /* The store's, until it has caught up with other nodes. */
     PHASE_FOLLOWING,          /* That of an equal request, which leads. */
 } phase;

@@ -119,6 +119,42 @@ static void after_job(job *j, status st)
         dispatch(x);
 }
 
+static void after_refresh(refresh_request *r, status st, const problem *why)
+{
+    exchange *x = EXCHANGE_OF(r, refresh);
+    x->phase = x->after_refresh;
+    if (st != STATUS_OK)
+        x->problem = *why;
+    else if (x->phase == PHASE_RECEIVING)
+        st = step_admit(x);
+    if (st == STATUS_OK)
+        dispatch(x);
+    else
+        finish(x, st);
+}
+
+/* Goes to the next phase, by way of a refresh if what the store remembers of its world or its token
+ * may be old. A write reads its world from the database, so it needs one only for a token. */
+static phase refresh_before(exchange *x, phase next)
+{
+    if (!store_is_shared(x->app->store))
+        return x->phase = next;
+    const char *name = exchange_segment(x, "world"),
+               *token = token_in_header(x->request.authorization);
+    bool is_saved = name && !strchr(name, ':');
+    bool has_token = token && token_looks_like_a_worlds(token) &&
+                     (is_saved || x->route->access != ACCESS_ANYONE);
+    if (!has_token && (!is_saved || x->route->threads == WRITERS || next == PHASE_CONTINUING))
+        return x->phase = next;
+
+    if (has_token)
+        x->shown_token = token_hash_of(token);
+    x->refresh = (refresh_request){is_saved ? name : NULL, has_token ? &x->shown_token : NULL,
+                                   after_refresh};
+    x->after_refresh = next;
+    return x->phase = PHASE_REFRESHING;
+}
+
 static void after_wait(job *j, status st)
 {
     exchange *x = EXCHANGE_OF(j, job);
@@ -128,9 +164,12 @@ static void after_wait(job *j, status st)
         x->phase = PHASE_RECEIVING;
         x->wake(x);
     } else {
-        if (x->phase == PHASE_AWAITING_CHANGE)
+        if (x->phase == PHASE_AWAITING_CHANGE) {
             j->deadline_ns = NO_DEADLINE;
-        x->phase = PHASE_STARTING;
+            refresh_before(x, PHASE_STARTING);
+        } else {
+            x->phase = PHASE_STARTING;
+        }
         dispatch(x);
     }
 }
@@ -155,11 +194,11 @@ static void submit(exchange *x, thread_kind threads)
 static void await_change(exchange *x)
 {
     app *a = x->app;
-    saved_world seen = x->world.saved.world, now;
+    saved_world seen = x->world.saved.world;
     token_hash token = x->token.hash;
     bool has_world_token = x->credential == CREDENTIAL_WORLD;
     int64_t expiry_ns = access_deadline_ns(x);
-    x->job.deadline_ns = MIN(x->job.deadline_ns, expiry_ns);
+    int64_t until_ns = x->job.deadline_ns = MIN(x->job.deadline_ns, expiry_ns);
     x->poll = (long_poll){&x->job, seen.history};
     if (!long_polls_add(&a->polls, &x->poll)) {
         finish(x, refuse(&x->problem, STATUS_BUSY, "too many requests wait for changes"));
@@ -167,9 +206,8 @@ static void await_change(exchange *x)
     }
     /* A change, the token's end or the order to stop may have come since the snapshot, and found
      * nobody to wake. */
-    if (a->is_stopping || (has_world_token && !token_table_find(&a->store->tokens, &token, NULL)) ||
-        (seen.id &&
-         (!catalog_find(a->store->catalog, seen.name, &now) || now.head.id != seen.head.id)))
+    if (a->is_stopping || (has_world_token && !store_token_holds(a->store, &token)) ||
+        (seen.id && !store_watch(a->store, &seen, until_ns)))
         long_polls_wake(&a->polls, seen.history);
 }
 
@@ -201,6 +239,9 @@ static void dispatch(exchange *x)
     case PHASE_AWAITING_CHANGE:
         await_change(x);
         break;
+    case PHASE_REFRESHING:
+        store_refresh(x->app->store, &x->refresh);
+        break;
     case PHASE_RECEIVING:
     case PHASE_SENDING:
         x->wake(x);
@@ -225,7 +266,10 @@ void pipeline_defer(exchange *x, void (*wake)(exchange *x))
 
 phase pipeline_admit(exchange *x)
 {
-    return settle(x, step_admit(x));
+    status st = step_route(x);
+    if (st == STATUS_OK && refresh_before(x, PHASE_RECEIVING) == PHASE_RECEIVING)
+        st = step_admit(x);
+    return settle(x, st);
 }
 
 /* The memory that a body needs until it is answered, or 0 if it need not claim any. A player's
@@ -259,7 +303,7 @@ phase pipeline_continue(exchange *x)
 {
     blob_release(x->reply.body);
     x->reply.body = NULL;
-    return x->phase = PHASE_CONTINUING;
+    return x->client ? refresh_before(x, PHASE_CONTINUING) : (x->phase = PHASE_CONTINUING);
 }
 
 void pipeline_refuse(exchange *x, status st)
@@ -274,6 +318,7 @@ size_t pipeline_body_limit(const exchange *x)
 
 status pipeline_run(exchange *x, work *w)
 {
+    TRY(step_route(x));
     TRY(step_admit(x));
     TRY(step_plan(x, true));
     if (x->phase != PHASE_SENDING)

@@ -31,7 +31,7 @@ static const char *skip_origin(const char *raw)
     return scheme ? raw + scheme + strcspn(raw + scheme, "/?") : raw;
 }
 
-status step_admit(exchange *x)
+status step_route(exchange *x)
 {
     x->started_ns = monotonic_ns();
     x->reply = (reply){200, .revision = NO_REVISION};
@@ -43,6 +43,11 @@ status step_admit(exchange *x)
     caching_take_parameters(x);
 
     x->job.lane = x->route->lane;
+    return STATUS_OK;
+}
+
+status step_admit(exchange *x)
+{
     TRY(access_admit(x));
     return x->request.body_size > step_body_limit(x) ? step_refuse_large_body(x) : STATUS_OK;
 }

@@ -4,7 +4,8 @@
 #pragma once
 #include "server/request/exchange.h"
 
-/* Finds the route, and checks the token and the body's size. */
+/* The first finds the route, and the second checks the token and the body's size. */
+status step_route(exchange *x);
 status step_admit(exchange *x);
 
 /* Opens the world, lets the route plan, and looks in memory. Only for the recipe may it wait. */

@@ -87,7 +87,7 @@ static status write_reply(const snapshot *snap, blocks_request *asked, catching_
     buffer_append(out, pages, w.header.page_count * sizeof *pages);
     buffer_append(out, places, w.header.place_count * sizeof *places);
 
-    const edit_source *blocks = snap->db ? &snap->db->blocks : NULL;
+    const edit_source *blocks = snapshot_edits(snap);
     for (const square *p = pages; blocks && p < pages + w.header.page_count; p++)
         TRY(blocks->visit(blocks, blocks_of_square(*p, page_side(p->target)), write_block, &w));
     for (size_t k = 0; blocks && places && k < w.header.place_count; k++)

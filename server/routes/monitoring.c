@@ -7,9 +7,18 @@ static status plan_health(exchange *x)
 {
     buffer text = {0};
     TRY(plan_json(x));
-    TRY(writer_check(&x->app->store->writer, &x->problem));
+    TRY(store_check_files(x->app->store, &x->problem));
     buffer_text(&text, "{\"status\":\"ok\"}\n");
     return reply_body(x, &text, BODY_PLAIN);
+}
+
+/* A node whose database is away is well, as a restart would not help, but it is not ready. */
+static status plan_readiness(exchange *x)
+{
+    if (x->app->is_stopping)
+        return refuse(&x->problem, STATUS_BUSY, "the server is stopping");
+    TRY(store_check_ready(x->app->store, &x->problem));
+    return plan_health(x);
 }
 
 static void write_gauges(buffer *out, app *a)
@@ -32,7 +41,7 @@ static void write_gauges(buffer *out, app *a)
          a->metrics.slow_clients},
         {"in_flight_bytes", "Bodies and replies on their way.", in_flight.bytes},
         {"dropped_log_lines_total", "Lines that the log had no room for.", log_dropped_lines()},
-        {"saved_worlds", "Worlds in worlds.db.", catalog_count(a->store->catalog)},
+        {"saved_worlds", "Worlds that are saved.", store_count(a->store)},
         {"memory_cache_entries", "Replies in the memory cache.", memory.entries},
         {"memory_cache_bytes", "The size of the memory cache.", memory.bytes},
         {"memory_cache_evictions_total", "Replies that left it for room.", memory.evictions},
@@ -65,6 +74,8 @@ static status plan_metrics(exchange *x)
 }
 
 const route health_route = {{"GET", "/healthz", "Whether the server is up"}, .plan = plan_health};
+const route readiness_route = {{"GET", "/readyz", "Whether it can serve saved worlds too"},
+                               .plan = plan_readiness};
 const route metrics_route = {{"GET", "/metrics", "Prometheus metrics",
                               .media_type = "text/plain; version=0.0.4; charset=utf-8"},
                              .plan = plan_metrics};

@@ -27,6 +27,7 @@
     row(recipe_route)       \
     row(openapi_route)      \
     row(health_route)       \
+    row(readiness_route)    \
     row(metrics_route)      \
     row(page_route)         \
     row(viewer_file_route)  \

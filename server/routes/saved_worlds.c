@@ -14,7 +14,7 @@
 static status produce_list(exchange *x, work *w, buffer *out)
 {
     (void)w;
-    return document_write(out, json_pack("{s:o}", "worlds", catalog_list(x->app->store->catalog)));
+    return store_list(x->app->store, out, &x->problem);
 }
 
 static status produce_put(exchange *x, work *w, buffer *out)
@@ -58,7 +58,8 @@ static editor editor_of(const exchange *x, scoped_key *room)
         return (editor){.idempotency_key = key};
     if (key)
         snprintf(room->text, sizeof room->text, "%s\n%s", x->token.author, key);
-    return (editor){&x->token, key ? room->text : NULL};
+    return (editor){&x->token, key ? room->text : NULL,
+                    (int)(1000 * x->app->settings->queue_timeout)};
 }
 
 static status revise(exchange *x, work *w, buffer *out, status (*store_it)(edit_request *asked))

@@ -3,7 +3,7 @@
  * Coarser lods are so made once for all of them. For a transaction of the writer. */
 #pragma once
 #include "core/edits/draft.h"
-#include "server/store/database.h"
+#include "server/store/sql/database.h"
 
 /* A draft over the connection's edition. Release it with draft_release. */
 void bulk_init(draft *gathered, database *db);

@@ -2,19 +2,25 @@
 
 #include <sched.h>
 
+#include "server/store/worlds.h"
+#include "server/store/writing.h"
+
+#define PURGE_LOCK 0x50524745 /* "PRGE" */
+
 typedef struct {
     store *store;
+    const char *name;
     saved_world *world;
 } deletion;
 
 static status unlist_world(void *context, database *db, problem *p)
 {
     const deletion *d = context;
-    (void)p;
-    database_row(db, "DELETE FROM worlds WHERE id = ?", "l", d->world->id);
-    database_row(db, "DELETE FROM editions WHERE world = ?", "l", d->world->id);
-    database_row(db, "INSERT INTO garbage VALUES (?, NULL), (?, NULL) ON CONFLICT DO NOTHING", "ll",
-                 d->world->id, d->world->edition.id);
+    TRY(world_find(db, d->name, d->world, p));
+    database_do(db, "DELETE FROM worlds WHERE id = ?", "l", d->world->id);
+    database_do(db, "DELETE FROM editions WHERE world = ?", "l", d->world->id);
+    database_do(db, "INSERT INTO garbage VALUES (?, NULL), (?, NULL) ON CONFLICT DO NOTHING", "ll",
+                d->world->id, d->world->edition.id);
     return STATUS_OK;
 }
 
@@ -27,61 +33,78 @@ static void publish_deletion(void *context)
 
 status store_delete(store *s, const char *name, saved_world *out, problem *p)
 {
-    TRY(writer_status(&s->writer, p));
-    if (!catalog_find(s->catalog, name, out))
-        return refuse_unknown_world(name, p);
-    deletion d = {s, out};
-    return writer_run(&s->writer,
-                      &(transaction){unlist_world, publish_deletion, &d, .frees_space = true}, p);
+    world_lock lock;
+    deletion d = {s, name, out};
+    status st = world_lock_take(&lock, s, name, 0, p);
+    if (st == STATUS_OK)
+        st = world_lock_write(
+            &lock, &(transaction){unlist_world, publish_deletion, &d, .frees_space = true}, p);
+    world_lock_release(&lock);
+    return st;
 }
 
 static int64_t number_from(database *db, const char *sql)
 {
-    sqlite3_stmt *row = database_row(db, sql, "");
-    int64_t number = sqlite3_column_int64(row, 0);
-    sqlite3_reset(row);
+    sql_row *row = database_row(db, sql, "");
+    int64_t number = column_integer(row, 0);
+    row_forget(row);
     return number;
 }
 
 /* A world that was rebuilt has left its first edition behind, whose id is its own. */
 #define IF_DELETED " AND NOT EXISTS (SELECT 1 FROM worlds WHERE id = ?1)"
 
+#define DELETE_SOME(table, key, where, count)                                               \
+    ("DELETE FROM " table " WHERE (" key ") IN (SELECT " key " FROM " table " WHERE " where \
+     " LIMIT " #count ") RETURNING 1")
+
+static void delete_some_of(database *db, int64_t id)
+{
+    static const char *const steps[] = {
+        DELETE_SOME("blocks", "world, target, lod, z, x, y, channel", "world = ?", 256),
+        DELETE_SOME("footprints", "edition, is_of_objects, z, x, revision", "edition = ?", 256),
+        DELETE_SOME("batches", "world, revision", "world = ?1" IF_DELETED, 256),
+        DELETE_SOME("marks", "world, scope, lod, z, x, y", "world = ?1" IF_DELETED, 8192),
+        DELETE_SOME("tokens", "world, id", "world = ?1" IF_DELETED, 256),
+        "DELETE FROM garbage WHERE id = ? RETURNING 1",
+    };
+    sql_row *deleted = NULL;
+    for (size_t k = 0; k < COUNT_OF(steps) && !deleted; k++)
+        deleted = database_row(db, steps[k], "l", id);
+    row_forget(deleted);
+}
+
+/* An edition is garbage too if its builder is gone: an earlier process, or the holder of a lock
+ * that is now free. Nodes take turns, or one could take another's rows for the last. */
+static void disown_abandoned(database *db, int64_t run_id)
+{
+    if (!db->driver->is_remote) {
+        database_do(db, "UPDATE garbage SET builder = NULL WHERE builder <> ?", "l", run_id);
+        return;
+    }
+    database_do(db, "SELECT pg_advisory_xact_lock(?)", "i", PURGE_LOCK);
+    database_do(db, "UPDATE garbage SET builder = NULL WHERE pg_try_advisory_xact_lock(builder)",
+                "");
+}
+
 typedef struct {
     int64_t run_id;
     bool is_done;
 } purge;
 
-/* One step, which must fit the reserve. The file shrinks by moving its last pages into the free
- * ones, and that is slow among many free pages, so each step's are used up before the next. */
+/* One step, which must fit the reserve. A file shrinks by moving its last pages into the free ones,
+ * and that is slow among many free pages, so each step's are used up before the next. */
 static status purge_some(void *context, database *db, problem *p)
 {
-    static const char *const steps[] = {
-        "DELETE FROM blocks WHERE rowid IN (SELECT rowid FROM blocks WHERE world = ? LIMIT 256)",
-        ("DELETE FROM footprints WHERE rowid IN"
-         " (SELECT rowid FROM footprints WHERE edition = ? LIMIT 256)"),
-        ("DELETE FROM batches WHERE rowid IN"
-         " (SELECT rowid FROM batches WHERE world = ?1" IF_DELETED " LIMIT 256)"),
-        ("DELETE FROM marks WHERE (world, scope, lod, z, x, y) IN"
-         " (SELECT world, scope, lod, z, x, y FROM marks WHERE world = ?1" IF_DELETED
-         " LIMIT 8192)"),
-        ("DELETE FROM tokens WHERE rowid IN"
-         " (SELECT rowid FROM tokens WHERE world = ?1" IF_DELETED " LIMIT 256)"),
-        "DELETE FROM garbage WHERE id = ?",
-    };
     purge *state = context;
     (void)p;
-    bool shrinks = number_from(db, "PRAGMA auto_vacuum");
-    sqlite3_stmt *row =
-        database_row(db, "SELECT min(id) FROM garbage WHERE builder IS NOT ?", "l", state->run_id);
-    int64_t id = sqlite3_column_int64(row, 0);
-    sqlite3_reset(row);
+    disown_abandoned(db, state->run_id);
+    int64_t id = number_from(db, "SELECT min(id) FROM garbage WHERE builder IS NULL");
+    bool shrinks = !db->driver->is_remote && number_from(db, "PRAGMA auto_vacuum");
     bool has_free_pages = shrinks && number_from(db, "PRAGMA freelist_count") > 0;
 
-    for (size_t k = 0; id && !has_free_pages && k < COUNT_OF(steps); k++) {
-        database_row(db, steps[k], "l", id);
-        if (sqlite3_changes(db->handle) > 0)
-            break;
-    }
+    if (id && !has_free_pages)
+        delete_some_of(db, id);
     if (shrinks)
         database_script(db, "PRAGMA incremental_vacuum(384)");
     state->is_done = !id && !has_free_pages;
@@ -92,10 +115,9 @@ void store_purge(store *s, const atomic_bool *is_cancelled)
 {
     purge state = {s->run_id};
     transaction step = {purge_some, .context = &state, .frees_space = true};
-    while (!state.is_done && !*is_cancelled &&
-           writer_run(&s->writer, &step, &(problem){0}) == STATUS_OK)
+    while (!state.is_done && !*is_cancelled && store_write(s, &step, &(problem){0}) == STATUS_OK)
         sched_yield();
 
-    if (catalog_count(s->catalog) > 0)
+    if (!s->follower && catalog_count(s->catalog) > 0)
         writer_keep_reserve(&s->writer);
 }

@@ -1,4 +1,5 @@
-/* A revision is worked out on a reader, so other worlds wait only while it is written. */
+/* A revision is worked out before its transaction, so in worlds.db others wait only while it is
+ * written. */
 #include "server/store/editing.h"
 
 #include <stdlib.h>
@@ -13,9 +14,11 @@
 #include "server/store/rebuilding.h"
 #include "server/store/rows.h"
 #include "server/store/stored_journal.h"
+#include "server/store/worlds.h"
 
 typedef struct {
     edit_request *asked;
+    world_lock lock;
     snapshot snap;
     stored_journal journal;
     staged_revision staged;
@@ -32,8 +35,8 @@ typedef struct {
 static status open_world(revising *r, edit_request *asked)
 {
     *r = (revising){asked, .record = {.idempotency_key = asked->who.idempotency_key}};
-    TRY(snapshot_open(&r->snap, asked->store, asked->name, true, asked->problem));
-    TRY(snapshot_attach(&r->snap, asked->store, asked->problem));
+    TRY(world_lock_take(&r->lock, asked->store, asked->name, asked->who.wait_ms, asked->problem));
+    TRY(world_lock_snapshot(&r->lock, asked->name, &r->snap, asked->problem));
     asked->history = r->snap.world.history;
     r->after = r->snap.world;
     r->journal = stored_journal_of(r->snap.db, &r->snap.world);
@@ -55,7 +58,8 @@ static status close_world(revising *r, status st)
     if (st == STATUS_OK)
         buffer_append(r->asked->reply, r->record.reply.bytes, r->record.reply.size);
     if (r->edition_id && st != STATUS_OK)
-        rebuild_end(r->asked->store, r->edition_id);
+        rebuild_end(&r->lock, r->edition_id);
+    world_lock_release(&r->lock);
     r->asked->leaves_garbage |= r->edition_id != 0;
 
     revision_release(&r->staged);
@@ -72,10 +76,10 @@ static status recall_key(revising *r, char *request)
 {
     if (!(r->record.request = r->request = request))
         return STATUS_NO_MEMORY;
-    sqlite3_stmt *earlier = database_row(
-        r->snap.db,
-        "SELECT reply, ifnull(request, body) FROM batches WHERE world = ? AND idempotency_key = ?",
-        "lt", r->snap.world.id, r->record.idempotency_key);
+    sql_row *earlier = database_row(r->snap.db,
+                                    "SELECT reply, coalesce(request, body) FROM batches WHERE "
+                                    "world = ? AND idempotency_key = ?",
+                                    "lt", r->snap.world.id, r->record.idempotency_key);
     if (!(r->is_repeat = earlier))
         return r->snap.db->failure;
     if (strcmp(column_text(earlier, 1), request) != 0)
@@ -101,15 +105,17 @@ static status write_revision(void *context, database *db, problem *p)
     revising *r = context;
     const staged_revision *staged = &r->staged;
     const world_token *token = r->asked->who.token;
-    if (token && !token_table_find(&r->asked->store->tokens, &token->hash, NULL))
+    if (token &&
+        !database_row(db, "SELECT 1 FROM tokens WHERE world = ? AND id = ? AND expires_ms > ?",
+                      "ltl", r->after.id, token->id, unix_ms()))
         return refuse_ended_token(p);
 
     db->edition_id = r->after.edition.id;
     if (r->edition_id)
         rebuild_adopt(db, &r->after, r->snap.world.edition.id);
     if (r->recipe.text)
-        database_row(db, "UPDATE worlds SET recipe = ? WHERE id = ?", "tl", r->recipe.text,
-                     r->after.id);
+        database_do(db, "UPDATE worlds SET recipe = ? WHERE id = ?", "tl", r->recipe.text,
+                    r->after.id);
     if (!is_new_revision(r))
         return STATUS_OK;
     rows_write_revision(db, &r->after, staged, &r->record);
@@ -122,7 +128,7 @@ static void publish_revision(void *context)
 {
     revising *r = context;
     if (r->recipe.loaded)
-        store_keep_recipe(r->asked->store, &r->after, r->recipe.loaded);
+        world_keep_recipe(&r->asked->store->recipes, &r->after, r->recipe.loaded);
     catalog_advance(r->asked->store->catalog, &r->after, r->staged.world.recipe,
                     &r->staged.result.changes);
 }
@@ -137,7 +143,7 @@ static status commit(revising *r)
                    (r->recipe.text ? strlen(r->recipe.text) : 0);
     transaction t = {write_revision, publish_revision, r, bytes + bytes / 4};
     TRY(detach(r, STATUS_OK));
-    return writer_run(&r->asked->store->writer, &t, r->asked->problem);
+    return world_lock_write(&r->lock, &t, r->asked->problem);
 }
 
 static status commit_revision(revising *r)
@@ -179,7 +185,7 @@ status store_edit(edit_request *asked)
 static status rebuild(revising *r)
 {
     TRY(detach(r, STATUS_OK));
-    TRY(rebuild_run(r->asked->store, &r->snap.world, &r->staged, &r->edition_id));
+    TRY(rebuild_run(&r->lock, &r->snap.world, &r->staged, &r->edition_id));
     r->after.edition.id = r->edition_id;
     r->after.edition.last_untracked = 0;
     return STATUS_OK;

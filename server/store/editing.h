@@ -10,6 +10,7 @@
 typedef struct {
     const world_token *token;    /* NULL for the server's, which may name any author. */
     const char *idempotency_key; /* NULL for none. */
+    int wait_ms; /* For a change on another node to end. 0 for as long as that takes. */
 } editor;
 
 typedef struct {

@@ -7,6 +7,8 @@
 
 #include "core/products/formats/changes_json.h"
 #include "core/schema/document.h"
+#include "server/store/sql/database.h"
+#include "server/store/times.h"
 
 #define PAGE_BYTES ((size_t)256 << 10) /* A page ends with the batch that passes this. */
 
@@ -46,65 +48,34 @@ status history_check(const snapshot *snap, batch_stamp since, problem *p)
 }
 
 /* Rows of a revision, its id, its entries of the feed, its author and its time. */
-static sqlite3_stmt *batches_after(const snapshot *snap, batch_stamp since)
+static sql_row *batches_after(const snapshot *snap, batch_stamp since)
 {
-    return !snap->db
-               ? NULL
-               : database_row(
-                     snap->db,
-                     "SELECT revision, id, changes, author,"
-                     " strftime('%Y-%m-%dT%H:%M:%fZ', time_ms / 1e3, 'unixepoch') FROM batches"
-                     " WHERE world = ? AND revision > ? ORDER BY revision",
-                     "ll", snap->world.id, since.revision);
-}
-
-static status visit_entries(const char *text, change_visitor *visit, void *context)
-{
-    for (size_t size = strlen(text); size > 0;) {
-        json_error_t read;
-        json_t *entry = json_loadb(text, size, JSON_DISABLE_EOF_CHECK, &read);
-        const char *name = "";
-        double min[3], max[3];
-        bool is_sound =
-            json_unpack(entry, "{s:s, s:{s:[FFF], s:[FFF]}}", "target", &name, "bounds", "min",
-                        &min[0], &min[1], &min[2], "max", &max[0], &max[1], &max[2]) == 0;
-        edit_target target = 0;
-        while (target < TARGET_OBJECTS && strcmp(target_names[target], name) != 0)
-            target++;
-        if (json_is_true(json_object_get(entry, "objects")))
-            target = TARGET_OBJECTS;
-        json_decref(entry);
-        TRY(is_sound ? visit(context, target, min, max) : STATUS_FAILED);
-
-        size_t used = MIN(size, (size_t)read.position + 1); /* With its comma. */
-        text += used, size -= used;
-    }
-    return STATUS_OK;
+    return !snap->db ? NULL
+                     : database_scan(snap->db,
+                                     "SELECT revision, id, changes, author, time_ms FROM batches"
+                                     " WHERE world = ? AND revision > ? ORDER BY revision",
+                                     "ll", snap->world.id, since.revision);
 }
 
 status history_visit_changes(const snapshot *snap, batch_stamp since, change_visitor *visit,
                              void *context)
 {
-    for (sqlite3_stmt *row = batches_after(snap, since); row; row = database_next(snap->db, row))
-        TRY(visit_entries(column_text(row, 2), visit, context));
+    for (sql_row *row = batches_after(snap, since); row; row = database_next(snap->db, row))
+        TRY(feed_visit_entries(column_text(row, 2), visit, context));
     return snap->db ? snap->db->failure : STATUS_OK;
 }
 
-static void write_text(buffer *out, sqlite3_stmt *row, int column)
+static void write_with_author(buffer *out, sql_row *row)
 {
-    const char *text = (const char *)sqlite3_column_text(row, column);
-    document_append(out, text ? json_string(text) : json_null());
-}
-
-static void write_with_author(buffer *out, sqlite3_stmt *row)
-{
+    const char *author = column_text_or_null(row, 3);
+    int64_t time_ms = column_integer(row, 4);
     for (const char *entry = column_text(row, 2), *next; *entry; entry = next) {
         next = strstr(entry + 1, ENTRY_START);
         next = next ? next : entry + strlen(entry);
         buffer_text(out, "{\"author\":");
-        write_text(out, row, 3);
+        document_append(out, author ? json_string(author) : json_null());
         buffer_text(out, ",\"time\":");
-        write_text(out, row, 4);
+        document_append(out, time_ms ? json_of_time(time_ms) : json_null());
         buffer_text(out, ",");
         buffer_append(out, entry + 1, (size_t)(next - entry - 1));
     }
@@ -115,10 +86,10 @@ status history_changes(const snapshot *snap, batch_stamp since, bool names_autho
 {
     TRY(history_check(snap, since, p));
     buffer_text(out, "{\"changes\":[");
-    sqlite3_stmt *row = batches_after(snap, since);
+    sql_row *row = batches_after(snap, since);
     for (const char *comma = ""; row && out->size < PAGE_BYTES;
          row = database_next(snap->db, row), comma = ",") {
-        since = (batch_stamp){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        since = (batch_stamp){column_integer(row, 0), column_integer(row, 1)};
         buffer_text(out, comma);
         if (names_authors)
             write_with_author(out, row);
@@ -132,21 +103,34 @@ status history_changes(const snapshot *snap, batch_stamp since, bool names_autho
     return buffer_status(out);
 }
 
+/* Format 1 has no undos, but nor has it any brush that is looked for. */
+status history_visit_batches_with(const snapshot *snap, const char *one, const char *other,
+                                  line_visitor *visit, void *context)
+{
+    if (!snap->db || snap->db->format < 2)
+        return STATUS_OK;
+    for (sql_row *row =
+             database_scan(snap->db,
+                           "SELECT body FROM batches WHERE world = ? AND undone = 0 AND (body "
+                           "LIKE '%' || ? || '%' OR body LIKE '%' || ? || '%') ORDER BY revision",
+                           "ltt", snap->world.id, one, other);
+         row; row = database_next(snap->db, row))
+        TRY(visit(context, column_text(row, 0)));
+    return snap->db->failure;
+}
+
 static status begin_export(const snapshot *snap, export_cursor *cursor, buffer *out)
 {
     const saved_world *w = &snap->world;
-    sqlite3_stmt *row =
-        database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
+    sql_row *row = database_row(snap->db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
     export_write_start(
         out, (export_header){snap->db->format, w->head.revision, w->edition.recipe_revision},
         w->seed, column_text(row, 0));
-    sqlite3_reset(row);
+    row_forget(row);
 
-    row = database_row(snap->db,
-                       "SELECT sum(length(CAST(body AS BLOB)) + 1) FROM batches WHERE world = ?",
+    row = database_row(snap->db, "SELECT sum(octet_length(body) + 1) FROM batches WHERE world = ?",
                        "l", w->id);
-    *cursor =
-        (export_cursor){1, w->head.revision, (int64_t)out->size + sqlite3_column_int64(row, 0)};
+    *cursor = (export_cursor){1, w->head.revision, (int64_t)out->size + column_integer(row, 0)};
     return snap->db->failure;
 }
 
@@ -154,13 +138,13 @@ status history_export(const snapshot *snap, export_cursor *cursor, buffer *out)
 {
     if (cursor->next_revision == 0)
         TRY(begin_export(snap, cursor, out));
-    for (sqlite3_stmt *row =
-             database_row(snap->db,
-                          "SELECT revision, body FROM batches WHERE world = ?"
-                          " AND revision BETWEEN ? AND ? ORDER BY revision",
-                          "lll", snap->world.id, cursor->next_revision, cursor->last_revision);
+    for (sql_row *row =
+             database_scan(snap->db,
+                           "SELECT revision, body FROM batches WHERE world = ?"
+                           " AND revision BETWEEN ? AND ? ORDER BY revision",
+                           "lll", snap->world.id, cursor->next_revision, cursor->last_revision);
          row && out->size < PAGE_BYTES; row = database_next(snap->db, row)) {
-        cursor->next_revision = sqlite3_column_int64(row, 0) + 1;
+        cursor->next_revision = column_integer(row, 0) + 1;
         buffer_text(out, column_text(row, 1));
         buffer_text(out, "\n");
     }

@@ -3,6 +3,7 @@
 #pragma once
 #include "core/base/buffer.h"
 #include "core/products/formats/blocks_bin.h"
+#include "server/store/feed.h"
 #include "server/store/store.h"
 
 /* A cursor names a batch by its id too, so one from another history is told apart. */
@@ -17,12 +18,13 @@ status history_changes(const snapshot *snap, batch_stamp since, bool names_autho
 /* STATUS_GONE unless the cursor is of this world's history. */
 status history_check(const snapshot *snap, batch_stamp since, problem *p);
 
-/* Is given what one stroke reached, in metres. */
-typedef status change_visitor(void *context, edit_target target, const double min[3],
-                              const double max[3]);
-
 status history_visit_changes(const snapshot *snap, batch_stamp since, change_visitor *visit,
                              void *context);
+
+/* Gives the lines of the batches that stand and hold either text, in order. */
+typedef status line_visitor(void *context, const char *line);
+status history_visit_batches_with(const snapshot *snap, const char *one, const char *other,
+                                  line_visitor *visit, void *context);
 
 /* Zeroed, it is at the start. The first part sets the last two members. */
 typedef struct {

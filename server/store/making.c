@@ -13,6 +13,8 @@
 #include "server/store/bulk.h"
 #include "server/store/rows.h"
 #include "server/store/stored_journal.h"
+#include "server/store/worlds.h"
+#include "server/store/writing.h"
 
 /* A world that is about to be made. */
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     saved_world world;
     recipe_copy recipe;
     bool seed_is_given;
+    world_lock lock;
 } proposal;
 
 static status load_recipe(recipe_book *book, const world_request *asked, loaded_recipe **out,
@@ -70,7 +73,7 @@ void recipe_copy_release(recipe_copy *copy)
     free(copy->text);
 }
 
-/* Release its recipe whatever the result. */
+/* Takes the lock of its name. Withdraw it whatever the result. */
 static status propose(proposal *out, store *s, recipe_book *book, const char *name,
                       const world_request *asked, problem *p)
 {
@@ -88,7 +91,14 @@ static status propose(proposal *out, store *s, recipe_book *book, const char *na
     else
         snprintf(w->seed, sizeof w->seed, "%016" PRIx64, (uint64_t)random_id());
 
-    return copy_recipe(&out->recipe, book, asked, p);
+    TRY(copy_recipe(&out->recipe, book, asked, p));
+    return world_lock_take(&out->lock, s, name, 0, p);
+}
+
+static void withdraw(proposal *made)
+{
+    world_lock_release(&made->lock);
+    recipe_copy_release(&made->recipe);
 }
 
 static status insert_world(void *context, database *db, problem *p)
@@ -96,25 +106,30 @@ static status insert_world(void *context, database *db, problem *p)
     proposal *made = context;
     saved_world *w = &made->world;
     catalog *known = made->store->catalog;
-    if (catalog_find(known, w->name, &(saved_world){0}))
+    if (database_row(db, "SELECT 1 FROM worlds WHERE name = ?", "t", w->name))
         return refuse(p, STATUS_CONFLICT,
                       "the world \"%s\" exists; delete it, or choose another name", w->name);
-    if (catalog_count(known) >= MAX_SAVED_WORLDS)
+    int64_t count = db->driver->is_remote
+                        ? column_integer(database_row(db, "SELECT count(*) FROM worlds", ""), 0)
+                        : (int64_t)catalog_count(known);
+    if (count >= MAX_SAVED_WORLDS)
         return refuse(p, STATUS_CONFLICT, "there are %d saved worlds, which is the most allowed",
                       MAX_SAVED_WORLDS);
-    TRY(catalog_reserve(known));
+    if (!db->driver->is_remote)
+        TRY(catalog_reserve(known));
 
-    database_row(db, "INSERT INTO worlds (name, history, seed, recipe) VALUES (?, ?, ?, ?)", "tltt",
-                 w->name, w->history, w->seed, made->recipe.text);
-    db->edition_id = w->edition.id = w->id = sqlite3_last_insert_rowid(db->handle);
-    return STATUS_OK;
+    sql_row *row = database_row(
+        db, "INSERT INTO worlds (name, history, seed, recipe) VALUES (?, ?, ?, ?) RETURNING id",
+        "tltt", w->name, w->history, w->seed, made->recipe.text);
+    db->edition_id = w->edition.id = w->id = column_integer(row, 0);
+    return db->failure;
 }
 
 static void publish_world(void *context)
 {
     proposal *made = context;
-    store_keep_recipe(made->store, &made->world, made->recipe.loaded);
-    catalog_add(made->store->catalog, &made->world);
+    world_keep_recipe(&made->store->recipes, &made->world, made->recipe.loaded);
+    catalog_put(made->store->catalog, &made->world);
 }
 
 static status check_same(const snapshot *held, const proposal *made, problem *p)
@@ -130,11 +145,12 @@ static status check_same(const snapshot *held, const proposal *made, problem *p)
 static status put(proposal *made, saved_world *out, bool *created, problem *p)
 {
     snapshot held;
-    status st = snapshot_open(&held, made->store, made->world.name, true, p);
+    status st = world_lock_snapshot(&made->lock, made->world.name, &held, p);
+    st = snapshot_detach(&held, made->store, st, p);
     if ((*created = st == STATUS_NOT_FOUND)) {
         *p = (problem){0};
         transaction t = {insert_world, publish_world, made, strlen(made->recipe.text)};
-        st = writer_run(&made->store->writer, &t, p);
+        st = world_lock_write(&made->lock, &t, p);
     } else if (st == STATUS_OK) {
         st = check_same(&held, made, p);
     }
@@ -153,7 +169,7 @@ status store_put(store *s, recipe_book *book, const char *name, json_t *body, sa
     status st = propose(&made, s, book, name, &asked, p);
     if (st == STATUS_OK)
         st = put(&made, out, created, p);
-    recipe_copy_release(&made.recipe);
+    withdraw(&made);
     return st;
 }
 
@@ -215,9 +231,9 @@ status store_import(store *s, recipe_book *book, work *w, const char *name, expo
     TRY(export_read_start(from, p));
     status st = propose(&job.made, s, book, name, &from->start, p);
     if (st == STATUS_OK)
-        st = writer_run(&s->writer, &(transaction){import_lines, publish_world, &job}, p);
+        st = world_lock_write(&job.made.lock, &(transaction){import_lines, publish_world, &job}, p);
     draft_release(&job.gathered);
     buffer_release(&job.record.entries);
-    recipe_copy_release(&job.made.recipe);
+    withdraw(&job.made);
     return st;
 }

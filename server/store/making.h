@@ -3,6 +3,7 @@
  * Different worlds may be made at once, but one name by only one thread at a time. */
 #pragma once
 #include "config/recipe_book.h"
+#include "core/recipe/export.h"
 #include "server/store/store.h"
 
 /* STATUS_CONFLICT if the name is another world's. `created` is false if it exists just so. */

@@ -16,7 +16,7 @@
 #define LEAST_EDITION_ID ((int64_t)1 << 46)
 
 typedef struct {
-    store *store;
+    const world_lock *lock;
     const saved_world *old;
     staged_revision *next;
     int64_t edition_id;
@@ -97,8 +97,8 @@ static status take_turn(void *context, database *db, problem *p)
     r->reached = r->done;
     r->next->skipped.size = r->done.skipped_bytes;
     db->edition_id = r->edition_id;
-    database_row(db, "INSERT OR IGNORE INTO garbage VALUES (?, ?)", "ll", r->edition_id,
-                 r->store->run_id);
+    database_do(db, "INSERT INTO garbage VALUES (?, ?) ON CONFLICT DO NOTHING", "ll", r->edition_id,
+                r->lock->key);
 
     bulk_init(&gathered, db);
     status st = replay_some(r, db, &gathered);
@@ -107,13 +107,14 @@ static status take_turn(void *context, database *db, problem *p)
     return st;
 }
 
-status rebuild_run(store *s, const saved_world *w, staged_revision *next, int64_t *edition_id)
+status rebuild_run(const world_lock *lock, const saved_world *w, staged_revision *next,
+                   int64_t *edition_id)
 {
     *edition_id = LEAST_EDITION_ID | (random_id() & (LEAST_EDITION_ID - 1));
-    rebuild r = {s, w, next, *edition_id};
+    rebuild r = {lock, w, next, *edition_id};
     while (r.done.revision < w->head.revision) {
-        TRY(writer_run(&s->writer, &(transaction){take_turn, .context = &r, TURN_BYTES},
-                       next->problem));
+        TRY(world_lock_write(lock, &(transaction){take_turn, .context = &r, TURN_BYTES},
+                             next->problem));
         r.done = r.reached;
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
     }
@@ -123,19 +124,19 @@ status rebuild_run(store *s, const saved_world *w, staged_revision *next, int64_
 void rebuild_adopt(database *db, const saved_world *now, int64_t old_edition_id)
 {
     rows_write_edition(db, now);
-    database_row(db, "DELETE FROM garbage WHERE id = ?", "l", now->edition.id);
-    database_row(db, "INSERT INTO garbage VALUES (?, NULL)", "l", old_edition_id);
+    database_do(db, "DELETE FROM garbage WHERE id = ?", "l", now->edition.id);
+    database_do(db, "INSERT INTO garbage VALUES (?, NULL)", "l", old_edition_id);
 }
 
 static status abandon(void *edition_id, database *db, problem *p)
 {
     (void)p;
-    database_row(db, "UPDATE garbage SET builder = NULL WHERE id = ?", "l", *(int64_t *)edition_id);
+    database_do(db, "UPDATE garbage SET builder = NULL WHERE id = ?", "l", *(int64_t *)edition_id);
     return STATUS_OK;
 }
 
-void rebuild_end(store *s, int64_t edition_id)
+void rebuild_end(const world_lock *lock, int64_t edition_id)
 {
-    writer_run(&s->writer, &(transaction){abandon, .context = &edition_id, .frees_space = true},
-               &(problem){0});
+    world_lock_write(lock, &(transaction){abandon, .context = &edition_id, .frees_space = true},
+                     &(problem){0});
 }

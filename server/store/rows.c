@@ -19,13 +19,14 @@ status rows_write_blocks(database *db, const draft *d)
         packed.size = 0;
         if (!is_empty)
             block_pack(&packed, key.target, b->cells, most_packed_bytes(key.target));
-        database_row(db,
-                     is_empty ? "DELETE FROM blocks WHERE world = ? AND target = ? AND lod = ?"
-                                " AND z = ? AND x = ? AND y = ? AND channel = ?"
-                              : "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-                                " ON CONFLICT DO UPDATE SET cells = excluded.cells",
-                     is_empty ? "liillli" : "liilllib", db->edition_id, key.target, key.lod, key.z,
-                     key.x, key.y, key.channel, packed.bytes, packed.size);
+        database_do(db,
+                    is_empty ? "DELETE FROM blocks WHERE world = ? AND target = ? AND lod = ?"
+                               " AND z = ? AND x = ? AND y = ? AND channel = ?"
+                             : "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                               " ON CONFLICT (world, target, lod, z, x, y, channel)"
+                               " DO UPDATE SET cells = excluded.cells",
+                    is_empty ? "liillli" : "liilllib", db->edition_id, key.target, key.lod, key.z,
+                    key.x, key.y, key.channel, packed.bytes, packed.size);
     }
     status st = buffer_status(&packed);
     buffer_release(&packed);
@@ -35,13 +36,14 @@ status rows_write_blocks(database *db, const draft *d)
 void rows_write_footprints(database *db, const buffer *footprints)
 {
     FOR_EACH_ITEM (const footprint, f, footprints)
-        database_row(db,
-                     f->size ? "INSERT INTO footprints VALUES (?, ?, ?, ?, ?, ?)"
-                               " ON CONFLICT DO UPDATE SET bytes = excluded.bytes"
-                             : "DELETE FROM footprints WHERE edition = ? AND revision = ?"
-                               " AND is_of_objects = ? AND z = ? AND x = ?",
-                     f->size ? "lllllb" : "lllll", db->edition_id, f->revision,
-                     f->sector.is_of_objects, f->sector.z, f->sector.x, f->bytes, f->size);
+        database_do(db,
+                    f->size ? "INSERT INTO footprints VALUES (?, ?, ?, ?, ?, ?)"
+                              " ON CONFLICT (edition, is_of_objects, z, x, revision)"
+                              " DO UPDATE SET bytes = excluded.bytes"
+                            : "DELETE FROM footprints WHERE edition = ? AND revision = ?"
+                              " AND is_of_objects = ? AND z = ? AND x = ?",
+                    f->size ? "lllllb" : "lllll", db->edition_id, f->revision,
+                    f->sector.is_of_objects, f->sector.z, f->sector.x, f->bytes, f->size);
 }
 
 /* Strokes that are near each other make the same marks, above all at coarse lods. */
@@ -63,10 +65,11 @@ static void write_mark(void *context, edit_mark m)
         return;
     marks->recent[slot].is_used = true;
     marks->recent[slot].mark = m;
-    database_row(marks->db,
-                 "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-                 " ON CONFLICT DO UPDATE SET revision = excluded.revision, batch = excluded.batch",
-                 "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
+    database_do(marks->db,
+                "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                " ON CONFLICT (world, scope, lod, z, x, y)"
+                " DO UPDATE SET revision = excluded.revision, batch = excluded.batch",
+                "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
 }
 
 void rows_write_marks(database *db, const saved_world *w, const recipe *r, const buffer *changes)
@@ -81,17 +84,18 @@ void rows_write_revision(database *db, const saved_world *w, const staged_revisi
 {
     const char *key = record->idempotency_key;
     FOR_EACH_ITEM (const undo_count, count, &r->undo_counts)
-        database_row(db, "UPDATE batches SET undone = ? WHERE world = ? AND revision = ?", "ill",
-                     count->undone, w->id, count->revision);
-    database_row(db, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), 0, ?)",
-                 "llltttttlt", w->id, w->head.revision, w->head.id, key,
-                 key ? (const char *)record->reply.bytes : "", record->entries.bytes, r->line,
-                 r->author, record->time_ms, key ? record->request : NULL);
+        database_do(db, "UPDATE batches SET undone = ? WHERE world = ? AND revision = ?", "ill",
+                    count->undone, w->id, count->revision);
+    database_do(db, "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), 0, ?)",
+                "llltttttlt", w->id, w->head.revision, w->head.id, key,
+                key ? (const char *)record->reply.bytes : "", record->entries.bytes, r->line,
+                r->author, record->time_ms, key ? record->request : NULL);
 }
 
 void rows_write_edition(database *db, const saved_world *w)
 {
     const edition *e = &w->edition;
-    database_row(db, "INSERT OR REPLACE INTO editions VALUES (?, ?, ?, ?, ?, ?)", "llllll", w->id,
-                 e->id, e->recipe_revision, e->base.revision, e->base.id, e->last_untracked);
+    database_do(db, "DELETE FROM editions WHERE world = ?", "l", w->id);
+    database_do(db, "INSERT INTO editions VALUES (?, ?, ?, ?, ?, ?)", "llllll", w->id, e->id,
+                e->recipe_revision, e->base.revision, e->base.id, e->last_untracked);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "core/history/revision.h"
 #include "server/store/catalog.h"
-#include "server/store/database.h"
+#include "server/store/sql/database.h"
 
 /* What is kept of a revision beside its line. Texts may be NULL, but for the entries. */
 typedef struct {

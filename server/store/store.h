@@ -1,64 +1,46 @@
-/* server/store/store.h: the saved worlds of worlds.db, and how they are read. Thread-safe.
+/* server/store/store.h: the saved worlds, in worlds.db or in PostgreSQL. Thread-safe.
  *
- * A revision can be learnt from the catalog or from the file. The catalog learns of a commit
- * second, so a reader who finds the file ahead of it waits for it. Once any reply has shown a
- * revision, no later one can then be older. */
+ * Network threads never wait, so they go by the store's memory: the catalog of worlds, and the
+ * table of tokens. With worlds.db this process makes every commit, and tells the memory of it. With
+ * PostgreSQL other nodes commit too, so a request first has the memory refreshed. Either way, once
+ * any reply has shown a revision, no later one is older. */
 #pragma once
-#include "config/recipe_shelf.h"
-#include "server/store/catalog.h"
+#include "server/store/refresh.h"
+#include "server/store/snapshot.h"
 #include "server/store/token_table.h"
-#include "server/store/writer.h"
 
 #define MAX_SAVED_WORLDS 100000
 
-/* Readers that may be kept between two steps of a job, beside the one that each thread uses. */
-#define MAX_KEPT_READERS 8
-
-typedef struct {
-    catalog *catalog;
-    recipe_shelf recipes;
-    store_writer writer;
-    int64_t run_id; /* Random. It marks the editions that this process is building. */
-
-    pthread_mutex_t idle_lock;
-    database *idle_readers;
-    atomic_int kept_readers;
-
-    token_table tokens;
-    _Atomic int64_t next_token_purge_ms;
-} store;
-
-/* A store that only reads may have no file. Destroy *out whatever the result. */
-status store_create(store **out, const char *folder, bool writes, size_t recipe_bytes, problem *p);
+/* One that only reads may have no file, and one that serves may find its database away. Destroy
+ * *out whatever the result. */
+status store_create(store **out, const store_options *options, problem *p);
 void store_destroy(store *s);
 
-/* A world as it was at one moment. Only while it is attached does it have a `db`, whose read
- * transaction keeps the WAL from starting over. So never stay attached while a client is awaited.
- */
-typedef struct {
-    saved_world world;
-    loaded_recipe *recipe;
-    database *db;
-    bool is_kept;
-} snapshot;
+/* Call it now and then. */
+void store_maintain(store *s);
 
-/* Gives one that is not attached, with a new reference to its recipe. Unless may_wait it uses no
- * disk, or is STATUS_WOULD_BLOCK. */
-status snapshot_open(snapshot *out, store *s, const char *name, bool may_wait, problem *p);
+/* STATUS_BUSY, with the cause. The first is for what only a restart or an operator mends, and the
+ * second also for a database that is away. Neither waits. */
+status store_check_files(store *s, problem *p);
+status store_check_ready(store *s, problem *p);
 
-/* Unless it is attached, moves it on to the present revision. STATUS_NOT_FOUND if it was deleted.
- */
-status snapshot_attach(snapshot *snap, store *s, problem *p);
+/* With PostgreSQL it may be a second old. */
+size_t store_count(store *s);
 
-/* Returns st or, if the database caused that failure, its cause. */
-status snapshot_detach(snapshot *snap, store *s, status st, problem *p);
+/* Appends {"worlds"}, with the name, seed and revision of each. */
+status store_list(store *s, buffer *out, problem *p);
 
-/* For a job that will soon go on. It stays attached if the store can afford that. */
-void snapshot_pause(snapshot *snap, store *s);
+/* Whether other nodes change it too, so that requests need store_refresh. */
+bool store_is_shared(const store *s);
 
-/* The last batch that reached a reply. STATUS_WOULD_BLOCK if that needs it to be attached. */
-status snapshot_stamp(const snapshot *snap, store *s, const edit_reach *r, batch_stamp *out);
+/* Calls `done`, on any thread, once the memory knows all that was committed to that world and token
+ * before this call. Many requests share one query. */
+void store_refresh(store *s, refresh_request *r);
 
-void store_keep_recipe(store *s, const saved_world *w, loaded_recipe *r);
+/* Has on_change told of a world's changes until then. False if it has changed since `seen`. */
+bool store_watch(store *s, const saved_world *seen, int64_t until_ns);
 
-status refuse_unknown_world(const char *name, problem *p);
+/* False if the token has ended, or must be refreshed before that can be told. */
+bool store_token_holds(store *s, const token_hash *hash);
+
+token_table *store_tokens(store *s);

@@ -2,7 +2,7 @@
 #pragma once
 #include "core/history/journal.h"
 #include "server/store/catalog.h"
-#include "server/store/database.h"
+#include "server/store/sql/database.h"
 
 typedef struct {
     journal journal; /* Comes first. */

@@ -1,16 +1,9 @@
 #include "server/store/token_table.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #define MINUTE_NS ((int64_t)60e9)
-
-int64_t unix_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
+#define IDLE_MS ((int64_t)6 * 3600 * 1000) /* Longer than any request waits. */
 
 void token_table_init(token_table *t)
 {
@@ -50,6 +43,21 @@ void token_table_add(token_table *t, token_entry *entry)
     pthread_mutex_unlock(&t->lock);
 }
 
+status token_table_put(token_table *t, const world_token *token)
+{
+    pthread_mutex_lock(&t->lock);
+    token_entry **link = link_to(t, &token->hash);
+    if (!*link && (*link = calloc(1, sizeof **link)))
+        t->count++;
+    bool has_room = *link;
+    if (has_room) {
+        (*link)->token = *token;
+        (*link)->used_ms = unix_ms();
+    }
+    pthread_mutex_unlock(&t->lock);
+    return has_room ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
 void token_table_remove(token_table *t, const token_hash *hash)
 {
     pthread_mutex_lock(&t->lock);
@@ -60,13 +68,14 @@ void token_table_remove(token_table *t, const token_hash *hash)
 }
 
 /* It locks a bucket at a time, so that no request waits for all of a large table. */
-static void sweep(token_table *t, int64_t world_id, int64_t expired_by_ms)
+static void sweep(token_table *t, int64_t world_id, int64_t expired_by_ms, int64_t unused_since_ms)
 {
     bool is_empty = false;
     for (size_t k = 0; k < TOKEN_BUCKETS && !is_empty; k++) {
         pthread_mutex_lock(&t->lock);
         for (token_entry **link = &t->buckets[k]; *link;)
-            if ((*link)->token.world_id == world_id || (*link)->token.expires_ms <= expired_by_ms)
+            if ((*link)->token.world_id == world_id || (*link)->token.expires_ms <= expired_by_ms ||
+                (*link)->used_ms < unused_since_ms)
                 remove_at(t, link);
             else
                 link = &(*link)->next;
@@ -77,12 +86,22 @@ static void sweep(token_table *t, int64_t world_id, int64_t expired_by_ms)
 
 void token_table_remove_world(token_table *t, int64_t world_id)
 {
-    sweep(t, world_id, INT64_MIN);
+    sweep(t, world_id, INT64_MIN, 0);
 }
 
 void token_table_remove_expired(token_table *t, int64_t now_ms)
 {
-    sweep(t, 0, now_ms);
+    sweep(t, 0, now_ms, 0);
+}
+
+/* Only one thread calls it, so its time needs no lock. */
+void token_table_forget_unused(token_table *t)
+{
+    int64_t now_ms = unix_ms();
+    if (now_ms < t->next_forgetting_ms)
+        return;
+    t->next_forgetting_ms = now_ms + IDLE_MS;
+    sweep(t, 0, now_ms, now_ms - IDLE_MS);
 }
 
 size_t token_table_count(token_table *t)
@@ -97,8 +116,10 @@ bool token_table_find(token_table *t, const token_hash *hash, world_token *out)
 {
     int64_t now_ms = unix_ms();
     pthread_mutex_lock(&t->lock);
-    const token_entry *entry = *link_to(t, hash);
+    token_entry *entry = *link_to(t, hash);
     bool is_valid = entry && now_ms < entry->token.expires_ms;
+    if (is_valid)
+        entry->used_ms = now_ms;
     if (is_valid && out)
         *out = entry->token;
     pthread_mutex_unlock(&t->lock);

@@ -5,11 +5,11 @@
 
 #include "config/token.h"
 #include "core/brushes/batch.h"
+#include "server/store/times.h"
 
 #define MAX_WORLD_TOKENS 100000 /* In all worlds together. */
 #define TOKEN_ID_SIZE 17
 #define TOKEN_BUCKETS (1 << 15)
-#define NEVER INT64_MAX
 
 typedef struct {
     token_hash hash;
@@ -19,6 +19,7 @@ typedef struct {
     stroke_limits limits;
     double edits_per_minute;        /* Infinite for no limit. */
     int64_t created_ms, expires_ms; /* On the clock of unix_ms. The second may be NEVER. */
+    int64_t revocations;            /* Its world's, when a follower last found it. */
 } world_token;
 
 /* From malloc. The table owns it once it is added. */
@@ -26,11 +27,13 @@ typedef struct token_entry {
     world_token token;
     struct token_entry *next;
     int64_t rested_ns; /* When its allowance of edits will be full again. */
+    int64_t used_ms;
 } token_entry;
 
 typedef struct {
     pthread_mutex_t lock; /* Guards the rest. */
     size_t count;
+    int64_t next_forgetting_ms;
     token_entry *buckets[TOKEN_BUCKETS];
 } token_table;
 
@@ -39,6 +42,14 @@ void token_table_init(token_table *t);
 void token_table_release(token_table *t);
 
 void token_table_add(token_table *t, token_entry *entry);
+
+/* Adds a copy, or else brings the one with its hash up to date. */
+status token_table_put(token_table *t, const world_token *token);
+
+/* For a table that can fetch them again. Now and then, it drops the tokens that have long been
+ * idle. */
+void token_table_forget_unused(token_table *t);
+
 void token_table_remove(token_table *t, const token_hash *hash);
 void token_table_remove_world(token_table *t, int64_t world_id);
 void token_table_remove_expired(token_table *t, int64_t now_ms);
@@ -54,5 +65,3 @@ bool token_table_find(token_table *t, const token_hash *hash, world_token *out);
 int64_t token_table_spend(token_table *t, const token_hash *hash, size_t edits, int64_t now_ns);
 
 status refuse_ended_token(problem *p);
-
-int64_t unix_ms(void);

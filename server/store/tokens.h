@@ -1,11 +1,9 @@
-/* server/store/tokens.h: the worlds' tokens in worlds.db, from which the store's table follows.
+/* server/store/tokens.h: the worlds' tokens as they are stored.
  *
- * STATUS_OK means on the disk, and in force. As with all writes, a world's name is for one thread
- * at a time. */
+ * STATUS_OK means on the disk, and in force. */
 #pragma once
 #include "server/store/store.h"
-
-extern const schema token_request_schema;
+#include "server/store/token_rows.h"
 
 /* Fills the table of a store that writes, before any other thread uses it. */
 status tokens_load(store *s);

@@ -1,10 +1,13 @@
 #include "server/store/writer.h"
 
 #include "server/monitoring/log.h"
-#include "server/store/format.h"
+#include "server/store/sql/format.h"
+#include "server/store/sql/sqlite.h"
 
 #define CHECKPOINT_PAGES 1000 /* 4 MB, as SQLite would have it. */
 #define LONG_WAL_PAGES 4000
+
+enum { PASSIVE, TRUNCATE };
 
 void writer_init(store_writer *w, const char *folder)
 {
@@ -36,7 +39,7 @@ static status look_at_files(store_writer *w, bool holds_lock, problem *p)
 
 static bool checkpoint(store_writer *w, int mode)
 {
-    bool done = database_checkpoint(w->db, mode);
+    bool done = sqlite_checkpoint(w->db, mode == TRUNCATE);
     files_note_content(&w->files);
     return done;
 }
@@ -45,18 +48,18 @@ static bool checkpoint(store_writer *w, int mode)
  * load may never come by itself. */
 static void tend_wal(store_writer *w)
 {
-    if (w->db->wal_pages >= LONG_WAL_PAGES)
-        w->wal_is_long = !checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
-    else if (w->db->wal_pages >= CHECKPOINT_PAGES)
-        checkpoint(w, SQLITE_CHECKPOINT_PASSIVE);
+    if (sqlite_wal_pages(w->db) >= LONG_WAL_PAGES)
+        w->wal_is_long = !checkpoint(w, TRUNCATE);
+    else if (sqlite_wal_pages(w->db) >= CHECKPOINT_PAGES)
+        checkpoint(w, PASSIVE);
 }
 
 /* The newest edits are in the WAL. If the files have gone separate ways, those edits belong in the
  * database that we opened, wherever it is now, and not in another that has taken its name. */
 static void rescue_wal(store_writer *w)
 {
-    if (w->db->wal_pages > 0 && !files_are_overwritten(&w->files))
-        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+    if (sqlite_wal_pages(w->db) > 0 && !files_are_overwritten(&w->files))
+        checkpoint(w, TRUNCATE);
 }
 
 void writer_release(store_writer *w)
@@ -64,7 +67,7 @@ void writer_release(store_writer *w)
     if (w->db && w->files.inodes[FILE_DATABASE] &&
         look_at_files(w, true, &(problem){0}) != STATUS_OK) {
         rescue_wal(w);
-        database_fold_on_close(w->db, false);
+        sqlite_fold_on_close(w->db, false);
     }
     database_close(w->db);
     pthread_mutex_destroy(&w->lock);
@@ -74,13 +77,12 @@ void writer_release(store_writer *w)
 status writer_start(store_writer *w, database *db, problem *p)
 {
     w->db = db;
-    TRY(database_start_writing(db, p));
+    TRY(sqlite_start_writing(db, p));
     TRY(format_upgrade(db, p));
 
-    /* SQLite opens the WAL at the first read, and a crash may have left pages in it. */
+    /* SQLite opens the WAL at the first read. */
     database_row(db, "SELECT 1 FROM sqlite_schema", "");
     TRY(database_end(db, STATUS_OK, p));
-    db->wal_pages = MAX(db->wal_pages, 1);
     files_note_identity(&w->files);
     return STATUS_OK;
 }
@@ -91,7 +93,7 @@ static status attempt(store_writer *w, const transaction *t, problem *p)
 {
     if (t->frees_space) {
         files_spend_reserve(&w->files);
-        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+        checkpoint(w, TRUNCATE);
     } else if (!files_have_room(&w->files, 2 * t->bytes)) {
         return refuse_full_disk(p);
     }
@@ -112,14 +114,14 @@ static status run_locked(store_writer *w, const transaction *t, problem *p)
     status st = attempt(w, t, p);
     if (st == STATUS_NO_SPACE && w->make_room) {
         w->make_room(w->context);
-        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+        checkpoint(w, TRUNCATE);
         st = attempt(w, t, p);
     }
     TRY(st);
     TRY(look_at_files(w, true, p));
 
     if (t->frees_space)
-        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+        checkpoint(w, TRUNCATE);
     tend_wal(w);
     return STATUS_OK;
 }
@@ -163,6 +165,6 @@ void writer_maintain(store_writer *w)
     if (look_at_files(w, true, &(problem){0}) != STATUS_OK)
         rescue_wal(w);
     else if (w->wal_is_long)
-        w->wal_is_long = !checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+        w->wal_is_long = !checkpoint(w, TRUNCATE);
     pthread_mutex_unlock(&w->lock);
 }

@@ -5,8 +5,8 @@
 #pragma once
 #include <pthread.h>
 
-#include "server/store/database.h"
 #include "server/store/files.h"
+#include "server/store/sql/database.h"
 
 typedef struct {
     pthread_mutex_t lock, commit_lock;
@@ -23,7 +23,9 @@ typedef struct {
 
 typedef struct {
     status (*write)(void *context, database *db, problem *p); /* May be called twice. */
-    void (*publish)(void *context);                           /* Optional: after the commit. */
+
+    /* Optional. Tells the store's memory of the commit. With PostgreSQL, follower.c does that. */
+    void (*publish)(void *context);
     void *context;
     size_t bytes;     /* About how much it adds to the file. */
     bool frees_space; /* It may use the reserve. */

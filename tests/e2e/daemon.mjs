@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Postgresql } from './support/postgresql.mjs';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BINARY = resolve(ROOT, process.env.TERRAIND ?? 'build/terraind');
@@ -28,8 +29,25 @@ function environment(extra) {
   return { ...Object.fromEntries(kept), ...extra };
 }
 
+/** With STORE=postgresql, each data folder stands for a database, which holds its saved worlds. */
+export const ON_POSTGRESQL = process.env.STORE === 'postgresql';
+
+/** The options of a test that is about the file worlds.db itself. */
+export const ONLY_SQLITE = { skip: ON_POSTGRESQL && 'it is about worlds.db' };
+
+const databases = new Map();
+let server;
+
+function databaseOf(args) {
+  const data = args.includes('--data') && args[args.lastIndexOf('--data') + 1];
+  if (!ON_POSTGRESQL || !data) return {};
+  if (!databases.has(data)) databases.set(data, (server ??= new Postgresql()).createDatabase());
+  return { TERRAIND_DATABASE: databases.get(data) };
+}
+
 export function run(args, { env, ...options } = {}) {
-  const result = spawnSync(BINARY, args, { env: environment(env), maxBuffer: 1 << 30, ...options });
+  env = environment({ ...databaseOf(args), ...env });
+  const result = spawnSync(BINARY, args, { env, maxBuffer: 1 << 30, ...options });
   return { status: result.status, stdout: result.stdout, stderr: result.stderr.toString() };
 }
 
@@ -37,7 +55,7 @@ export function run(args, { env, ...options } = {}) {
 export function launch(args, env, { command = [BINARY], cwd } = {}) {
   const [program, ...rest] = [...command, ...args];
   const stdio = ['ignore', 'ignore', 'pipe'];
-  const child = spawn(program, rest, { env: environment(env), stdio, cwd });
+  const child = spawn(program, rest, { env: environment({ ...databaseOf(args), ...env }), stdio, cwd });
   children.add(child);
   return child.on('close', () => children.delete(child));
 }

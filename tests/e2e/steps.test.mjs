@@ -88,7 +88,10 @@ test('the decoder takes a range for a file without a step, and names what is wro
   const { heights, step } = await decodeHeights(plain, range);
   heights.forEach((height, k) => assertNear(height, exact[k], step));
 
-  await assert.rejects(decodeHeights(plain), /needs its \[min, max\]/);
+  for (const text of [range.join(', '), range.map(String)])
+    assert.deepEqual((await decodeHeights(plain, text)).heights, heights);
+  for (const wrong of [undefined, [5, 0], [NaN, 1]])
+    await assert.rejects(decodeHeights(plain, wrong), /range is .*\[min, max\]/);
   await assert.rejects(decodeHeights(plain.subarray(0, 900), range), /cut short/);
   await assert.rejects(decodeHeights(await file('color.png'), range), /not 16-bit grey/);
   await assert.rejects(decodeHeights(plain.fill(7, 60, 90), range), /damaged/);

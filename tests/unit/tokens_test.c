@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "config/folders.h"
 #include "server/store/making.h"
 #include "tests/unit/support.h"
 
@@ -53,18 +54,19 @@ TEST(past_the_limit_only_expired_tokens_make_room)
     problem p = {0};
     json_t *body = json_pack("{s:{}}", "recipe");
     assert_non_null(mkdtemp(folder));
-    assert_ok(store_create(&s, folder, true, 1 << 20, &p));
+    assert_ok(
+        store_create(&s, &(store_options){STORE_WRITES, folder, .recipe_bytes = 1 << 20}, &p));
     assert_ok(store_put(s, NULL, "home", body, &(saved_world){0}, &(bool){0}, &p));
     assert_ok(create_token(s, &p));
 
-    token_hash expired = add_token(&s->tokens, 1, INFINITY, 1), last = {0};
+    token_hash expired = add_token(store_tokens(s), 1, INFINITY, 1), last = {0};
     for (int k = 2; k < MAX_WORLD_TOKENS; k++)
-        last = add_token(&s->tokens, k, INFINITY, NEVER);
-    assert_false(token_table_find(&s->tokens, &expired, NULL));
+        last = add_token(store_tokens(s), k, INFINITY, NEVER);
+    assert_false(token_table_find(store_tokens(s), &expired, NULL));
     assert_ok(create_token(s, &p));
     assert_int_equal(create_token(s, &p), STATUS_CONFLICT);
-    assert_int_equal(token_table_count(&s->tokens), MAX_WORLD_TOKENS);
-    assert_true(token_table_find(&s->tokens, &last, NULL));
+    assert_int_equal(token_table_count(store_tokens(s)), MAX_WORLD_TOKENS);
+    assert_true(token_table_find(store_tokens(s), &last, NULL));
 
     store_destroy(s);
     json_decref(body);

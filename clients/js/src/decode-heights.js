@@ -1,6 +1,6 @@
 // A height.png with all 16 bits, of which a browser's own decoder keeps only 8.
 import { bytesOf } from './arguments.js';
-import { TerraindError } from './error.js';
+import { TerraindError, invalid } from './error.js';
 
 const SIGNATURE_SIZE = 8;
 const AROUND_CHUNK = 12;
@@ -70,11 +70,18 @@ function scaleOf(chunk) {
   return { offset, first: viewOf(chunk).getInt32(numbers), step: span / TOP_LEVEL };
 }
 
+/** @param {readonly number[] | string | null | undefined} range */
+function scaleOfRange(range) {
+  const [min, max] = `${range}`.split(',').map(Number);
+  if (max > min) return { offset: min, first: 0, step: (max - min) / TOP_LEVEL };
+  throw invalid('range', range, '[min, max] or X-Height-Range, for a height.png without step');
+}
+
 /**
  * The heights of a height.png in metres, the north row first.
  * @param {Uint8Array | ArrayBuffer} file
- * @param {readonly number[]} [range] The heights of levels 0 and 65535. A file that was asked for
- *   with `step` says them itself.
+ * @param {readonly number[] | string | null} [range] The heights of levels 0 and 65535, or the
+ *   header X-Height-Range. A file that was asked for with `step` says them itself.
  */
 export async function decodeHeights(file, range) {
   const { IHDR, IDAT, IEND, pCAL } = chunksOf(bytesOf('the height.png', file));
@@ -83,14 +90,7 @@ export async function decodeHeights(file, range) {
   const [width, height] = [header.getUint32(0), header.getUint32(4)];
   if (header.getUint16(8) !== GREY_16) throw refusal('it is not 16-bit grey');
 
-  const scale = pCAL
-    ? scaleOf(pCAL[0])
-    : range && { offset: range[0], first: 0, step: (range[1] - range[0]) / TOP_LEVEL };
-  if (!scale || !(scale.step > 0))
-    throw new TerraindError(
-      'invalid',
-      'a height.png that was asked for without step needs its [min, max] as the second argument',
-    );
+  const scale = pCAL ? scaleOf(pCAL[0]) : scaleOfRange(range);
   const rows = await inflate(IDAT).catch((cause) => {
     throw refusal('its pixels are damaged', cause);
   });

@@ -241,6 +241,10 @@ static status run_bake(const invocation *inv, const void *options, problem *p)
         *colon = '-';
 
     order o = {given, inv->operands[0], given->output ? given->output : usual_name};
+    if (!o.destination[0])
+        return refuse(p, STATUS_INVALID, "-o is empty, but must name a folder");
+    signal(SIGPIPE, SIG_IGN); /* Nobody need read the progress. */
+
     app *a;
     status st = app_create(&a, &inv->settings, APP_VISITOR, p);
     if (st == STATUS_OK)

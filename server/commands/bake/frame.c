@@ -31,7 +31,7 @@ static status check_reach(const bake *b)
         edges.east - edges.west > most_m * 1.0001)
         return refuse(b->problem, STATUS_TOO_LARGE,
                       "the bake is %.15g m across, but with objects it may be at most %.15g; lower "
-                      "--size, or give --no-objects",
+                      "--size or --lod, or give --no-objects",
                       edges.east - edges.west, most_m);
     return STATUS_OK;
 }

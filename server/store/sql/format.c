@@ -1,10 +1,11 @@
-#include "server/store/format.h"
+#include "server/store/sql/format.h"
 
 #include <stdlib.h>
 
 #include "core/recipe/export.h"
 #include "core/schema/document.h"
 #include "server/monitoring/log.h"
+#include "server/store/sql/sqlite.h"
 
 #define QUOTE(text) #text
 #define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
@@ -36,7 +37,7 @@ static const char format_1[] =
 
 /* A world's blocks and footprints are filed under the id of its edition, which is its own id until
  * it is rebuilt. Those of an id in `garbage` are to be removed, as are a deleted world's other
- * rows, unless the process that is building that edition still runs. Cells may now be packed, and
+ * rows, unless the `builder` of that edition is still at work. Cells may now be packed, and
  * footprints are as in core/history/footprint.h. `request` is what an idempotency key stands for,
  * if not the body. And a recipe now says how to read a picture that is ambiguous. */
 static const char format_2[] = EDITIONS_TABLE(
@@ -74,21 +75,21 @@ status format_adapt(database *db, problem *p)
 }
 
 /* One that is damaged stays as it is, and fails only the requests for its own world. */
-static status upgrade_stored_recipe(database *db, sqlite3_stmt *row)
+static status upgrade_stored_recipe(database *db, sql_row *row)
 {
-    int64_t id = sqlite3_column_int64(row, 0);
-    const uint8_t *text = sqlite3_column_text(row, 1);
+    int64_t id = column_integer(row, 0);
+    sql_value text = column_value(row, 1, SQL_TEXT);
     json_t *stored = NULL;
     bool changed = false;
     problem ignored;
 
-    status st = document_parse(text, (size_t)sqlite3_column_bytes(row, 1), &stored, &ignored);
+    status st = document_parse(text.bytes, text.size, &stored, &ignored);
     if (st == STATUS_OK)
         st = export_upgrade_recipe(db->format, stored, &changed, &ignored);
     if (st == STATUS_OK && changed) {
         char *amended = json_dumps(stored, JSON_COMPACT);
         if (amended)
-            database_row(db, "UPDATE worlds SET recipe = ? WHERE id = ?", "tl", amended, id);
+            database_do(db, "UPDATE worlds SET recipe = ? WHERE id = ?", "tl", amended, id);
         st = amended ? STATUS_OK : STATUS_NO_MEMORY;
         free(amended);
     }
@@ -106,7 +107,7 @@ static status upgrade_tables(database *db)
     }
     database_script(db, SET(user_version, FORMAT_VERSION));
 
-    for (sqlite3_stmt *row = database_row(db, "SELECT id, recipe FROM worlds ORDER BY id", ""); row;
+    for (sql_row *row = database_row(db, "SELECT id, recipe FROM worlds ORDER BY id", ""); row;
          row = database_next(db, row))
         TRY(upgrade_stored_recipe(db, row));
     return STATUS_OK;
@@ -116,7 +117,7 @@ static status upgrade_tables(database *db)
  * else works without it, so a failure only means another try at the next start. */
 static void allow_shrinking(database *db)
 {
-    bool shrinks = sqlite3_column_int(database_row(db, "PRAGMA auto_vacuum", ""), 0);
+    bool shrinks = column_integer(database_row(db, "PRAGMA auto_vacuum", ""), 0);
     if (database_end(db, STATUS_OK, &(problem){0}) != STATUS_OK || shrinks)
         return;
 
@@ -126,7 +127,7 @@ static void allow_shrinking(database *db)
     if (database_end(db, STATUS_OK, &why) != STATUS_OK)
         log_warning("worlds.db stays as it is until the next start, and cannot shrink: %s",
                     why.detail);
-    database_checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
+    sqlite_checkpoint(db, true);
 }
 
 status format_upgrade(database *db, problem *p)

@@ -1,0 +1,271 @@
+#include "server/store/follower.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "core/schema/scalar.h"
+#include "server/jobs/job.h"
+#include "server/monitoring/log.h"
+#include "server/store/catching_up.h"
+#include "server/store/sql/postgresql.h"
+#include "server/store/sql/tables.h"
+
+#define MS ((int64_t)1e6)
+#define PATIENCE_NS (2000 * MS) /* For a reply, after which the database counts as away. */
+#define PROBE_NS (1000 * MS)    /* Between two looks at it, when nothing else asks. */
+#define RETRY_NS (200 * MS)
+#define WATCH_NS (40 * MS)
+
+/* Under load, rounds are at least this far apart, so that each serves many requests. */
+#define GATHER_NS (MS / 2)
+
+struct follower {
+    store *store;
+    postgresql_server server;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool is_away;
+    _Atomic size_t world_count;
+
+    pthread_mutex_t lock; /* Guards the next four. */
+    pthread_cond_t has_work;
+    refresh_request *waiting;
+    json_t *watched; /* Until when, by the world's name. */
+    bool is_stopping;
+
+    /* The thread's own. Without one, they are under the lock too. */
+    database *db;
+    int64_t next_watch_ns, next_probe_ns;
+};
+
+/* A node that has frozen must not keep a transaction open for ever. A command may take its time. */
+static status connect_to(follower *f, int64_t patience_ns, database **out, problem *p)
+{
+    store_use use = f->store->options.use;
+    TRY(postgresql_open(out, &f->server, patience_ns, p));
+    if (use == STORE_SERVES)
+        database_script(*out, "SET idle_in_transaction_session_timeout = '60s'");
+    status st = tables_check(*out, use != STORE_READS, p);
+    if (st != STATUS_OK) {
+        database_close(*out);
+        *out = NULL;
+    }
+    return st;
+}
+
+/* The cause names hosts and users, so clients are not told it. */
+status follower_connect(void *context, database **out, problem *p)
+{
+    follower *f = context;
+    TRY(follower_status(f, p));
+    status st = connect_to(f, 0, out, p);
+    if (st == STATUS_OK || !f->has_thread)
+        return st;
+    log_warning("%s", problem_text(p, st));
+    return refuse_away(p);
+}
+
+static status stay_connected(follower *f, problem *p)
+{
+    if (f->db && f->db->driver->is_usable(f->db))
+        return STATUS_OK;
+    database_close(f->db);
+    return connect_to(f, f->has_thread ? PATIENCE_NS : 0, &f->db, p);
+}
+
+/* `names` is an object whose keys are the worlds to ask for, besides those of the requests. */
+static status run_round(follower *f, json_t *names, const refresh_request *requests, problem *p)
+{
+    for (const refresh_request *r = requests; r; r = r->next)
+        if (r->world && !json_object_get(names, r->world) && is_name(r->world) &&
+            json_object_set_new_nocheck(names, r->world, json_null()) != 0)
+            return STATUS_NO_MEMORY;
+
+    TRY(stay_connected(f, p));
+    status st = catch_up_on_worlds(f->store, f->db, names);
+    if (st == STATUS_OK)
+        st = catch_up_on_tokens(f->store, f->db, requests);
+    if (f->has_thread && monotonic_ns() >= f->next_probe_ns) {
+        f->world_count =
+            (size_t)column_integer(database_row(f->db, "SELECT count(*) FROM worlds", ""), 0);
+        f->next_probe_ns = monotonic_ns() + PROBE_NS;
+    }
+    return database_end(f->db, st, p);
+}
+
+static void answer(refresh_request *requests, status st)
+{
+    problem why = {0};
+    st = st == STATUS_OK ? st : refuse_away(&why);
+    for (refresh_request *r = requests, *next; r; r = next) {
+        next = r->next;
+        r->done(r, st, &why);
+    }
+}
+
+static void note_outcome(follower *f, status st, const problem *why)
+{
+    bool was_away = atomic_exchange(&f->is_away, st != STATUS_OK);
+    if (st != STATUS_OK)
+        f->next_probe_ns = monotonic_ns() + (was_away ? RETRY_NS : 0);
+    if (st == STATUS_OK && was_away)
+        log_info("the database is back");
+    if (st != STATUS_OK && !was_away) {
+        log_warning("%s; saved worlds get 503 until it is back", problem_text(why, st));
+        f->server.outages++;
+        f->store->options.on_change(f->store->options.context, 0);
+    }
+}
+
+static bool watches(const follower *f)
+{
+    return json_object_size(f->watched) > 0 && !f->is_away;
+}
+
+/* The lock is held before and after. */
+static void await_work(follower *f)
+{
+    for (;;) {
+        int64_t due_ns = watches(f) ? MIN(f->next_watch_ns, f->next_probe_ns) : f->next_probe_ns;
+        if (f->waiting || f->is_stopping || monotonic_ns() >= due_ns)
+            return;
+        pthread_cond_clockwait(&f->has_work, &f->lock, CLOCK_MONOTONIC,
+                               &(struct timespec){due_ns / (1000 * MS), due_ns % (1000 * MS)});
+    }
+}
+
+/* A copy of the names, if their time has come. */
+static json_t *take_watched(follower *f, int64_t now_ns)
+{
+    if (now_ns < f->next_watch_ns)
+        return json_object();
+    const char *name;
+    json_t *until;
+    void *next;
+    json_object_foreach_safe(f->watched, next, name, until)
+    {
+        if (json_integer_value(until) < now_ns)
+            json_object_del(f->watched, name);
+    }
+    f->next_watch_ns = now_ns + WATCH_NS;
+    return json_deep_copy(f->watched);
+}
+
+static void *follow(void *context)
+{
+    follower *f = context;
+    pthread_mutex_lock(&f->lock);
+    for (await_work(f); !f->is_stopping; await_work(f)) {
+        int64_t started_ns = monotonic_ns();
+        refresh_request *requests = f->waiting;
+        json_t *names = take_watched(f, started_ns);
+        bool is_crowded = requests && requests->next;
+        f->waiting = NULL;
+        pthread_mutex_unlock(&f->lock);
+
+        problem why = {0};
+        status st = names ? run_round(f, names, requests, &why) : STATUS_NO_MEMORY;
+        json_decref(names);
+        note_outcome(f, st, &why);
+        answer(requests, st);
+
+        int64_t rest_ns = started_ns + GATHER_NS - monotonic_ns();
+        if (is_crowded && rest_ns > 0)
+            nanosleep(&(struct timespec){.tv_nsec = rest_ns}, NULL);
+        pthread_mutex_lock(&f->lock);
+    }
+    pthread_mutex_unlock(&f->lock);
+    return NULL;
+}
+
+/* A database that refuses us is a mistake to be mended, but one that is away is waited for. It may
+ * also have come up between the attempt and the look at why that failed. */
+static status start_following(follower *f, problem *p)
+{
+    f->has_thread = true;
+    status st = stay_connected(f, p);
+    if (st == STATUS_FAILED)
+        st = stay_connected(f, p);
+    if (st == STATUS_OK || st == STATUS_BUSY) {
+        note_outcome(f, st, p);
+        *p = (problem){0};
+        st = pthread_create(&f->thread, NULL, follow, f) == 0 ? STATUS_OK : STATUS_NO_MEMORY;
+    }
+    if (st != STATUS_OK)
+        f->has_thread = false;
+    return st;
+}
+
+status follower_create(follower **out, store *s, problem *p)
+{
+    follower *f = *out = malloc(sizeof *f);
+    if (!f)
+        return STATUS_NO_MEMORY;
+    *f = (follower){s,
+                    {s->options.database, s->options.is_cancelled},
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .has_work = PTHREAD_COND_INITIALIZER,
+                    .watched = json_object()};
+    TRY(f->watched ? postgresql_prepare(s->options.database, p) : STATUS_NO_MEMORY);
+    return s->options.use == STORE_SERVES ? start_following(f, p) : STATUS_OK;
+}
+
+void follower_destroy(follower *f)
+{
+    if (!f)
+        return;
+    if (f->has_thread) {
+        pthread_mutex_lock(&f->lock);
+        f->is_stopping = true;
+        pthread_cond_signal(&f->has_work);
+        pthread_mutex_unlock(&f->lock);
+        pthread_join(f->thread, NULL);
+    }
+    database_close(f->db);
+    json_decref(f->watched);
+    free(f);
+}
+
+void follower_refresh(follower *f, refresh_request *r)
+{
+    r->next = NULL;
+    if (f->is_away) {
+        answer(r, STATUS_BUSY);
+        return;
+    }
+    pthread_mutex_lock(&f->lock);
+    if (!(r->next = f->waiting))
+        pthread_cond_signal(&f->has_work);
+    f->waiting = r;
+    pthread_mutex_unlock(&f->lock);
+}
+
+status follower_refresh_now(follower *f, const char *name, problem *p)
+{
+    json_t *names = json_object();
+    pthread_mutex_lock(&f->lock);
+    status st = names ? run_round(f, names, &(refresh_request){name}, p) : STATUS_NO_MEMORY;
+    pthread_mutex_unlock(&f->lock);
+    json_decref(names);
+    return st;
+}
+
+void follower_watch(follower *f, const char *name, int64_t until_ns)
+{
+    pthread_mutex_lock(&f->lock);
+    if (!watches(f))
+        pthread_cond_signal(&f->has_work);
+    if (json_integer_value(json_object_get(f->watched, name)) < until_ns)
+        json_object_set_new(f->watched, name, json_integer(until_ns));
+    pthread_mutex_unlock(&f->lock);
+}
+
+status follower_status(follower *f, problem *p)
+{
+    return f->is_away ? refuse_away(p) : STATUS_OK;
+}
+
+size_t follower_world_count(follower *f)
+{
+    return f->world_count;
+}

@@ -1,0 +1,31 @@
+/* server/store/follower.h: keeps a store's memory up with a database that other nodes write to.
+ * Thread-safe.
+ *
+ * It alone changes the catalog and the table of tokens, in rounds on a connection of its own. A
+ * round asks for the worlds and tokens of all the requests that came before it began, and then lets
+ * them go on. So no request can see less than was committed when it came, and if the database is
+ * away, none is answered from memory. Nothing depends on clocks, or on a message that may be lost.
+ */
+#pragma once
+#include "server/store/parts.h"
+
+typedef struct follower follower;
+
+/* For a store that serves, it connects and starts a thread. Destroy *out whatever the result. */
+status follower_create(follower **out, store *s, problem *p);
+void follower_destroy(follower *f);
+
+/* Opens a connection for the store's pool. It fails at once while the database is away. */
+status follower_connect(void *f, database **out, problem *p);
+
+/* As store_refresh. */
+void follower_refresh(follower *f, refresh_request *r);
+
+/* The same on this thread, for a follower that has none. */
+status follower_refresh_now(follower *f, const char *name, problem *p);
+
+/* Its changes are looked for many times a second, until then. */
+void follower_watch(follower *f, const char *name, int64_t until_ns);
+
+status follower_status(follower *f, problem *p);
+size_t follower_world_count(follower *f);

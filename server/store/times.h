@@ -1,0 +1,11 @@
+/* server/store/times.h: the times that are stored, in milliseconds since 1970. */
+#pragma once
+#include <jansson.h>
+#include <stdint.h>
+
+#define NEVER INT64_MAX
+
+int64_t unix_ms(void);
+
+/* As in "2027-01-04T17:30:00.250Z". NULL for NEVER. */
+json_t *json_of_time(int64_t ms);
