@@ -12,6 +12,7 @@ services:
     # Those without a value come from the shell, if it has them.
     environment:
       TERRAIND_TOKEN:
+      TERRAIND_DATABASE:
       TERRAIND_PUBLIC_URL:
       TERRAIND_CACHE_SIZE:
       TERRAIND_MEMORY_CACHE:

@@ -15,7 +15,7 @@ NEEDS_test-blender := build node blender
 QUICK_COMPILED := test-unit test-exact test-docs test-library
 SLOW_COMPILED := test-unit-sanitized test-exact-cross test-make test-fuzz test-wasm test-csharp \
 	$(if $(X86),test-windows)
-SLOW_TIMED := test-e2e-sanitized test-packages test-load-threads test-js test-browser \
+SLOW_TIMED := test-e2e-sanitized test-postgresql test-packages test-load-threads test-js test-browser \
 	test-blender
 
 needs_of = $(foreach goal,$(1),$(NEEDS_$(goal)))
@@ -94,6 +94,17 @@ test-browser: $(BUILD)/terraind $(NODE_MODULES) tools
 
 test-blender: $(BUILD)/terraind $(NODE_MODULES)
 	$(call node_test,$(BUILD),tests/blender)
+
+# Saved worlds on PostgreSQL: the tests of saved worlds again, and then those of several nodes.
+
+.PHONY: test-postgresql
+NEEDS_test-postgresql := build node gis postgres
+STORE_TESTS := building changes copies edited-objects edits etags library recipe-change routes \
+	saved-worlds streams undo world-tokens durability
+
+test-postgresql: $(BUILD)/terraind $(LIBRARY_DRIVER) $(NODE_MODULES) tools
+	STORE=postgresql TERRAIND=$(abspath $<) node --test --test-reporter=spec $(STORE_TESTS:%=tests/e2e/%.test.mjs)
+	$(call node_test,$(BUILD),tests/postgresql)
 
 # The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test-all`.
 

@@ -22,3 +22,9 @@ bench: $(BUILD)/bench $(BUILD)/terraind $(NODE_MODULES)
 NEEDS_survey := build node
 survey: $(BUILD)/terraind
 	@TERRAIND=$(abspath $<) node tests/bench/survey.mjs '$(CASES)'
+
+# Saved worlds in PostgreSQL, beside SQLite.
+.PHONY: bench-stores
+NEEDS_bench-stores := build node load postgres
+bench-stores: $(BUILD)/terraind
+	@TERRAIND=$(abspath $<) node tests/bench/stores.mjs

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { copyFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { launch, run, temporaryFolder } from './daemon.mjs';
+import { ONLY_SQLITE, launch, run, temporaryFolder } from './daemon.mjs';
 import { save } from './support/fixtures.mjs';
 import { assertProblem, get, getJson, request } from './support/http.mjs';
 import {
@@ -82,7 +82,7 @@ test('an import that fails says where and why, and leaves no world', async (t) =
   ]);
 });
 
-test('a backup that is made during edits is private, and holds whole batches', async (t) => {
+test('a backup that is made during edits is private, and holds whole batches', ONLY_SQLITE, async (t) => {
   const daemon = await serveSaved(t);
   await makeWorld(daemon, 'w', FLAT);
   const batch = [raise(0, 0, 1 / 64), raise(500, 500, 1 / 64)];
@@ -106,7 +106,7 @@ test('a backup that is made during edits is private, and holds whole batches', a
     assert.equal(Math.round(64 * (await heightAt(restored, 'w', at, at))), 640 + revision);
 });
 
-test('a restored world that is edited anew gets nothing from its lost history', async (t) => {
+test('a restored world that is edited anew gets nothing from its lost history', ONLY_SQLITE, async (t) => {
   const path = tilePath('w', [0, 0, 0], 'height.f32');
   const first = await startSaved(t);
   await makeWorld(first, 'w', FLAT);

@@ -5,7 +5,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run, temporaryFolder } from './daemon.mjs';
+import { ONLY_SQLITE, run, temporaryFolder } from './daemon.mjs';
 import { plateau, save } from './support/fixtures.mjs';
 import { serveGated, stopAt } from './support/gates.mjs';
 import { assertProblem, postJson, request } from './support/http.mjs';
@@ -102,7 +102,7 @@ test('150 SIGKILLs among undos and changes of recipe leave one revision whole', 
   assert.ok(acknowledged > 8);
 });
 
-test('a full disk refuses writes with 507, harms nothing, and recovers', async (t) => {
+test('a full disk refuses writes with 507, harms nothing, and recovers', ONLY_SQLITE, async (t) => {
   const daemon = await serveSaved(t, { args });
   const limitFiles = (size) => execFileSync('prlimit', [`--pid=${daemon.pid}`, `--fsize=${size}:`]);
   await makeWorld(daemon, 'w', FLAT);
@@ -136,7 +136,7 @@ test('a full disk refuses writes with 507, harms nothing, and recovers', async (
   assert.equal(jsonOf(await ask(again, 'GET', '/v1/worlds')).worlds.length, 1);
 });
 
-test('a deletion that a crash cut short is finished at the next start', async (t) => {
+test('a deletion that a crash cut short is finished at the next start', ONLY_SQLITE, async (t) => {
   const daemon = await serveGated(t, { args });
   await makeWorld(daemon, 'w', FLAT);
   for (const x of [0, 600, 1200]) await edit(daemon, 'w', mound(x, 0));
@@ -189,7 +189,7 @@ function assertRefused(files, message) {
   }
 }
 
-test('a damaged, foreign or newer worlds.db is refused, and left as it was', async (t) => {
+test('a damaged, foreign or newer worlds.db is refused, and left as it was', ONLY_SQLITE, async (t) => {
   const sound = await soundFile(t);
   // Offsets are those of SQLite's header.
   for (const [file, message] of [
@@ -202,7 +202,7 @@ test('a damaged, foreign or newer worlds.db is refused, and left as it was', asy
     assertRefused({ 'worlds.db': file }, message);
 });
 
-test('damage among the edits fails the requests that meet it, and says so', async (t) => {
+test('damage among the edits fails the requests that meet it, and says so', ONLY_SQLITE, async (t) => {
   const BLOCKS_INDEX_PAGE = 10;
   const data = temporaryFolder();
   const damaged = withoutPage(await soundFile(t), BLOCKS_INDEX_PAGE);
@@ -231,12 +231,12 @@ async function backupAndLaterLog(t) {
   return [backup, join(daemon.data, 'worlds.db-wal')].map((path) => readFileSync(path));
 }
 
-test('a damaged backup is left as it was too, though it is not in WAL mode yet', async (t) => {
+test('a damaged backup is left as it was too, though it is not in WAL mode yet', ONLY_SQLITE, async (t) => {
   const [backup] = await backupAndLaterLog(t);
   assertRefused({ 'worlds.db': withoutPage(backup, WORLDS_PAGE) }, /is damaged/);
 });
 
-test('a backup is not mixed with the log that a crash left behind', async (t) => {
+test('a backup is not mixed with the log that a crash left behind', ONLY_SQLITE, async (t) => {
   const [backup, log] = await backupAndLaterLog(t);
   assertRefused({ 'worlds.db': backup, 'worlds.db-wal': log }, /worlds\.db-wal is from the file/);
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { run, temporaryFolder } from './daemon.mjs';
+import { ONLY_SQLITE, run, temporaryFolder } from './daemon.mjs';
 import { plateau } from './support/fixtures.mjs';
 import { serveGated, stopAt } from './support/gates.mjs';
 import { assertProblem, getJson, request } from './support/http.mjs';
@@ -96,7 +96,7 @@ test('another grid or a wrong recipe is refused, and changes nothing', async (t)
   assertProblem(await tryPatch(daemon, 'nobody', FLAT), 404, /no saved world/);
 });
 
-test('readers are served the old world until the new one is whole', async (t) => {
+test('readers are served the old world until the new one is whole', ONLY_SQLITE, async (t) => {
   const daemon = await serveGated(t);
   await makeWorld(daemon, 'w', FLAT);
   await edit(daemon, 'w', raise(0, 0, 1));
@@ -134,7 +134,7 @@ test('no reply mixes one recipe with the edits or the revision of another', asyn
   await readers;
 });
 
-test('the old edition gives its space back', async (t) => {
+test('the old edition gives its space back', ONLY_SQLITE, async (t) => {
   const daemon = await serveSaved(t);
   await makeWorld(daemon, 'w', FLAT);
   await edit(daemon, 'w', { brush: 'sculpt', center: [0, 0, 0], radius: 256, strength: 50 });

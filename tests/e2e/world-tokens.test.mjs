@@ -6,7 +6,7 @@ import http from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { ROOT, run, temporaryFolder } from './daemon.mjs';
+import { ONLY_SQLITE, ROOT, run, temporaryFolder } from './daemon.mjs';
 import { save, until } from './support/fixtures.mjs';
 import { holdWorker, serveGated, stopAt } from './support/gates.mjs';
 import { assertProblem, getJson, request, send } from './support/http.mjs';
@@ -275,7 +275,7 @@ test('authors do not share Idempotency-Keys, but the tokens of one do', async (t
   assertProblem(await post(again, 2), 409, /Idempotency-Key/);
 });
 
-test("tokens wait for no edit, and a deleted one's edits are refused, begun or queued", async (t) => {
+test("tokens wait for no edit, and a deleted one's edits are refused, begun or queued", ONLY_SQLITE, async (t) => {
   const { daemon, ada } = await serveHome(t, {}, { serve: serveGated });
   const release = await stopAt(daemon, 'before FROM blocks', () => editAs(ada, daemon, raise(9, 0, 1)));
   const queued = editAs(ada, daemon, raise(0, 0, 1));
@@ -326,7 +326,7 @@ test('a long poll ends with its token, and the others go on', { timeout: 50_000 
   assert.equal(jsonOf(await kept).changes.length, 1);
 });
 
-test("a reader who shares a tile with an ended token's request still gets it", async (t) => {
+test("a reader who shares a tile with an ended token's request still gets it", ONLY_SQLITE, async (t) => {
   const { daemon, ada } = await serveHome(t, {}, { serve: serveGated, args: ['--threads', '1'] });
   const tile = (product) => `${HOME}/tiles/0/0/0/${product}`;
   await request(daemon, tile('height.png')); // So that the tile's key is known without a worker.
@@ -341,7 +341,7 @@ test("a reader who shares a tile with an ended token's request still gets it", a
   await leader;
 });
 
-test("a player waits no longer than anyone, where the server's token waits on", async (t) => {
+test("a player waits no longer than anyone, where the server's token waits on", ONLY_SQLITE, async (t) => {
   const args = ['--threads', '1', '--queue-timeout', '0.3'];
   const { daemon, ada } = await serveHome(t, {}, { serve: serveGated, args });
   for (const [hold, method, path, body] of [
@@ -368,7 +368,7 @@ test("players' large batches wait for memory, and the server's do not", async (t
     assert.equal(status, 200);
 });
 
-test('tokens and their ends survive a kill and a backup, and only hashes are kept', async (t) => {
+test('tokens and their ends survive a kill and a backup, and only hashes are kept', ONLY_SQLITE, async (t) => {
   const terms = { max_radius: 4, expires_in: 3600 };
   const { daemon, ada } = await serveHome(t, terms, { serve: startSaved, args: ['--access-log'] });
   const bo = await makeToken(daemon, 'home', { author: 'bo' });
@@ -401,7 +401,7 @@ test('tokens and their ends survive a kill and a backup, and only hashes are kep
   }
 });
 
-test('a world that is made again does not take the tokens of the old one', async (t) => {
+test('a world that is made again does not take the tokens of the old one', ONLY_SQLITE, async (t) => {
   const { daemon, ada } = await serveHome(t, {}, { serve: startSaved });
   await makeWorld(daemon, 'other', FLAT);
   const neighbour = await makeToken(daemon, 'other', { author: 'bo' });
@@ -419,7 +419,7 @@ test('a world that is made again does not take the tokens of the old one', async
   await check(await serveSaved(t, { data: daemon.data }));
 });
 
-test('damage to a token, or to their page, refuses it and stops nothing else', async (t) => {
+test('damage to a token, or to their page, refuses it and stops nothing else', ONLY_SQLITE, async (t) => {
   const { daemon, ada } = await serveHome(t, { max_radius: 4 }, { serve: startSaved });
   await daemon.stop();
   const sound = readFileSync(join(daemon.data, 'worlds.db'));
@@ -435,7 +435,7 @@ test('damage to a token, or to their page, refuses it and stops nothing else', a
   }
 });
 
-test('a token can be deleted on a full disk', { skip }, async (t) => {
+test('a token can be deleted on a full disk', { skip: ONLY_SQLITE.skip || skip }, async (t) => {
   const data = temporaryFolder();
   const { daemon, ada } = await serveHome(t, {}, { data, command: onSmallDisk(data, '32m') });
   const disk = `/proc/${daemon.pid}/root${data}`;
@@ -445,7 +445,7 @@ test('a token can be deleted on a full disk', { skip }, async (t) => {
   assert.equal(await statusAs(ada, daemon), 401);
 });
 
-test('a file of format 1 has no tokens, and takes some once it is migrated', async (t) => {
+test('a file of format 1 has no tokens, and takes some once it is migrated', ONLY_SQLITE, async (t) => {
   const data = temporaryFolder();
   save(data, 'worlds.db', gunzipSync(readFileSync(join(ROOT, 'tests/e2e/formats/1.db.gz'))));
   const { stdout } = run(['get', worldPath('kept', '/tokens'), '--data', data]);

@@ -1,7 +1,7 @@
 // A PostgreSQL server of the tests' own, on loopback. It does not outlive them.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, mkdtempSync, openSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -14,10 +14,11 @@ const program = (name) => join(VERSIONS, `${Math.max(...readdirSync(VERSIONS))}`
 const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 /** One below those that the kernel hands out, so that no client takes it while the server is down. */
-const randomPort = () => 10000 + Math.floor(Math.random() * 20000);
+export const randomPort = () => 10000 + Math.floor(Math.random() * 20000);
 
 export class Postgresql {
   #folder = mkdtempSync(join(tmpdir(), 'terraind-postgresql-'));
+  #log = openSync(join(this.#folder, 'log'), 'a');
   #child;
   #databases = 0;
 
@@ -39,19 +40,23 @@ export class Postgresql {
     const settings = Object.entries({ ...this.settings, port }).map(([name, value]) => `--${name}=${value}`);
     this.#child = spawn(program('postgres'), ['-D', 'data', ...settings], {
       cwd: this.#folder,
-      stdio: 'ignore',
+      stdio: ['ignore', 'ignore', this.#log],
       ...AS_OWNER,
     });
     this.#child.unref();
     const hasEnded = () => /\) Z /.test(readFileSync(`/proc/${this.#child.pid}/stat`, 'utf8'));
     for (; !hasEnded(); pause(10))
-      if (/^ready/m.test(spawnSync('cat', [join(this.#folder, 'data/postmaster.pid')]).stdout)
-        && this.#owner() === this.#child.pid) return true;
+      if (this.#isReady()) return true;
     return false;
   }
 
-  #owner() {
-    return parseInt(readFileSync(join(this.#folder, 'data/postmaster.pid'), 'utf8'));
+  #isReady() {
+    try {
+      const state = readFileSync(join(this.#folder, 'data/postmaster.pid'), 'utf8');
+      return parseInt(state) === this.#child.pid && /^ready/m.test(state);
+    } catch {
+      return false; // It has yet to write the file.
+    }
   }
 
   /** The server and its children, each of which is a process group of its own. */
@@ -63,7 +68,7 @@ export class Postgresql {
 
   signal(name) {
     process.kill(this.#child.pid, 'SIGSTOP'); // So that it starts no other meanwhile.
-    for (const pid of this.pids.reverse()) process.kill(pid, name);
+    for (const pid of this.pids.reverse()) process.kill(pid, name); // None is reaped meanwhile.
   }
 
   async kill() {
@@ -92,6 +97,22 @@ export class Postgresql {
 
   /** Gives the rows as text. */
   sql = (url, text) => `${execFileSync(program('psql'), ['-XAtq', url, '-c', text])}`.trim();
+
+  /** Keeps a statement's locks, until the function that it resolves to is called. */
+  async hold(url, statement) {
+    const client = spawn(program('psql'), ['-XAtq', url], { stdio: ['pipe', 'pipe', 'inherit'] });
+    client.stdin.write(`BEGIN; ${statement};\n`);
+    await once(client.stdout, 'data');
+    return () => once(client.stdin.end() && client, 'close');
+  }
+
+  /** How many statements match, of those that `use` runs through the URL that it is given. */
+  async countingStatements(url, pattern, use) {
+    const lines = () => readFileSync(join(this.#folder, 'log'), 'utf8').split('\n');
+    const before = lines().length - 1;
+    await use(`${url}?options=-clog_statement%3Dall`);
+    return lines().slice(before).filter((line) => pattern.test(line)).length;
+  }
 
   /** Gives the URL of a new, empty database. */
   createDatabase() {

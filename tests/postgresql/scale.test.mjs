@@ -1,23 +1,23 @@
-// Scaling out: docker/nginx.conf, with a real nginx and three daemons.
+// Scaling out: docker/nginx.conf, with a real nginx and three nodes.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { Agent, createServer } from 'node:http';
 import { test } from 'node:test';
-import { PREFIX, startCluster, startProxy } from './support/cluster.mjs';
-import { RUGGED, until } from './support/fixtures.mjs';
-import { assertProblem, get, getJson, postJson, request } from './support/http.mjs';
-import { readMetrics } from './support/metrics.mjs';
-import { tilePath } from './support/tiles.mjs';
-import { contentOf } from './support/png.mjs';
+import { PREFIX, startCluster, startProxy } from './cluster.mjs';
+import { RUGGED, until } from '../e2e/support/fixtures.mjs';
+import { assertProblem, get, getJson, postJson, request } from '../e2e/support/http.mjs';
+import { readMetrics } from '../e2e/support/metrics.mjs';
+import { AUTHORIZED } from '../e2e/support/saved.mjs';
+import { tilePath } from '../e2e/support/tiles.mjs';
+import { contentOf } from '../e2e/support/png.mjs';
 
 const SEED_WORLD = '/v1/worlds/rugged:1';
 const HOME = `${PREFIX}/v1/worlds/home`;
 const TILES = Array.from({ length: 60 }, (_, x) => tilePath('rugged:1', [0, x, 0], 'height.f32'));
-const OWNERS_TOKEN = { authorization: 'Bearer owner' };
 const EDIT = { edits: [{ brush: 'sculpt', center: [0, 0, 0], radius: 8, strength: 2 }] };
 
 const withToken = (proxy, method, path, body) =>
-  request(proxy, path, { method, headers: OWNERS_TOKEN, body: JSON.stringify(body) });
+  request(proxy, path, { method, headers: AUTHORIZED, body: JSON.stringify(body) });
 
 const generatedBy = (nodes) =>
   Promise.all(nodes.map(async (node) => (await readMetrics(node)).generated_total));
@@ -39,7 +39,7 @@ test('each tile has one node, and is the same from all of them', async (t) => {
   }
 });
 
-test('killing a replica fails no request, and moves only its own tiles', async (t) => {
+test('killing a node fails no request, and moves only its own tiles', async (t) => {
   const { proxy, nodes } = await startCluster(t);
   const queries = TILES.map((_, x) => [`/v1/worlds/rugged:${x}/points`, { points: [[x, 0]] }]);
   const askAll = () => [
@@ -47,7 +47,7 @@ test('killing a replica fails no request, and moves only its own tiles', async (
     ...TILES.map(async (path) => (await get(proxy, PREFIX + path)).body),
   ];
   const expected = await Promise.all(askAll());
-  const [owner, survivor, victim] = nodes;
+  const [victim, ...survivors] = nodes;
 
   // Frozen, it answers nothing. Once a late request is answered, it holds some of the early ones.
   process.kill(victim.pid, 'SIGSTOP');
@@ -57,7 +57,7 @@ test('killing a replica fails no request, and moves only its own tiles', async (
 
   assert.deepEqual(await Promise.all(inFlight), expected);
   assert.deepEqual(await Promise.all(askAll()), expected);
-  const [first, second] = await generatedBy([owner, survivor]);
+  const [first, second] = await generatedBy(survivors);
   assert.equal(first + second, TILES.length);
 });
 
@@ -77,17 +77,15 @@ test('every URL that the server gives out works under the prefix', async (t) => 
     assert.equal((await request(proxy, path)).status, 404, path);
 });
 
-test('saved worlds, and all that needs the token, go to the owner', async (t) => {
+test('every request for a saved world works through it, wherever it lands', async (t) => {
   const { proxy } = await startCluster(t);
-
-  // A replica has another token and no saved world, and one URL might reach the owner by chance.
   for (let n = 0; n < 12; n++) {
     const [saved, seed] = [HOME + n, `${PREFIX}/v1/worlds/rugged%3A${n}`];
     assert.equal((await withToken(proxy, 'PUT', saved, { recipe: 'rugged' })).status, 201);
     assert.equal((await withToken(proxy, 'POST', `${saved}/edits`, EDIT)).status, 200);
     const { headers } = await get(proxy, `${saved}/tiles/0/0/0/height.f32`);
     assert.equal(headers['x-revision'], '1');
-    await get(proxy, `${PREFIX}/v1/worlds?${'&'.repeat(n)}`, { headers: OWNERS_TOKEN });
+    await get(proxy, `${PREFIX}/v1/worlds?${'&'.repeat(n)}`, { headers: AUTHORIZED });
     assert.equal((await withToken(proxy, 'DELETE', saved)).status, 204);
 
     for (const [method, rest] of [
@@ -101,10 +99,7 @@ test('saved worlds, and all that needs the token, go to the owner', async (t) =>
 });
 
 test('large bodies, streams and waits for a change pass through', async (t) => {
-  const {
-    proxy,
-    nodes: [owner],
-  } = await startCluster(t);
+  const { proxy, nodes } = await startCluster(t);
   const recipe = { ...RUGGED, description: 'long '.repeat(4e6) };
   assert.equal((await withToken(proxy, 'PUT', HOME, { recipe })).status, 201);
   const points = Array(60_000).fill([1.23456789, 2.34567891]);
@@ -113,14 +108,14 @@ test('large bodies, streams and waits for a change pass through', async (t) => {
 
   const { cursor } = await getJson(proxy, HOME);
   const waiting = getJson(proxy, `${HOME}/changes?cursor=${cursor}&wait=60`);
-  await until(async () => (await readMetrics(owner)).waiting_requests === 1);
+  await until(async () => (await Promise.all(nodes.map(readMetrics))).some((metrics) => metrics.waiting_requests));
   await withToken(proxy, 'POST', `${HOME}/edits`, EDIT);
   assert.equal((await waiting).changes[0].revision, 1);
 
   const region = `${SEED_WORLD}/region/height.f32?width=1025&height=1025`;
   for (const path of [region, '/v1/worlds/home/export']) {
-    const direct = await get(owner, path, { headers: OWNERS_TOKEN });
-    const proxied = await get(proxy, PREFIX + path, { headers: OWNERS_TOKEN });
+    const direct = await get(nodes[0], path, { headers: AUTHORIZED });
+    const proxied = await get(proxy, PREFIX + path, { headers: AUTHORIZED });
     assert.ok(direct.body.length > 4e6 && direct.body.equals(proxied.body), path);
   }
 });
@@ -138,7 +133,7 @@ async function proxyToEcho(t) {
 }
 
 // Only nginx 1.29.7 and later would reuse them by default.
-test('no connection to the owner is used twice, while those to the nodes are', async (t) => {
+test('no connection is used twice for a write, while those for reads are', async (t) => {
   const proxy = await proxyToEcho(t);
   const agent = new Agent({ keepAlive: true }); // Each of nginx's workers has its own connections.
   t.after(() => agent.destroy());
@@ -148,7 +143,7 @@ test('no connection to the owner is used twice, while those to the nodes are', a
   for (const [method, path] of [
     ['DELETE', PREFIX + SEED_WORLD],
     ['POST', `${HOME}/edits`],
-    ['GET', HOME],
+    ['PATCH', HOME],
     ['POST', `${HOME}/edits`],
   ])
     assert.equal(await uses(method, path), 1, `${method} ${path}`);
