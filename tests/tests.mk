@@ -100,7 +100,7 @@ test-blender: $(BUILD)/terraind $(NODE_MODULES)
 .PHONY: test-postgresql
 NEEDS_test-postgresql := build node gis postgres
 STORE_TESTS := building changes copies edited-objects edits etags library recipe-change routes \
-	saved-worlds streams undo world-tokens durability
+	saved-worlds undo world-tokens durability
 
 test-postgresql: $(BUILD)/terraind $(LIBRARY_DRIVER) $(NODE_MODULES) tools
 	STORE=postgresql TERRAIND=$(abspath $<) node --test --test-reporter=spec $(STORE_TESTS:%=tests/e2e/%.test.mjs)

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { copyFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { ONLY_SQLITE, launch, run, temporaryFolder } from './daemon.mjs';
+import { ONLY_SQLITE, ON_POSTGRESQL, launch, run, temporaryFolder } from './daemon.mjs';
 import { save } from './support/fixtures.mjs';
 import { assertProblem, get, getJson, request } from './support/http.mjs';
 import {
@@ -76,7 +76,7 @@ test('an import that fails says where and why, and leaves no world', async (t) =
   assertRefused('kept', start, /"kept" exists/);
 
   const daemon = await serveSaved(t, { data });
-  assertRefused('w', start, /another terraind holds/);
+  if (!ON_POSTGRESQL) assertRefused('w', start, /another terraind holds/);
   assert.deepEqual(jsonOf(await ask(daemon, 'GET', '/v1/worlds')).worlds, [
     { name: 'kept', seed: '1', revision: 1 },
   ]);

@@ -6,6 +6,11 @@
 
 #define PLACES_PER_TRIP 1024 /* More than the largest tile has. A reply is held in memory. */
 
+/* What is fetched from a server is kept until the next write, or the transaction's end. */
+#define MOST_RANGES 256
+#define MOST_FETCHED_BYTES ((size_t)8 << 20)
+#define NEIGHBOURHOOD 2 /* Blocks each way. A power of two. */
+
 #define ONE_ROW "z = ?4"
 #define ROWS "z = ANY (ARRAY (SELECT generate_series(?4, ?11)))"
 
@@ -79,22 +84,54 @@ static status keep(void *fetched, block_key key, sql_value packed)
     return buffer_status(fetched);
 }
 
-/* A tile reads its shape and then its paint, so the first of those fetches both. */
+/* Its blocks are those from `start` up to `end` in the fetched bytes. */
+typedef struct {
+    block_range range;
+    size_t start, end;
+} fetched_range;
+
+/* A tile reads its shape and then its paint, and a batch's next stroke often lies beside the last.
+ */
+static block_range worth_fetching(const database *db, block_range r)
+{
+    bool is_being_edited = db->blocks.state == 0;
+    if (r.first.target == TARGET_SURFACE && !r.keys_only)
+        r.first.channel = SHAPE_CHANNEL, r.last.channel = PAINT_CHANNELS;
+    if (is_being_edited && r.first.lod == 0 && r.first.target != TARGET_OBJECTS) {
+        r.first.x &= -NEIGHBOURHOOD, r.last.x |= NEIGHBOURHOOD - 1;
+        r.first.z &= -NEIGHBOURHOOD, r.last.z |= NEIGHBOURHOOD - 1;
+    }
+    return r;
+}
+
+static status fetch(database *db, block_range range, fetched_range *out)
+{
+    FOR_EACH_ITEM (const fetched_range, known, &db->fetched_ranges)
+        if (range_holds(known->range, range.first) && range_holds(known->range, range.last) &&
+            (range.keys_only || !known->range.keys_only)) {
+            *out = *known;
+            return STATUS_OK;
+        }
+    if (BUFFER_COUNT(&db->fetched_ranges, fetched_range) == MOST_RANGES ||
+        db->fetched.size > MOST_FETCHED_BYTES)
+        db->fetched_ranges.size = db->fetched.size = 0;
+
+    *out = (fetched_range){worth_fetching(db, range), db->fetched.size};
+    TRY(visit_rows(db, out->range, keep, &db->fetched));
+    out->end = db->fetched.size;
+    buffer_append(&db->fetched_ranges, out, sizeof *out);
+    return STATUS_OK;
+}
+
 static status visit_fetched(database *db, block_range range, unpacking *u)
 {
-    if (!range_holds(db->fetched_range, range.first) ||
-        !range_holds(db->fetched_range, range.last)) {
-        block_range all = {range.first, range.last};
-        all.first.channel = SHAPE_CHANNEL, all.last.channel = PAINT_CHANNELS;
-        db->fetched_range.last.channel = -1;
-        db->fetched.size = 0;
-        TRY(visit_rows(db, all, keep, &db->fetched));
-        db->fetched_range = all;
-    }
-    FOR_EACH_ITEM (const fetched_block, block, &db->fetched) {
+    fetched_range all;
+    TRY(fetch(db, range, &all));
+    for (size_t at = all.start; at < all.end;) {
+        const fetched_block *block = (const fetched_block *)(db->fetched.bytes + at);
         if (range_holds(range, block->key))
             TRY(unpack(u, block->key, (sql_value){.bytes = block + 1, block->size}));
-        block += round_up(block->size, sizeof *block) / sizeof *block;
+        at += sizeof *block + round_up(block->size, sizeof *block);
     }
     return STATUS_OK;
 }
@@ -106,8 +143,6 @@ status blocks_visit(const edit_source *self, block_range range, block_visitor *v
     unpacking u = {db, range.keys_only, visitor, context};
     double places =
         (double)(range.last.x - range.first.x + 1) * (double)(range.last.z - range.first.z + 1);
-    return db->driver->is_remote && range.first.target == TARGET_SURFACE &&
-                   places <= PLACES_PER_TRIP
-               ? visit_fetched(db, range, &u)
-               : visit_rows(db, range, unpack, &u);
+    return db->driver->is_remote && places <= PLACES_PER_TRIP ? visit_fetched(db, range, &u)
+                                                              : visit_rows(db, range, unpack, &u);
 }

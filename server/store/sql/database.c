@@ -6,7 +6,7 @@
 
 static void forget_blocks(database *db)
 {
-    db->fetched_range = (block_range){.last.channel = -1};
+    buffer_release(&db->fetched_ranges);
     buffer_release(&db->fetched);
 }
 

@@ -22,9 +22,7 @@ typedef struct database {
     status failure;
     problem why;
 
-    /* The surface's blocks that were last fetched from a server, until the next write or end. */
-    block_range fetched_range;
-    buffer fetched;
+    buffer fetched_ranges, fetched; /* From a server. See blocks.c. */
 
     struct database *next_idle;
 } database;

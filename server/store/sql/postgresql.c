@@ -417,10 +417,8 @@ status postgresql_open(database **out, postgresql_server *server, int64_t patien
     *out = NULL;
     if (!c)
         return STATUS_NO_MEMORY;
-    *c = (connection){{{blocks_visit}, .driver = &driver, .fetched_range.last.channel = -1},
-                      .server = server,
-                      server->outages,
-                      patience_ns};
+    *c = (connection){
+        {{blocks_visit}, .driver = &driver}, .server = server, server->outages, patience_ns};
     status st = connect_to(c, p);
     if (st == STATUS_OK)
         *out = &c->db;
