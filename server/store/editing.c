@@ -120,7 +120,7 @@ static status write_revision(void *context, database *db, problem *p)
         return STATUS_OK;
     rows_write_revision(db, &r->after, staged, &r->record);
     rows_write_footprints(db, &staged->footprints);
-    rows_write_marks(db, &r->after, staged->world.recipe, &staged->result.changes);
+    TRY(rows_write_marks(db, &r->after, staged->world.recipe, &staged->result.changes));
     return rows_write_blocks(db, &staged->result.draft);
 }
 

@@ -1,5 +1,6 @@
 #include "server/store/rows.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/edits/packing.h"
@@ -46,37 +47,36 @@ void rows_write_footprints(database *db, const buffer *footprints)
                     f->sector.is_of_objects, f->sector.z, f->sector.x, f->bytes, f->size);
 }
 
-/* Strokes that are near each other make the same marks, above all at coarse lods. */
-typedef struct {
-    database *db;
-    const saved_world *world;
-    struct {
-        bool is_used;
-        edit_mark mark;
-    } recent[512];
-} mark_writer;
-
-static void write_mark(void *context, edit_mark m)
+static void add_mark(void *marks, edit_mark m)
 {
-    mark_writer *marks = context;
-    const saved_world *w = marks->world;
-    size_t slot = mark_hash(w->id, m) % COUNT_OF(marks->recent);
-    if (marks->recent[slot].is_used && memcmp(&marks->recent[slot].mark, &m, sizeof m) == 0)
-        return;
-    marks->recent[slot].is_used = true;
-    marks->recent[slot].mark = m;
-    database_do(marks->db,
-                "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-                " ON CONFLICT (world, scope, lod, z, x, y)"
-                " DO UPDATE SET revision = excluded.revision, batch = excluded.batch",
-                "llllllll", w->id, m.scope, m.lod, m.z, m.x, m.y, w->head.revision, w->head.id);
+    buffer_append(marks, &m, sizeof m);
 }
 
-void rows_write_marks(database *db, const saved_world *w, const recipe *r, const buffer *changes)
+static int compare_marks(const void *a, const void *b)
 {
-    mark_writer marks = {db, w};
+    return memcmp(a, b, sizeof(edit_mark));
+}
+
+/* Strokes that are near each other make the same marks, above all at coarse lods. */
+status rows_write_marks(database *db, const saved_world *w, const recipe *r, const buffer *changes)
+{
+    buffer marks = {0};
     FOR_EACH_ITEM (const change, c, changes)
-        marks_of_change(r, c, write_mark, &marks);
+        marks_of_change(r, c, add_mark, &marks);
+    if (marks.size)
+        qsort(marks.bytes, BUFFER_COUNT(&marks, edit_mark), sizeof(edit_mark), compare_marks);
+
+    FOR_EACH_ITEM (const edit_mark, m, &marks)
+        if ((const uint8_t *)m == marks.bytes || compare_marks(m - 1, m) != 0)
+            database_do(db,
+                        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                        " ON CONFLICT (world, scope, lod, z, x, y)"
+                        " DO UPDATE SET revision = excluded.revision, batch = excluded.batch",
+                        "llllllll", w->id, m->scope, m->lod, m->z, m->x, m->y, w->head.revision,
+                        w->head.id);
+    status st = buffer_status(&marks);
+    buffer_release(&marks);
+    return st;
 }
 
 void rows_write_revision(database *db, const saved_world *w, const staged_revision *r,

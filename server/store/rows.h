@@ -17,7 +17,7 @@ status rows_write_blocks(database *db, const draft *d);
 void rows_write_footprints(database *db, const buffer *footprints);
 
 /* In these, the world is at the revision that is written. */
-void rows_write_marks(database *db, const saved_world *w, const recipe *r, const buffer *changes);
+status rows_write_marks(database *db, const saved_world *w, const recipe *r, const buffer *changes);
 void rows_write_revision(database *db, const saved_world *w, const staged_revision *r,
                          const revision_record *record);
 void rows_write_edition(database *db, const saved_world *w);
