@@ -61,10 +61,11 @@ export class Texture {
 /**
  * Runs `draw` with textures in place of the screen.
  * @param {GL} gl
- * @param {{color?: Texture, layer?: number, depth?: Texture}} target `color` is an array.
+ * @param {{color?: Texture, layer?: number, depth?: Texture, keep?: boolean}} target `color` is an
+ *   array. They are cleared first, unless `keep`.
  * @param {() => void} draw
  */
-export function drawInto(gl, { color, layer = 0, depth }, draw) {
+export function drawInto(gl, { color, layer = 0, depth, keep = false }, draw) {
   const frame = gl.FRAMEBUFFER;
   const framebuffer = gl.createFramebuffer();
   gl.bindFramebuffer(frame, framebuffer);
@@ -72,7 +73,7 @@ export function drawInto(gl, { color, layer = 0, depth }, draw) {
   if (depth) gl.framebufferTexture2D(frame, gl.DEPTH_ATTACHMENT, depth.target, depth.handle, 0);
   const { width, height } = /** @type {Texture} */ (color ?? depth);
   gl.viewport(0, 0, width, height);
-  gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+  if (!keep) gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   draw();
   gl.bindFramebuffer(frame, null);
   gl.deleteFramebuffer(framebuffer);

@@ -1,5 +1,5 @@
-// A mesh.glb of a tile or a chunk, on the GPU. It reads only what the server writes: one node,
-// whose primitives have interleaved vertices and 16-bit indices. glb.glsl draws it.
+// A mesh.glb?uvs=0 of a tile or a chunk, on the GPU. It reads only what the server writes: one
+// node, whose primitives have interleaved vertices and 16-bit indices. glb.glsl draws it.
 import { add, subtract } from '../math.js';
 
 /** @typedef {import('../math.js').Vec3} Vec3 */
@@ -15,7 +15,7 @@ import { add, subtract } from '../math.js';
 
 /** In the order of their locations in the shader. Sets of weights that a mesh lacks read as 0. */
 const ATTRIBUTES = ['POSITION', 'NORMAL', 'COLOR_0',
-  ...Array.from({ length: 8 }, (_, set) => `TEXCOORD_${set + 1}`)];
+  ...Array.from({ length: 8 }, (_, set) => `TEXCOORD_${set}`)];
 const JSON_START = 20;
 const CHUNK_HEADER_BYTES = 8;
 
@@ -65,29 +65,14 @@ export class Glb {
     gl.bindVertexArray(null);
   }
 
-  /**
-   * Where a vertical line passes through the mesh.
-   * @param {number} worldX @param {number} worldZ
-   * @returns {Generator<{height: number, isFloor: boolean}>}
-   */
-  *crossings(worldX, worldZ) {
-    const [x, z] = [worldX - this.origin[0], worldZ - this.origin[2]];
-    for (const { positions: p, indices, stride } of this.primitives) {
-      for (let at = 0; at < indices.length; at += 3) {
-        const a = indices[at] * stride;
-        const b = indices[at + 1] * stride;
-        const c = indices[at + 2] * stride;
-        // Twice the area, seen from above, between the line and the edge opposite each corner.
-        const areaA = (p[c] - x) * (p[b + 2] - z) - (p[b] - x) * (p[c + 2] - z);
-        const areaB = (p[a] - x) * (p[c + 2] - z) - (p[c] - x) * (p[a + 2] - z);
-        const areaC = (p[b] - x) * (p[a + 2] - z) - (p[a] - x) * (p[b + 2] - z);
-        const area = areaA + areaB + areaC;
-        if (Math.abs(area) < 1e-9 || Math.min(areaA / area, areaB / area, areaC / area) < 0)
-          continue;
-        const y = (areaA * p[a + 1] + areaB * p[b + 1] + areaC * p[c + 1]) / area;
-        yield { height: this.origin[1] + y, isFloor: area > 0 };
-      }
-    }
+  /** In world coordinates. @returns {import('./triangles.js').Triangle[]} */
+  triangles() {
+    return this.primitives.flatMap(({ positions: p, indices, stride }) => {
+      const points = Array.from({ length: p.length / stride }, (_, vertex) =>
+        add(this.origin, [p[vertex * stride], p[vertex * stride + 1], p[vertex * stride + 2]]));
+      return Array.from({ length: indices.length / 3 }, (_, triangle) =>
+        [0, 1, 2].map((corner) => points[indices[3 * triangle + corner]]));
+    });
   }
 
   dispose() {

@@ -91,9 +91,12 @@ const flakes = (cells) => cellular(cells, (near, _, chance) => 0.9 * chance - 0.
 /** Soft mounds. @param {number} cells */
 const cushions = (cells) => cellular(cells, (near) => -0.9 * near * near);
 
+const DIRT = { name: /dirt|soil|earth/, tone: 0.38, bump: 0.6, far: 0.4, blades: 0.06,
+  make: () => fractal(6, 0.75) };
+
 /**
- * The first style whose name matches is used. `tone` and `bump` are strengths; `far` is the share
- * of them kept at the scale of hillsides; `blades` grows grass.
+ * The first style whose name matches is used, or else dirt. `tone` and `bump` are strengths;
+ * `far` is the share of them kept at the scale of hillsides; `blades` grows grass.
  */
 const STYLES = [
   { name: /sandstone|mesa|clay/, tone: 0.4, bump: 1, far: 0.8, blades: 0,
@@ -124,8 +127,12 @@ const STYLES = [
     make: () => fractal(7, 0.85) },
   { name: /scrub|heath/, tone: 0.45, bump: 0.4, far: 0.4, blades: 0.3,
     make: () => fractal(7, 0.85) },
-  { name: /(?:)/, tone: 0.38, bump: 0.6, far: 0.4, blades: 0.06, make: () => fractal(6, 0.75) },
+  DIRT,
 ];
+
+/** @param {string} material */
+export const lookOfMaterial = (material) =>
+  STYLES.find(({ name }) => name.test(material.toLowerCase()));
 
 /** @param {import('./gl.js').GL} gl @param {Pattern[]} patterns */
 function patternTexture(gl, patterns) {
@@ -157,8 +164,7 @@ function patternTexture(gl, patterns) {
 export class Materials {
   /** @param {import('./gl.js').GL} gl @param {import('../stream/api.js').World['materials']} materials */
   constructor(gl, materials) {
-    const styles = materials.map(
-      ({ name }) => STYLES[STYLES.findIndex((style) => style.name.test(name.toLowerCase()))]);
+    const styles = materials.map(({ name }) => lookOfMaterial(name) ?? DIRT);
     /** @type {(values: number[], each?: number) => number[]} */
     const padded = (values, each = 1) =>
       Array.from({ length: each * MAX_MATERIALS }, (_, at) => values[at] ?? 0);

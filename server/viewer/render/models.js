@@ -15,6 +15,8 @@ import { MeshBuilder, VERTEX_FLOATS } from './mesh-builder.js';
  * @property {number} middle Half its height.
  * @property {number} halfSize The radius around its middle that holds it all.
  * @property {number} crown Its crown's radius; 0 for what does not make woods.
+ * @property {number} girth The radius that the camera stays out of; 0 for what it passes through.
+ *   It is about twice a trunk's, which then cannot fill the view.
  */
 
 /** @type {(count: number, point: (along: number) => Vec3) => Vec3[]} */
@@ -266,53 +268,55 @@ function hut(mesh) {
   mesh.tube([[0.35, 0.6, 0.12], [0.35, 0.98, 0.12]], () => 0.07, () => linearColor('#77736c'), 4);
 }
 
-const bush = broadleaf({
-  middle: 0.45, width: 1, depth: 0.6, trunk: 0.04, limbs: 8, leaves: '#5b7838', bark: '#4d3d2c',
-});
+const BUSH = { name: /bush|shrub/, crown: 0, girth: 0, shape: broadleaf({
+  middle: 0.45, width: 1, depth: 0.6, trunk: 0.04, limbs: 8, leaves: '#5b7838', bark: '#4d3d2c' }) };
 
 /** The first whose name matches a kind is used. Anything unheard of is a bush. */
 const KINDS = [
-  { name: /spruce|fir\b|conifer|cedar|cypress/, crown: 1.3, shape: conifer({
+  { name: /spruce|fir\b|conifer|cedar|cypress/, crown: 1.3, girth: 0.3, shape: conifer({
     height: 8, bare: 1.1, width: 1.45, droop: 0.6, taper: 1, tiers: 15,
     needles: '#3d6340', bark: '#4f3d2e' }) },
-  { name: /larch|tamarack/, crown: 1.2, shape: conifer({
+  { name: /larch|tamarack/, crown: 1.2, girth: 0.3, shape: conifer({
     height: 8.4, bare: 1.8, width: 1.25, droop: 0.25, taper: 0.9, tiers: 11,
     needles: '#8b9a42', bark: '#6b4c38' }) },
-  { name: /pine/, crown: 1.4, shape: conifer({
+  { name: /pine/, crown: 1.4, girth: 0.3, shape: conifer({
     height: 7.4, bare: 2.7, width: 1.45, droop: 0.1, taper: 0.65, tiers: 10,
     needles: '#50733c', bark: '#70503a' }) },
-  { name: /birch|aspen|poplar/, crown: 1.3, shape: broadleaf({
+  { name: /birch|aspen|poplar/, crown: 1.3, girth: 0.25, shape: broadleaf({
     middle: 4.2, width: 1.3, depth: 2.3, trunk: 0.1, limbs: 18,
     leaves: '#6c8a3c', bark: '#dedad0', marks: '#45413c' }) },
-  { name: /palm/, crown: 1.1, shape: palm },
-  { name: /kapok|ceiba|mahogany/, crown: 2.4, shape: together(buttresses('#8d8672'), broadleaf({
+  { name: /palm/, crown: 1.1, girth: 0.45, shape: palm },
+  { name: /kapok|ceiba|mahogany/, crown: 2.4, girth: 0.55, shape: together(buttresses('#8d8672'), broadleaf({
     middle: 8, width: 2.9, depth: 1.1, trunk: 0.24, limbs: 22, tuft: 0.95, squash: 0.6,
     leaves: '#3f7030', bark: '#8d8672' })) },
-  { name: /acacia/, crown: 1.5, shape: broadleaf({
+  { name: /acacia/, crown: 1.5, girth: 0.25, shape: broadleaf({
     middle: 2.3, width: 2, depth: 0.22, trunk: 0.1, limbs: 18, tuft: 0.6, squash: 0.3,
     leaves: '#6b7d38', bark: '#54432f' }) },
-  { name: /baobab/, crown: 1.2, shape: together(bottle('#94806c'), broadleaf({
+  { name: /baobab/, crown: 1.2, girth: 1.1, shape: together(bottle('#94806c'), broadleaf({
     middle: 3.8, width: 1.9, depth: 0.45, trunk: 0.3, limbs: 14, tuft: 0.42, squash: 0.6,
     leaves: '#66803a', bark: '#94806c' })) },
-  { name: /willow/, crown: 1.6, shape: together(curtain('#7f9a4c'), broadleaf({
+  { name: /willow/, crown: 1.6, girth: 0.4, shape: together(curtain('#7f9a4c'), broadleaf({
     middle: 2.7, width: 1.4, depth: 0.9, trunk: 0.2, limbs: 11,
     leaves: '#728f45', bark: '#524634' })) },
-  { name: /snag|dead/, crown: 0, shape: snag },
+  { name: /snag|dead/, crown: 0, girth: 0.6, shape: snag },
   { name: /fern|bracken/, crown: 0, shape: rosette({
     top: [0, -0.05, 0], length: 1.9, count: 14, pitches: [35, 78], leaves: '#4f8a34' }) },
   { name: /reed|rush|cattail/, crown: 0,
     shape: together(blades({ height: 4, splay: 0.6, leaves: '#84934a' }), cattails) },
   { name: /tussock|grass|sedge/, crown: 0,
     shape: blades({ height: 1.5, splay: 0.9, leaves: '#b5a662' }) },
-  { name: /cact|saguaro/, crown: 0, shape: cactus },
-  { name: /oak|tree|beech|maple|elm\b/, crown: 1.7, shape: broadleaf({
+  { name: /cact|saguaro/, crown: 0, girth: 0.9, shape: cactus },
+  { name: /oak|tree|beech|maple|elm\b/, crown: 1.7, girth: 0.45, shape: broadleaf({
     middle: 3, width: 1.85, depth: 1.7, trunk: 0.22, limbs: 18,
     leaves: '#507232', bark: '#574635' }) },
-  { name: /boulder/, crown: 0, shape: rock(0.95, '#85817a') },
-  { name: /rock|stone|pebble|ore\b|crystal/, crown: 0, shape: rock(0.65, '#8b867d') },
-  { name: /hut|house|cabin|barn|camp|tower/, crown: 0, shape: hut },
-  { name: /(?:)/, crown: 0, shape: bush },
+  { name: /boulder/, crown: 0, girth: 1.1, shape: rock(0.95, '#85817a') },
+  { name: /rock|stone|pebble|ore\b|crystal/, crown: 0, girth: 1.1, shape: rock(0.65, '#8b867d') },
+  { name: /hut|house|cabin|barn|camp|tower/, crown: 0, girth: 0.85, shape: hut },
+  BUSH,
 ];
+
+/** @param {string} kind */
+export const lookOfKind = (kind) => KINDS.find(({ name }) => name.test(kind.toLowerCase()));
 
 /** Variants differ by chance, and by what their names say. @param {string} variant */
 function stretchOf(variant) {
@@ -322,7 +326,7 @@ function stretchOf(variant) {
 
 /** @param {string} kind @param {string} variant @returns {Model} */
 export function buildModel(kind, variant) {
-  const { shape, crown } = KINDS[KINDS.findIndex(({ name }) => name.test(kind.toLowerCase()))];
+  const { shape, crown, girth = 0 } = lookOfKind(kind) ?? BUSH;
   const mesh = new MeshBuilder();
   shape(mesh, randomStream(`${kind} ${variant}`));
   const vertices = new Float32Array(mesh.vertices);
@@ -334,5 +338,5 @@ export function buildModel(kind, variant) {
   const middle = Math.max(...points.map(([, y]) => y)) / 2;
   const halfSize =
     Math.max(...points.map(([x, y, z]) => Math.hypot(x, Math.max(y, 0) - middle, z)));
-  return { vertices, indices: new Uint16Array(mesh.indices), middle, halfSize, crown };
+  return { vertices, indices: new Uint16Array(mesh.indices), middle, halfSize, crown, girth };
 }

@@ -1,6 +1,6 @@
 // The objects around the camera: all of them nearby, and the server's thinned lods beyond.
 import { getJson, tileUrl } from '../stream/api.js';
-import { TileStream } from '../stream/tile-stream.js';
+import { NEEDED_SHARE, TileStream } from '../stream/tile-stream.js';
 import { Texture } from './gl.js';
 import { buildModel } from './models.js';
 
@@ -37,6 +37,8 @@ export const OBJECT_FLOATS = 12;
 const OBJECTS_PER_ROW = 256;
 /** Each model's pictures take a layer of a texture array, and WebGL2 promises no more. */
 const MAX_MODELS = 256;
+/** The camera keeps this far from a model's `girth`. */
+const GAP_METRES = 0.6;
 
 export class Objects {
   /** @type {import('./models.js').Model[]} */
@@ -54,7 +56,7 @@ export class Objects {
     this.gl = gl;
     this.world = world;
     /** @type {TileStream<Download, ObjectTile>} */
-    this.stream = new TileStream(this, world.tile_size, reach, lodCount);
+    this.stream = new TileStream(this, world.tile_size, reach, lodCount, NEEDED_SHARE * reach);
     // The unnamed model stands in for kinds that the recipe has gained since it was read.
     for (const { kind, variants } of [{ kind: '', variants: [] }, ...world.objects]) {
       for (const variant of variants?.length ? variants : ['']) {
@@ -69,6 +71,24 @@ export class Objects {
   update(eye, altitude, seconds) {
     const lodsBelow = Math.ceil(Math.log2(altitude / (this.stream.reach * this.world.spacing)));
     this.stream.update(eye, this.world.objects.length ? lodsBelow : OBJECT_LODS, seconds);
+  }
+
+  /** The nearest place beside any trunk, boulder or hut that a point is too close to. @param {Vec3} point */
+  clearOfTrunks([x, y, z]) {
+    for (const { data: { origin, packed, count, min, max } } of this.stream.loaded(0)) {
+      if (x < min[0] || x > max[0] || y > max[1] || z < min[2] || z > max[2]) continue;
+      for (let at = 0; at < count * OBJECT_FLOATS; at += OBJECT_FLOATS) {
+        const [radius, { girth, middle }] = [packed[at + 3], this.models[packed[at + 5]]];
+        const above = y - origin[1] - packed[at + 1];
+        if (!girth || above < 0 || above > 2 * middle * radius + GAP_METRES) continue;
+        const [east, south] = [x - origin[0] - packed[at], z - origin[2] - packed[at + 2]];
+        const lacking = girth * radius + GAP_METRES - Math.hypot(east, south);
+        if (lacking < 1e-6) continue;
+        const angle = Math.atan2(south, east);
+        [x, z] = [x + lacking * Math.cos(angle), z + lacking * Math.sin(angle)];
+      }
+    }
+    return /** @type {Vec3} */ ([x, y, z]);
   }
 
   /**

@@ -5,7 +5,7 @@ import { Program, loadShader } from './gl.js';
 
 const NAMES = /** @type {const} */ ([
   'sky', 'ground', 'glb', 'water', 'daylight', 'model', 'silhouette', 'caster', 'sprite', 'canopy',
-  'grass',
+  'grass', 'normals', 'currents',
 ]);
 
 /** @param {import('./gl.js').GL} gl */

@@ -1,5 +1,6 @@
 // One open world: what is loaded around the camera, and the passes that draw it.
 import { clamp, direction, subtract } from '../math.js';
+import { NEEDED_SHARE } from '../stream/tile-stream.js';
 import { Clipmap, ringReach } from './clipmap.js';
 import { Daylight } from './daylight.js';
 import { EYE_METRES, Footing } from './footing.js';
@@ -10,10 +11,10 @@ import { ObjectRenderer } from './object-renderer.js';
 import { OBJECT_LODS, Objects } from './objects.js';
 import { MAX_LODS, Terrain } from './terrain.js';
 import { View } from './view.js';
-import { CHUNK_CELLS, Volume } from './volume.js';
+import { CHUNK_CELLS, GROUP_CELLS, Volume, mayHaveVolume } from './volume.js';
 
 /** @typedef {import('./gl.js').Uniforms} Uniforms */
-/** @typedef {import('./mesh-tiles.js').Piece} Piece */
+/** @typedef {import('./quadtree.js').Piece} Piece */
 /** @typedef {{position: import('../math.js').Vec3, radius: number}} Cursor */
 /**
  * @typedef {object} Start Where the camera and the sun begin. What is null follows from the spawn.
@@ -40,7 +41,7 @@ const SUN_ELEVATION = 27;
 const REACH_BY_DETAIL = new Map([['low', 64], ['medium', 256], ['high', 512]]);
 const MIN_REACH = 64;
 /** Chunks are heavy, so they get this share of that reach. */
-const VOLUME_SHARE = 3 / 8;
+const VOLUME_SHARE = 5 / 16;
 const GRASS_TUFTS_PER_SIDE = 160;
 const GRASS_METRES = 24;
 /** The ripples repeat after this long, which keeps the shaders' clock precise. */
@@ -88,22 +89,25 @@ export class Scene {
     this.viewMetres = Math.min(finestMetres * 2 ** (lodCount - 1), 1.2 * wantedMetres);
     /** The camera stays where every tile in reach exists. */
     this.edgeMetres =
-      (2 ** 31 - (reach + 2 * world.tile_size) * 2 ** Math.max(lodCount, 6)) * world.spacing;
+      (2 ** 31 - (2 * reach + 2 * world.tile_size) * 2 ** Math.max(lodCount, 6)) * world.spacing;
 
-    this.terrain = new Terrain(gl, world, reach, lodCount);
+    const volumeReach = Math.max(reach * VOLUME_SHARE, CHUNK_CELLS);
+    // Chunks are drawn only over the rasters of their lod.
+    const needed = Math.max(reach * NEEDED_SHARE, mayHaveVolume(world) ? volumeReach + GROUP_CELLS : 0);
+    this.terrain = new Terrain(gl, programs, world, { reach: Math.max(reach, needed), needed, lodCount });
     this.clipmap = new Clipmap(gl, this.terrain, halfCells);
     this.daylight = new Daylight(gl, programs.daylight, this.terrain, halfCells);
     this.materials = new Materials(gl, world.materials);
     // Objects reach twice as far as the rasters of their lod, so they need one lod fewer.
     this.objects = new Objects(gl, world, 2 * reach, clamp(lodCount - 1, 1, OBJECT_LODS));
     this.objectRenderer = new ObjectRenderer(gl, programs, this.objects, this.sun);
-    this.volume = new Volume(gl, this.terrain, Math.max(reach * VOLUME_SHARE, CHUNK_CELLS));
+    this.volume = new Volume(gl, this.terrain, volumeReach);
     this.faceted = options.ground === 'lowpoly';
     this.meshTiles = options.ground === 'clipmap'
       ? null
       : new MeshTiles(gl, this.terrain, halfCells, this.faceted);
     const wantedAltitude = start.aboveGround ? this.pose.position[1] : null;
-    this.footing = new Footing(this.terrain, this.volume, wantedAltitude);
+    this.footing = new Footing(this.terrain, this.volume, this.objects, wantedAltitude);
     this.streams = [this.terrain, this.objects, this.volume, this.meshTiles]
       .flatMap((part) => (part ? [part.stream] : []));
     this.hasGrass = reach > MIN_REACH && !this.faceted;
@@ -122,7 +126,8 @@ export class Scene {
     return new View(this.pose, {
       spacing: this.world.spacing,
       aspect: gl.drawingBufferWidth / gl.drawingBufferHeight,
-      near: clamp(footing.altitude / 20, footing.roofed ? 0.2 : 0.4, 100),
+      near: clamp(footing.altitude / 20, 0.4, 100),
+      clearance: footing.clearance,
       far: 2 * this.viewMetres + footing.altitude,
     });
   }
@@ -208,11 +213,12 @@ export class Scene {
     const eye = [position[0] / world.spacing, position[2] / world.spacing];
     const coarsest = terrain.lodCount - 1;
     terrain.stream.update(eye, known ? this.#finestLod - 1 : coarsest, seconds);
-    this.meshTiles?.stream.update(eye, known ? this.#finestLod : coarsest);
-    volume.stream.update(eye, known && volume.mayExist ? this.#finestLod : Infinity);
+    this.meshTiles?.tree.update(eye, known ? this.#finestLod : coarsest, seconds);
+    volume.update(eye, known ? this.#finestLod : Infinity, seconds);
     this.objects.update(eye, known ? footing.altitude : Infinity, seconds);
     this.#updatedVersion = this.#version;
-    if (footing.falling || this.streams.some((stream) => stream.spreading)) this.touch();
+    const fading = volume.tree.fading || this.meshTiles?.tree.fading;
+    if (footing.settling || fading || this.streams.some((stream) => stream.spreading)) this.touch();
   }
 
   /** @param {number} seconds The clock that moves the water. */
@@ -236,7 +242,7 @@ export class Scene {
       uSeconds: seconds % CLOCK_SECONDS,
     };
     Object.assign(uniforms, this.daylight.update(view, this.#finestLod, uniforms));
-    const casters = chunks.pieces.filter(({ lod }) => lod === 0).map(({ mesh }) => mesh);
+    const casters = chunks.pieces.filter(({ lod }) => lod === 0).flatMap(({ meshes }) => meshes);
     const version = `${this.volume.stream.lodVersions[0]} ${casters.length}`;
     const rock = { chunks: casters, version };
     Object.assign(uniforms, objectRenderer.updateShade(view, uniforms, rock));
@@ -249,7 +255,8 @@ export class Scene {
       withEnabled(gl, [gl.CULL_FACE], () => this.#drawMeshes(chunks.pieces, true, view, uniforms));
       // Beside chunks, the ground's underside can be seen.
       withEnabled(gl, chunks.pieces.length ? [] : [gl.CULL_FACE], () => {
-        if (this.meshTiles) return this.#drawMeshes(this.meshTiles.select(), false, view, uniforms);
+        const tiles = this.meshTiles?.tree.select();
+        if (tiles) return this.#drawMeshes(tiles, false, view, uniforms);
         programs.ground.use(uniforms);
         clipmap.draw(blocks.ground);
       });
@@ -284,7 +291,8 @@ export class Scene {
    */
   #drawMeshes(pieces, areChunks, view, uniforms) {
     const { programs: { glb }, world, options, meshTiles } = this;
-    const seen = pieces.filter(({ mesh }) => view.sees(mesh.min, mesh.max));
+    const seen = pieces.flatMap(({ meshes, lod, steps }) =>
+      meshes.filter(({ min, max }) => view.sees(min, max)).map((mesh) => ({ mesh, lod, steps })));
     if (!seen.length) return;
     const side = (areChunks ? CHUNK_CELLS : world.tile_size) * world.spacing;
     glb.use({
@@ -295,8 +303,8 @@ export class Scene {
       uBorderMetres: meshTiles && options.borders ? side : 0,
     });
     for (const asLines of meshTiles && options.wireframe ? [false, true] : [false]) {
-      for (const { mesh, lod } of seen) {
-        glb.set({ uLod: lod, uAsLines: Number(asLines) });
+      for (const { mesh, lod, steps } of seen) {
+        glb.set({ uLod: lod, uSteps: steps, uAsLines: Number(asLines) });
         mesh.draw(glb, view.eye, asLines);
       }
     }

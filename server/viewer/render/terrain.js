@@ -1,12 +1,19 @@
 // The terrain's rasters around the camera, in texture arrays with one wrapping layer for each lod.
-// terrain.glsl reads them.
-import { mix, wrap } from '../math.js';
+// terrain.glsl reads them. Normals and currents are not downloaded, but follow from the heights.
+import { decodeHeights } from '../../../clients/js/src/decode-heights.js';
+import { clamp, mix, wrap } from '../math.js';
 import { getBytes, tileUrl } from '../stream/api.js';
 import { TileStream } from '../stream/tile-stream.js';
-import { Texture } from './gl.js';
+import { Texture, drawInto } from './gl.js';
 
 /** @typedef {import('../stream/api.js').TileAddress} TileAddress */
-/** @typedef {{heights: Float32Array, water: Float32Array, images: ImageBitmap[]}} Download */
+/**
+ * @typedef {object} Download
+ * @property {Float32Array} heights
+ * @property {number} step To which the heights are rounded.
+ * @property {Float32Array} water
+ * @property {ImageBitmap[]} images
+ */
 /**
  * @typedef {object} TerrainTile
  * @property {Float32Array} heights
@@ -38,23 +45,26 @@ function levelNearby(water, side, i, j) {
  * level is carried one sample into the shore, so that the depth crosses zero at the waterline.
  * @param {Download} download @param {number} size @param {number} cellMetres
  */
-function packSurfaces({ heights, water }, size, cellMetres) {
+function packSurfaces({ heights, step, water }, size, cellMetres) {
   const surfaces = new Float32Array(2 * size * size);
   const depths = new Float32Array(size * size);
   const blocksPerSide = size / BLOCK_CELLS;
   const wetBlocks = new Uint8Array(blocksPerSide ** 2);
   const anyWater = water.some((level) => !Number.isNaN(level));
+  // Rounding must not raise a bed out of its water, nor sink a shore into it.
+  const leastDepth = step / 4;
   let [low, high] = [Infinity, -Infinity];
   for (let j = 0, texel = 0; j < size; j++) {
     for (let i = 0; i < size; i++, texel++) {
-      const ground = heights[j * (size + 1) + i];
+      let ground = heights[j * (size + 1) + i];
       let level = water[j * (size + 1) + i];
-      let depth = level - ground;
+      let depth = Math.max(level - ground, leastDepth);
       if (Number.isNaN(level)) {
         level = anyWater ? levelNearby(water, size + 1, i, j) : -Infinity;
-        depth = level < ground ? Math.max(level - ground, -4 * cellMetres) : -0.3 * cellMetres;
+        const isShore = level <= ground + step / 2;
+        depth = isShore ? clamp(level - ground, -4 * cellMetres, -leastDepth) : -0.3 * cellMetres;
         level = Math.min(level, ground);
-      }
+      } else ground = Math.min(ground, level - leastDepth);
       if (level === -Infinity) [level, depth] = [ground, -cellMetres];
       else wetBlocks[Math.floor(j / BLOCK_CELLS) * blocksPerSide + Math.floor(i / BLOCK_CELLS)] = 1;
       surfaces[2 * texel] = ground;
@@ -70,16 +80,17 @@ function packSurfaces({ heights, water }, size, cellMetres) {
 export class Terrain {
   /**
    * @param {import('./gl.js').GL} gl
+   * @param {import('./programs.js').Programs} programs
    * @param {import('../stream/api.js').World} world
-   * @param {number} reach In samples of each lod.
-   * @param {number} lodCount
+   * @param {{reach: number, needed: number, lodCount: number}} extent As for a TileStream.
    */
-  constructor(gl, world, reach, lodCount) {
+  constructor(gl, programs, world, { reach, needed, lodCount }) {
     this.gl = gl;
+    this.programs = programs;
     this.world = world;
     this.lodCount = lodCount;
     /** @type {TileStream<Download, TerrainTile>} */
-    this.stream = new TileStream(this, world.tile_size, reach, lodCount);
+    this.stream = new TileStream(this, world.tile_size, reach, lodCount, needed);
     this.side = this.stream.slotsPerSide * world.tile_size;
     const size = [this.side, this.side, lodCount];
     this.textures = {
@@ -87,6 +98,7 @@ export class Terrain {
       uDepths: new Texture(gl, gl.R16F, size),
       uColors: new Texture(gl, gl.SRGB8_ALPHA8, size),
       uNormals: new Texture(gl, gl.RGBA8, size),
+      uCurrents: new Texture(gl, gl.RG8, size),
       uWeights: new Texture(gl, gl.RGBA8, size),
     };
   }
@@ -96,35 +108,38 @@ export class Terrain {
     const size = this.world.tile_size;
     // One picture holds all the weights of four materials, or else the two strongest of any number.
     const weights = this.world.materials.length > 4 ? 'materials.png' : 'weights.png';
-    const [heights, water, ...files] = await Promise.all(
-      ['height.f32', 'water.f32', 'color.png', 'normal.png', weights].map((product) =>
+    const [heightFile, water, ...files] = await Promise.all(
+      ['height.png?step=auto', 'water.f32', 'color.png', weights].map((product) =>
         getBytes(tileUrl(this.world, tile, product), signal),
       ),
     );
-    if (heights.byteLength !== 4 * (size + 1) ** 2)
+    const { heights, step, width } = await decodeHeights(heightFile);
+    if (width !== size + 1)
       throw new Error("The world's tile size has changed. Reload the page.");
     /** @type {ImageBitmapOptions} */
     const asStored = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
     const images = await Promise.all(
       files.map((bytes) => createImageBitmap(new Blob([bytes]), 0, 0, size, size, asStored)),
     );
-    return { heights: new Float32Array(heights), water: new Float32Array(water), images };
+    return { heights, step, water: new Float32Array(water), images };
   }
 
   /** @param {TileAddress} tile @param {Download} download @returns {TerrainTile} */
   install({ lod, x, z }, download) {
     const { gl, textures } = this;
     const size = this.world.tile_size;
-    const { surfaces, depths, ...summary } =
-      packSurfaces(download, size, this.world.spacing * 2 ** lod);
+    const cellMetres = this.world.spacing * 2 ** lod;
+    const { surfaces, depths, ...summary } = packSurfaces(download, size, cellMetres);
     /** @type {[number, number, number]} */
     const corner = [wrap(x * size, this.side), wrap(z * size, this.side), lod];
     textures.uSurfaces.write(corner, size, gl.RG, surfaces);
     textures.uDepths.write(corner, size, gl.RED, depths);
-    [textures.uColors, textures.uNormals, textures.uWeights].forEach((texture, index) => {
+    [textures.uColors, textures.uWeights].forEach((texture, index) => {
       texture.write(corner, size, gl.RGBA, download.images[index]);
       download.images[index].close();
     });
+    this.#derive(textures.uNormals, this.programs.normals, corner, cellMetres);
+    this.#derive(textures.uCurrents, this.programs.currents, corner, cellMetres);
     return { heights: download.heights, water: download.water, ...summary };
   }
 
@@ -147,6 +162,21 @@ export class Terrain {
       return { lod, height: Math.max(ground, level), water: level };
     }
     return null;
+  }
+
+  /**
+   * The two triangles of a cell of lod 0, once its tile has arrived.
+   * @param {number} i @param {number} j @returns {import('./triangles.js').Triangle[] | undefined}
+   */
+  trianglesAt(i, j) {
+    const { tile_size: size, spacing } = this.world;
+    const tile = this.stream.find(0, Math.floor(i / size), Math.floor(j / size));
+    if (!tile) return undefined;
+    const at = wrap(j, size) * (size + 1) + wrap(i, size);
+    /** @type {(east: number, south: number) => import('../math.js').Vec3} */
+    const corner = (east, south) =>
+      [(i + east) * spacing, tile.heights[at + south * (size + 1) + east], (j + south) * spacing];
+    return [[corner(0, 0), corner(0, 1), corner(1, 0)], [corner(1, 0), corner(0, 1), corner(1, 1)]];
   }
 
   /**
@@ -178,5 +208,18 @@ export class Terrain {
   dispose() {
     this.stream.dispose();
     for (const texture of Object.values(this.textures)) texture.dispose();
+  }
+
+  /**
+   * Fills a tile of a raster with a program that includes derived.glsl.
+   * @param {Texture} color @param {import('./gl.js').Program} program
+   * @param {number[]} corner The tile's first texel, and its lod. @param {number} uCellMetres
+   */
+  #derive(color, program, [u, v, lod], uCellMetres) {
+    const { gl } = this;
+    const uTile = [u, v, this.world.tile_size];
+    program.use({ ...this.textures, uRasterSide: this.side, uLod: lod, uTile, uCellMetres });
+    drawInto(gl, { color, layer: lod, keep: true }, () =>
+      gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, 9));
   }
 }

@@ -8,6 +8,7 @@ import { add, cross, direction, dot, radians, scale, subtract, wrap } from '../m
 /** @typedef {{position: Vec3, heading: number, pitch: number}} Pose Metres and degrees. */
 
 const FIELD_OF_VIEW = 55;
+const CLEARANCE_SHARE = 0.7;
 const ORIGIN_STEP = 256;
 /** Every procedural pattern repeats a whole number of times in this distance. */
 const PATTERN_METRES = 32768;
@@ -16,9 +17,10 @@ const FINE_PATTERN_METRES = 1024;
 export class View {
   /**
    * @param {Pose} pose
-   * @param {{spacing: number, aspect: number, near: number, far: number}} lens
+   * @param {{spacing: number, aspect: number, near: number, far: number, clearance: number}} lens
+   *   The near plane is brought in until its corners are well within `clearance` of the eye.
    */
-  constructor({ position, heading, pitch }, { spacing, aspect, near, far }) {
+  constructor({ position, heading, pitch }, { spacing, aspect, near, far, clearance }) {
     this.eye = position;
     this.eyeSample = [position[0] / spacing, position[2] / spacing];
     this.origin = this.eyeSample.map((at) => Math.round(at / ORIGIN_STEP) * ORIGIN_STEP);
@@ -34,12 +36,13 @@ export class View {
       add(scale(forward, tanY), scale(up, sign)),
     ]);
 
-    const depth = (far + near) / (far - near);
+    this.near = Math.min(near, (CLEARANCE_SHARE * clearance) / Math.hypot(1, tanX, tanY));
+    const depth = (far + this.near) / (far - this.near);
     const columns = [0, 1, 2].flatMap((axis) => [
       right[axis] / tanX, up[axis] / tanY, forward[axis] * depth, forward[axis],
     ]);
     this.uniforms = {
-      uProjection: [...columns, 0, 0, -near * (depth + 1), 0],
+      uProjection: [...columns, 0, 0, -this.near * (depth + 1), 0],
       uForward: forward,
       uRight: scale(right, tanX),
       uUp: scale(up, tanY),

@@ -1,20 +1,27 @@
 // Caves, overhangs and sculpted rock: columns of chunks, where chunks.json lists any.
 //
-// A small map says which lod's chunks own each lod-0 column. Through volume.glsl, the height field
-// and the other lods leave that column out. A column takes over only once all of it has arrived.
+// A small map says which lod's chunks own each lod-0 column, and through volume.glsl the height
+// field leaves that column out. A texel holds the step of the fade at which each of the three lods
+// ends, and a bit for each lod that has chunks there.
 import { wrap } from '../math.js';
 import { chunkUrl, getBytes, getJson, isSaved, tileUrl } from '../stream/api.js';
-import { TileStream } from '../stream/tile-stream.js';
 import { Texture } from './gl.js';
 import { Glb } from './glb.js';
+import { Quadtree } from './quadtree.js';
 
 /** @typedef {import('../stream/api.js').TileAddress} TileAddress */
 /** @typedef {import('../math.js').Vec3} Vec3 */
 
 export const CHUNK_CELLS = 32;
+/** Columns load in fours, so they may end this much further out than they were needed. */
+export const GROUP_CELLS = 2 * CHUNK_CELLS;
 const VOLUME_LODS = 3;
-const OWNERS_SIDE = 64;
+const OWNERS_SIDE = 80;
 const MAX_LISTS = 256;
+
+/** @param {import('../stream/api.js').World} world */
+export const mayHaveVolume = (world) =>
+  isSaved(world) || Boolean(world.recipe?.caves ?? world.recipe?.overhangs);
 
 /** The highest surface over each sample of a lod-0 column. @param {Glb[]} chunks */
 function topsOf(chunks, /** @type {number} */ spacing) {
@@ -34,18 +41,6 @@ function topsOf(chunks, /** @type {number} */ spacing) {
   return tops;
 }
 
-/**
- * Skirts close a seam only on a chunk's faces, so four columns replace their parent together.
- * Those beside the eye do not wait.
- * @param {TileAddress} column
- * @param {number} distance From the eye, in lod-0 samples.
- * @param {(...address: number[]) => boolean} isReady Takes a column's lod, x and z.
- */
-export function mayTakeOver({ lod, x, z }, distance, isReady) {
-  return distance < CHUNK_CELLS || !isReady(lod + 1, x >> 1, z >> 1) ||
-    (isReady(lod, x ^ 1, z) && isReady(lod, x, z ^ 1) && isReady(lod, x ^ 1, z ^ 1));
-}
-
 export class Volume {
   /** The chunks.json of recent tiles, by URL. @type {Map<string, Promise<{chunks: Vec3[]}>>} */
   #lists = new Map();
@@ -53,19 +48,20 @@ export class Volume {
   /**
    * @param {import('./gl.js').GL} gl
    * @param {import('./terrain.js').Terrain} terrain
-   * @param {number} reach In samples of each lod.
+   * @param {number} needed How far to load, in samples of each lod.
    */
-  constructor(gl, terrain, reach) {
+  constructor(gl, terrain, needed) {
     const { world } = terrain;
     this.gl = gl;
     this.terrain = terrain;
     this.world = world;
-    this.mayExist = isSaved(world) || Boolean(world.recipe?.caves ?? world.recipe?.overhangs);
+    this.mayExist = mayHaveVolume(world);
     const lodCount = Math.min(VOLUME_LODS, terrain.lodCount);
-    /** @type {TileStream<ArrayBuffer[], Glb[]>} */
-    this.stream = new TileStream(this, CHUNK_CELLS, reach, lodCount);
-    const side = this.stream.slotsPerSide * CHUNK_CELLS;
-    this.owners = new Texture(gl, gl.R8, [OWNERS_SIDE, OWNERS_SIDE, 1], { filter: gl.NEAREST });
+    /** @type {Quadtree<{meshes: Glb[]}>} */
+    this.tree = new Quadtree(this, CHUNK_CELLS, needed, lodCount);
+    this.stream = this.tree.stream;
+    const side = this.stream.slotsPerSide * GROUP_CELLS;
+    this.owners = new Texture(gl, gl.RGBA8, [OWNERS_SIDE, OWNERS_SIDE, 1], { filter: gl.NEAREST });
     this.tops = new Texture(gl, gl.R32F, [side, side, 1], { filter: gl.NEAREST });
   }
 
@@ -85,12 +81,15 @@ export class Volume {
       const [u, v] = [x, z].map((index) => wrap(index * CHUNK_CELLS, tops.width));
       tops.write([u, v, 0], CHUNK_CELLS, gl.RED, topsOf(chunks, this.world.spacing));
     }
-    return chunks;
+    return { meshes: chunks };
   }
 
-  /** @param {Glb[]} chunks */
-  release(chunks) {
-    for (const chunk of chunks) chunk.dispose();
+  /** @param {number[]} eye In lod-0 samples. @param {number} finestLod @param {number} seconds */
+  update(eye, finestLod, seconds) {
+    const { stream, terrain } = this;
+    // Chunks are lit, and joined to the ground, from the rasters of their lod.
+    this.tree.update(eye, this.mayExist ? finestLod : Infinity, seconds, (group) =>
+      stream.distanceTo(group) + GROUP_CELLS * 2 ** group.lod <= terrain.stream.loadedTo[group.lod]);
   }
 
   /** After an edit, any column may have gained or lost chunks. */
@@ -99,59 +98,40 @@ export class Volume {
   }
 
   /**
-   * The floors and roofs over a point, from the lowest. None where the height field is all there
-   * is, and undefined until that is known.
-   * @param {number} x @param {number} z In metres.
+   * The chunks of a lod-0 column. None where the height field is all there is, and undefined until
+   * that is known.
+   * @param {number} x @param {number} z
    */
-  crossingsAt(x, z) {
-    if (!this.mayExist) return [];
-    const side = CHUNK_CELLS * this.world.spacing;
-    return this.stream.find(0, Math.floor(x / side), Math.floor(z / side))
-      ?.flatMap((chunk) => [...chunk.crossings(x, z)])
-      // The skirts in a chunk's top and bottom lie inside the rock.
-      .filter(({ height }) => Math.abs(height / side - Math.round(height / side)) > 1e-9)
-      .sort((a, b) => a.height - b.height);
+  chunksAt(x, z) {
+    return this.mayExist ? this.tree.find(0, x, z)?.meshes : [];
   }
 
   /**
-   * Gives each column to the finest lod that has it. Returns the chunks to draw, nearest first,
-   * and the uniforms of volume.glsl.
+   * Returns the columns to draw, and the uniforms of volume.glsl.
    * @param {import('./view.js').View} view
    */
   select(view) {
-    const { gl, stream, terrain } = this;
+    const { gl } = this;
     const corner = view.eyeSample.map((at) => Math.floor(at / CHUNK_CELLS) - OWNERS_SIDE / 2);
-    const owners = new Uint8Array(OWNERS_SIDE ** 2);
-    const taken = new Uint8Array(OWNERS_SIDE ** 2);
-    /** @type {import('./mesh-tiles.js').Piece[]} */
-    const pieces = [];
-    // Chunks are lit, and joined to the ground, from the rasters of their lod.
-    const ready = stream.slots.map((_, lod) => stream.wanted(lod).filter(
-      (at) => stream.distanceTo(at) + CHUNK_CELLS * 2 ** lod <= terrain.stream.loadedTo[lod]));
-    const names = new Set(ready.flat().map(({ lod, x, z }) => `${[lod, x, z]}`));
-    const isReady = (/** @type {number[]} */ ...address) => names.has(`${address}`);
-    stream.slots.forEach((_, lod) => {
+    const owners = new Uint8Array(4 * OWNERS_SIDE ** 2);
+    const columns = this.tree.select();
+    for (const { lod, x, z, meshes, steps } of columns) {
       const span = 2 ** lod;
-      const columns = ready[lod]
-        .filter((at) => mayTakeOver(at, stream.distanceTo(at), isReady))
-        .sort((a, b) => stream.distanceTo(a) - stream.distanceTo(b));
-      for (const { x, z, data } of columns) {
-        const first = (z * span - corner[1]) * OWNERS_SIDE + x * span - corner[0];
-        const free = Array.from({ length: span * span },
-          (__, part) => first + Math.floor(part / span) * OWNERS_SIDE + (part % span),
-        ).filter((texel) => !taken[texel]);
-        for (const texel of free) [taken[texel], owners[texel]] = [1, data.length ? lod + 1 : 0];
-        if (free.length) pieces.push(...data.map((mesh) => ({ mesh, lod })));
+      const first = (z * span - corner[1]) * OWNERS_SIDE + x * span - corner[0];
+      for (let part = 0; part < span * span; part++) {
+        const texel = 4 * (first + Math.floor(part / span) * OWNERS_SIDE + (part % span));
+        owners[texel + lod] = steps[1];
+        if (meshes.length) owners[texel + 3] |= 1 << lod;
       }
-    });
-    this.owners.write([0, 0, 0], OWNERS_SIDE, gl.RED, owners);
+    }
+    this.owners.write([0, 0, 0], OWNERS_SIDE, gl.RGBA, owners);
     const uniforms = {
       uOwners: this.owners,
       uOwnersCorner: corner.map((at, axis) => at * CHUNK_CELLS - view.origin[axis]),
       uTops: this.tops,
       uTopsOrigin: view.origin.map((at) => wrap(at, this.tops.width)),
     };
-    return { pieces, uniforms };
+    return { pieces: columns.filter(({ meshes }) => meshes.length), uniforms };
   }
 
   dispose() {

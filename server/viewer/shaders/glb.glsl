@@ -41,6 +41,7 @@ void main() {
 #else
 #include "surface.glsl"
 
+uniform vec2 uSteps; // Those of a fade in which this mesh is drawn.
 uniform bool uFaceted;
 uniform float uBorderMetres; // The side of a tile or chunk of lod 0; 0 to draw no borders.
 uniform vec3 uRight;
@@ -82,7 +83,8 @@ void main() {
   vec3 across = dFdx(vPosition);
   vec3 down = dFdy(vPosition);
   vec2 at = atOf(vPosition);
-  if (!isDrawnBy(uIsChunk ? uLod : -1, at)) discard;
+  float fade = fadeStep();
+  if (fade < uSteps.x || fade >= uSteps.y || !(uIsChunk || showsHeightField(at, fade))) discard;
   if (uAsLines || !gl_FrontFacing) {
     fragment = vec4(toScreen(uAsLines ? throughHaze(vec3(0.01), vPosition) : earth()), 1.0);
     return;

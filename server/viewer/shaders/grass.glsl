@@ -33,7 +33,7 @@ void main() {
   vec4 root = uProjection * vec4(position, 1.0);
   if (abs(root.x) > root.w + 1.0) return;
   // No grass hangs over a cave's mouth, or a pit.
-  if (ownerAt(at) == 0 && abs(topAt(at) - surfacesOf(0, round(at)).x) > 0.1) return;
+  if (ownerAt(at, 0.0) == 0 && abs(topAt(at) - surfacesOf(0, round(at)).x) > 0.1 * uSpacing) return;
   Shading shading = shadingAt(0, at);
   float thickness = dot(matrixCompMult(readWeights(shading), uBlades) * vec4(1.0), vec4(1.0));
   if (place.z >= thickness * thickness || readRaster(uDepths, shading).x > -0.05) return;

@@ -15,7 +15,7 @@ void main() {
 void main() {
   vec3 across = dFdx(vPosition);
   vec3 down = dFdy(vPosition);
-  if (!isDrawnBy(-1, vAt)) discard;
+  if (!showsHeightField(vAt, fadeStep())) discard;
   if (!gl_FrontFacing) {
     fragment = vec4(toScreen(earth()), 1.0);
     return;

@@ -1,5 +1,6 @@
 // How the ground looks, whether it is drawn from heights or from meshes.
 #include "atmosphere.glsl"
+#include "fade.glsl"
 #include "shade.glsl"
 #include "volume.glsl"
 

@@ -127,7 +127,7 @@ export const tileUrl = (world, { lod, x, z }, product) =>
 
 /** @type {(world: World, lod: number, chunk: Vec3) => string} */
 export const chunkUrl = (world, lod, chunk) =>
-  contentUrl(world, `chunks/${lod}/${chunk.join('/')}/mesh.glb`);
+  contentUrl(world, `chunks/${lod}/${chunk.join('/')}/mesh.glb?uvs=0`);
 
 /** @type {(world: World, area: Record<string, number>, product: string) => string} */
 export function regionUrl(world, area, product) {

@@ -32,6 +32,8 @@ const SPREAD_SECONDS = 0.9;
 /** How far an edit can show beyond its bounds, in samples of each lod. */
 const EDIT_MARGIN = 4;
 export const RETRY_MS = 2000;
+/** A lod has all but faded into the next beyond this share of its reach. */
+export const NEEDED_SHARE = 7 / 8;
 
 /** @template Download, Data */
 export class TileStream {
@@ -41,20 +43,20 @@ export class TileStream {
   missing = [];
   #inFlight = 0;
   #eye = [0, 0];
-  /** @type {Set<Tile<Data>>} */
-  #wanted = new Set();
   #spreadSteps = 0;
 
   /**
    * @param {Source<Download, Data>} source
    * @param {number} tileSize
-   * @param {number} reach How far to load, in samples of each lod.
+   * @param {number} reach How far to keep and show tiles, in samples of each lod.
    * @param {number} lodCount
+   * @param {number} [needed] How far to request them.
    */
-  constructor(source, tileSize, reach, lodCount) {
+  constructor(source, tileSize, reach, lodCount, needed = reach) {
     this.source = source;
     this.tileSize = tileSize;
     this.reach = reach;
+    this.needed = needed;
     this.slotsPerSide = Math.ceil((2 * reach) / tileSize) + 1;
     /** @type {Map<number, Tile<Data>>[]} */
     this.slots = Array.from({ length: lodCount }, () => new Map());
@@ -84,18 +86,19 @@ export class TileStream {
    */
   update(eye, finestLod, seconds = Infinity) {
     this.#eye = eye;
-    this.#wanted.clear();
+    const wanted = new Set();
     this.missing = [];
     const coarsest = this.slots.length - 1;
     this.slots.forEach((slots, lod) => {
       const reach = this.reach * 2 ** lod;
       this.loadedTo[lod] = lod < finestLod ? 0 : reach;
       for (const tile of lod < finestLod ? [] : this.#claimSquare(lod)) {
-        this.#wanted.add(tile);
-        if (!tile.data || tile.edited || tile.request) this.missing.push(tile);
         if (!tile.data) this.loadedTo[lod] = Math.min(this.loadedTo[lod], this.distanceTo(tile));
+        if (!tile.data && !this.needs(tile)) continue;
+        wanted.add(tile);
+        if (!tile.data || tile.edited || tile.request) this.missing.push(tile);
       }
-      for (const tile of slots.values()) if (!this.#wanted.has(tile)) tile.request?.abort();
+      for (const tile of slots.values()) if (!wanted.has(tile)) tile.request?.abort();
 
       const spread = this.coverage[lod] + (reach * seconds) / SPREAD_SECONDS;
       if (this.coverage[lod] < this.loadedTo[lod]) this.#spreadSteps++;
@@ -132,21 +135,26 @@ export class TileStream {
     return Math.max(Math.max(dx, dz) - side / 2, 0);
   }
 
+  /** Whether a tile is near enough to request. @param {TileAddress} tile */
+  needs(tile) {
+    return this.distanceTo(tile) < this.needed * 2 ** tile.lod;
+  }
+
+  /** @param {number} lod @param {number} x @param {number} z */
+  tileAt(lod, x, z) {
+    const tile = this.slots[lod].get(this.#slotOf(x, z));
+    return tile?.x === x && tile.z === z ? tile : undefined;
+  }
+
   /** @param {number} lod @param {number} x @param {number} z */
   find(lod, x, z) {
-    const tile = this.slots[lod].get(this.#slotOf(x, z));
-    return tile?.x === x && tile.z === z ? tile.data : undefined;
+    return this.tileAt(lod, x, z)?.data;
   }
 
   /** @param {number} lod */
   loaded(lod) {
     const tiles = [...this.slots[lod].values()].filter((tile) => tile.data);
     return /** @type {(TileAddress & {data: Data})[]} */ (tiles);
-  }
-
-  /** The loaded tiles that are still in reach. @param {number} lod */
-  wanted(lod) {
-    return this.loaded(lod).filter((tile) => this.#wanted.has(/** @type {Tile<Data>} */ (tile)));
   }
 
   get loadedCount() {
