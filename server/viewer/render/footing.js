@@ -142,8 +142,8 @@ export class Footing {
     const change = this.#standingAt(eye) - eye[1];
     const allowed = clamp(change, -fall, strides ? 0 : RISE_SPEED * seconds);
     const end = this.#sweep(eye, add(eye, [0, allowed, 0]), 0);
-    const moved = Math.abs(end[1] - eye[1]) > 10 * SKIN_METRES;
-    this.settling = moved || Math.abs(change - allowed) > 10 * SKIN_METRES;
+    // One who is wedged above the floor has come to rest too.
+    this.settling = change !== allowed && Math.hypot(...subtract(end, start)) > SKIN_METRES;
     return end;
   }
 

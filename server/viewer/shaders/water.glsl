@@ -109,7 +109,7 @@ void main() {
   float toSun = max(dot(ray, uSun), 0.0);
   float glint = daylight.x * (pow(toSun, 900.0) + 0.04 * pow(toSun, 40.0));
   // Flecks of foam show the current even from straight above, where little is mirrored.
-  float flecks = 0.12 * length(current) * smoothstep(0.25, 0.7, small.z + small.x);
+  float flecks = 0.08 * length(current) * smoothstep(0.2, 0.8, small.z + small.x);
   float foam = max(0.7 * rapids * smoothstep(-0.1, 0.25, small.x + small.y), flecks);
   color = mix(color + 3.0 * glint * sunColor(), 0.7 * light, foam);
   alpha = shore * mix(alpha, 1.0, min(glint + foam, 1.0));

@@ -32,8 +32,8 @@ const SPREAD_SECONDS = 0.9;
 /** How far an edit can show beyond its bounds, in samples of each lod. */
 const EDIT_MARGIN = 4;
 export const RETRY_MS = 2000;
-/** A lod has all but faded into the next beyond this share of its reach. */
-export const NEEDED_SHARE = 7 / 8;
+/** Beyond this share of its reach a lod is fading into the next, and not worth another tile. */
+export const NEEDED_SHARE = 13 / 16;
 
 /** @template Download, Data */
 export class TileStream {
