@@ -80,9 +80,11 @@ export class Objects {
       for (let at = 0; at < count * OBJECT_FLOATS; at += OBJECT_FLOATS) {
         const [radius, { girth, middle }] = [packed[at + 3], this.models[packed[at + 5]]];
         const above = y - origin[1] - packed[at + 1];
-        if (!girth || above < 0 || above > 2 * middle * radius + GAP_METRES) continue;
+        // It narrows at the top, so that whoever comes down on it slides off.
+        const belowTop = 2 * middle * radius + GAP_METRES - above;
+        if (!girth || above < 0 || belowTop < 0) continue;
         const [east, south] = [x - origin[0] - packed[at], z - origin[2] - packed[at + 2]];
-        const lacking = girth * radius + GAP_METRES - Math.hypot(east, south);
+        const lacking = Math.min(girth * radius + GAP_METRES, 2 * belowTop) - Math.hypot(east, south);
         if (lacking < 1e-6) continue;
         const angle = Math.atan2(south, east);
         [x, z] = [x + lacking * Math.cos(angle), z + lacking * Math.sin(angle)];
