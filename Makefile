@@ -45,7 +45,9 @@ SOURCES := $(sort $(shell find $(ROOMS) -name '*.c'))
 HEADERS := $(sort $(shell find $(ROOMS) -name '*.h'))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 RECIPES := $(sort $(wildcard config/recipes/*.json))
-VIEWER := $(sort $(shell find server/viewer -type f))
+# server/viewer/client is a link to the npm package's sources, of which the viewer uses these.
+VIEWER_CLIENT := arguments decode decode-heights error http tasks
+VIEWER := $(sort $(shell find server/viewer -type f) $(VIEWER_CLIENT:%=server/viewer/client/%.js))
 OPENAPI := server/routes/openapi.json
 GENERATED := built_in_recipes viewer_files openapi_files source_hash
 

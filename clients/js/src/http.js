@@ -14,6 +14,9 @@ import { TerraindError, closedError, hasCode, invalid } from './error.js';
  * @property {AbortSignal} [signal]
  * @property {RequestCache} [cache]
  * @property {number} [timeoutSeconds] How long one attempt waits for the reply to begin.
+ * @property {number} [retrySeconds] In place of the client's.
+ * @property {RequestPriority} [priority]
+ * @property {(response: Response) => void} [onResponse] Sees the status and headers of each reply.
  */
 
 const FIRST_PAUSE_MS = 100;
@@ -68,6 +71,9 @@ async function replyOf(response) {
 export const backoffMs = (/** @type {number} */ failures) =>
   Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
 
+/** For an Idempotency-Key. crypto.randomUUID is missing from pages that came over plain HTTP. */
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 export class Client {
   #headers;
   #retrySeconds;
@@ -87,7 +93,7 @@ export class Client {
   /** @param {string} path Below the world's URL. @param {RequestOptions} [options] */
   async request(path, options = {}) {
     const url = this.url + (/^(\?|$)/.test(path) ? '' : '/') + path;
-    const deadline = performance.now() + 1000 * this.#retrySeconds;
+    const deadline = performance.now() + 1000 * (options.retrySeconds ?? this.#retrySeconds);
 
     for (let failures = 0; ; failures++) {
       const { reply, error, retryAfter } = await this.#attempt(url, options);
@@ -151,8 +157,9 @@ export class Client {
    */
   async #attempt(url, options) {
     const { body, headers, signal, cache, timeoutSeconds = TIMEOUT_SECONDS } = options;
-    const { method = body === undefined ? 'GET' : 'POST' } = options;
-    const init = { method, body, cache, headers: new Headers({ ...this.#headers, ...headers }) };
+    const { method = body === undefined ? 'GET' : 'POST', priority } = options;
+    const allHeaders = new Headers({ ...this.#headers, ...headers });
+    const init = { method, body, cache, priority, headers: allHeaders };
     try {
       return await this.#abortably(signal, async (controller) => {
         const giveUp = () => controller.abort(new Error(`no reply in ${timeoutSeconds} s`));
@@ -161,6 +168,7 @@ export class Client {
           clearTimeout(timer),
         );
         this.#hasAnswered = true;
+        options.onResponse?.(response);
         if (response.ok) return { reply: await replyOf(response) };
         const retryAfter = Number(response.headers.get('Retry-After')) || 0;
         return { error: await refusal(response, Boolean(this.#headers)), retryAfter };

@@ -3,7 +3,7 @@ import { Areas } from './areas.js';
 import { decodeJson } from './decode.js';
 import { TerraindError, hasCode } from './error.js';
 import { Emitter } from './events.js';
-import { backoffMs } from './http.js';
+import { backoffMs, randomKey } from './http.js';
 import { Fetching } from './sources/fetching.js';
 import { Replica } from './sources/replica.js';
 import { Queue, coalesced } from './tasks.js';
@@ -36,9 +36,6 @@ const COMPRESSED_PATHS = /[?&]compression=(?!none)/;
 
 /** @param {Description} description */
 const isSaved = ({ name }) => !name?.includes(':');
-
-/** crypto.randomUUID is missing from pages that came over plain HTTP. */
-const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 /**
  * The world as generated here, or null unless that is sure to equal the daemon's.

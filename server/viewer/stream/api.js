@@ -1,4 +1,9 @@
 // The server's public API. Every URL is relative, so the page works under a proxy's sub-path.
+import { decodeJson } from '../client/decode.js';
+import { TerraindError } from '../client/error.js';
+import { Client } from '../client/http.js';
+
+export { decodeHeights } from '../client/decode-heights.js';
 
 /**
  * @typedef {object} World
@@ -22,9 +27,16 @@
 /** @typedef {{name: string, description: string}} Recipe */
 /** @typedef {{lod: number, x: number, z: number}} TileAddress */
 
+/** @typedef {import('../client/http.js').RequestOptions & {token?: string}} Options */
+
+const ROOT = new URL('../..', import.meta.url).href;
+const TIMEOUT_SECONDS = 30;
 const CHANGES_WAIT_SECONDS = 25;
 /** The share of the mean latency that the newest reply makes up. */
 const LATENCY_WEIGHT = 0.05;
+
+/** Its callers know better when to ask again, and whether the answer still matters. */
+const client = new Client(ROOT, { retrySeconds: 0 });
 
 /** The tiles and chunks that have arrived since the page opened. */
 export const traffic = { replies: 0, bytes: 0, cacheHits: 0, latencyMs: 0 };
@@ -32,24 +44,14 @@ export const traffic = { replies: 0, bytes: 0, cacheHits: 0, latencyMs: 0 };
 /** A failed request, with a message for the user. */
 export class ApiError extends Error {
   /** @param {string} message @param {number} status 0 if there was no reply. */
-  constructor(message, status, wantsToken = false) {
+  constructor(message, status) {
     super(message);
     this.status = status;
     /** Whether another token may help. */
-    this.wantsToken = wantsToken;
+    this.wantsToken = status === 401 || status === 403;
     /** Whether asking again may help. */
     this.temporary = status === 0 || status === 429 || status >= 500;
   }
-}
-
-/** @param {ArrayBuffer} bytes */
-const parseJson = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
-
-/** @param {Response} response */
-async function refusal(response) {
-  const problem = await response.json().catch(() => null);
-  const detail = problem?.detail ?? `The server answered with status ${response.status}.`;
-  return new ApiError(detail, response.status, response.headers.has('WWW-Authenticate'));
 }
 
 /** @param {string} cache Its X-Cache. @param {number} bytes @param {number} ms */
@@ -60,30 +62,30 @@ function countReply(cache, bytes, ms) {
   traffic.latencyMs += (ms - traffic.latencyMs) * Math.max(1 / traffic.replies, LATENCY_WEIGHT);
 }
 
-/** @param {string | URL} url @param {RequestInit} options */
-async function request(url, options) {
+/** @param {string | URL} url @param {Options} options */
+async function request(url, { token, ...options }) {
+  const startedAt = performance.now();
+  let headers = new Headers();
   try {
-    const startedAt = performance.now();
-    const response = await fetch(url, options);
-    if (!response.ok) throw await refusal(response);
-    const bytes = await response.arrayBuffer();
-    const cache = response.headers.get('X-Cache');
-    if (cache) countReply(cache, bytes.byteLength, performance.now() - startedAt);
-    return bytes;
+    const { bytes } = await client.request(String(url).replace(ROOT, ''), {
+      timeoutSeconds: TIMEOUT_SECONDS,
+      ...options,
+      headers: { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) },
+      onResponse: (response) => (headers = response.headers),
+    });
+    const cache = headers.get('X-Cache');
+    if (cache) countReply(cache, bytes.length, performance.now() - startedAt);
+    return bytes.buffer;
   } catch (error) {
-    if (error instanceof TypeError) throw new ApiError('The server is not answering.', 0);
-    throw error;
+    if (!(error instanceof TerraindError)) throw error;
+    throw new ApiError(error.status ? error.message : 'The server is not answering.', error.status ?? 0);
   }
 }
 
-/**
- * @param {string} method @param {string} url @param {object} body
- * @param {{token?: string, signal?: AbortSignal}} options
- */
-async function send(method, url, body, { token, signal }) {
-  const headers = new Headers({ 'Content-Type': 'application/json' });
-  if (token) headers.set('Authorization', `Bearer ${token}`);
-  return parseJson(await request(url, { method, headers, body: JSON.stringify(body), signal }));
+/** @param {string} method @param {string} url @param {object} body @param {Options} options */
+async function send(method, url, body, options) {
+  const headers = { 'Content-Type': 'application/json' };
+  return decodeJson(await request(url, { method, headers, body: JSON.stringify(body), ...options }));
 }
 
 /** @type {(url: string | URL, signal?: AbortSignal) => Promise<ArrayBuffer>} */
@@ -93,7 +95,7 @@ export const getBytes = (url, signal) => request(url, { signal });
 export const getText = async (url, signal) => new TextDecoder().decode(await getBytes(url, signal));
 
 /** @type {(url: string, signal?: AbortSignal) => Promise<any>} */
-export const getJson = async (url, signal) => parseJson(await getBytes(url, signal));
+export const getJson = async (url, signal) => decodeJson(await getBytes(url, signal));
 
 /** @param {string} name */
 const worldUrl = (name) => `v1/worlds/${encodeURIComponent(name).replaceAll('%3A', ':')}`;
@@ -106,7 +108,7 @@ export const getRecipes = async (signal) => (await getJson('v1/recipes', signal)
  * @type {(name: string, signal: AbortSignal) => Promise<World>}
  */
 export const getWorld = async (name, signal) =>
-  parseJson(await request(worldUrl(name), { signal, cache: 'no-cache' }));
+  decodeJson(await request(worldUrl(name), { signal, cache: 'no-cache' }));
 
 /** @param {World} world */
 export const isSaved = (world) => !world.name.includes(':');
@@ -155,5 +157,5 @@ export function getChanges(world, cursor, signal) {
   const query = new URLSearchParams({ cursor, wait: String(CHANGES_WAIT_SECONDS) });
   // Two pages ask for the same URL, and a browser's cache would hold one behind the other.
   return request(`${worldUrl(world.name)}/changes?${query}`, { signal, cache: 'no-store' })
-    .then(parseJson);
+    .then(decodeJson);
 }
