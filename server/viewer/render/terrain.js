@@ -1,8 +1,7 @@
 // The terrain's rasters around the camera, in texture arrays with one wrapping layer for each lod.
 // terrain.glsl reads them. Normals and currents are not downloaded, but follow from the heights.
-import { decodeHeights } from '../../../clients/js/src/decode-heights.js';
 import { clamp, mix, wrap } from '../math.js';
-import { getBytes, tileUrl } from '../stream/api.js';
+import { decodeHeights, getBytes, tileUrl } from '../stream/api.js';
 import { TileStream } from '../stream/tile-stream.js';
 import { Texture, drawInto } from './gl.js';
 
