@@ -82,7 +82,7 @@ describe('the viewer', () => {
     await pictureFinished(page);
     assert.ok(shareOfSky(await pixelsOf(page)) > 0.9, 'the test can see sky');
 
-    const chunk = page.waitForResponse(/\/chunks\/0\/.*mesh\.glb\?v=/);
+    const chunk = page.waitForResponse(/\/chunks\/0\/.*mesh\.glb\?.*v=/);
     for (const view of ['clipmap&camera=300,~42,-170,200,-45', 'smooth&camera=5,~25,9,40,-48']) {
       await goTo(page, `world=rough:1&distance=1&ground=${view}`);
       assert.equal(shareOfSky(await pixelsOf(page)), 0, view);
@@ -221,7 +221,7 @@ describe('the viewer', () => {
     const other = await open(t, new URL(page.url()).hash.slice(1));
     await pictureFinished(other.page);
     await page.addStyleTag({ content: '.panel { visibility: hidden }' });
-    const strokes = [['raise', 'surface', /height\.f32$/], ['lower', 'volume', /\/chunks\/0\//]];
+    const strokes = [['raise', 'surface', /tiles\/.*height\.png/], ['lower', 'volume', /\/chunks\/0\//]];
     for (const [brush, target, reloaded] of strokes) {
       const before = await pixelsOf(other.page);
       await page.selectOption('#brush', brush, { force: true });
@@ -241,7 +241,7 @@ describe('the viewer', () => {
   test('loads new tiles in flight, and keeps the camera in the URL', async (t) => {
     const { page, errors } = await open(t, `world=${WORLD}&distance=5&camera=0,~1500,0,90,0`);
     await pictureFinished(page);
-    const eastern = page.waitForResponse(/\/tiles\/\d+\/[1-9]\d*\/-?\d+\/height\.f32\?v=/);
+    const eastern = page.waitForResponse(/\/tiles\/\d+\/[1-9]\d*\/-?\d+\/height\.png\?/);
     await page.keyboard.down('Shift');
     await page.keyboard.down('KeyW');
     assert.equal((await eastern).status(), 200);

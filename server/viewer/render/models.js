@@ -8,6 +8,7 @@ import { MeshBuilder, VERTEX_FLOATS } from './mesh-builder.js';
 
 /** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {(mesh: MeshBuilder, random: () => number) => void} Shape */
+/** @typedef {{name: RegExp, crown: number, girth?: number, shape: Shape}} Look */
 /**
  * @typedef {object} Model
  * @property {Float32Array} vertices
@@ -268,10 +269,14 @@ function hut(mesh) {
   mesh.tube([[0.35, 0.6, 0.12], [0.35, 0.98, 0.12]], () => 0.07, () => linearColor('#77736c'), 4);
 }
 
-const BUSH = { name: /bush|shrub/, crown: 0, girth: 0, shape: broadleaf({
+/** @type {Look} */
+const BUSH = { name: /bush|shrub/, crown: 0, shape: broadleaf({
   middle: 0.45, width: 1, depth: 0.6, trunk: 0.04, limbs: 8, leaves: '#5b7838', bark: '#4d3d2c' }) };
 
-/** The first whose name matches a kind is used. Anything unheard of is a bush. */
+/**
+ * The first whose name matches a kind is used. Anything unheard of is a bush.
+ * @type {Look[]}
+ */
 const KINDS = [
   { name: /spruce|fir\b|conifer|cedar|cypress/, crown: 1.3, girth: 0.3, shape: conifer({
     height: 8, bare: 1.1, width: 1.45, droop: 0.6, taper: 1, tiers: 15,
@@ -286,9 +291,9 @@ const KINDS = [
     middle: 4.2, width: 1.3, depth: 2.3, trunk: 0.1, limbs: 18,
     leaves: '#6c8a3c', bark: '#dedad0', marks: '#45413c' }) },
   { name: /palm/, crown: 1.1, girth: 0.45, shape: palm },
-  { name: /kapok|ceiba|mahogany/, crown: 2.4, girth: 0.55, shape: together(buttresses('#8d8672'), broadleaf({
+  { name: /kapok|ceiba|mahogany/, crown: 2.4, girth: 0.8, shape: together(buttresses('#6b6450'), broadleaf({
     middle: 8, width: 2.9, depth: 1.1, trunk: 0.24, limbs: 22, tuft: 0.95, squash: 0.6,
-    leaves: '#3f7030', bark: '#8d8672' })) },
+    leaves: '#3f7030', bark: '#6b6450' })) },
   { name: /acacia/, crown: 1.5, girth: 0.25, shape: broadleaf({
     middle: 2.3, width: 2, depth: 0.22, trunk: 0.1, limbs: 18, tuft: 0.6, squash: 0.3,
     leaves: '#6b7d38', bark: '#54432f' }) },
