@@ -1,21 +1,23 @@
-// Opens the world that the URL names, and draws it when something changes.
+// Visits the world that the URL names, and draws it when something changes.
 import { Pacer } from './render/pacer.js';
 import { loadPrograms } from './render/programs.js';
 import { Scene } from './render/scene.js';
-import { ApiError, getRecipes, getWorld, isSaved } from './stream/api.js';
-import { followChanges } from './stream/changes.js';
-import { RETRY_MS } from './stream/tile-stream.js';
-import { pushWorld, readAddress, readOptions, writeAddress, writeOption } from './ui/address.js';
-import { Controls } from './ui/camera.js';
-import { Editor, isBrushInHand, showBrushes } from './ui/editor.js';
-import { Overview } from './ui/overview.js';
+import { NOT_ANSWERING, isSilent } from './stream/connection.js';
 import {
-  canvas, element, onOptionChanged, onWorldChosen, showChoice, showOptions, showReadout, showState,
-} from './ui/panel.js';
-import { makeEditable } from './ui/saving.js';
+  loadAddress, pushWorld, readAddress, readOptions, rememberView, setCamera, setField, writeAddress,
+} from './ui/address.js';
+import { areBrushesShown, showBrushes, toolInHand } from './ui/brushes.js';
+import { Controls } from './ui/camera.js';
+import { onWorldChosen } from './ui/chooser.js';
+import { showHelp } from './ui/help.js';
+import { notify, showState } from './ui/messages.js';
+import { onOptionChanged } from './ui/options.js';
+import { canvas, element } from './ui/page.js';
+import { invite, makeEditable, signIn } from './ui/saving.js';
+import { Visit } from './visit.js';
 
-const DEFAULT_RECIPE = 'alpine';
-const DEFAULT_SEED = 42;
+/** @typedef {import('./stage.js').Stage} Stage */
+
 const MAX_PIXEL_RATIO = 1.5;
 const MAX_STEP_SECONDS = 0.25;
 /** Browsers limit how often the URL may be rewritten. */
@@ -24,11 +26,6 @@ const ADDRESS_INTERVAL_MS = 500;
 const RELOADING_OPTIONS = ['distance', 'detail', 'ground'];
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
-
-/** @param {Error} error @param {boolean} retrying */
-function showError(error, retrying) {
-  showState('error', retrying ? `${error.message} Trying again…` : error.message);
-}
 
 /** Gives the canvas a pixel for each on screen. Returns whether that changed it. */
 function fitCanvas() {
@@ -41,19 +38,12 @@ function fitCanvas() {
 }
 
 class Viewer {
-  /** @type {Scene | null} */
-  #scene = null;
-  /** @type {Overview | null} */
-  #overview = null;
-  /** @type {Editor | null} */
-  #editor = null;
-  /** @type {import('./render/programs.js').Programs | null} */
-  #programs = null;
-  #opening = new AbortController();
-  #controls = new Controls(canvas, element('pad'), isBrushInHand);
+  /** @type {Visit | null} */
+  #visit = null;
+  /** @type {import('./render/programs.js').Programs | undefined} */
+  #programs;
+  #controls = new Controls(canvas, element('pad'), () => Boolean(toolInHand()));
   #lastTick = 0;
-  #addressIsStale = false;
-  #addressWrittenAt = 0;
   /** Whether the last frame only moved the water. */
   #rippling = false;
 
@@ -63,105 +53,114 @@ class Viewer {
     this.pacer = new Pacer(gl);
   }
 
-  close() {
-    this.#opening.abort();
-    this.#scene?.dispose();
-    this.#scene = this.#overview = this.#editor = null;
+  async prepare() {
+    this.#programs ??= await loadPrograms(this.gl);
   }
 
-  async open() {
-    this.close();
-    if (document.body.dataset.state === 'ready') showState('loading');
-    const { signal } = (this.#opening = new AbortController());
-    const address = readAddress();
-    try {
-      const recipes = await getRecipes(signal);
-      const recipe = recipes.find(({ name }) => name === DEFAULT_RECIPE) ?? recipes[0];
-      const name = address.world ?? `${recipe.name}:${DEFAULT_SEED}`;
-      showChoice(recipes, name);
-      const world = await getWorld(name, signal).catch((error) => {
-        if (error instanceof ApiError) error.message = `Cannot open “${name}”. ${error.message}`;
-        throw error;
-      });
-      this.#programs ??= await loadPrograms(this.gl);
-      signal.throwIfAborted();
-      this.#show(new Scene(this.gl, this.#programs, world, address, readOptions(world)), signal);
-    } catch (error) {
-      if (signal.aborted) return;
-      const retrying = error instanceof ApiError && error.temporary;
-      this.gl.clear(this.gl.COLOR_BUFFER_BIT);
-      showError(/** @type {Error} */ (error), retrying);
-      if (retrying) setTimeout(() => signal.aborted || this.open(), RETRY_MS);
-    }
+  /** @type {import('./visit.js').Studio['makeScene']} */
+  makeScene(world, start) {
+    const programs = /** @type {import('./render/programs.js').Programs} */ (this.#programs);
+    return new Scene(this.gl, programs, world, start, readOptions(world));
+  }
+
+  clear() {
+    this.gl.clear(this.gl.COLOR_BUFFER_BIT);
+  }
+
+  /** Nothing of one visit is left for the next: no brush in hand, and no message. */
+  leave() {
+    this.#visit?.leave();
+    this.#visit = null;
+    showBrushes(false);
+    notify('');
+  }
+
+  /** Goes to what the URL names. */
+  open() {
+    this.leave();
+    loadAddress();
+    showState('loading');
+    this.#visit = new Visit(this);
+  }
+
+  /** @param {string} world @param {boolean} atSpawn */
+  goTo(world, atSpawn) {
+    this.recordView();
+    pushWorld(world, atSpawn);
+    this.open();
+  }
+
+  /** Keeps the view in the URL, and for the next time that the page is opened. */
+  recordView() {
+    const scene = this.#visit?.stage?.scene;
+    if (!scene) return;
+    if (scene.placed) setCamera(scene.pose);
+    writeAddress();
+    rememberView();
   }
 
   /** @param {string} name @param {string} value */
   setOption(name, value) {
-    const scene = this.#scene;
-    writeOption(name, value);
-    if (!scene) return;
-    if (RELOADING_OPTIONS.includes(name)) this.#reopen(scene);
-    else scene.setOptions(readOptions(scene.world));
+    const scene = this.#visit?.stage?.scene;
+    setField(name, value);
+    // A slider changes too often for each value to go into the URL.
+    if (name === 'sun') return scene?.setSun(/** @type {number[]} */ (readAddress().sun));
+    writeAddress();
+    if (RELOADING_OPTIONS.includes(name)) this.#visit?.reload();
+    else scene?.setOptions(readOptions(scene.world));
   }
 
   /** Takes up the brushes, saving the world first if it needs that, or puts them down. */
   async toggleEditing() {
-    const scene = this.#scene;
-    if (!scene || !element('brushes').hidden) return showBrushes(false);
-    const name = await makeEditable(scene.world);
-    if (name === null) return;
+    const visit = this.#visit;
+    if (!visit?.stage || areBrushesShown()) return showBrushes(false);
+    const name = await makeEditable(visit.worldName);
+    if (name === null || visit !== this.#visit) return;
+    if (name !== visit.worldName) this.goTo(name, false);
     showBrushes(true);
     canvas.focus();
-    if (name === scene.world.name) return;
-    pushWorld(name, false);
-    this.open();
   }
 
-  /** @param {Scene} scene @param {AbortSignal} signal */
-  #show(scene, signal) {
-    this.#scene = scene;
-    this.#overview = new Overview(scene, signal);
-    this.#addressIsStale = true;
-    showOptions(scene);
-    if (!isSaved(scene.world)) return showBrushes(false);
-    this.#editor = new Editor(scene, signal);
-    followChanges(scene, () => this.#reopen(scene), signal);
-  }
-
-  /** Opens the same view anew. @param {Scene} scene */
-  #reopen(scene) {
-    if (scene.placed) writeAddress(scene.world.name, scene.pose);
-    this.open();
+  invite() {
+    this.recordView();
+    if (this.#visit) invite(this.#visit.worldName);
   }
 
   /** @param {number} now In milliseconds. */
   tick(now) {
     const seconds = Math.min((now - this.#lastTick) / 1000, MAX_STEP_SECONDS);
     this.#lastTick = now;
-    const scene = this.#scene;
-    if (!scene) return;
+    if (!this.#visit) return;
+    const { stage, history } = this.#visit;
+    if (stage) this.#advance(stage, seconds, now);
 
+    const { problem } = this.#visit;
+    const finished = stage?.scene.settled && (this.pacer.idle || this.#rippling);
+    const delayed = !problem && (isSilent() || history.state === 'stalled');
+    const paused = areBrushesShown() ? 'Strokes are not kept until it does.' : 'Waiting for it…';
+    const state = finished ? 'ready' : 'loading';
+    showState(problem ? 'error' : state, problem, delayed ? `${NOT_ANSWERING} ${paused}` : '');
+  }
+
+  /** @param {Stage} stage @param {number} seconds @param {number} now */
+  #advance({ scene, overview, editor, readout }, seconds, now) {
     const { pose, footing, walking } = scene;
     const steered = this.#controls.steer(pose, seconds, footing.altitude, walking);
     if (steered) scene.touch();
-    // With reduced motion, whatever would glide into place is there at once.
-    if (!scene.settled) scene.update(reducedMotion.matches ? Infinity : seconds);
-    this.#drawIfDue(scene, steered, now);
-    this.#overview?.update();
-    this.#editor?.update(steered);
-
-    this.#addressIsStale ||= steered || !scene.settled;
-    const addressIsDue = now - this.#addressWrittenAt > ADDRESS_INTERVAL_MS;
-    if (this.#addressIsStale && addressIsDue && scene.placed) {
-      writeAddress(scene.world.name, scene.pose);
-      this.#addressIsStale = false;
-      this.#addressWrittenAt = now;
+    if (!scene.settled) {
+      const before = String(pose.position);
+      // With reduced motion, whatever would glide into place is there at once.
+      scene.update(reducedMotion.matches ? Infinity : seconds);
+      // Whatever has moved the camera, the picture and the altitude are of where it was.
+      if (String(pose.position) !== before) scene.touch();
     }
-    if (scene.error) showError(scene.error, true);
-    else showState(scene.settled && (this.pacer.idle || this.#rippling) ? 'ready' : 'loading');
+    if (this.#drawIfDue(scene, steered, now)) readout.update();
+    overview.update();
+    editor?.update();
+    showHelp(walking);
   }
 
-  /** @param {Scene} scene @param {boolean} steered @param {number} now */
+  /** Returns whether it drew. @param {Scene} scene @param {boolean} steered @param {number} now */
   #drawIfDue(scene, steered, now) {
     const { pacer } = this;
     pacer.poll();
@@ -170,31 +169,39 @@ class Viewer {
     // Frames would pile up behind a slow GPU, and the picture lag ever further behind the keys.
     const changed = (steered && !pacer.swamped) || resized || arrived;
     const rippling = scene.showsWater && !reducedMotion.matches && pacer.canAnimate;
-    if (!changed && !rippling) return;
+    if (!changed && !rippling) return false;
     this.#rippling = !changed;
     scene.draw(reducedMotion.matches ? 0 : now / 1000);
     pacer.frameSent();
-    showReadout(scene);
+    return true;
   }
+}
+
+/** After a choice by pointer, all keys steer again. One by keyboard keeps the focus, to step on. */
+function returnFocusAfterClicks() {
+  let byPointer = false;
+  addEventListener('pointerdown', () => (byPointer = true));
+  addEventListener('keydown', () => (byPointer = false));
+  element('controls').addEventListener('change', ({ target }) => {
+    if (byPointer && !(/** @type {Element} */ (target).matches('input:not([type])'))) canvas.focus();
+  });
 }
 
 /** @param {import('./render/gl.js').GL} gl */
 function start(gl) {
   const viewer = new Viewer(gl);
-  const open = () => {
-    showState('loading');
-    viewer.open();
-  };
-  addEventListener('hashchange', open);
-  onWorldChosen((world) => {
-    pushWorld(world, true);
-    open();
-  });
+  addEventListener('hashchange', () => viewer.open());
+  addEventListener('pagehide', () => viewer.recordView());
+  setInterval(() => viewer.recordView(), ADDRESS_INTERVAL_MS);
+  onWorldChosen((world) => viewer.goTo(world, true));
   onOptionChanged((name, value) => viewer.setOption(name, value));
   element('edit').addEventListener('click', () => viewer.toggleEditing());
+  element('invite').addEventListener('click', () => viewer.invite());
+  element('sign-in').addEventListener('click', signIn);
+  returnFocusAfterClicks();
   canvas.addEventListener('webglcontextlost', (event) => {
     event.preventDefault(); // Asks the browser to restore it.
-    viewer.close();
+    viewer.leave();
     showState('error', 'The browser has reset its graphics. Reload the page if it stays blank.');
   });
   canvas.addEventListener('webglcontextrestored', () => location.reload());
@@ -203,7 +210,7 @@ function start(gl) {
     requestAnimationFrame(tick);
   });
   canvas.focus();
-  open();
+  viewer.open();
 }
 
 const gl = canvas.getContext('webgl2', { alpha: false, powerPreference: 'high-performance' });

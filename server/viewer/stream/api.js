@@ -1,9 +1,9 @@
-// The server's public API. Every URL is relative, so the page works under a proxy's sub-path.
+// The server's public API, as far as the viewer uses it.
 import { decodeJson } from '../client/decode.js';
-import { TerraindError } from '../client/error.js';
-import { Client } from '../client/http.js';
+import { ApiError, request } from './connection.js';
 
 export { decodeHeights } from '../client/decode-heights.js';
+export { ApiError };
 
 /**
  * @typedef {object} World
@@ -15,81 +15,57 @@ export { decodeHeights } from '../client/decode-heights.js';
  * @property {number} max_lod
  * @property {{name: string, color: string}[]} materials
  * @property {{kind: string, variants?: string[]}[]} objects
+ * @property {{name: string}[]} [biomes]
  * @property {Vec3} spawn
  * @property {[number, number]} spawn_facing
  * @property {string} cursor
  * @property {string} [version] Changes whenever a seed world's replies may.
+ * @property {string} [seed] A saved world shows it only to some tokens.
  * @property {{caves?: object, overhangs?: object}} [recipe] A saved world does not show it.
  */
 /** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {{target: string, bounds: {min: Vec3, max: Vec3}, everywhere?: true}} Change */
 /** @typedef {{position: Vec3}} Hit */
-/** @typedef {{name: string, description: string}} Recipe */
+/** @typedef {{name: string, description?: string, error?: string}} Recipe */
+/** @typedef {{name: string, seed: string}} SavedWorld */
+/** @typedef {import('../client/types.js').Place} Place */
+/** @typedef {import('../client/types.js').EditReply} EditReply */
 /** @typedef {{lod: number, x: number, z: number}} TileAddress */
 
-/** @typedef {import('../client/http.js').RequestOptions & {token?: string}} Options */
+/** @typedef {import('./connection.js').Options} Options */
 
-const ROOT = new URL('../..', import.meta.url).href;
-const TIMEOUT_SECONDS = 30;
 const CHANGES_WAIT_SECONDS = 25;
-/** The share of the mean latency that the newest reply makes up. */
-const LATENCY_WEIGHT = 0.05;
+const CHANGES_GRACE_SECONDS = 15;
+/** By then the pointer has moved on. */
+const RAY_TIMEOUT_SECONDS = 3;
 
-/** Its callers know better when to ask again, and whether the answer still matters. */
-const client = new Client(ROOT, { retrySeconds: 0 });
+/** A reply came from another version of the recipe than the world that asked for it. */
+export class RecipeChanged extends Error {}
 
-/** The tiles and chunks that have arrived since the page opened. */
-export const traffic = { replies: 0, bytes: 0, cacheHits: 0, latencyMs: 0 };
+/** @type {(url: string, options: Options) => Promise<any>} */
+const readJson = async (url, options) => decodeJson((await request(url, options)).bytes);
 
-/** A failed request, with a message for the user. */
-export class ApiError extends Error {
-  /** @param {string} message @param {number} status 0 if there was no reply. */
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-    /** Whether another token may help. */
-    this.wantsToken = status === 401 || status === 403;
-    /** Whether asking again may help. */
-    this.temporary = status === 0 || status === 429 || status >= 500;
-  }
+/** @type {(body: object, headers?: Record<string, string>) => Options} */
+const withBody = (body, headers) =>
+  ({ body: JSON.stringify(body), headers: { 'Content-Type': 'application/json', ...headers } });
+
+/** Always revalidated, since its version decides what else may come from the browser's cache. */
+const describe = (/** @type {string} */ url, /** @type {Options} */ options) =>
+  readJson(url, { ...options, cache: 'no-cache' });
+
+/**
+ * The server answers from its present recipe whatever `v` says, but calls the reply immutable only
+ * if the two agree. A proxy may have rewritten that header, so the description has the last word.
+ * @param {string | URL} url @param {AbortSignal} [signal]
+ */
+export async function getBytes(url, signal) {
+  // What the user does goes ahead of tiles in the browser's queue.
+  const { bytes, headers } = await request(url, { signal, priority: 'low' });
+  const [, world, version] = /^(v1\/worlds\/[^/]+)\/.*[?&]v=([^&]+)/.exec(String(url)) ?? [];
+  if (!version || headers.get('Cache-Control')?.includes('immutable')) return bytes;
+  if ((await describe(world, { signal })).version === decodeURIComponent(version)) return bytes;
+  throw new RecipeChanged('The recipe has changed.');
 }
-
-/** @param {string} cache Its X-Cache. @param {number} bytes @param {number} ms */
-function countReply(cache, bytes, ms) {
-  traffic.replies++;
-  traffic.bytes += bytes;
-  traffic.cacheHits += cache === 'miss' ? 0 : 1;
-  traffic.latencyMs += (ms - traffic.latencyMs) * Math.max(1 / traffic.replies, LATENCY_WEIGHT);
-}
-
-/** @param {string | URL} url @param {Options} options */
-async function request(url, { token, ...options }) {
-  const startedAt = performance.now();
-  let headers = new Headers();
-  try {
-    const { bytes } = await client.request(String(url).replace(ROOT, ''), {
-      timeoutSeconds: TIMEOUT_SECONDS,
-      ...options,
-      headers: { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) },
-      onResponse: (response) => (headers = response.headers),
-    });
-    const cache = headers.get('X-Cache');
-    if (cache) countReply(cache, bytes.length, performance.now() - startedAt);
-    return bytes.buffer;
-  } catch (error) {
-    if (!(error instanceof TerraindError)) throw error;
-    throw new ApiError(error.status ? error.message : 'The server is not answering.', error.status ?? 0);
-  }
-}
-
-/** @param {string} method @param {string} url @param {object} body @param {Options} options */
-async function send(method, url, body, options) {
-  const headers = { 'Content-Type': 'application/json' };
-  return decodeJson(await request(url, { method, headers, body: JSON.stringify(body), ...options }));
-}
-
-/** @type {(url: string | URL, signal?: AbortSignal) => Promise<ArrayBuffer>} */
-export const getBytes = (url, signal) => request(url, { signal });
 
 /** @type {(url: string | URL, signal?: AbortSignal) => Promise<string>} */
 export const getText = async (url, signal) => new TextDecoder().decode(await getBytes(url, signal));
@@ -101,16 +77,16 @@ export const getJson = async (url, signal) => decodeJson(await getBytes(url, sig
 const worldUrl = (name) => `v1/worlds/${encodeURIComponent(name).replaceAll('%3A', ':')}`;
 
 /** @type {(signal: AbortSignal) => Promise<Recipe[]>} */
-export const getRecipes = async (signal) => (await getJson('v1/recipes', signal)).recipes;
+export const getRecipes = async (signal) => (await readJson('v1/recipes', { signal })).recipes;
 
-/**
- * Always revalidated, since its version decides what else may come from the browser's cache.
- * @type {(name: string, signal: AbortSignal) => Promise<World>}
- */
-export const getWorld = async (name, signal) =>
-  decodeJson(await request(worldUrl(name), { signal, cache: 'no-cache' }));
+/** @type {(token: string, signal: AbortSignal) => Promise<SavedWorld[]>} */
+export const getSavedWorlds = async (token, signal) =>
+  (await readJson('v1/worlds', { token, signal })).worlds;
 
-/** @param {World} world */
+/** @type {(name: string, signal: AbortSignal, token?: string) => Promise<World>} */
+export const getWorld = (name, signal, token) => describe(worldUrl(name), { signal, token });
+
+/** @param {{name: string}} world */
 export const isSaved = (world) => !world.name.includes(':');
 
 /**
@@ -137,16 +113,52 @@ export function regionUrl(world, area, product) {
   return contentUrl(world, `region/${product}?${query}`);
 }
 
-/** @type {(name: string, source: object, token: string) => Promise<void>} */
-export const putWorld = (name, source, token) => send('PUT', worldUrl(name), source, { token });
+/**
+ * Returns whether that made the world, which it does not if the name is taken.
+ * @param {string} name @param {object} source @param {string} token
+ */
+export async function createWorld(name, source, token) {
+  try {
+    const options = { method: 'PUT', token, ...withBody(source) };
+    return (await request(worldUrl(name), options)).status === 201;
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 409 && /exists/.test(error.message)) return false;
+    throw error;
+  }
+}
 
-/** @type {(world: World, edit: object, token: string) => Promise<void>} */
-export const postEdit = (world, edit, token) =>
-  send('POST', `${worldUrl(world.name)}/edits`, { edits: [edit] }, { token });
+/** @param {string} name @param {string} token */
+export const deleteWorld = (name, token) => request(worldUrl(name), { method: 'DELETE', token });
 
-/** @type {(world: World, ray: object, signal: AbortSignal) => Promise<Hit | null>} */
-export const castRay = async (world, ray, signal) =>
-  (await send('POST', `${worldUrl(world.name)}/raycasts`, { rays: [ray] }, { signal })).hits[0];
+/** @type {(name: string, terms: object, token: string, signal: AbortSignal) => Promise<string>} */
+export const createToken = async (name, terms, token, signal) =>
+  (await readJson(`${worldUrl(name)}/tokens`, { token, signal, ...withBody(terms) })).token;
+
+/**
+ * @param {string} name
+ * @param {{kind: 'edits' | 'undo', body: object, key: string}} revision Its key makes it safe to
+ *   send again.
+ * @param {Options} options @returns {Promise<EditReply>}
+ */
+export const postRevision = (name, { kind, body, key }, options) =>
+  readJson(`${worldUrl(name)}/${kind}`, { ...options, ...withBody(body, { 'Idempotency-Key': key }) });
+
+/** @type {(world: World, rays: object[], signal: AbortSignal) => Promise<(Hit | null)[]>} */
+export async function castRays(world, rays, signal) {
+  const options = { signal, timeoutSeconds: RAY_TIMEOUT_SECONDS, ...withBody({ rays }) };
+  return (await readJson(`${worldUrl(world.name)}/raycasts`, options)).hits;
+}
+
+/** @type {(world: World, at: Vec3, signal: AbortSignal) => Promise<{biome: string | null}>} */
+export const getPoint = (world, [x, , z], signal) =>
+  readJson(`${worldUrl(world.name)}/point?x=${x.toFixed(1)}&z=${z.toFixed(1)}`, { signal });
+
+/**
+ * @param {World} world @param {Record<string, string>} query @param {AbortSignal} signal
+ * @returns {Promise<{places: Place[], searched: number}>}
+ */
+export const findPlaces = (world, query, signal) =>
+  readJson(`${worldUrl(world.name)}/find?${new URLSearchParams(query)}`, { signal });
 
 /**
  * Waits for the changes after a cursor.
@@ -155,7 +167,10 @@ export const castRay = async (world, ray, signal) =>
  */
 export function getChanges(world, cursor, signal) {
   const query = new URLSearchParams({ cursor, wait: String(CHANGES_WAIT_SECONDS) });
-  // Two pages ask for the same URL, and a browser's cache would hold one behind the other.
-  return request(`${worldUrl(world.name)}/changes?${query}`, { signal, cache: 'no-store' })
-    .then(decodeJson);
+  return readJson(`${worldUrl(world.name)}/changes?${query}`, {
+    signal,
+    held: true,
+    cache: 'no-store', // Or a browser holds one page's request behind another's.
+    timeoutSeconds: CHANGES_WAIT_SECONDS + CHANGES_GRACE_SECONDS,
+  });
 }

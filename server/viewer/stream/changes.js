@@ -1,25 +1,26 @@
 // Follows a saved world's edits, whoever makes them.
 import { ApiError, getChanges } from './api.js';
+import { pause } from './connection.js';
 import { RETRY_MS } from './tile-stream.js';
 
 /**
- * Hands each change to the scene until `signal` aborts.
- * @param {{world: import('./api.js').World, refresh(change: import('./api.js').Change): void}} scene
- * @param {() => void} reopen Called if the world has been deleted or replaced, or has another recipe.
+ * Hands over each change, until the world has to be opened anew.
+ * @param {import('./api.js').World} world
+ * @param {(change: import('./api.js').Change) => void} onChange
  * @param {AbortSignal} signal
+ * @returns {Promise<'changed' | 'gone'>} It has changed everywhere, or was deleted or replaced.
  */
-export async function followChanges(scene, reopen, signal) {
-  let { cursor } = scene.world;
-  while (!signal.aborted) {
+export async function followChanges(world, onChange, signal) {
+  for (let { cursor } = world; ;) {
     try {
-      const reply = await getChanges(scene.world, cursor, signal);
-      if (reply.changes.some((change) => change.everywhere)) return reopen();
-      for (const change of reply.changes) scene.refresh(change);
+      const reply = await getChanges(world, cursor, signal);
+      if (reply.changes.some((change) => change.everywhere)) return 'changed';
+      reply.changes.forEach(onChange);
       cursor = reply.cursor;
     } catch (error) {
-      if (signal.aborted) return;
-      if (error instanceof ApiError && !error.temporary) return reopen();
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      if (!(error instanceof ApiError)) throw error;
+      if (!error.temporary) return 'gone';
+      await pause(RETRY_MS, signal);
     }
   }
 }

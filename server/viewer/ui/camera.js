@@ -1,5 +1,6 @@
 // The camera, and the mouse, touch and keys that steer it.
 import { add, clamp, direction, normalize, scale, wrap } from '../math.js';
+import { isTyping } from './page.js';
 
 /** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {import('../render/view.js').Pose} Pose */
@@ -19,6 +20,17 @@ const KEYS = {
   KeyE: [0, 1, 0], Space: [0, 1, 0],
   KeyQ: [0, -1, 0],
 };
+
+/**
+ * Letters steer wherever the focus is, but in a text. The other keys may belong to a control.
+ * @param {KeyboardEvent} event
+ */
+function steers(event) {
+  const { code, target, ctrlKey, metaKey, altKey } = event;
+  if (!(code in KEYS) || ctrlKey || metaKey || altKey || isTyping(event)) return false;
+  const owners = code === 'Space' ? 'select, input, button, summary' : 'select, [type=range]';
+  return code.startsWith('Key') || !(target instanceof Element && target.matches(owners));
+}
 
 export class Controls {
   /** @type {Set<string>} */
@@ -45,17 +57,17 @@ export class Controls {
     }
     for (const part of [canvas, pad])
       part.addEventListener('contextmenu', (event) => event.preventDefault());
-    canvas.addEventListener('keydown', (event) => {
+    addEventListener('keydown', (event) => {
       this.#hurrying = event.shiftKey;
-      if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!steers(event)) return;
       event.preventDefault();
       this.#keys.add(event.code);
     });
-    canvas.addEventListener('keyup', (event) => {
+    addEventListener('keyup', (event) => {
       this.#hurrying = event.shiftKey;
       this.#keys.delete(event.code);
     });
-    canvas.addEventListener('blur', () => this.#keys.clear());
+    addEventListener('blur', () => this.#keys.clear());
     canvas.addEventListener('pointerdown', (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.#pointers.set(event.pointerId, event);

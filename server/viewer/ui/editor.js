@@ -1,140 +1,222 @@
-// The brushes: a cursor on the ground under the pointer, and strokes while it is held down.
-// A stroke comes back like anyone else's, through changes.js.
-import { castRay, postEdit } from '../stream/api.js';
-import { canvas, element, input } from './panel.js';
-import { forgetRefusedToken, makeEditable, token } from './saving.js';
+// Turns presses on the picture into edits, shows the brush's cursor, and undoes and redoes.
+// An edit comes back like anyone else's, through changes.js.
+import { ApiError, castRays } from '../stream/api.js';
+import { isSilent, pause } from '../stream/connection.js';
+import { MAX_STEP_REVISIONS } from '../stream/history.js';
+import { areBrushesShown, brushInHand, offerBrushes, showBrushes } from './brushes.js';
+import { notify } from './messages.js';
+import { canvas, element, input, isTyping } from './page.js';
+import { makeEditable } from './saving.js';
+import { rayThrough, whyUnseen } from './sight.js';
+import { Stroke } from './stroke.js';
+import { forgetToken, tokenFor } from './tokens.js';
 
-/** @typedef {import('../stream/api.js').Hit} Hit */
+/** @typedef {import('../math.js').Vec3} Vec3 */
+/** @typedef {import('./stroke.js').Aim} Aim */
 
-/** The server's limits, in samples. */
-const MAX_RADIUS = { surface: 256, volume: 48 };
-/** At full strength, a stroke moves the surface by this share of its radius. */
-const SCULPT_SHARE = { surface: 0.25, volume: 1 };
-const STROKE_INTERVAL_MS = 120;
-const REACH_SAMPLES = 4000;
+const EDIT_INTERVAL_MS = 120;
+const MAX_PATH_POINTS = 100;
+const NOT_STORED = 'The server did not answer in time, so that was not kept.';
 
-const form = element('brushes');
-const target = () => /** @type {'surface' | 'volume'} */ (input('target').value);
+const nextFrame = () => new Promise(requestAnimationFrame);
 
-/** Whether a press on the picture is a stroke, and so does not turn the camera. */
-export const isBrushInHand = () => !form.hidden && input('brush').value !== '';
-
-/** @param {boolean} shown */
-export function showBrushes(shown) {
-  form.hidden = !shown;
-  element('edit').ariaExpanded = String(shown);
+/** Both ends, and evenly between them. @param {Aim[]} course */
+function thinned(course) {
+  const stride = Math.ceil(course.length / MAX_PATH_POINTS);
+  return course.filter((_, at) => at % stride === 0 || at === course.length - 1);
 }
 
 export class Editor {
-  /** Where the pointer is, from -1 to 1 rightwards and upwards. @type {number[] | null} */
+  /** Where the pointer is, in pixels. @type {number[] | null} */
   #pointer = null;
-  /** Where the last press was, until it has made a stroke. @type {number[] | null} */
-  #press = null;
-  #held = false;
-  /** The first hit of a drag, which sets the plane to flatten to. @type {Hit | null} */
-  #anchor = null;
-  #busy = false;
-  #outdated = false;
+  /** Those that may yet send an edit. @type {Set<Stroke>} */
+  #strokes = new Set();
+  /** The ray and radius that the cursor stands for, or will once it is cast. */
+  #cursorFor = '';
+  #castingCursor = false;
 
-  /** @param {import('../render/scene.js').Scene} scene @param {AbortSignal} signal Ends it. */
-  constructor(scene, signal) {
+  /**
+   * @param {import('../render/scene.js').Scene} scene
+   * @param {import('../stream/history.js').History} history
+   * @param {AbortSignal} signal Ends it.
+   */
+  constructor(scene, history, signal) {
     this.scene = scene;
+    this.history = history;
     this.signal = signal;
-    element('material').replaceChildren(
-      ...scene.world.materials.map(({ name }, index) => new Option(name, String(index))));
-    this.#showSettings();
-
-    form.addEventListener('input', () => this.#showSettings(), { signal });
-    canvas.addEventListener('pointermove', (event) => this.#point(event), { signal });
-    canvas.addEventListener('pointerdown', (event) => {
-      this.#held = event.isPrimary && event.button === 0 && isBrushInHand();
-      this.#anchor = null;
-      this.#point(event);
-      if (this.#held) this.#press = this.#pointer;
-    }, { signal });
-    canvas.addEventListener('lostpointercapture', () => (this.#held = false), { signal });
-    canvas.addEventListener('pointerleave', () => {
-      this.#pointer = null;
-      this.#outdated = true;
-    }, { signal });
+    const dropStrokes = () => this.#dropStrokes();
+    offerBrushes(scene.world, dropStrokes, signal);
+    signal.addEventListener('abort', dropStrokes);
+    addEventListener('blur', dropStrokes, { signal });
+    addEventListener('keydown', (event) => this.#key(event), { signal });
+    canvas.addEventListener('pointerdown', (event) => this.#press(event), { signal });
+    canvas.addEventListener('pointermove', (event) => this.#move(event), { signal });
+    canvas.addEventListener('pointerup', (event) => this.#strokeOf(event)?.release(), { signal });
+    // This follows a release at once, so a stroke that is still down was cut off.
+    canvas.addEventListener('lostpointercapture', (event) => this.#strokeOf(event)?.drop(), { signal });
+    canvas.addEventListener('pointerleave', () => (this.#pointer = null), { signal });
+    for (const list of /** @type {const} */ (['undo', 'redo']))
+      element(list).addEventListener('click', () => this.#revert(list), { signal });
   }
 
-  /** Called each frame. One request at a time follows the pointer. @param {boolean} viewMoved */
-  async update(viewMoved) {
-    this.#outdated ||= viewMoved;
-    if (this.#busy || !(this.#outdated || this.#held || this.#press)) return;
-    const [pointer, pressed] = [this.#press ?? this.#pointer, this.#held || this.#press];
-    [this.#busy, this.#outdated, this.#press] = [true, false, null];
-    try {
-      const hit = pointer && isBrushInHand() ? await this.#hitUnder(pointer) : null;
-      this.scene.showCursor(hit && { position: hit.position, radius: this.#radius });
-      if (hit && pressed) await this.#stroke(hit);
-    } catch (error) {
-      if (!this.signal.aborted) this.#fail(/** @type {Error} */ (error));
+  /** Called each frame. */
+  update() {
+    if (this.#isCutOff) this.#dropStrokes();
+    for (const stroke of this.#strokes) stroke.update();
+    this.#showCursor();
+    this.#showLine();
+    for (const [list, steps] of Object.entries(this.history.steps)) {
+      input(list).disabled = !steps.length;
+      input(list).title = steps.length ? String(input(list).dataset.keys) : `Nothing to ${list}`;
     }
-    this.#busy = false;
   }
 
-  get #radius() {
-    return input('radius').valueAsNumber * this.scene.world.spacing;
+  /** The ground under the cursor may have moved. */
+  refresh() {
+    this.#cursorFor = '';
   }
 
-  #showSettings() {
-    input('radius').max = String(MAX_RADIUS[target()]);
-    element('radius-shown').textContent = `${+this.#radius.toFixed(2)} m`;
-    element('strength-shown').textContent = `${Math.round(100 * input('strength').valueAsNumber)}%`;
-    element('material-row').hidden = input('brush').value !== 'paint';
-    this.#outdated = true;
+  get #isCutOff() {
+    return isSilent() || this.history.state === 'stalled';
   }
 
   /** @param {PointerEvent} event */
-  #point({ offsetX, offsetY, isPrimary }) {
-    if (!isPrimary) return;
-    const { clientWidth, clientHeight } = canvas;
-    this.#pointer = [(2 * offsetX) / clientWidth - 1, 1 - (2 * offsetY) / clientHeight];
-    this.#outdated = true;
+  #strokeOf({ pointerId }) {
+    return [...this.#strokes].find((stroke) => stroke.isDown && stroke.pointerId === pointerId);
   }
 
-  /** @param {number[]} pointer */
-  #hitUnder(pointer) {
-    const { world, view } = this.scene;
-    const ray = {
-      origin: view.eye,
-      direction: view.rayThrough(pointer),
-      max_distance: Math.min(REACH_SAMPLES * world.spacing, 1e5),
-    };
-    return castRay(world, ray, this.signal);
+  #dropStrokes() {
+    for (const stroke of this.#strokes) stroke.drop();
   }
 
-  /** @param {Hit} hit */
-  async #stroke(hit) {
-    const edit = this.#editAt(hit, (this.#anchor ??= hit));
-    const pause = new Promise((resume) => setTimeout(resume, STROKE_INTERVAL_MS));
-    await postEdit(this.scene.world, edit, token.value);
-    element('brush-problem').textContent = '';
-    this.#outdated = true;
-    await pause;
+  /** @param {number[]} pixel @returns {Aim} */
+  #aimAt(pixel) {
+    const point = [(2 * pixel[0]) / canvas.clientWidth - 1, 1 - (2 * pixel[1]) / canvas.clientHeight];
+    return { pixel, ray: rayThrough(this.scene, point) };
   }
 
-  /** @param {Hit} hit @param {Hit} anchor */
-  #editAt({ position }, anchor) {
-    const brush = input('brush').value;
-    const strength = input('strength').valueAsNumber;
-    const radius = this.#radius;
-    const falloff = input('falloff').value;
-    const edit = { brush, target: target(), center: position, radius, strength, falloff };
-    if (brush === 'paint') return { ...edit, material: input('material').value };
-    if (brush === 'smooth') return edit;
-    if (brush === 'flatten')
-      return { ...edit, center: [position[0], anchor.position[1], position[2]] };
-    const metres = strength * radius * SCULPT_SHARE[target()];
-    return { ...edit, brush: 'sculpt', strength: brush === 'raise' ? metres : -metres };
+  /** @param {PointerEvent} event */
+  #press(event) {
+    // A second finger is there to look around.
+    for (const stroke of this.#strokes) if (stroke.isDown) stroke.drop();
+    const brush = brushInHand(this.scene.world);
+    if (!brush || !event.isPrimary || event.button !== 0 || this.#isCutOff) return;
+    this.#pointer = [event.offsetX, event.offsetY];
+    this.#run(new Stroke(brush, event, this.#aimAt(this.#pointer)));
   }
 
-  /** @param {Error} error */
+  /** @param {PointerEvent} event */
+  #move(event) {
+    if (!event.isPrimary) return;
+    this.#pointer = [event.offsetX, event.offsetY];
+    // A second button, too, is there to look around.
+    if (event.buttons > 1) this.#strokeOf(event)?.drop();
+    else this.#strokeOf(event)?.moveTo(this.#aimAt(this.#pointer));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (!areBrushesShown() || isTyping(event)) return;
+    const key = event.key.toLowerCase();
+    if (key === 'escape') this.#dropStrokes();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !['z', 'y'].includes(key)) return;
+    event.preventDefault();
+    this.#revert(key === 'y' || event.shiftKey ? 'redo' : 'undo');
+  }
+
+  /** @param {Stroke} stroke */
+  async #run(stroke) {
+    this.#strokes.add(stroke);
+    const { gesture } = stroke.brush;
+    while (gesture === 'line' ? stroke.isDown : stroke.state === 'tentative') await nextFrame();
+    try {
+      if (stroke.state === 'dropped') return;
+      if (gesture === 'drag') await this.#drag(stroke);
+      else if (gesture === 'click') await this.#edit(stroke, [stroke.course[0]]);
+      else if (stroke.course.length > 1) await this.#edit(stroke, thinned(stroke.course));
+      else notify('Drag along the course of the path.');
+    } catch (error) {
+      // Being dropped by the user needs no message.
+      if (stroke.state !== 'dropped' || error instanceof ApiError) this.#fail(error);
+    } finally {
+      this.#strokes.delete(stroke);
+    }
+  }
+
+  /** @param {Stroke} stroke */
+  async #drag(stroke) {
+    /** @type {Vec3 | undefined} */
+    let anchor;
+    for (let aim = stroke.course[0]; ;) {
+      const [point] = await Promise.all([this.#edit(stroke, [aim], anchor), pause(EDIT_INTERVAL_MS)]);
+      anchor ??= point;
+      if (stroke.state !== 'held' || !this.#pointer || stroke.step.length === MAX_STEP_REVISIONS) return;
+      aim = this.#aimAt(this.#pointer);
+    }
+  }
+
+  /**
+   * Makes one edit, if all of its ground can be seen, and returns where.
+   * @param {Stroke} stroke @param {Aim[]} aims @param {Vec3} [anchor]
+   */
+  async #edit(stroke, aims, anchor) {
+    const { scene } = this;
+    const hits = await castRays(scene.world, aims.map(({ ray }) => ray), this.signal);
+    const unseen = hits.map((hit) => whyUnseen(scene, stroke.brush, hit)).find(Boolean);
+    if (unseen) return void notify(unseen);
+    const points = hits.flatMap((hit) => (hit ? [hit.position] : []));
+    const edit = stroke.brush.edit(points, anchor ?? points[0]);
+    const { unchanged } = await this.history.add(edit, stroke.step, () => {
+      if (!stroke.isMeant) throw new Error(NOT_STORED);
+    });
+    notify(unchanged.length && stroke.step.length === 1 ? 'That changed nothing.' : '');
+    return points[0];
+  }
+
+  /** @param {'undo' | 'redo'} list */
+  async #revert(list) {
+    if (this.#isCutOff) return;
+    this.#dropStrokes();
+    try {
+      const reply = await this.history.revert(list);
+      const skipped = reply?.skipped?.length ? 'Some later edits no longer apply.' : '';
+      notify(reply ? skipped : `Nothing to ${list}.`);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {any} error */
   async #fail(error) {
-    this.#held = false;
-    if (!forgetRefusedToken(error)) element('brush-problem').textContent = error.message;
-    else showBrushes((await makeEditable(this.scene.world, error.message)) !== null);
+    if (this.signal.aborted) return;
+    this.#dropStrokes();
+    if (error.status !== 401) return notify(error.inDoubt ? NOT_STORED : error.message);
+    if (!areBrushesShown()) return;
+    const { name } = this.scene.world;
+    showBrushes(false);
+    forgetToken(tokenFor(name), name);
+    const unlocked = await makeEditable(name, 'The token that this browser had has ended.');
+    if (unlocked && !this.signal.aborted) showBrushes(true);
+  }
+
+  /** One request at a time follows the pointer. It shows only where a stroke would be stored. */
+  async #showCursor() {
+    const { scene } = this;
+    const brush = brushInHand(scene.world);
+    const aim = brush && this.#pointer && !this.#isCutOff ? this.#aimAt(this.#pointer) : null;
+    const wanted = JSON.stringify(aim && [aim.ray, brush, scene.missingCount === 0]);
+    if (this.#castingCursor || wanted === this.#cursorFor) return;
+    [this.#castingCursor, this.#cursorFor] = [true, wanted];
+    const [hit] = aim ? await castRays(scene.world, [aim.ray], this.signal).catch(() => []) : [];
+    const seen = brush && hit && !whyUnseen(scene, brush, hit);
+    scene.showCursor(seen ? { position: hit.position, radius: brush.radius } : null);
+    this.#castingCursor = false;
+  }
+
+  #showLine() {
+    const line = [...this.#strokes].find(({ brush, state }) =>
+      brush.gesture === 'line' && state !== 'dropped');
+    const points = line?.course.map(({ pixel }) => pixel).join(' ') ?? '';
+    if (element('line').getAttribute('points') !== points) element('line').setAttribute('points', points);
   }
 }

@@ -1,15 +1,19 @@
 // The small map of the land around the camera. A click on it jumps there.
 import { clamp, mix, radians } from '../math.js';
 import { getBytes, regionUrl } from '../stream/api.js';
+import { pause } from '../stream/connection.js';
 import { RETRY_MS } from '../stream/tile-stream.js';
-import { element } from './panel.js';
+import { element } from './page.js';
 
 /** @typedef {import('../render/scene.js').Scene} Scene */
+/** @typedef {import('../math.js').Vec3} Vec3 */
 
 const SIDE = 160;
 /** The map is about this share of the view distance across. */
 const SHARE_OF_VIEW = 1 / 3;
 const WATER = [44, 104, 150];
+/** A drag edits far more often than the map needs to follow. */
+const RELOAD_INTERVAL_MS = 500;
 
 const canvas = /** @type {HTMLCanvasElement} */ (element('overview'));
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
@@ -39,6 +43,10 @@ export class Overview {
   /** `corner` is in samples. @type {{image: ImageData, corner: number[]} | null} */
   #map = null;
   #loading = false;
+  /** Whether an edit has reached the map since it was last requested. */
+  #edited = false;
+  /** @type {Vec3[]} */
+  #pins = [];
   #drawnPose = '';
 
   /** @param {Scene} scene @param {AbortSignal} signal Ends it. */
@@ -49,7 +57,7 @@ export class Overview {
     const wantedCells = (scene.viewMetres * SHARE_OF_VIEW) / SIDE / world.spacing;
     this.lod = clamp(Math.round(Math.log2(wantedCells)), 0, world.max_lod);
     this.cellMetres = world.spacing * 2 ** this.lod;
-    context.clearRect(0, 0, SIDE, SIDE);
+    signal.addEventListener('abort', () => context.clearRect(0, 0, SIDE, SIDE));
     canvas.addEventListener('click', ({ offsetX, offsetY }) => {
       if (!this.#map) return;
       const { corner } = this.#map;
@@ -59,20 +67,42 @@ export class Overview {
     }, { signal });
   }
 
+  /** Loads the map again if an edit shows on it. @param {import('../stream/api.js').Change} change */
+  refresh({ target, bounds }) {
+    const [min, max] = [bounds.min, bounds.max].map((corner) => this.#onMap(corner));
+    const reached = [0, 1].every((axis) => max[axis] >= 0 && min[axis] <= SIDE);
+    this.#edited ||= target === 'surface' && (reached || this.#loading);
+  }
+
+  /** @param {Vec3[]} places */
+  pin(places) {
+    this.#pins = places;
+    this.#drawnPose = '';
+  }
+
   /** Moves the marker, and the map when the marker nears its edge. */
   update() {
     if (!canvas.clientWidth) return;
     const { position, heading } = this.scene.pose;
-    const eye = [position[0] / this.cellMetres, position[2] / this.cellMetres];
     const map = this.#map;
-    const marker = eye.map((at, axis) => at - (map?.corner[axis] ?? Infinity));
+    const marker = this.#onMap(position);
     const strayed = marker.some((at) => Math.abs(at - SIDE / 2) > SIDE / 3);
-    if (strayed && !this.#loading) this.#load(eye.map((at) => Math.round(at - SIDE / 2)));
+    if (!this.#loading && (strayed || this.#edited)) {
+      const around = [0, 2].map((axis) => Math.round(position[axis] / this.cellMetres - SIDE / 2));
+      this.#load(map && !strayed ? map.corner : around);
+    }
 
     const pose = `${marker} ${heading}`;
     if (!map || pose === this.#drawnPose) return;
     this.#drawnPose = pose;
     context.putImageData(map.image, 0, 0);
+    context.fillStyle = '#ffd23f';
+    for (const [x, y] of this.#pins.map((place) => this.#onMap(place))) {
+      context.beginPath();
+      context.arc(x, y, 3.5, 0, 2 * Math.PI);
+      context.fill();
+      context.stroke();
+    }
     context.translate(marker[0], marker[1]);
     context.rotate(radians(heading));
     const arrow = new Path2D('M0-8 5 6 0 3-5 6Z');
@@ -82,17 +112,25 @@ export class Overview {
     context.resetTransform();
   }
 
+  /** In its pixels, and infinitely far off until there is a map. @param {Vec3} position */
+  #onMap([x, , z]) {
+    return [x, z].map((at, axis) => at / this.cellMetres - (this.#map?.corner[axis] ?? Infinity));
+  }
+
   /** @param {number[]} corner */
   async #load(corner) {
-    this.#loading = true;
+    [this.#loading, this.#edited] = [true, false];
     const area = { lod: this.lod, x: corner[0], z: corner[1], width: SIDE, height: SIDE };
     try {
       const files = await Promise.all(['color.png', 'height.f32', 'water.f32'].map(
         (product) => getBytes(regionUrl(this.scene.world, area, product), this.signal)));
       this.#map = { image: await paint(files, this.cellMetres), corner };
+      this.#drawnPose = '';
+      await pause(RELOAD_INTERVAL_MS);
     } catch {
       // The tiles report a server in trouble, so the map only waits.
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      this.#edited = true;
+      await pause(RETRY_MS);
     }
     this.#loading = false;
   }
