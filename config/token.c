@@ -81,10 +81,11 @@ status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], pr
     status st = from_variable ? take_token(variable, strlen(variable), token, p)
                               : read_token(source, token, p);
     if (st == STATUS_NOT_FOUND && !s->token_file)
-        st =
-            may_create
-                ? create_token(s->data, token, p)
-                : refuse(p, st, "there is no token yet; the server makes one when it first starts");
+        st = may_create ? create_token(s->data, token, p)
+                        : refuse(p, st,
+                                 "no such file; run this in the folder where the server was "
+                                 "started, or give its --data. A server that has never run has no "
+                                 "token yet");
     if (st != STATUS_OK)
         problem_locate(p, source);
     return st;

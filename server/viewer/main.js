@@ -183,7 +183,7 @@ function returnFocusAfterClicks() {
   addEventListener('pointerdown', () => (byPointer = true));
   addEventListener('keydown', () => (byPointer = false));
   element('controls').addEventListener('change', ({ target }) => {
-    if (byPointer && !(/** @type {Element} */ (target).matches('input:not([type])'))) canvas.focus();
+    if (byPointer && !(target instanceof HTMLInputElement && target.type === 'text')) canvas.focus();
   });
 }
 

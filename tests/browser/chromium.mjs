@@ -26,8 +26,8 @@ export function launchChromium() {
 }
 
 /** A page with still water. `errors` collects exceptions, console errors and WebGL's complaints. */
-export async function newPage(browser, viewport = { width: 320, height: 200 }) {
-  const page = await browser.newPage({ viewport, reducedMotion: 'reduce' });
+export async function newPage(browser, viewport = { width: 320, height: 200 }, device = {}) {
+  const page = await browser.newPage({ viewport, reducedMotion: 'reduce', ...device });
   page.setDefaultTimeout(TIMEOUT_MS);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.stack));

@@ -197,11 +197,11 @@ describe('the viewer', () => {
     await pictureFinished(page);
     const press = (id) => page.$eval(id, (button) => button.click());
     await press('#edit');
-    assert.match(await page.textContent('#saving'), /terraind token/);
+    assert.match(await page.textContent('#dialog'), /terraind token/);
     await page.fill('#name', 'garden');
     await page.fill('#token', 'not-the-token');
     await press('#confirm');
-    await page.waitForSelector('#saving-problem:not(:empty)', { state: 'attached' });
+    await page.waitForSelector('#dialog-problem:not(:empty)', { state: 'attached' });
     assert.match(errors.splice(0).join(), /401/);
 
     // A world's token cannot make another, so the dialog asks again.
@@ -211,7 +211,7 @@ describe('the viewer', () => {
     await send('PUT', 'yard', '{"recipe": "plane"}');
     await page.fill('#token', JSON.parse((await send('POST', 'yard/tokens', '{"author": "ada"}')).body).token);
     await press('#confirm');
-    await page.waitForSelector('#saving-problem:has-text("will not do")', { state: 'attached' });
+    await page.waitForSelector('#dialog-problem:has-text("will not do")', { state: 'attached' });
     assert.match(errors.splice(0).join(), /403/);
     await page.fill('#token', TOKEN);
     await press('#confirm');

@@ -14,11 +14,12 @@ const cheaply = (fragment) => `#${fragment}&detail=low&distance=0.5`;
 export function useViewer({ recipes, token }) {
   let daemon;
   let browser;
+  const folder = temporaryFolder();
+  const writeRecipe = (name, recipe) =>
+    writeFileSync(join(folder, `${name}.json`), JSON.stringify(recipe));
 
   before(async () => {
-    const folder = temporaryFolder();
-    for (const [name, recipe] of Object.entries(recipes))
-      writeFileSync(join(folder, `${name}.json`), JSON.stringify(recipe));
+    for (const [name, recipe] of Object.entries(recipes)) writeRecipe(name, recipe);
     daemon = await startDaemon({ args: ['--recipes', folder], env: { TERRAIND_TOKEN: token } });
     browser = await launchChromium();
   });
@@ -29,9 +30,11 @@ export function useViewer({ recipes, token }) {
   });
 
   return {
+    daemon: () => daemon,
+    writeRecipe,
     get: (path) => fetch(`${daemon.url}/v1/${path}`),
-    async open(t, fragment, prepare) {
-      const opened = await newPage(browser, VIEWPORT);
+    async open(t, fragment, prepare, { viewport = VIEWPORT, ...device } = {}) {
+      const opened = await newPage(browser, viewport, device);
       t.after(() => opened.page.close());
       await prepare?.(opened.page);
       await opened.page.goto(`${daemon.url}/${cheaply(fragment)}`);

@@ -27,7 +27,7 @@ const accepts = async (daemon, token) =>
 test('the first start makes a private token, which lasts and is never logged', async (t) => {
   const data = temporaryFolder();
   const print = () => run(['token', '--data', data]);
-  assert.match(print().stderr, /no token yet/);
+  assert.match(print().stderr, /folder where the server was started, or give its --data.*no token yet/);
 
   const daemon = await serve(t, { data, args: ['--access-log'] });
   const token = print().stdout.toString().trim();

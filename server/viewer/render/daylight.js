@@ -38,7 +38,7 @@ export class Daylight {
         center.map((at, axis) => (at - this.halfCells) * 2 ** lod - view.origin[axis]);
       uDaylightCorners.set(uCorner, 2 * lod);
       // A map is traced through its own lod and the coarser ones.
-      const inputs = `${center} ${terrain.stream.lodVersions.slice(lod)}`;
+      const inputs = `${center} ${uniforms.uSun} ${terrain.stream.lodVersions.slice(lod)}`;
       if (this.#traced[lod] === inputs) continue;
       this.#traced[lod] = inputs;
       // The map outlasts the spreading of new tiles, so it is traced through all of them.

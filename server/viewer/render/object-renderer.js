@@ -53,13 +53,11 @@ export class ObjectRenderer {
    * @param {import('./gl.js').GL} gl
    * @param {import('./programs.js').Programs} programs
    * @param {import('./objects.js').Objects} objects
-   * @param {Vec3} sun
    */
-  constructor(gl, programs, objects, sun) {
+  constructor(gl, programs, objects) {
     this.gl = gl;
     this.programs = programs;
     this.objects = objects;
-    this.sun = sun;
     this.meshes = objects.models.map((model) => new ModelMesh(gl, model));
     const wrap = gl.CLAMP_TO_EDGE;
     const pictures = [PICTURE_ELEVATIONS.length * PICTURE_SIDE, PICTURE_SIDE, this.meshes.length];
@@ -82,7 +80,7 @@ export class ObjectRenderer {
     const lods = Array.from({ length: OBJECT_LODS }, (_, lod) => lod);
     return {
       ...this.textures,
-      uShadowProjection: this.#updateShadowMap(view, rock),
+      uShadowProjection: this.#updateShadowMap(view, /** @type {Vec3} */ (uniforms.uSun), rock),
       uCanopyLods: lods.flatMap((lod) => this.#updateCanopy(view, uniforms, lod)),
     };
   }
@@ -166,10 +164,10 @@ export class ObjectRenderer {
     this.meshes.forEach((mesh, model) => mesh.draw(places[model]));
   }
 
-  /** Returns the map's projection from the eye. @param {View} view @param {Rock} rock */
-  #updateShadowMap(view, rock) {
-    const { gl, sun, programs } = this;
-    const version = `${this.objects.stream.lodVersions[0]} ${rock.version}`;
+  /** Returns its projection from the eye. @param {View} view @param {Vec3} sun @param {Rock} rock */
+  #updateShadowMap(view, sun, rock) {
+    const { gl, programs } = this;
+    const version = `${this.objects.stream.lodVersions[0]} ${rock.version} ${sun}`;
     /** @param {Vec3} middle */
     const project = (middle) => boxProjection(sun, middle, SHADOW_HALF_METRES, 2 * MODEL_METRES);
     const strayed = Math.hypot(...subtract(this.#shadow.middle, view.eye)) > SHADOW_STRAY_METRES;

@@ -1,5 +1,5 @@
 // One open world: what is loaded around the camera, and the passes that draw it.
-import { clamp, direction, subtract } from '../math.js';
+import { clamp, direction, subtract, wrap } from '../math.js';
 import { NEEDED_SHARE } from '../stream/tile-stream.js';
 import { Clipmap, ringReach } from './clipmap.js';
 import { Daylight } from './daylight.js';
@@ -74,8 +74,8 @@ export class Scene {
     const heading = (Math.atan2(world.spawn_facing[0], -world.spawn_facing[1]) * 180) / Math.PI;
     /** @type {import('./view.js').Pose} */
     this.pose = start.pose ?? { position: [x, y + SPAWN_ALTITUDE, z], heading, pitch: -5 };
-    const [sunHeading, sunElevation] = start.sun ?? [heading + SUN_FROM_VIEW, SUN_ELEVATION];
-    this.sun = direction(sunHeading, clamp(sunElevation, 2, 89));
+    /** Its heading and elevation, in degrees. */
+    this.sunAngles = start.sun ?? [wrap(heading + SUN_FROM_VIEW, 360), SUN_ELEVATION];
 
     // Small tiles get a shorter reach, or they would take thousands of requests.
     const wantedReach = REACH_BY_DETAIL.get(options.detail) ?? 256;
@@ -100,7 +100,7 @@ export class Scene {
     this.materials = new Materials(gl, world.materials);
     // Objects reach twice as far as the rasters of their lod, so they need one lod fewer.
     this.objects = new Objects(gl, world, 2 * reach, clamp(lodCount - 1, 1, OBJECT_LODS));
-    this.objectRenderer = new ObjectRenderer(gl, programs, this.objects, this.sun);
+    this.objectRenderer = new ObjectRenderer(gl, programs, this.objects);
     this.volume = new Volume(gl, this.terrain, volumeReach);
     this.faceted = options.ground === 'lowpoly';
     this.meshTiles = options.ground === 'clipmap'
@@ -115,6 +115,10 @@ export class Scene {
 
   get #version() {
     return this.streams.reduce((sum, stream) => sum + stream.version, this.#touches);
+  }
+
+  get sun() {
+    return direction(this.sunAngles[0], clamp(this.sunAngles[1], 2, 89));
   }
 
   get walking() {
@@ -167,6 +171,12 @@ export class Scene {
   /** @param {Options} options Only those that change nothing of what is loaded may differ. */
   setOptions(options) {
     this.options = options;
+    this.touch();
+  }
+
+  /** @param {number[]} angles */
+  setSun(angles) {
+    this.sunAngles = angles;
     this.touch();
   }
 

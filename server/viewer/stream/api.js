@@ -122,7 +122,9 @@ export async function createWorld(name, source, token) {
     const options = { method: 'PUT', token, ...withBody(source) };
     return (await request(worldUrl(name), options)).status === 201;
   } catch (error) {
-    if (error instanceof ApiError && error.status === 409 && /exists/.test(error.message)) return false;
+    // The other 409 is for too many worlds.
+    if (error instanceof ApiError && error.status === 409 && error.message.includes(`"${name}"`))
+      return false;
     throw error;
   }
 }

@@ -12,7 +12,7 @@ import { Client } from '../client/http.js';
 
 const ROOT = new URL('../..', import.meta.url).href;
 const TIMEOUT_SECONDS = 30;
-const SILENCE_MS = 3000;
+export const SILENCE_MS = 3000;
 const PROBE_INTERVAL_MS = 500;
 /** The share of the mean latency that the newest reply makes up. */
 const LATENCY_WEIGHT = 0.05;

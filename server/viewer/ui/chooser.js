@@ -3,6 +3,7 @@ import { isSaved } from '../stream/api.js';
 import { button, canvas, element, input, setChoices } from './page.js';
 
 /** @typedef {import('../stream/api.js').Recipe} Recipe */
+/** @typedef {import('../stream/api.js').SavedWorld} SavedWorld */
 
 export const DEFAULT_SEED = '42';
 
@@ -10,7 +11,7 @@ const chooser = /** @type {HTMLFormElement} */ (element('chooser'));
 
 /** The name of the world that is open, or being opened. */
 let chosen = '';
-/** @type {import('../stream/api.js').SavedWorld[] | null} */
+/** @type {SavedWorld[] | null} */
 let savedWorlds = null;
 /** @type {(world: string) => void} */
 let choose = () => {};
@@ -66,7 +67,7 @@ export function showRecipes(recipes) {
     new Option(error ? `${name} (has a mistake)` : name, name), { title: error ?? description ?? '' })));
 }
 
-/** @param {typeof savedWorlds} worlds Null without the server's token. */
+/** @param {SavedWorld[] | null} worlds Null without the server's token. */
 export function showSavedWorlds(worlds) {
   savedWorlds = worlds;
   element('saved-list').replaceChildren(

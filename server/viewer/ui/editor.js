@@ -2,7 +2,6 @@
 // An edit comes back like anyone else's, through changes.js.
 import { ApiError, castRays } from '../stream/api.js';
 import { isSilent, pause } from '../stream/connection.js';
-import { MAX_STEP_REVISIONS } from '../stream/history.js';
 import { areBrushesShown, brushInHand, offerBrushes, showBrushes } from './brushes.js';
 import { notify } from './messages.js';
 import { canvas, element, input, isTyping } from './page.js';
@@ -150,7 +149,7 @@ export class Editor {
     for (let aim = stroke.course[0]; ;) {
       const [point] = await Promise.all([this.#edit(stroke, [aim], anchor), pause(EDIT_INTERVAL_MS)]);
       anchor ??= point;
-      if (stroke.state !== 'held' || !this.#pointer || stroke.step.length === MAX_STEP_REVISIONS) return;
+      if (stroke.state !== 'held' || !this.#pointer) return;
       aim = this.#aimAt(this.#pointer);
     }
   }

@@ -34,7 +34,8 @@ export function whyUnseen(scene, { shows }, hit) {
     return 'This brush would change the land overhead. In a cave, use the target “Volume”.';
 
   const { stream } = { surface: terrain, volume: scene.volume, objects: scene.objects }[shows];
-  const drawn = Math.min(Math.max(...stream.loadedTo) * world.spacing, scene.viewMetres);
+  const reaches = stream.loadedTo.map((loaded, lod) => Math.min(loaded, stream.needed * 2 ** lod));
+  const drawn = Math.min(Math.max(...reaches) * world.spacing, scene.viewMetres);
   if (Math.hypot(x - pose.position[0], z - pose.position[2]) < drawn) return null;
   const reach = drawn ? `, to within ${distanceText(drawn)}` : '';
   return `That is too far away for the edit to show. Move closer${reach}.`;
