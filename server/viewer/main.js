@@ -12,7 +12,7 @@ import { onWorldChosen } from './ui/chooser.js';
 import { showHelp } from './ui/help.js';
 import { notify, showState } from './ui/messages.js';
 import { onOptionChanged } from './ui/options.js';
-import { canvas, element } from './ui/page.js';
+import { canvas, element, isTextField } from './ui/page.js';
 import { invite, makeEditable, signIn } from './ui/saving.js';
 import { Visit } from './visit.js';
 
@@ -183,7 +183,7 @@ function returnFocusAfterClicks() {
   addEventListener('pointerdown', () => (byPointer = true));
   addEventListener('keydown', () => (byPointer = false));
   element('controls').addEventListener('change', ({ target }) => {
-    if (byPointer && !(target instanceof HTMLInputElement && target.type === 'text')) canvas.focus();
+    if (byPointer && !isTextField(target)) canvas.focus();
   });
 }
 

@@ -141,7 +141,10 @@ export class Visit {
     signal.throwIfAborted();
   }
 
-  /** Goes back to where the user left off, if that world is still there. @param {AbortSignal} signal */
+  /**
+   * Goes back to where the user left off, if that world is still there.
+   * @param {AbortSignal} signal
+   */
   async #resume(signal) {
     const name = lastWorld();
     if (!name) return null;
@@ -170,10 +173,15 @@ export class Visit {
     writeAddress();
   }
 
-  /** Opens a seed world, unless it is open and its recipe is the same. @param {AbortSignal} signal */
+  /**
+   * Opens a seed world, unless it is open and its recipe is the same.
+   * @param {AbortSignal} signal
+   */
   async #checkRecipe(signal) {
     if (this.stage && document.hidden) return;
     const world = await getWorld(this.worldName, signal);
+    // The list may say that this recipe has a mistake.
+    if ('problem' in this.state) showRecipes(await getRecipes(signal));
     const current = this.stage?.scene.world.version === world.version && this.stage;
     this.#enter({ name: 'open', stage: current || this.#restage(world) });
   }
@@ -182,7 +190,8 @@ export class Visit {
   async #followEdits(signal) {
     const world = await getWorld(this.worldName, signal);
     this.#enter({ name: 'open', stage: this.#restage(world) });
-    if ((await followChanges(world, (change) => this.stage?.refresh(change), signal)) !== 'gone') return;
+    const ending = await followChanges(world, (change) => this.stage?.refresh(change), signal);
+    if (ending !== 'gone') return;
     // If a world has the name now, it is another, in which this page's revisions mean nothing.
     this.#enter({ name: 'opening' });
     this.history = this.#newHistory();

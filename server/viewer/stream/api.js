@@ -143,7 +143,10 @@ export const createToken = async (name, terms, token, signal) =>
  * @param {Options} options @returns {Promise<EditReply>}
  */
 export const postRevision = (name, { kind, body, key }, options) =>
-  readJson(`${worldUrl(name)}/${kind}`, { ...options, ...withBody(body, { 'Idempotency-Key': key }) });
+  readJson(`${worldUrl(name)}/${kind}`, {
+    ...options,
+    ...withBody(body, { 'Idempotency-Key': key }),
+  });
 
 /** @type {(world: World, rays: object[], signal: AbortSignal) => Promise<(Hit | null)[]>} */
 export async function castRays(world, rays, signal) {

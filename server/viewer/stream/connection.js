@@ -46,7 +46,10 @@ export class ApiError extends Error {
   }
 }
 
-/** Rejects as soon as `signal` aborts. @type {(ms: number, signal?: AbortSignal) => Promise<void>} */
+/**
+ * Rejects as soon as `signal` aborts.
+ * @type {(ms: number, signal?: AbortSignal) => Promise<void>}
+ */
 export const pause = (ms, signal) => client.pause(ms, signal);
 
 /** Whether the server is down, or has left every request unanswered for some seconds. */

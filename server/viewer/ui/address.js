@@ -7,7 +7,8 @@ import { recall, remember } from './storage.js';
 
 /** @typedef {import('../render/view.js').Pose} Pose */
 /** @typedef {import('../render/scene.js').Options} Options */
-/** @typedef {import('../render/scene.js').Start & {world: string | null, token: string | null}} Address */
+/** @typedef {import('../render/scene.js').Start} Start */
+/** @typedef {Start & {world: string | null, token: string | null}} Address */
 
 const MAX_KILOMETRES = 50;
 

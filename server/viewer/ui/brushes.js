@@ -85,8 +85,10 @@ const TOOLS = {
 const chosenTool = () => TOOLS[input('brush').value];
 
 /** @returns {'surface' | 'volume'} */
-const chosenTarget = () =>
-  (chosenTool()?.rows.includes('target') && input('target').value === 'volume' ? 'volume' : 'surface');
+function chosenTarget() {
+  const hasChoice = chosenTool()?.rows.includes('target');
+  return hasChoice && input('target').value === 'volume' ? 'volume' : 'surface';
+}
 
 /** @param {World} world */
 const readSettings = ({ spacing }) => ({

@@ -64,7 +64,9 @@ export function showChoice(world) {
 /** @param {Recipe[]} recipes */
 export function showRecipes(recipes) {
   setChoices('recipe', recipes.map(({ name, description, error }) => Object.assign(
-    new Option(error ? `${name} (has a mistake)` : name, name), { title: error ?? description ?? '' })));
+    new Option(error ? `${name} (has a mistake)` : name, name),
+    { title: error ?? description ?? '' },
+  )));
 }
 
 /** @param {SavedWorld[] | null} worlds Null without the server's token. */

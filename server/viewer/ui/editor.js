@@ -52,7 +52,9 @@ export class Editor {
     canvas.addEventListener('pointermove', (event) => this.#move(event), { signal });
     canvas.addEventListener('pointerup', (event) => this.#strokeOf(event)?.release(), { signal });
     // This follows a release at once, so a stroke that is still down was cut off.
-    canvas.addEventListener('lostpointercapture', (event) => this.#strokeOf(event)?.drop(), { signal });
+    canvas.addEventListener('lostpointercapture', (event) => {
+      this.#strokeOf(event)?.drop();
+    }, { signal });
     canvas.addEventListener('pointerleave', () => (this.#pointer = null), { signal });
     for (const list of /** @type {const} */ (['undo', 'redo']))
       element(list).addEventListener('click', () => this.#revert(list), { signal });
@@ -90,7 +92,8 @@ export class Editor {
 
   /** @param {number[]} pixel @returns {Aim} */
   #aimAt(pixel) {
-    const point = [(2 * pixel[0]) / canvas.clientWidth - 1, 1 - (2 * pixel[1]) / canvas.clientHeight];
+    const [x, y] = pixel;
+    const point = [(2 * x) / canvas.clientWidth - 1, 1 - (2 * y) / canvas.clientHeight];
     return { pixel, ray: rayThrough(this.scene, point) };
   }
 
@@ -147,8 +150,10 @@ export class Editor {
     /** @type {Vec3 | undefined} */
     let anchor;
     for (let aim = stroke.course[0]; ;) {
-      const [point] = await Promise.all([this.#edit(stroke, [aim], anchor), pause(EDIT_INTERVAL_MS)]);
+      const interval = pause(EDIT_INTERVAL_MS);
+      const point = await this.#edit(stroke, [aim], anchor);
       anchor ??= point;
+      await interval;
       if (stroke.state !== 'held' || !this.#pointer) return;
       aim = this.#aimAt(this.#pointer);
     }
@@ -216,6 +221,7 @@ export class Editor {
     const line = [...this.#strokes].find(({ brush, state }) =>
       brush.gesture === 'line' && state !== 'dropped');
     const points = line?.course.map(({ pixel }) => pixel).join(' ') ?? '';
-    if (element('line').getAttribute('points') !== points) element('line').setAttribute('points', points);
+    const drawn = element('line');
+    if (drawn.getAttribute('points') !== points) drawn.setAttribute('points', points);
   }
 }

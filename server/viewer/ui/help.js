@@ -14,7 +14,7 @@ export function showHelp(walking) {
       touch ? 'Two fingers look' : 'Right button to look']
     : ['Drag to look'];
   const move = touch
-    ? [tool ? 'Three move' : 'Two fingers move']
+    ? [tool ? 'Three fingers move' : 'Two fingers move']
     : ['WASD to move', ...(walking ? [] : ['E up', 'Q down']), 'Shift to hurry'];
   setText('help', [...press, ...move].join(' · '));
   canvas.classList.toggle('brushing', Boolean(tool));

@@ -8,15 +8,19 @@ export function onOptionChanged(change) {
   element('options').addEventListener('change', (event) => {
     const control = /** @type {HTMLInputElement} */ (event.target);
     const { id, type, checked, value } = control;
-    if (!sunInputs.includes(control)) change(id, type === 'checkbox' ? String(Number(checked)) : value);
+    if (sunInputs.includes(control)) return;
+    change(id, type === 'checkbox' ? String(Number(checked)) : value);
   });
-  for (const slider of sunInputs)
-    slider.addEventListener('input', () => change('sun', sunInputs.map(({ value }) => value).join()));
+  const changeSun = () => change('sun', sunInputs.map(({ value }) => value).join());
+  for (const slider of sunInputs) slider.addEventListener('input', changeSun);
 }
 
 /** @param {import('../render/scene.js').Scene} scene */
 export function showOptions({ options, sunAngles }) {
   const hasMeshes = options.ground !== 'clipmap';
+  // The URL may name any distance.
+  if (!element('distance').querySelector(`[value="${options.distance}"]`))
+    element('distance').prepend(new Option(`${options.distance} km`, String(options.distance)));
   for (const [id, value] of Object.entries(options)) {
     if (typeof value !== 'boolean') input(id).value = String(value);
     else Object.assign(input(id), { checked: value, disabled: !hasMeshes });

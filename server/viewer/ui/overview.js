@@ -67,7 +67,10 @@ export class Overview {
     }, { signal });
   }
 
-  /** Loads the map again if an edit shows on it. @param {import('../stream/api.js').Change} change */
+  /**
+   * Loads the map again if an edit shows on it.
+   * @param {import('../stream/api.js').Change} change
+   */
   refresh({ target, bounds }) {
     const [min, max] = [bounds.min, bounds.max].map((corner) => this.#onMap(corner));
     const reached = [0, 1].every((axis) => max[axis] >= 0 && min[axis] <= SIDE);

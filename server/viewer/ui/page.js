@@ -13,12 +13,15 @@ export function setText(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
-/** Keeps the choice, and an open list, if it can. @type {(id: string, options: HTMLElement[]) => void} */
+/**
+ * Keeps the choice, and an open list, if it can.
+ * @type {(id: string, options: HTMLElement[]) => void}
+ */
 export function setChoices(id, options) {
   const select = input(id);
   const { value, children } = select;
-  if (options.length === children.length && options.every((one, at) => one.isEqualNode(children[at])))
-    return;
+  const alike = options.every((option, at) => option.isEqualNode(children[at] ?? null));
+  if (alike && options.length === children.length) return;
   select.replaceChildren(...options);
   if (select.querySelector(`[value="${CSS.escape(value)}"]`)) select.value = value;
 }
@@ -27,10 +30,12 @@ export function setChoices(id, options) {
 export const button = (textContent, onclick) =>
   Object.assign(document.createElement('button'), { type: 'button', textContent, onclick });
 
+/** @param {EventTarget | null} target */
+export const isTextField = (target) => target instanceof HTMLInputElement && target.type === 'text';
+
 /** Whether a key belongs to a text field or a dialog. @param {KeyboardEvent} event */
 export const isTyping = ({ target }) =>
-  document.querySelector('dialog[open]') !== null ||
-  (target instanceof HTMLInputElement && target.type === 'text');
+  document.querySelector('dialog[open]') !== null || isTextField(target);
 
 /** @param {number} metres */
 export const distanceText = (metres) =>

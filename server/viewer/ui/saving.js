@@ -62,7 +62,8 @@ function save(seedWorld) {
 export async function makeEditable(name, problem) {
   if (!isSaved({ name })) return save(name);
   if (tokenFor(name)) return name;
-  const question = { title: `Edit ${name}`, rows: [], confirm: 'Edit', progress: CHECKING, problem };
+  const question =
+    { title: `Edit ${name}`, rows: [], confirm: 'Edit', progress: CHECKING, problem };
   return askWithToken(question, '', async (token, signal) => {
     await acceptToken(name, token, signal);
     return name;
@@ -70,7 +71,8 @@ export async function makeEditable(name, problem) {
 }
 
 export function signIn() {
-  const question = { title: 'List the saved worlds', rows: [], confirm: 'List', progress: CHECKING };
+  const question =
+    { title: 'List the saved worlds', rows: [], confirm: 'List', progress: CHECKING };
   return askWithToken(question, '', acceptServerToken);
 }
 

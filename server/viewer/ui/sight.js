@@ -30,7 +30,8 @@ export function whyUnseen(scene, { shows }, hit) {
   const [x, y, z] = hit.position;
   const surface = terrain.surfaceAt(x, z);
   if (!surface || !scene.placed) return 'That ground has not been drawn yet.';
-  if (shows !== 'volume' && footing.roofed && y < surface.height - UNDERGROUND_SAMPLES * world.spacing)
+  const inCave = footing.roofed && y < surface.height - UNDERGROUND_SAMPLES * world.spacing;
+  if (inCave && shows !== 'volume')
     return 'This brush would change the land overhead. In a cave, use the target “Volume”.';
 
   const { stream } = { surface: terrain, volume: scene.volume, objects: scene.objects }[shows];

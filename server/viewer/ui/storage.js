@@ -1,4 +1,4 @@
-// What the browser remembers between visits. Where it forbids that, values last as long as the page.
+// What the browser remembers between visits. If it will not, values last as long as the page.
 
 /** @type {Map<string, string>} */
 const unstored = new Map();
