@@ -59,7 +59,7 @@ export function useApplication(recipes = {}) {
   const read = async (path) => JSON.parse((await send('GET', path)).body);
 
   async function open(t, fragment, { token, device } = {}) {
-    const opened = await viewer.open(t, fragment, async (page) => {
+    const opened = await viewer.open(t, `${fragment}&distance=0.1`, async (page) => {
       page.setDefaultTimeout(TIMEOUT_MS);
       await page.addInitScript(skipDrawing);
       if (token) await page.addInitScript((held) => localStorage.setItem('terraind token', held), token);
@@ -81,9 +81,10 @@ export function useApplication(recipes = {}) {
   }
 
   /** A page on a new saved world, with a brush in hand. */
-  async function edit(t, { camera = '0,40,0,0,-90', device } = {}) {
+  async function edit(t, { view = 'camera=0,40,0,0,-90', edits, device } = {}) {
     const world = await makeWorld();
-    const page = await open(t, `world=${world.name}&camera=${camera}`, { token: TOKEN, device });
+    if (edits) await send('POST', `/${world.name}/edits`, { edits });
+    const page = await open(t, `world=${world.name}&${view}`, { token: TOKEN, device });
     await pictureFinished(page);
     await page.click('#edit');
     /** Does something, and gives the reply to the request that it causes. */

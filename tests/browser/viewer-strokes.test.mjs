@@ -125,7 +125,7 @@ describe("the viewer's brushes", () => {
   });
 
   test('refuses to dig the volume further away than it is drawn', async (t) => {
-    const { page, world } = await edit(t, { camera: '0,40,0,0,-8' });
+    const { page, world } = await edit(t, { view: 'camera=0,40,0,0,-8&distance=0.5' });
     await page.selectOption('#brush', 'lower');
     await page.selectOption('#target', 'volume');
     await page.mouse.click(400, 250);
@@ -133,8 +133,17 @@ describe("the viewer's brushes", () => {
     assert.equal((await read(`/${world.name}`)).revision, 0);
   });
 
+  test('refuses to change the surface from inside a cave', async (t) => {
+    const room = { brush: 'sculpt', target: 'volume', center: [0, -20, 0], size: [12, 6, 12] };
+    const { page, world } =
+      await edit(t, { view: 'camera=0,-20,0,0,0', edits: [{ ...room, strength: -10 }] });
+    await page.mouse.click(X, Y);
+    await says(page, '#notice', 'the land overhead');
+    assert.equal((await world.history()).length, 1);
+  });
+
   test('steers by the keys wherever the focus is, but in a text', async (t) => {
-    const { page } = await edit(t, { camera: '0,40,0,0,0' });
+    const { page } = await edit(t, { view: 'camera=0,40,0,0,0' });
     await page.selectOption('#brush', 'paint');
     const places = [['#brush', 's'], ['#brush', 'w'], ['summary', 's'], ['#downloads a', 'ArrowUp']];
     for (const [selector, key] of [...places, ['#overview', 's']]) {
