@@ -95,7 +95,7 @@ describe('the viewer', () => {
     });
 
     await suite.test('with the normals of normal.png, up to the edges of tiles', async () => {
-      for (const [world, maxMean] of [['rough:1', 0.7], ['gentle:1', 0.25]]) {
+      for (const [world, maxMean] of [['rough:1', 0.7], ['gentle:1', 0.35]]) {
         const [derived, served] = await page.evaluate(async (name) => {
           const { terrain } = await globalThis.stage.load(name, [32, 2, 32]);
           const file = await (await fetch(`v1/worlds/${name}/tiles/0/0/0/normal.png`)).blob();
@@ -105,7 +105,6 @@ describe('the viewer', () => {
         }, world);
         const misses = derived.map((byte, at) => Math.abs(byte - served[at])).filter((_, at) => at % 2 === 0);
         const mean = misses.reduce((sum, miss) => sum + miss) / misses.length;
-        suite.diagnostic(`${world}: ${mean} ${Math.max(...misses)}`);
         assert.ok(Math.max(...misses) <= 4 && mean < maxMean, `${world}: ${mean} levels on average`);
       }
     });

@@ -291,9 +291,10 @@ const KINDS = [
     middle: 4.2, width: 1.3, depth: 2.3, trunk: 0.1, limbs: 18,
     leaves: '#6c8a3c', bark: '#dedad0', marks: '#45413c' }) },
   { name: /palm/, crown: 1.1, girth: 0.45, shape: palm },
-  { name: /kapok|ceiba|mahogany/, crown: 2.4, girth: 0.8, shape: together(buttresses('#6b6450'), broadleaf({
-    middle: 8, width: 2.9, depth: 1.1, trunk: 0.24, limbs: 22, tuft: 0.95, squash: 0.6,
-    leaves: '#3f7030', bark: '#6b6450' })) },
+  { name: /kapok|ceiba|mahogany/, crown: 2.4, girth: 0.8,
+    shape: together(buttresses('#6b6450'), broadleaf({
+      middle: 8, width: 2.9, depth: 1.1, trunk: 0.24, limbs: 22, tuft: 0.95, squash: 0.6,
+      leaves: '#3f7030', bark: '#6b6450' })) },
   { name: /acacia/, crown: 1.5, girth: 0.25, shape: broadleaf({
     middle: 2.3, width: 2, depth: 0.22, trunk: 0.1, limbs: 18, tuft: 0.6, squash: 0.3,
     leaves: '#6b7d38', bark: '#54432f' }) },

@@ -73,7 +73,7 @@ export class Objects {
     this.stream.update(eye, this.world.objects.length ? lodsBelow : OBJECT_LODS, seconds);
   }
 
-  /** The nearest place beside any trunk, boulder or hut that a point is too close to. @param {Vec3} point */
+  /** Moves a point sideways, away from any trunk, boulder or hut. @param {Vec3} point */
   clearOfTrunks([x, y, z]) {
     for (const { data: { origin, packed, count, min, max } } of this.stream.loaded(0)) {
       if (x < min[0] || x > max[0] || y > max[1] || z < min[2] || z > max[2]) continue;

@@ -66,7 +66,8 @@ export class Quadtree {
       for (const group of stream.loaded(lod)) {
         const before = this.#shown.get(group) ?? 0;
         const hasParent = lod === coarsest || this.#stepsOf(lod + 1, group.x >> 1, group.z >> 1) > 0;
-        const possible = hasParent && canDraw(group);
+        const inReach = stream.distanceTo(group) <= stream.reach * 2 ** lod;
+        const possible = hasParent && inReach && canDraw(group);
         const target = Number(possible && lod >= finestLod && stream.needs(group));
         const change = seconds / FADE_SECONDS;
         this.#shown.set(group, possible ? clamp(target, before - change, before + change) : 0);

@@ -6,8 +6,11 @@ import { CHUNK_CELLS } from './volume.js';
 /** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {import('./triangles.js').Triangle} Triangle */
 
-/** Without its skirts, which lie in its faces and inside the rock. @param {import('./glb.js').Glb} chunk */
-function surfaceOf(chunk, /** @type {number} */ side) {
+/**
+ * A chunk's triangles without its skirts, which lie in its faces and inside the rock.
+ * @param {import('./glb.js').Glb} chunk @param {number} side In metres.
+ */
+function surfaceOf(chunk, side) {
   /** @type {(corners: Triangle) => boolean} */
   const isSkirt = (corners) => chunk.origin.some((low, axis) => [low, low + side].some((face) =>
     corners.every((corner) => Math.abs(corner[axis] - face) < 1e-6 * side)));

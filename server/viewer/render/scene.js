@@ -93,8 +93,10 @@ export class Scene {
 
     const volumeReach = Math.max(reach * VOLUME_SHARE, CHUNK_CELLS);
     // Chunks are drawn only over the rasters of their lod.
-    const needed = Math.max(reach * NEEDED_SHARE, mayHaveVolume(world) ? volumeReach + GROUP_CELLS : 0);
-    this.terrain = new Terrain(gl, programs, world, { reach: Math.max(reach, needed), needed, lodCount });
+    const underChunks = mayHaveVolume(world) ? volumeReach + GROUP_CELLS : 0;
+    const needed = Math.max(reach * NEEDED_SHARE, underChunks);
+    const extent = { reach: Math.max(reach, needed), needed, lodCount };
+    this.terrain = new Terrain(gl, programs, world, extent);
     this.clipmap = new Clipmap(gl, this.terrain, halfCells);
     this.daylight = new Daylight(gl, programs.daylight, this.terrain, halfCells);
     this.materials = new Materials(gl, world.materials);

@@ -6,10 +6,10 @@ import { add, clamp, cross, dot, scale, subtract } from '../math.js';
 
 const GRID_SIDE = 16;
 
-/** Whether its bounds reach into a cube. @type {(t: Triangle, middle: Vec3, half: number) => boolean} */
-export const touchesCube = ([a, b, c], middle, half) => middle.every((at, axis) =>
-  Math.min(a[axis], b[axis], c[axis]) <= at + half &&
-  Math.max(a[axis], b[axis], c[axis]) >= at - half);
+/** Whether its bounds do. @type {(t: Triangle, middle: Vec3, halfSide: number) => boolean} */
+export const touchesCube = ([a, b, c], middle, halfSide) => middle.every((at, axis) =>
+  Math.min(a[axis], b[axis], c[axis]) <= at + halfSide &&
+  Math.max(a[axis], b[axis], c[axis]) >= at - halfSide);
 
 /** The shortest way from a triangle to a point. @type {(t: Triangle, point: Vec3) => Vec3} */
 export function offsetFrom(corners, point) {
@@ -56,7 +56,10 @@ export class TriangleGrid {
     }
   }
 
-  /** Those that may lie over a rectangle, some of them twice. @param {number[]} min @param {number[]} max */
+  /**
+   * Those that may lie over a rectangle, some of them more than once.
+   * @param {number[]} min @param {number[]} max
+   */
   over(min, max) {
     return this.#cellsIn(min, max).flat();
   }
