@@ -96,8 +96,24 @@ void token_for_world(char token[TOKEN_SIZE])
     print_random(stpcpy(token, WORLD_PREFIX));
 }
 
-void token_redact(char *text)
+/* Of a database's URL that was typed in the wrong place: from the colon after the user to the last
+ * @ of the word, or to its end, as a message may have cut it short. */
+static void redact_passwords(char *text)
 {
+    for (char *url = text; (url = strstr(url, "postgres")); url++) {
+        char *end = url + strcspn(url, " \""), *scheme_end = strstr(url, "://");
+        if (!scheme_end || scheme_end >= end || strncmp(scheme_end, "://USER:", 8) == 0)
+            continue;
+        char *colon = memchr(scheme_end + 1, ':', (size_t)(end - scheme_end - 1));
+        char *at = colon ? memrchr(colon, '@', (size_t)(end - colon)) : NULL;
+        if (colon)
+            memset(colon + 1, '*', (size_t)((at ? at : end) - colon - 1));
+    }
+}
+
+void secrets_redact(char *text)
+{
+    redact_passwords(text);
     while ((text = strstr(text, WORLD_PREFIX))) {
         text += strlen(WORLD_PREFIX);
         size_t digits = strspn(text, "0123456789abcdef");

@@ -11,12 +11,12 @@
  * may_create. */
 status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], problem *p);
 
-/* A new one for a world. It has a prefix, by which people and token_redact know it. */
+/* A new one for a world. It has a prefix, by which people and secrets_redact know it. */
 void token_for_world(char token[TOKEN_SIZE]);
 bool token_looks_like_a_worlds(const char *token);
 
-/* Overwrites any world's token in the text. */
-void token_redact(char *text);
+/* Overwrites any world's token, and the password of a database's URL, in the text. */
+void secrets_redact(char *text);
 
 /* Its SHA-256, which is all that is kept. A world's token is 128 random bits, so it needs no salt
  * or stretching. */

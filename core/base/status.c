@@ -39,8 +39,8 @@ const char *problem_text(const problem *p, status st)
 {
     static const char *const meanings[STATUS_WOULD_BLOCK + 1] = {
         [STATUS_INVALID] = "the request is not valid",
-        [STATUS_UNAUTHORIZED] = "this needs the header Authorization: Bearer TOKEN, with a token "
-                                "of this world, or the server's, which `terraind token` prints",
+        [STATUS_UNAUTHORIZED] = ("this needs the header Authorization: Bearer TOKEN, with a token "
+                                 "of this world, or the server's, which `terraind token` prints"),
         [STATUS_NOT_FOUND] = "there is nothing at this path",
         [STATUS_TOO_COSTLY] =
             "this needs more work or memory than one request may use; ask for less at a time",

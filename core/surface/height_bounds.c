@@ -56,22 +56,23 @@ status height_survey_fill(height_survey *out, const world *wd, work *w, rect are
 interval height_survey_bounds(const height_survey *s, rect part, float *steepest_m)
 {
     interval range = s->world->recipe->range, found = {INFINITY, -INFINITY};
-    bool is_unknown = !s->heights;
-    *steepest_m = 0;
+    float steepest = 0;
+    *steepest_m = INFINITY;
+    if (!s->heights)
+        return range;
     part = rect_grown(part, BORDER);
     part.width--, part.height--;
 
     FOR_EACH_CELL (x, y, z, box_of(part)) {
         size_t at = rect_index(s->area, x, z);
-        if ((is_unknown |= s->edits && s->edits[at])) { /* A stroke can raise a tower. */
-            *steepest_m = INFINITY;
-            return range;
-        }
+        if (s->edits && s->edits[at])
+            return range; /* A stroke can raise a tower. */
         float here = s->heights[at];
         found = (interval){MIN(found.min, here), MAX(found.max, here)};
-        *steepest_m = MAX(*steepest_m, fabsf(s->heights[at + 1] - here));
-        *steepest_m = MAX(*steepest_m, fabsf(s->heights[at + rect_stride(s->area)] - here));
+        steepest = MAX(steepest, fabsf(s->heights[at + 1] - here));
+        steepest = MAX(steepest, fabsf(s->heights[at + rect_stride(s->area)] - here));
     }
+    *steepest_m = steepest;
     return (interval){MAX(range.min, found.min - s->margin_m),
                       MIN(range.max, found.max + s->margin_m)};
 }

@@ -98,7 +98,7 @@ static void store_vertex(uint32_t *const *streams, size_t k, const quantizer *q,
     uint32_t vertex = p->sources[k];
     mesh_vertex room;
     styled_vertex from = styled_vertex_at(s, vertex, &room);
-    uint32_t color = from.base->color, packs[MAX_PACKS], *position = *streams++ + 3 * k;
+    uint32_t color = from.base->color, packs[MAX_PACKS] = {0}, *position = *streams++ + 3 * k;
 
     if (q->per_m > 0)
         round_position(position, q, p, from.base->position);

@@ -184,7 +184,7 @@ __attribute__((format(printf, 2, 0))) static void log_line(const char *level, co
 {
     char message[MESSAGE_SIZE], line[LINE_SIZE];
     vsnprintf(message, sizeof message, format, arguments);
-    token_redact(message); /* A client may have put one in a URL by mistake. */
+    secrets_redact(message); /* They get into URLs and flags by mistake. */
     size_t size = format_line(line, level, message);
     if (has_writer)
         queue_line(line, size);

@@ -17,7 +17,7 @@ typedef struct {
     int64_t history; /* Random, so that a world which is made again shares nothing with the old. */
     batch_stamp head;
     edition edition;
-    int64_t revocations; /* How many of its tokens were deleted. Only a follower sets it. */
+    int64_t revocation; /* Changes when any of its tokens is deleted. Only a follower sets it. */
 } saved_world;
 
 typedef struct catalog catalog;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/jobs/job.h"
 #include "server/store/feed.h"
 #include "server/store/token_rows.h"
 #include "server/store/worlds.h"
@@ -9,6 +10,8 @@
 /* Past these, it is quicker to forget all of a world's marks than to find which have changed. */
 #define MOST_REVISIONS 256
 #define MOST_ENTRY_BYTES 32768
+
+#define TRUST_NS ((int64_t)5e9)
 
 typedef struct {
     double spacing_m;
@@ -66,7 +69,7 @@ static status follow_world(store *s, database *db, const saved_world *now)
     saved_world old;
     bool is_known = catalog_find(s->catalog, now->name, &old);
     bool is_same = is_known && old.id == now->id && old.history == now->history;
-    if (is_same && old.head.id == now->head.id && old.revocations == now->revocations)
+    if (is_same && old.head.id == now->head.id && old.revocation == now->revocation)
         return STATUS_OK;
 
     loaded_recipe *r = is_same ? world_recall_recipe(&s->recipes, now) : NULL;
@@ -97,12 +100,12 @@ static const char *join_keys(json_t *set, buffer *out)
 static status follow_worlds(store *s, database *db, json_t *names, const char *joined)
 {
     for (sql_row *row = database_row(db,
-                                     WORLD_COLUMNS ", revocations" FROM_WORLDS
+                                     WORLD_COLUMNS ", revocation" FROM_WORLDS
                                                    " WHERE name = ANY (string_to_array(?, ','))",
                                      "t", joined);
          row; row = database_next(db, row)) {
         saved_world w = world_in(row);
-        w.revocations = column_integer(row, WORLD_COLUMN_COUNT);
+        w.revocation = column_integer(row, WORLD_COLUMN_COUNT);
         json_object_del(names, w.name);
         TRY(follow_world(s, db, &w));
     }
@@ -131,14 +134,16 @@ status catch_up_on_worlds(store *s, database *db, json_t *names)
     return st;
 }
 
-/* A token that is remembered holds until any of its world's is deleted. */
+/* A token that is remembered holds until any of its world's is deleted. It is looked up
+ * again now and then all the same, as a restored backup may lack it. */
 static bool still_holds(store *s, const refresh_request *r)
 {
     world_token t;
     saved_world w;
     return token_table_find(&s->tokens, r->token, &t) && r->world &&
            strcmp(r->world, t.world) == 0 && catalog_find(s->catalog, t.world, &w) &&
-           w.id == t.world_id && w.revocations == t.revocations;
+           w.id == t.world_id && w.revocation == t.revocation &&
+           monotonic_ns() - t.found_ns < TRUST_NS;
 }
 
 typedef struct {
@@ -157,7 +162,7 @@ static hash_digits digits_of(const token_hash *hash)
 static status follow_tokens(store *s, database *db, json_t *hashes, const char *joined)
 {
     for (sql_row *row = database_row(db,
-                                     TOKEN_COLUMNS ", revocations" FROM_TOKENS
+                                     TOKEN_COLUMNS ", revocation" FROM_TOKENS
                                                    " WHERE hash = ANY (ARRAY (SELECT decode("
                                                    "unnest(string_to_array(?, ',')), 'hex')))",
                                      "t", joined);
@@ -167,7 +172,8 @@ static status follow_tokens(store *s, database *db, json_t *hashes, const char *
         if (st == STATUS_INVALID)
             continue;
         TRY(st);
-        t.revocations = column_integer(row, TOKEN_COLUMN_COUNT);
+        t.revocation = column_integer(row, TOKEN_COLUMN_COUNT);
+        t.found_ns = monotonic_ns();
         TRY(token_table_put(&s->tokens, &t));
         json_object_del(hashes, digits_of(&t.hash).text);
     }

@@ -92,7 +92,7 @@ static status copy_tables(void *context, database *to, problem *p)
 status store_copy(store *from, store *to, int64_t *world_count, problem *p)
 {
     copy c = {from};
-    store_purge(to, &(atomic_bool){false});
+    store_purge(to, NULL);
     status st = store_write(to, &(transaction){copy_tables, .context = &c}, p);
     *world_count = c.world_count;
     return st;

@@ -115,7 +115,8 @@ void store_purge(store *s, const atomic_bool *is_cancelled)
 {
     purge state = {s->run_id};
     transaction step = {purge_some, .context = &state, .frees_space = true};
-    while (!state.is_done && !*is_cancelled && store_write(s, &step, &(problem){0}) == STATUS_OK)
+    while (!state.is_done && !(is_cancelled && *is_cancelled) &&
+           store_write(s, &step, &(problem){0}) == STATUS_OK)
         sched_yield();
 
     if (!s->follower && catalog_count(s->catalog) > 0)

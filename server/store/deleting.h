@@ -7,5 +7,5 @@
 status store_delete(store *s, const char *name, saved_world *out, problem *p);
 
 /* Removes the rows of deleted worlds and old editions in small steps, between which others may
- * write. What a failure or *is_cancelled leaves is removed by the next call. */
+ * write. What a failure or *is_cancelled, if that is given, leaves is removed by the next call. */
 void store_purge(store *s, const atomic_bool *is_cancelled);

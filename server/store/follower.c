@@ -24,7 +24,8 @@ struct follower {
     postgresql_server server;
     pthread_t thread;
     bool has_thread;
-    atomic_bool is_away;
+    atomic_bool is_away, has_seen_tables;
+    _Atomic int64_t refused_until_ns; /* A connection for the pool was refused not long before. */
     _Atomic size_t world_count;
 
     pthread_mutex_t lock; /* Guards the next four. */
@@ -45,7 +46,11 @@ static status connect_to(follower *f, int64_t patience_ns, database **out, probl
     TRY(postgresql_open(out, &f->server, patience_ns, p));
     if (use == STORE_SERVES)
         database_script(*out, "SET idle_in_transaction_session_timeout = '60s'");
-    status st = tables_check(*out, use != STORE_READS, p);
+
+    /* Tables that have gone are being restored, and new ones would be in the way. */
+    status st = tables_check(*out, use != STORE_READS && !f->has_seen_tables, p);
+    if (st == STATUS_OK)
+        f->has_seen_tables = true;
     if (st != STATUS_OK) {
         database_close(*out);
         *out = NULL;
@@ -53,16 +58,24 @@ static status connect_to(follower *f, int64_t patience_ns, database **out, probl
     return st;
 }
 
+static status refuse_no_connection(problem *p)
+{
+    return refuse(p, STATUS_BUSY, "the database is away, or takes no more connections");
+}
+
 /* The cause names hosts and users, so clients are not told it. */
 status follower_connect(void *context, database **out, problem *p)
 {
     follower *f = context;
-    TRY(follower_status(f, p));
+    if (f->is_away)
+        return refuse_away(p);
     status st = connect_to(f, 0, out, p);
     if (st == STATUS_OK || !f->has_thread)
         return st;
-    log_warning("%s", problem_text(p, st));
-    return refuse_away(p);
+    int64_t now_ns = monotonic_ns();
+    if (atomic_exchange(&f->refused_until_ns, now_ns + PATIENCE_NS) < now_ns)
+        log_warning("%s", problem_text(p, st));
+    return refuse_no_connection(p);
 }
 
 static status stay_connected(follower *f, problem *p)
@@ -262,7 +275,14 @@ void follower_watch(follower *f, const char *name, int64_t until_ns)
 
 status follower_status(follower *f, problem *p)
 {
-    return f->is_away ? refuse_away(p) : STATUS_OK;
+    return f->is_away                             ? refuse_away(p)
+           : monotonic_ns() < f->refused_until_ns ? refuse_no_connection(p)
+                                                  : STATUS_OK;
+}
+
+bool follower_is_away(const follower *f)
+{
+    return f->is_away;
 }
 
 size_t follower_world_count(follower *f)

@@ -27,5 +27,8 @@ status follower_refresh_now(follower *f, const char *name, problem *p);
 /* Its changes are looked for many times a second, until then. */
 void follower_watch(follower *f, const char *name, int64_t until_ns);
 
+/* The first also fails if the pool has just been refused a connection. */
 status follower_status(follower *f, problem *p);
+bool follower_is_away(const follower *f);
+
 size_t follower_world_count(follower *f);

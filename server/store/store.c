@@ -186,7 +186,7 @@ bool store_watch(store *s, const saved_world *seen, int64_t until_ns)
     if (s->follower)
         follower_watch(s->follower, seen->name, until_ns);
     return catalog_find(s->catalog, seen->name, &now) && now.head.id == seen->head.id &&
-           (!s->follower || follower_status(s->follower, &(problem){0}) == STATUS_OK);
+           !(s->follower && follower_is_away(s->follower));
 }
 
 token_table *store_tokens(store *s)
@@ -199,5 +199,5 @@ bool store_token_holds(store *s, const token_hash *hash)
     world_token t;
     saved_world w;
     return token_table_find(&s->tokens, hash, &t) && catalog_find(s->catalog, t.world, &w) &&
-           w.revocations <= t.revocations;
+           w.revocation == t.revocation;
 }

@@ -19,7 +19,8 @@ typedef struct {
     stroke_limits limits;
     double edits_per_minute;        /* Infinite for no limit. */
     int64_t created_ms, expires_ms; /* On the clock of unix_ms. The second may be NEVER. */
-    int64_t revocations;            /* Its world's, when a follower last found it. */
+    int64_t revocation;             /* Its world's, when a follower last found it, */
+    int64_t found_ns;               /* and when that was. */
 } world_token;
 
 /* From malloc. The table owns it once it is added. */

@@ -215,7 +215,7 @@ static status delete_token(void *context, database *db, problem *p)
                       r->world->name, r->world->name);
     token_hash_in(row, &r->hash);
     if (db->driver->is_remote)
-        database_do(db, "UPDATE worlds SET revocations = revocations + 1 WHERE id = ?", "l",
+        database_do(db, "UPDATE worlds SET revocation = ? WHERE id = ?", "ll", random_id(),
                     r->world->id);
     return STATUS_OK;
 }

@@ -11,7 +11,7 @@ static const noise four_octaves = {64, 1, 4, 0.5f, 2};
 
 typedef struct {
     work *work;
-    float *density;
+    mesh_field field;
 } marching;
 
 static size_t noise_box(void *context)
@@ -31,7 +31,7 @@ static size_t march_again(void *context)
     mesh m = {.vertices = scratch_alloc(s->work, MARCHING_MAX_VERTICES * sizeof *m.vertices),
               .indices = scratch_alloc(s->work, MARCHING_MAX_INDICES * sizeof *m.indices)};
     s->work->budget = WORK_BUDGET;
-    REQUIRE(marching_cubes(s->work, s->density, 1, &m) == STATUS_OK);
+    REQUIRE(marching_cubes(s->work, &s->field, 1, &m) == STATUS_OK);
     scratch_restore(s->work, saved);
     return m.vertex_count * sizeof *m.vertices + m.index_count * sizeof *m.indices;
 }
@@ -76,8 +76,8 @@ void bench_volume(void)
     work_reset(s.work);
     float *density = scratch_alloc(s.work, box_size(frame) * sizeof *density);
     REQUIRE(noise_fill_box(&four_octaves, 1, 1, 1, frame, s.work, density) == STATUS_OK);
-    race_run(&(race){
-        "volume: marching cubes with normals, through that noise",
-        .contenders = {{"terraind", march_again, .context = &(marching){s.work, density}}}});
+    race_run(&(race){"volume: marching cubes with normals, through that noise",
+                     .contenders = {{"terraind", march_again,
+                                     .context = &(marching){s.work, {frame, density, density}}}}});
     scene_close(&s);
 }

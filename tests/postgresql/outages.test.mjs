@@ -59,6 +59,25 @@ for (const [how, leave, comeBack] of [
     assert.ok(![node, latecomer].some(({ log }) => log().includes(PASSWORD)));
   });
 
+test('tables that vanish are not made again, and restored ones bring back no deleted token', async (t) => {
+  const { nodes: [node], url } = await startNodes(t, 1);
+  await makeWorld(node, 'w', FLAT);
+  const [ada, bob] = [await saved.makeToken(node, 'w', { author: 'a' }), await saved.makeToken(node, 'w', { author: 'b' })];
+  const statusOf = async ({ token }) => (await request(node, TILE, { headers: { authorization: `Bearer ${token}` } })).status;
+  await ask(node, 'DELETE', worldPath('w', `/tokens/${bob.id}`));
+  assert.equal(await statusOf(ada), 200);
+  server.sql(url, 'UPDATE terraind.worlds SET revocation = 0');
+  await ask(node, 'DELETE', worldPath('w', `/tokens/${ada.id}`));
+  assert.equal(await statusOf(ada), 401);
+
+  server.sql(url, 'ALTER SCHEMA terraind RENAME TO aside');
+  await assertAway(node);
+  await sleep(500);
+  await assertAway(node);
+  server.sql(url, 'ALTER SCHEMA aside RENAME TO terraind');
+  await isReady(node);
+});
+
 test('a mistake in the setting is named, and the password never is', () => {
   const url = server.createDatabase();
   const newer = server.createDatabase();
@@ -72,6 +91,8 @@ test('a mistake in the setting is named, and the password never is', () => {
     [['--database', url.replace(PASSWORD, `${PASSWORD}/a`)], /write @ .* as %40/],
     [['--database', url.replace(PASSWORD, `${PASSWORD}%zz`)], /write @ .* as %40/],
     [['--database', url.replace('postgresql', 'mysql')], /must be a URL that starts with postgresql:/],
+    [['--database', `${url}?sslmod=x`], /parameter: "sslmod"/],
+    [['--simd', url], /postgresql:..terraind:\*/],
     [[`--databse=${url}`], /--database/],
     [['--database-file', url], /database_file/],
     [['--database-file', save(folder, 'both', url), '--database', url], /not both/],

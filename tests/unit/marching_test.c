@@ -12,11 +12,11 @@ static float *air(void)
     return density;
 }
 
-static mesh march(const float *density)
+static mesh march(float *density)
 {
     mesh m = {.vertices = test_memory(MARCHING_MAX_VERTICES, sizeof *m.vertices),
               .indices = test_memory(MARCHING_MAX_INDICES, sizeof *m.indices)};
-    assert_ok(marching_cubes(test_work(), density, 1, &m));
+    assert_ok(marching_cubes(test_work(), &(mesh_field){frame, density, density}, 1, &m));
     m.surface_index_count = m.index_count;
     return m;
 }

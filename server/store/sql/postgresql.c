@@ -62,14 +62,15 @@ static void disconnect(connection *c)
         c->db.failure = refuse_away(&c->db.why);
 }
 
-/* By the classes of SQLSTATE: a lost connection, a conflict, a lack of resources, and a shutdown.
+/* By the classes of SQLSTATE: a lost connection, a shutdown, or tables that are gone; and then a
+ * conflict, a lack of resources, or a server that has become read-only.
  */
 static void note_error(connection *c, const PGresult *result)
 {
     const char *state = pq.resultErrorField(result, PG_DIAG_SQLSTATE);
     const char *message = pq.resultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     problem *why = &c->db.why;
-    if (!state || !strncmp(state, "08", 2) || !strncmp(state, "57", 2))
+    if (!state || !strncmp(state, "08", 2) || !strncmp(state, "57", 2) || !strcmp(state, "42P01"))
         c->db.failure = refuse_away(why);
     else if (strcmp(state, "53100") == 0)
         c->db.failure =
@@ -353,11 +354,16 @@ status postgresql_prepare(const char *url, problem *p)
 {
     const char *start = strstr(url, "://"), *at = strrchr(url, '@');
     TRY(libpq_load(p));
-    PQconninfoOption *parts = pq.conninfoParse(url, NULL);
-    bool is_sound = parts && start && (!at || at == start + 3 + strcspn(start + 3, "@/?"));
+    bool has_sound_password = start && (!at || at == start + 3 + strcspn(start + 3, "@/?"));
+    char *why = NULL;
+    PQconninfoOption *parts = has_sound_password ? pq.conninfoParse(url, &why) : NULL;
+    bool is_misspelt = why && strstr(why, "invalid URI query parameter") == why;
+    if (is_misspelt)
+        refuse(p, STATUS_INVALID, "database has an %.*s", (int)strcspn(why, "\n"), why);
+    free(why);
     pq.conninfoFree(parts);
-    if (is_sound)
-        return STATUS_OK;
+    if (parts || is_misspelt)
+        return parts ? STATUS_OK : STATUS_INVALID;
     return refuse(p, STATUS_INVALID,
                   "database must be like postgresql://USER:PASSWORD@HOST:PORT/NAME, with only "
                   "libpq's parameters; in a password, write @ / ? %% as %%40 %%2F %%3F %%25");
