@@ -77,10 +77,11 @@ class Viewer {
 
   /** Goes to what the URL names. */
   open() {
+    const history = this.#visit?.history;
     this.leave();
     loadAddress();
     showState('loading');
-    this.#visit = new Visit(this);
+    this.#visit = new Visit(this, history);
   }
 
   /** @param {string} world @param {boolean} atSpawn */
@@ -117,6 +118,7 @@ class Viewer {
     const name = await makeEditable(visit.worldName);
     if (name === null || visit !== this.#visit) return;
     if (name !== visit.worldName) this.goTo(name, false);
+    notify('');
     showBrushes(true);
     canvas.focus();
   }

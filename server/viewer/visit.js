@@ -48,11 +48,12 @@ export class Visit {
   /** Empty until it is known, if the URL names none. */
   worldName = readAddress().world ?? '';
   #leaving = new AbortController();
+  #wasDeleted = false;
 
-  /** @param {Studio} studio */
-  constructor(studio) {
+  /** @param {Studio} studio @param {History} [history] The last visit's. */
+  constructor(studio, history) {
     this.studio = studio;
-    this.history = this.#newHistory();
+    this.history = history?.name === this.worldName ? history : this.#newHistory();
     if (this.worldName) showChoice(this.worldName);
     this.#run(this.#leaving.signal).catch((error) => {
       if (this.state.name !== 'left') this.#enter({ name: 'failed', problem: error.message });
@@ -118,7 +119,8 @@ export class Visit {
       if (!(error instanceof ApiError) || this.state.name === 'left') throw error;
       const { stage, worldName } = this;
       const reason = error.temporary ? `${error.message} Trying again…` : error.message;
-      const problem = stage || !worldName ? reason : `Cannot open “${worldName}”. ${reason}`;
+      let problem = stage || !worldName ? reason : `Cannot open “${worldName}”. ${reason}`;
+      if (this.#wasDeleted && error.status === 404) problem = `“${worldName}” has been deleted.`;
       this.#enter(stage ? { name: 'outdated', stage, problem } : { name: 'failed', problem });
       return false;
     }
@@ -188,10 +190,14 @@ export class Visit {
 
   /** Opens a saved world, and follows it for as long as it can. @param {AbortSignal} signal */
   async #followEdits(signal) {
-    const world = await getWorld(this.worldName, signal);
-    this.#enter({ name: 'open', stage: this.#restage(world) });
-    const ending = await followChanges(world, (change) => this.stage?.refresh(change), signal);
-    if (ending !== 'gone') return;
+    for (let ending; ending !== 'gone';) {
+      const world = await getWorld(this.worldName, signal);
+      this.#enter({ name: 'open', stage: this.#restage(world) });
+      ending = await followChanges(world, (change) => this.stage?.refresh(change), signal);
+      // What is drawn is no longer the ground that a stroke would meet.
+      this.stage?.editor?.dropStrokes();
+    }
+    this.#wasDeleted = true;
     // If a world has the name now, it is another, in which this page's revisions mean nothing.
     this.#enter({ name: 'opening' });
     this.history = this.#newHistory();

@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { pictureFinished } from './chromium.mjs';
-import { GROUND, frames, hold, says, useApplication } from './using.mjs';
-import { cameraOf } from './viewing.mjs';
+import { GROUND, PLANE, frames, hold, says, useApplication } from './using.mjs';
+import { cameraOf, goTo } from './viewing.mjs';
 
 const [X, Y] = GROUND;
 
 describe("the viewer's brushes", () => {
-  const { daemon, edit, read } = useApplication();
+  const { daemon, edit, read, send } = useApplication();
 
   test('one drag is one step to undo and redo, by button and by key', async (t) => {
     const { page, world, causing } = await edit(t);
@@ -101,6 +101,53 @@ describe("the viewer's brushes", () => {
     release();
     await causing('edits', () => page.mouse.click(X, Y));
     assert.deepEqual((await world.history()).map(({ edits }) => edits[0].brush), ['smooth']);
+  });
+
+  test('edits nothing under a panel, and goes on beyond it', async (t) => {
+    const { page, world, causing } = await edit(t);
+    const panel = await page.locator('#controls').boundingBox();
+    await page.mouse.move(X, Y);
+    await causing('edits', () => page.mouse.down());
+    await page.mouse.move(panel.x + 20, panel.y + 20);
+    await page.waitForTimeout(600);
+    await causing('edits', () => page.mouse.move(X, Y));
+    await page.mouse.up();
+    const centres = (await world.history()).map(({ edits }) => edits[0].center);
+    assert.ok(centres.every(([x]) => Math.abs(x - centres[0][0]) < 10), String(centres));
+  });
+
+  test('stores nothing for a click that shuts a list, and once for a double click', async (t) => {
+    const { page, world, causing } = await edit(t);
+    await page.selectOption('#brush', 'place');
+    await page.dispatchEvent('#kind', 'pointerdown');
+    await page.mouse.click(X + 50, Y);
+    await causing('edits', () => page.mouse.dblclick(X, Y));
+    await causing('edits', () => page.mouse.click(X - 50, Y));
+    assert.equal((await world.history()).length, 2);
+  });
+
+  test('ends a drag when the recipe changes', async (t) => {
+    const { page, world, causing } = await edit(t);
+    await page.mouse.move(X, Y);
+    await causing('edits', () => page.mouse.down());
+    const release = await hold(page, `**/worlds/${world.name}`);
+    const reopening = page.waitForRequest(`**/worlds/${world.name}`);
+    await send('PATCH', `/${world.name}`, { recipe: { ...PLANE, sea_level: -60 } });
+    await reopening;
+    await page.waitForTimeout(300);
+    const { length } = await world.history();
+    await page.waitForTimeout(600);
+    assert.equal((await world.history()).length, length);
+    release();
+  });
+
+  test('can still undo after the URL has moved the camera', async (t) => {
+    const { page, world, causing } = await edit(t);
+    await causing('edits', () => page.mouse.click(X, Y));
+    await goTo(page, `world=${world.name}&camera=9,40,9,0,-90&distance=0.1`);
+    await pictureFinished(page);
+    await page.click('#edit');
+    assert.ok((await causing('undo', () => page.click('#undo'))).undone.includes(1));
   });
 
   test('stores nothing for two fingers, and one stroke for a tap', async (t) => {

@@ -105,6 +105,7 @@ describe("the viewer's worlds", () => {
     await guest.click('#edit');
     await Promise.all([guest.waitForResponse('**/edits'), guest.mouse.click(...GROUND)]);
     assert.equal((await world.history())[0].author, 'ada');
+    assert.match(await guest.getAttribute('#invite:disabled', 'title'), /server's token/);
 
     const { tokens } = await read(`/${world.name}/tokens`);
     await send('DELETE', `/${world.name}/tokens/${tokens[0].id}`);
@@ -113,6 +114,12 @@ describe("the viewer's worlds", () => {
     await guest.click('#cancel');
     await goTo(guest, hash.slice(1));
     await says(guest, '#notice', 'invitation is wrong, or has ended');
+    await guest.click('#edit');
+    await guest.fill('#token', TOKEN);
+    await guest.click('#confirm');
+    await guest.waitForSelector('#brushes');
+    await frames(guest);
+    assert.ok(await guest.isHidden('#notice'));
   });
 
   test('follows a recipe file, and shows a mistake over the last good world', async (t) => {
@@ -145,7 +152,7 @@ describe("the viewer's worlds", () => {
   test('leaves nothing of a world on the error screen, nor of an error on the next', async (t) => {
     const { page, world } = await edit(t);
     await send('DELETE', `/${world.name}`);
-    await says(page, '#message', 'Cannot open');
+    await says(page, '#message', 'has been deleted');
     for (const id of ['#overview', '#downloads', '#edit', '#brushes'])
       assert.ok(await page.isHidden(id), id);
 
@@ -162,16 +169,15 @@ describe("the viewer's worlds", () => {
     const page = await open(t, 'world=plane:1&camera=1,20,3,0,0');
     await pictureFinished(page);
     await page.evaluate(() => addEventListener('hashchange', (event) => {
-      if (!event.isTrusted) return;
-      event.stopImmediatePropagation();
-      setTimeout(() => dispatchEvent(new Event('hashchange')), 700);
+      if (event.isTrusted) event.stopImmediatePropagation();
     }, { capture: true }));
     await page.click('#dice');
     await pictureFinished(page);
     await page.keyboard.down('w');
     await page.goBack();
-    await frames(page);
+    await page.waitForTimeout(700); // The page records its view in less.
     await page.keyboard.up('w');
+    await page.evaluate(() => dispatchEvent(new Event('hashchange')));
     await page.waitForFunction(() => document.title.startsWith('plane:1 '));
     assert.match(page.url(), /world=plane:1&camera=1,20,3,0,0/);
   });

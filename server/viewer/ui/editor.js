@@ -4,11 +4,11 @@ import { ApiError, castRays } from '../stream/api.js';
 import { isSilent, pause } from '../stream/connection.js';
 import { areBrushesShown, brushInHand, offerBrushes, showBrushes } from './brushes.js';
 import { notify } from './messages.js';
-import { canvas, element, input, isTyping } from './page.js';
+import { canvas, closesList, element, input, isTyping, pixelOnPicture } from './page.js';
 import { makeEditable } from './saving.js';
 import { rayThrough, whyUnseen } from './sight.js';
 import { Stroke } from './stroke.js';
-import { forgetToken, tokenFor } from './tokens.js';
+import { forgetToken, serverToken, tokenFor } from './tokens.js';
 
 /** @typedef {import('../math.js').Vec3} Vec3 */
 /** @typedef {import('./stroke.js').Aim} Aim */
@@ -26,10 +26,12 @@ function thinned(course) {
 }
 
 export class Editor {
-  /** Where the pointer is, in pixels. @type {number[] | null} */
+  /** The pixel under the pointer, if that shows the picture. @type {number[] | null} */
   #pointer = null;
   /** Those that may yet send an edit. @type {Set<Stroke>} */
   #strokes = new Set();
+  /** @type {Stroke | null} */
+  #lastStroke = null;
   /** The ray and radius that the cursor stands for, or will once it is cast. */
   #cursorFor = '';
   #castingCursor = false;
@@ -43,7 +45,7 @@ export class Editor {
     this.scene = scene;
     this.history = history;
     this.signal = signal;
-    const dropStrokes = () => this.#dropStrokes();
+    const dropStrokes = () => this.dropStrokes();
     offerBrushes(scene.world, dropStrokes, signal);
     signal.addEventListener('abort', dropStrokes);
     addEventListener('blur', dropStrokes, { signal });
@@ -62,7 +64,7 @@ export class Editor {
 
   /** Called each frame. */
   update() {
-    if (this.#isCutOff) this.#dropStrokes();
+    if (this.#isCutOff) this.dropStrokes();
     for (const stroke of this.#strokes) stroke.update();
     this.#showCursor();
     this.#showLine();
@@ -70,11 +72,18 @@ export class Editor {
       input(list).disabled = !steps.length;
       input(list).title = steps.length ? String(input(list).dataset.keys) : `Nothing to ${list}`;
     }
+    input('invite').disabled = !serverToken();
+    input('invite').title = serverToken() ? '' : "Inviting needs the server's token";
   }
 
   /** The ground under the cursor may have moved. */
   refresh() {
     this.#cursorFor = '';
+  }
+
+  dropStrokes() {
+    for (const stroke of this.#strokes) stroke.drop();
+    this.#lastStroke = null;
   }
 
   get #isCutOff() {
@@ -84,10 +93,6 @@ export class Editor {
   /** @param {PointerEvent} event */
   #strokeOf({ pointerId }) {
     return [...this.#strokes].find((stroke) => stroke.isDown && stroke.pointerId === pointerId);
-  }
-
-  #dropStrokes() {
-    for (const stroke of this.#strokes) stroke.drop();
   }
 
   /** @param {number[]} pixel @returns {Aim} */
@@ -103,24 +108,28 @@ export class Editor {
     for (const stroke of this.#strokes) if (stroke.isDown) stroke.drop();
     const brush = brushInHand(this.scene.world);
     if (!brush || !event.isPrimary || event.button !== 0 || this.#isCutOff) return;
+    if (closesList(event)) return;
     this.#pointer = [event.offsetX, event.offsetY];
-    this.#run(new Stroke(brush, event, this.#aimAt(this.#pointer)));
+    const stroke = new Stroke(brush, event, this.#aimAt(this.#pointer));
+    if (this.#lastStroke && stroke.doubles(this.#lastStroke)) return;
+    this.#lastStroke = stroke;
+    this.#run(stroke);
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
     if (!event.isPrimary) return;
-    this.#pointer = [event.offsetX, event.offsetY];
+    this.#pointer = pixelOnPicture(event);
     // A second button, too, is there to look around.
     if (event.buttons > 1) this.#strokeOf(event)?.drop();
-    else this.#strokeOf(event)?.moveTo(this.#aimAt(this.#pointer));
+    else if (this.#pointer) this.#strokeOf(event)?.moveTo(this.#aimAt(this.#pointer));
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     if (!areBrushesShown() || isTyping(event)) return;
     const key = event.key.toLowerCase();
-    if (key === 'escape') this.#dropStrokes();
+    if (key === 'escape') this.dropStrokes();
     if (!(event.ctrlKey || event.metaKey) || event.altKey || !['z', 'y'].includes(key)) return;
     event.preventDefault();
     this.#revert(key === 'y' || event.shiftKey ? 'redo' : 'undo');
@@ -154,6 +163,7 @@ export class Editor {
       const point = await this.#edit(stroke, [aim], anchor);
       anchor ??= point;
       await interval;
+      while (stroke.state === 'held' && !this.#pointer) await nextFrame();
       if (stroke.state !== 'held' || !this.#pointer) return;
       aim = this.#aimAt(this.#pointer);
     }
@@ -180,7 +190,7 @@ export class Editor {
   /** @param {'undo' | 'redo'} list */
   async #revert(list) {
     if (this.#isCutOff) return;
-    this.#dropStrokes();
+    this.dropStrokes();
     try {
       const reply = await this.history.revert(list);
       const skipped = reply?.skipped?.length ? 'Some later edits no longer apply.' : '';
@@ -193,7 +203,7 @@ export class Editor {
   /** @param {any} error */
   async #fail(error) {
     if (this.signal.aborted) return;
-    this.#dropStrokes();
+    this.dropStrokes();
     if (error.status !== 401) return notify(error.inDoubt ? NOT_STORED : error.message);
     if (!areBrushesShown()) return;
     const { name } = this.scene.world;

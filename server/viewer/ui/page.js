@@ -37,6 +37,23 @@ export const isTextField = (target) => target instanceof HTMLInputElement && tar
 export const isTyping = ({ target }) =>
   document.querySelector('dialog[open]') !== null || isTextField(target);
 
+/** A drag's events go to the canvas even over a panel. @param {PointerEvent} event */
+export const pixelOnPicture = ({ clientX, clientY, offsetX, offsetY }) =>
+  (document.elementFromPoint(clientX, clientY) === canvas ? [offsetX, offsetY] : null);
+
+/** The press that opened a list, while that may be open. @type {Event | null} */
+let opening = null;
+/** @type {Event | null} */
+let closing = null;
+addEventListener('pointerdown', (press) => {
+  closing = opening && press;
+  opening = press.target instanceof HTMLSelectElement ? press : null;
+}, { capture: true });
+for (const type of ['change', 'keydown']) addEventListener(type, () => (opening = null));
+
+/** Some browsers pass on the press that shuts an open list. @param {PointerEvent} press */
+export const closesList = (press) => press === closing;
+
 /** @param {number} metres */
 export const distanceText = (metres) =>
   (metres < 1000 ? `${Math.round(metres)} m` : `${+(metres / 1000).toFixed(1)} km`);

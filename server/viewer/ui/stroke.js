@@ -14,6 +14,10 @@ const LONE_FINGER_MS = 600;
 const STEP_PIXELS = 10;
 /** A click is over before the server can say where it fell, so it counts this much longer. */
 const GRACE_MS = 3000;
+const DOUBLE_CLICK_MS = 500;
+
+/** @type {(a: Aim, b: Aim) => boolean} */
+const areApart = ({ pixel: a }, { pixel: b }) => Math.hypot(a[0] - b[0], a[1] - b[1]) >= STEP_PIXELS;
 
 export class Stroke {
   /** @type {'tentative' | 'held' | 'released' | 'dropped'} */
@@ -42,6 +46,12 @@ export class Stroke {
       (this.state === 'released' && performance.now() - this.#releasedAt < GRACE_MS);
   }
 
+  /** Whether this is the second half of a double click. @param {Stroke} last */
+  doubles(last) {
+    return this.brush.gesture === 'click' && !areApart(this.course[0], last.course[0]) &&
+      this.#pressedAt - last.#pressedAt < DOUBLE_CLICK_MS;
+  }
+
   /** Lets time pass. */
   update() {
     const patience = this.course.length > 1 ? LONE_FINGER_MS / 2 : LONE_FINGER_MS;
@@ -51,8 +61,7 @@ export class Stroke {
 
   /** @param {Aim} aim */
   moveTo(aim) {
-    const [x, y] = this.course[this.course.length - 1].pixel;
-    if (Math.hypot(aim.pixel[0] - x, aim.pixel[1] - y) >= STEP_PIXELS) this.course.push(aim);
+    if (areApart(aim, this.course[this.course.length - 1])) this.course.push(aim);
   }
 
   release() {
