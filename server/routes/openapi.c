@@ -34,7 +34,7 @@ static const field path_fields[] = {
     {"id", .type = FIELD_TEXT, .fallback_text = "5f0c2a9be1d47783", .help = "A token's id"},
     {"file", .type = FIELD_TEXT, .fallback_text = "main.js", .help = "A file of the viewer"},
     {"folder", .type = FIELD_TEXT, .fallback_text = "ui", .help = "A folder of the viewer"},
-    {"source", .type = FIELD_TEXT, .fallback_text = "panel.js", .help = "A file in that folder"},
+    {"source", .type = FIELD_TEXT, .fallback_text = "editor.js", .help = "A file in that folder"},
 };
 
 extern const embedded_file openapi_files[];

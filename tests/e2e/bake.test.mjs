@@ -53,7 +53,7 @@ test('what cannot be baked is refused with its cause, and nothing is written', (
     ['nowhere --for gis', /no saved world "nowhere"/],
     ['hills:1 --for unreal --size 8200 --lod 0', /at most 8129 samples a side, which at lod 0 span 8128 m/],
     ['hills:1 --for unity --size 1e12', /at lod 16/],
-    ['hills:1 --for gis --size 40000', /at most 32768; lower --size, or give --no-objects/],
+    ['hills:1 --for gis --size 40000', /at most 32768; lower --size or --lod, or give --no-objects/],
     ['hills:1 --for unity --at 2147483600,0', /world's end/],
     ['hills:1 --for gis --at 0,3e7', /Web Mercator/],
     ['hills:1 --for gis -o no/such', /cannot write no\/such: No such file/],
