@@ -1,13 +1,12 @@
-/* cache/blob.h: the keys and the shared, immutable bytes that both caches hold. */
+/* cache/blob.h: the shared, immutable bytes that both caches hold.
+ *
+ * A blob's key is a digest of everything that its bytes depend on. */
 #pragma once
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* A digest of everything that the bytes depend on, so its bits are already well mixed. */
-typedef struct {
-    uint64_t high, low;
-} cache_key;
+#include "core/base/digest.h"
 
 /* Reference-counted. Threads may share one, and none may change it once it is shared. */
 typedef struct {

@@ -5,102 +5,93 @@
 #include "cache/disk_cache.h"
 
 #include <pthread.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
-#include "cache/disk_budget.h"
+#include "cache/db/connection_pool.h"
+#include "cache/disk_entries.h"
 #include "cache/disk_format.h"
+#include "cache/disk_limits.h"
 #include "cache/disk_queue.h"
-#include "cache/disk_readers.h"
 #include "cache/disk_writer.h"
 #include "cache/key.h"
+#include "config/clock.h"
 
-enum {
-    QUIET_SECONDS = 60, /* A fault this soon after the last gives no new warning. */
-    GIVE_WAY_SECONDS = 60,
-    USUAL_QUEUED_BYTES = 36 << 20, /* Above the largest blob that any cap takes. */
-};
+#define QUIET_NS (60 * SECOND_NS) /* A fault this soon after the last gives no new warning. */
+#define PAUSE_NS (60 * SECOND_NS) /* For which nothing is stored, once the disk was found full. */
+#define USUAL_QUEUED_BYTES (36 << 20) /* Above the largest blob that any cap takes. */
 
 struct disk_cache {
     disk_cache_options options;
     size_t largest_blob; /* 0 when the cache is off. */
-    disk_files files;
+    sqlite_files files;
     disk_queue *queue;
-    disk_readers *readers;
-    disk_writer *writer; /* NULL while the file cannot be opened. */
+    connection_pool readers; /* Suspended while there is no writer. */
+    disk_writer *writer;     /* NULL while the file cannot be opened. */
     pthread_t thread;
     bool short_of_space;       /* The disk limits the cache, and that has been logged. */
     atomic_bool needs_rebuild; /* The file is to be replaced before the next batch. */
-    _Atomic int64_t quiet_until_s, give_way_until_s;
+    _Atomic int64_t quiet_until_ns, paused_until_ns;
     _Atomic uint64_t entries, bytes, evictions, dropped_writes, faults;
 };
 
-static int64_t now_s(void)
+static void report(disk_cache *cache, const char *trouble, const char *remedy)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
-
-static void report(disk_cache *cache, const char *problem, const char *remedy)
-{
-    int64_t now = now_s();
+    int64_t now = monotonic_ns();
     cache->faults++;
-    int64_t quiet_until_s = atomic_exchange(&cache->quiet_until_s, now + QUIET_SECONDS);
-    if (now < quiet_until_s || !cache->options.warn)
+    int64_t quiet_until_ns = atomic_exchange(&cache->quiet_until_ns, now + QUIET_NS);
+    if (now < quiet_until_ns || !cache->options.warn)
         return;
     char message[PATH_MAX + 256];
-    snprintf(message, sizeof message, "%s: %s; %s", cache->options.path, problem, remedy);
+    snprintf(message, sizeof message, "%s: %s; %s", cache->options.path, trouble, remedy);
     cache->options.warn(message);
 }
 
 /* A lock, a full disk or a lack of memory or descriptors may pass, and a new file would fare no
  * better. */
-static bool needs_new_file(const disk_cache *cache, int status)
+static bool needs_new_file(const disk_cache *cache, int result)
 {
-    switch (status & 0xff) {
+    switch (result & 0xff) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR: /* The tables are not as we left them. */
     case SQLITE_CONSTRAINT:
         return true;
     case SQLITE_READONLY: /* This may only mean that SQLite was short of descriptors. */
-        return disk_files_are_write_protected(&cache->files) ||
+        return sqlite_files_are_write_protected(&cache->files) ||
                disk_format_of(cache->options.path) == DISK_OUR_READ_ONLY;
     default:
-        return status == SQLITE_IOERR_SHORT_READ; /* The WAL was cut short. */
+        return result == SQLITE_IOERR_SHORT_READ; /* The WAL was cut short. */
     }
 }
 
-static void handle_failure(disk_cache *cache, int status)
+static void handle_failure(disk_cache *cache, int result)
 {
-    bool fatal = needs_new_file(cache, status);
+    bool fatal = needs_new_file(cache, result);
     report(cache,
-           status == SQLITE_NOTADB ? "of another release, or damaged" : sqlite3_errstr(status),
+           result == SQLITE_NOTADB ? "of another release, or damaged" : sqlite3_errstr(result),
            fatal ? "rebuilding the disk cache" : "doing without the disk cache until that passes");
     if (fatal)
         cache->needs_rebuild = true;
 }
 
-static uint64_t seal_of(const disk_cache *cache, cache_key key, const blob *value)
+static uint64_t seal_of(const disk_cache *cache, digest key, const blob *value)
 {
     return key_seal(key, value->tag, cache->options.checksum(value->bytes, value->size));
 }
 
 static void close_file(disk_cache *cache, bool with_checkpoint)
 {
-    disk_readers_suspend(cache->readers);
+    connection_pool_suspend(&cache->readers);
     disk_writer_close(cache->writer, with_checkpoint);
     cache->writer = NULL;
 }
 
-static void remove_if_ours(const disk_files *files)
+static void remove_if_ours(const sqlite_files *files)
 {
-    disk_kind kind = disk_format_of(files->paths[DISK_DATABASE]);
+    disk_kind kind = disk_format_of(files->paths[FILE_DATABASE]);
     if (kind == DISK_OURS || kind == DISK_OUR_READ_ONLY)
-        disk_files_remove(files);
+        sqlite_files_remove(files);
 }
 
 static void discard_file(disk_cache *cache)
@@ -119,18 +110,18 @@ static void leave_lost_file(disk_cache *cache)
         return;
     if (disk_format_of(cache->options.path) != DISK_FOREIGN) /* That has a warning of its own. */
         report(cache, "deleted or replaced", "rebuilding the disk cache");
-    disk_files_remove_own_wal(&cache->files);
+    sqlite_files_remove_own_wal(&cache->files);
     close_file(cache, false);
     cache->needs_rebuild = false;
 }
 
 /* Deals with the outcome of what the writing thread did. A connection that SQLite has made
  * read-only never writes again, so it is closed, and the next batch opens a new one. */
-static void check_writer(disk_cache *cache, int status)
+static void check_writer(disk_cache *cache, int result)
 {
-    if (status != SQLITE_OK)
-        handle_failure(cache, status);
-    if ((status & 0xff) == SQLITE_READONLY)
+    if (result != SQLITE_OK)
+        handle_failure(cache, result);
+    if ((result & 0xff) == SQLITE_READONLY)
         close_file(cache, false);
 }
 
@@ -144,18 +135,18 @@ static void use_file(disk_cache *cache, uint64_t room)
                "doing without the disk cache until it is moved or deleted");
         return;
     }
-    int status = kind == DISK_UNREADABLE ? SQLITE_CANTOPEN : SQLITE_OK;
-    if (status == SQLITE_OK && !cache->writer)
-        status = disk_writer_open(&cache->writer, &cache->files, o->max_bytes, o->warming);
-    if (status == SQLITE_OK) {
-        disk_readers_resume(cache->readers);
-        status = disk_writer_set_room(cache->writer, room);
+    int result = kind == DISK_UNREADABLE ? SQLITE_CANTOPEN : SQLITE_OK;
+    if (result == SQLITE_OK && !cache->writer)
+        result = disk_writer_open(&cache->writer, &cache->files, o->max_bytes, o->warming);
+    if (result == SQLITE_OK) {
+        connection_pool_resume(&cache->readers);
+        result = disk_writer_set_room(cache->writer, room);
     }
-    check_writer(cache, status);
+    check_writer(cache, result);
 
     /* Even shrinking needs a little space. Without that, all of the file must go. */
-    bool cannot_write = (status & 0xff) == SQLITE_FULL || (status & 0xff) == SQLITE_IOERR;
-    if (cannot_write && disk_files_bytes(&cache->files) > room)
+    bool cannot_write = (result & 0xff) == SQLITE_FULL || (result & 0xff) == SQLITE_IOERR;
+    if (cannot_write && sqlite_files_bytes(&cache->files) > room)
         discard_file(cache);
 }
 
@@ -163,14 +154,14 @@ static void use_file(disk_cache *cache, uint64_t room)
 static uint64_t measure_room(disk_cache *cache)
 {
     uint64_t cap = cache->options.max_bytes;
-    uint64_t room = now_s() < cache->give_way_until_s ? 0 : disk_files_room(&cache->files);
-    if (room < disk_budget_least_room(cap))
+    uint64_t room = monotonic_ns() < cache->paused_until_ns ? 0 : disk_limits_room(&cache->files);
+    if (room < disk_limits_least_room(cap))
         room = 0;
     if (room >= cap) {
         cache->short_of_space = false;
         return cap;
     }
-    if (!cache->short_of_space && disk_files_bytes(&cache->files) >= room / 2) {
+    if (!cache->short_of_space && sqlite_files_bytes(&cache->files) >= room / 2) {
         cache->short_of_space = true;
         report(cache, "the disk is short of space", "the disk cache gives way, below its cap");
     }
@@ -183,13 +174,13 @@ static void maintain_file(disk_cache *cache, bool idle)
 {
     leave_lost_file(cache);
     if (!cache->writer && !idle)
-        disk_files_make_folder(&cache->files);
+        mkdir(cache->files.folder, 0777);
     uint64_t room = measure_room(cache);
     if (room == 0) {
         discard_file(cache);
         return;
     }
-    if (idle && !cache->writer && disk_files_bytes(&cache->files) <= room)
+    if (idle && !cache->writer && sqlite_files_bytes(&cache->files) <= room)
         return;
     if (!cache->needs_rebuild)
         use_file(cache, room);
@@ -212,7 +203,7 @@ static void publish_stats(disk_cache *cache, size_t attempted_writes)
 {
     disk_counts counts = cache->writer ? disk_writer_take_counts(cache->writer) : (disk_counts){0};
     cache->entries = counts.entries;
-    cache->bytes = disk_files_bytes(&cache->files);
+    cache->bytes = sqlite_files_bytes(&cache->files);
     cache->evictions += counts.evictions;
     cache->dropped_writes += attempted_writes - counts.inserted;
 }
@@ -230,9 +221,15 @@ static void *write_until_closed(void *argument)
     return NULL;
 }
 
+static void close_reader(void *db)
+{
+    sqlite_close(db);
+    free(db);
+}
+
 static void release(disk_cache *cache)
 {
-    disk_readers_destroy(cache->readers);
+    connection_pool_release(&cache->readers);
     disk_writer_close(cache->writer, true); /* The last to close removes the WAL. */
     disk_queue_destroy(cache->queue);
     free(cache);
@@ -244,19 +241,19 @@ static bool accept_options(disk_cache *cache)
     disk_cache_options *o = &cache->options;
     if (o->max_bytes == 0)
         return false;
-    if (!disk_files_name(&cache->files, o->path)) {
+    if (!sqlite_files_name(&cache->files, o->path)) {
         report(cache, "the path is too long", "the disk cache is off");
         return false;
     }
-    o->path = cache->files.paths[DISK_DATABASE];
-    if (o->max_bytes < disk_budget_least_room(o->max_bytes)) {
+    o->path = cache->files.paths[FILE_DATABASE];
+    if (o->max_bytes < disk_limits_least_room(o->max_bytes)) {
         report(cache, "the cap is too small for a database", "the disk cache is off");
         remove_if_ours(&cache->files);
         return false;
     }
 
     /* A blob that is larger than the queue would wait for ever. */
-    cache->largest_blob = disk_budget_largest_blob(disk_budget_split(o->max_bytes, o->max_bytes));
+    cache->largest_blob = disk_limits_largest_blob(disk_limits_split(o->max_bytes, o->max_bytes));
     if (o->max_queued_bytes == 0)
         o->max_queued_bytes = USUAL_QUEUED_BYTES;
     if (o->max_queued_bytes < cache->largest_blob && o->warming)
@@ -270,12 +267,13 @@ disk_cache *disk_cache_create(const disk_cache_options *options)
     if (!cache)
         return NULL;
     cache->options = *options;
+    connection_pool_init(&cache->readers, INT_MAX, close_reader);
+    connection_pool_suspend(&cache->readers);
     if (!accept_options(cache))
         return cache;
 
     cache->queue = disk_queue_create(cache->options.max_queued_bytes, options->max_bytes / 8);
-    cache->readers = disk_readers_create(cache->options.path, options->max_readers);
-    if (cache->queue && cache->readers) {
+    if (cache->queue) {
         maintain_file(cache, false);
         publish_stats(cache, 0);
         if (pthread_create(&cache->thread, NULL, write_until_closed, cache) == 0)
@@ -296,13 +294,40 @@ void disk_cache_destroy(disk_cache *cache)
     release(cache);
 }
 
-static blob *read_verified(disk_cache *cache, cache_key key)
+/* It has no busy timeout: making a tile again is quicker than waiting for a lock. */
+static sqlite_connection *open_reader(const char *path)
 {
-    blob *value;
-    uint64_t seal;
-    int status = disk_readers_fetch(cache->readers, key_id(key), &value, &seal);
-    if (status != SQLITE_OK) {
-        handle_failure(cache, status);
+    sqlite_connection *db = malloc(sizeof *db);
+    if (db) {
+        sqlite_open(db, path, false, 0);
+        sqlite_script(db, "PRAGMA cache_size = -384"); /* KiB */
+    }
+    return db;
+}
+
+/* Returns SQLite's code. A connection that has failed is not used again. */
+static int read_entry(disk_cache *cache, digest key, blob **value, uint64_t *seal)
+{
+    void *db;
+    if (!connection_pool_take(&cache->readers, &db))
+        return SQLITE_OK;
+    int result = SQLITE_NOMEM;
+    if (db || (db = open_reader(cache->options.path))) {
+        *value = disk_entry_read(db, key_id(key), seal);
+        if ((result = sqlite_take_failure(db)) != SQLITE_OK)
+            close_reader(db);
+    }
+    connection_pool_give_back(&cache->readers, result == SQLITE_OK ? db : NULL);
+    return result;
+}
+
+static blob *read_verified(disk_cache *cache, digest key)
+{
+    blob *value = NULL;
+    uint64_t seal = 0;
+    int result = read_entry(cache, key, &value, &seal);
+    if (result != SQLITE_OK) {
+        handle_failure(cache, result);
         if (cache->needs_rebuild)
             disk_queue_request_batch(cache->queue);
     } else if (value && seal != seal_of(cache, key, value)) {
@@ -313,7 +338,7 @@ static blob *read_verified(disk_cache *cache, cache_key key)
     return value;
 }
 
-blob *disk_cache_get(disk_cache *cache, cache_key key)
+blob *disk_cache_get(disk_cache *cache, digest key)
 {
     if (!cache->queue)
         return NULL;
@@ -326,7 +351,7 @@ blob *disk_cache_get(disk_cache *cache, cache_key key)
     return value;
 }
 
-static bool enqueue(disk_cache *cache, cache_key key, blob *value)
+static bool enqueue(disk_cache *cache, digest key, blob *value)
 {
     while (!disk_queue_write(cache->queue, key, value)) {
         if (!cache->options.warming)
@@ -336,7 +361,7 @@ static bool enqueue(disk_cache *cache, cache_key key, blob *value)
     return true;
 }
 
-bool disk_cache_put(disk_cache *cache, cache_key key, blob *value)
+bool disk_cache_put(disk_cache *cache, digest key, blob *value)
 {
     if (cache->queue && value->size <= cache->largest_blob && enqueue(cache, key, value))
         return true;
@@ -344,7 +369,7 @@ bool disk_cache_put(disk_cache *cache, cache_key key, blob *value)
     return false;
 }
 
-void disk_cache_touch(disk_cache *cache, cache_key key)
+void disk_cache_touch(disk_cache *cache, digest key)
 {
     if (cache->queue)
         disk_queue_touch(cache->queue, key);
@@ -356,11 +381,11 @@ void disk_cache_flush(disk_cache *cache)
         disk_queue_flush(cache->queue);
 }
 
-void disk_cache_give_way(disk_cache *cache)
+void disk_cache_free_space(disk_cache *cache)
 {
     if (!cache)
         return;
-    cache->give_way_until_s = now_s() + GIVE_WAY_SECONDS;
+    cache->paused_until_ns = monotonic_ns() + PAUSE_NS;
     disk_cache_flush(cache);
 }
 

@@ -14,7 +14,6 @@ typedef struct disk_cache disk_cache;
 typedef struct {
     const char *path;
     uint64_t max_bytes; /* For the database, its WAL and its index together. */
-    int max_readers;    /* How many threads may be inside disk_cache_get at once. */
     uint32_t (*checksum)(const uint8_t *bytes, size_t size);
     void (*warn)(const char *message); /* Called from any thread. */
 
@@ -38,21 +37,21 @@ disk_cache *disk_cache_create(const disk_cache_options *options);
 void disk_cache_destroy(disk_cache *cache);
 
 /* A new reference, or NULL. Waits for the disk. A hit counts as a use. */
-blob *disk_cache_get(disk_cache *cache, cache_key key);
+blob *disk_cache_get(disk_cache *cache, digest key);
 
 /* Queues a write with its own reference and, unless the cache is warming, returns at once. False
  * if the write was dropped. */
-bool disk_cache_put(disk_cache *cache, cache_key key, blob *value);
+bool disk_cache_put(disk_cache *cache, digest key, blob *value);
 
 /* Notes a use that the memory cache answered, so that a popular entry stays here too.
  * Never waits for the disk. */
-void disk_cache_touch(disk_cache *cache, cache_key key);
+void disk_cache_touch(disk_cache *cache, digest key);
 
 /* Waits until all that was queued before the call is in the file, or dropped. */
 void disk_cache_flush(disk_cache *cache);
 
 /* For whoever finds the disk full: removes the files, and returns once their space is free. The
  * cache then stores nothing for a minute. Accepts NULL. */
-void disk_cache_give_way(disk_cache *cache);
+void disk_cache_free_space(disk_cache *cache);
 
 disk_cache_stats disk_cache_measure(disk_cache *cache);

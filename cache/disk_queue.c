@@ -7,19 +7,20 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "cache/key.h"
+#include "config/clock.h"
+
+#define WRITE_DELAY_NS (20 * MILLISECOND_NS)
+#define TOUCH_DELAY_NS SECOND_NS
+#define IDLE_DELAY_NS SECOND_NS
 
 enum {
     MAX_WRITES = 2048,
     BATCH_BYTES = 1 << 20,
     BATCH_WRITES = 256,
-    WRITE_DELAY_MS = 20,
     MAX_TOUCHES = 4096, /* Bounds the writer's work on a busy cache; more keys go unnoted. */
     TOUCH_SLOTS = 2 * MAX_TOUCHES,
-    TOUCH_DELAY_MS = 1000,
-    IDLE_DELAY_MS = 1000,
 };
 
 typedef struct {
@@ -38,30 +39,19 @@ struct disk_queue {
     uint64_t sequence;
     size_t max_bytes; /* Of both lists together. */
     uint64_t turnover_bytes, bytes_since_touches;
-    int64_t writes_due_ms, touches_due_ms;
+    int64_t writes_due_ns, touches_due_ns;
     uint64_t batch_requests, requests_taken, requests_finished;
     bool closed;
     write_list *filling, *taken, lists[2];
     touch_set *touches, sets[2];
 };
 
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 disk_queue *disk_queue_create(size_t max_bytes, uint64_t turnover_bytes)
 {
     disk_queue *q = calloc(1, sizeof *q);
     if (!q)
         return NULL;
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&q->wake_writer, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&q->wake_writer, NULL);
     pthread_cond_init(&q->finished, NULL);
     pthread_mutex_init(&q->lock, NULL);
     q->max_bytes = max_bytes;
@@ -89,7 +79,7 @@ static bool fills_a_batch(const disk_queue *q)
            list->count >= BATCH_WRITES;
 }
 
-bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
+bool disk_queue_write(disk_queue *q, digest key, blob *value)
 {
     pthread_mutex_lock(&q->lock);
     write_list *list = q->filling;
@@ -99,7 +89,7 @@ bool disk_queue_write(disk_queue *q, cache_key key, blob *value)
         list->items[list->count++] = (disk_write){key, ++q->sequence, blob_retain(value)};
         list->bytes += value->size;
         if (list->count == 1)
-            q->writes_due_ms = now_ms() + WRITE_DELAY_MS;
+            q->writes_due_ns = monotonic_ns() + WRITE_DELAY_NS;
         if (list->count == 1 || fills_a_batch(q))
             pthread_cond_signal(&q->wake_writer);
     }
@@ -116,7 +106,7 @@ static disk_touch *find_slot(touch_set *set, uint64_t id)
     return &set->slots[i];
 }
 
-void disk_queue_touch(disk_queue *q, cache_key key)
+void disk_queue_touch(disk_queue *q, digest key)
 {
     uint64_t id = key_id(key);
     pthread_mutex_lock(&q->lock);
@@ -126,22 +116,22 @@ void disk_queue_touch(disk_queue *q, cache_key key)
     } else if (q->touches->count < MAX_TOUCHES) {
         *slot = (disk_touch){id, ++q->sequence};
         if (++q->touches->count == 1) {
-            q->touches_due_ms = now_ms() + TOUCH_DELAY_MS;
+            q->touches_due_ns = monotonic_ns() + TOUCH_DELAY_NS;
             pthread_cond_signal(&q->wake_writer);
         }
     }
     pthread_mutex_unlock(&q->lock);
 }
 
-static blob *find_latest(const write_list *list, cache_key key)
+static blob *find_latest(const write_list *list, digest key)
 {
     for (size_t i = list->count; i-- > 0;)
-        if (key_equal(list->items[i].key, key))
+        if (digest_equal(list->items[i].key, key))
             return blob_retain(list->items[i].value);
     return NULL;
 }
 
-blob *disk_queue_find(disk_queue *q, cache_key key)
+blob *disk_queue_find(disk_queue *q, digest key)
 {
     pthread_mutex_lock(&q->lock);
     blob *value = find_latest(q->filling, key);
@@ -184,13 +174,13 @@ static bool is_batch_requested(const disk_queue *q)
 
 static void wait_until_due(disk_queue *q)
 {
-    int64_t idle_due_ms = now_ms() + IDLE_DELAY_MS;
+    int64_t idle_due_ns = monotonic_ns() + IDLE_DELAY_NS;
     while (!is_batch_requested(q) && !fills_a_batch(q)) {
-        int64_t due_ms = q->filling->count   ? q->writes_due_ms
-                         : q->touches->count ? q->touches_due_ms
-                                             : idle_due_ms;
-        struct timespec due = {due_ms / 1000, due_ms % 1000 * 1000000};
-        if (pthread_cond_timedwait(&q->wake_writer, &q->lock, &due) != 0)
+        int64_t due_ns = q->filling->count   ? q->writes_due_ns
+                         : q->touches->count ? q->touches_due_ns
+                                             : idle_due_ns;
+        struct timespec due = timespec_of(due_ns);
+        if (pthread_cond_clockwait(&q->wake_writer, &q->lock, CLOCK_MONOTONIC, &due) != 0)
             return;
     }
 }
@@ -232,7 +222,7 @@ bool disk_queue_take(disk_queue *q, disk_batch *batch)
     q->bytes_since_touches += writes->bytes;
     if (q->touches->count &&
         (is_batch_requested(q) || q->bytes_since_touches >= q->turnover_bytes ||
-         now_ms() >= q->touches_due_ms))
+         monotonic_ns() >= q->touches_due_ns))
         take_touches(q);
     touch_set *touches = taken_touches(q);
     bool empty = !writes->count && !touches->count;

@@ -10,7 +10,7 @@ typedef struct disk_queue disk_queue;
 /* A touch says that an entry was read. Writes and touches take their sequence numbers from one
  * counter, which starts at 1, so the numbers give the order of use. */
 typedef struct {
-    cache_key key;
+    digest key;
     uint64_t sequence;
     blob *value;
     bool reused; /* It was touched while it waited. */
@@ -34,11 +34,11 @@ disk_queue *disk_queue_create(size_t max_bytes, uint64_t turnover_bytes);
 void disk_queue_destroy(disk_queue *queue); /* Once it is closed and drained. Accepts NULL. */
 
 /* Takes its own reference. False if the queue is full. */
-bool disk_queue_write(disk_queue *queue, cache_key key, blob *value);
-void disk_queue_touch(disk_queue *queue, cache_key key);
+bool disk_queue_write(disk_queue *queue, digest key, blob *value);
+void disk_queue_touch(disk_queue *queue, digest key);
 
 /* A new reference to the latest unfinished write of key, or NULL. */
-blob *disk_queue_find(disk_queue *queue, cache_key key);
+blob *disk_queue_find(disk_queue *queue, digest key);
 
 /* Asks for a batch now, even an empty one. Flushing also waits until it is finished. */
 void disk_queue_request_batch(disk_queue *queue);

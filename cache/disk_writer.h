@@ -4,7 +4,7 @@
  * Results are SQLite's extended codes. Changes gather in a batch; after one fails the rest do
  * nothing, and disk_writer_commit reports it. A long batch may commit in parts. */
 #pragma once
-#include "cache/disk_files.h"
+#include "cache/db/files.h"
 #include "cache/disk_queue.h"
 
 typedef struct disk_writer disk_writer;
@@ -18,7 +18,7 @@ typedef struct {
  * must not be a foreign file. Borrows files. On failure, *out is NULL.
  *
  * A writer that is `warming` takes every entry to be in use, and evicts by age alone. */
-int disk_writer_open(disk_writer **out, disk_files *files, uint64_t max_bytes, bool warming);
+int disk_writer_open(disk_writer **out, sqlite_files *files, uint64_t max_bytes, bool warming);
 
 /* If `with_checkpoint`, it moves the WAL into the database, and otherwise it changes no file.
  * Accepts NULL. */
@@ -28,7 +28,7 @@ void disk_writer_close(disk_writer *writer, bool with_checkpoint);
 bool disk_writer_has_its_files(disk_writer *writer);
 
 /* Between batches: keeps the files within room_bytes from now on, and gives back at once what
- * they take beyond it. room_bytes lies between disk_budget_least_room and the cap. */
+ * they take beyond it. room_bytes lies between disk_limits_least_room and the cap. */
 int disk_writer_set_room(disk_writer *writer, uint64_t room_bytes);
 
 /* A higher sequence number is a more recent use, and any is more recent than the uses that the file

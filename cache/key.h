@@ -1,13 +1,6 @@
 /* cache/key.h: what the caches derive from a key. Private to cache/. */
 #pragma once
-#include <stdbool.h>
-
-#include "cache/blob.h"
-
-static inline bool key_equal(cache_key a, cache_key b)
-{
-    return a.high == b.high && a.low == b.low;
-}
+#include "core/base/digest.h"
 
 /* One-to-one, and every bit of x reaches both halves. */
 static inline uint64_t key_mix(uint64_t x)
@@ -17,7 +10,7 @@ static inline uint64_t key_mix(uint64_t x)
 }
 
 /* The key in 64 bits: its place in a hash table, and its row in the file. */
-static inline uint64_t key_id(cache_key key)
+static inline uint64_t key_id(digest key)
 {
     return key_mix(key.high) ^ key.low;
 }
@@ -25,7 +18,7 @@ static inline uint64_t key_id(cache_key key)
 /* An entry's seal is stored with it, and checked at each read. It ties the bytes, by their
  * checksum, to the whole key and the tag, so that neither damage nor a sound row in the wrong place
  * can pass for an entry. */
-static inline uint64_t key_seal(cache_key key, uint32_t tag, uint32_t checksum)
+static inline uint64_t key_seal(digest key, uint32_t tag, uint32_t checksum)
 {
     return key_mix(key_mix(key.low) ^ key.high) ^ ((uint64_t)tag << 32 | checksum);
 }

@@ -1,4 +1,4 @@
-/* A chained hash table whose entries also form rings in order of use, one for each segment.
+/* A chained hash table whose entries also form lists in order of use, one for each segment.
  *
  * Locking: one mutex guards everything. Entries are allocated and freed outside it, because
  * freeing a large blob is a system call. */
@@ -9,6 +9,7 @@
 
 #include "cache/eviction.h"
 #include "cache/key.h"
+#include "core/base/lru.h"
 
 enum {
     FIRST_BUCKET_COUNT = 16,
@@ -17,9 +18,9 @@ enum {
 };
 
 typedef struct entry {
-    cache_key key;
+    lru_link by_use; /* Comes first. */
+    digest key;
     struct entry *next; /* In its bucket, or among those waiting to be freed. */
-    struct entry *newer, *older;
     blob *value;
     uint64_t used; /* By the cache's clock. */
     int segment;
@@ -29,8 +30,7 @@ struct memory_cache {
     pthread_mutex_t lock;
     entry **buckets;
     size_t bucket_count; /* A power of two. */
-    /* Each joins the ends of a segment: its `older` is the newest, and its `newer` the oldest. */
-    entry rings[SEGMENT_COUNT];
+    lru_list segments[SEGMENT_COUNT];
     size_t segment_bytes[SEGMENT_COUNT];
     uint64_t clock; /* Counts uses. */
     ghosts *ghosts;
@@ -47,18 +47,17 @@ static size_t cost_bytes(const blob *value)
 }
 
 /* The link that points to key's entry, or the NULL that ends its bucket. */
-static entry **find_link(memory_cache *cache, cache_key key)
+static entry **find_link(memory_cache *cache, digest key)
 {
     entry **link = &cache->buckets[key_id(key) & (cache->bucket_count - 1)];
-    while (*link && !key_equal((*link)->key, key))
+    while (*link && !digest_equal((*link)->key, key))
         link = &(*link)->next;
     return link;
 }
 
 static void leave_segment(memory_cache *cache, entry *e)
 {
-    e->newer->older = e->older;
-    e->older->newer = e->newer;
+    lru_remove(&e->by_use);
     cache->segment_bytes[e->segment] -= cost_bytes(e->value);
 }
 
@@ -66,9 +65,7 @@ static void join_as_newest(memory_cache *cache, entry *e, int segment)
 {
     e->segment = segment;
     e->used = ++cache->clock;
-    e->newer = &cache->rings[segment];
-    e->older = e->newer->older;
-    e->newer->older = e->older->newer = e;
+    lru_add_newest(&cache->segments[segment], &e->by_use);
     cache->segment_bytes[segment] += cost_bytes(e->value);
 }
 
@@ -81,15 +78,15 @@ static void double_buckets(memory_cache *cache)
     free(cache->buckets);
     cache->buckets = buckets;
     cache->bucket_count *= 2;
-    for (entry *ring = cache->rings; ring < cache->rings + SEGMENT_COUNT; ring++)
-        for (entry *e = ring->older; e != ring; e = e->older) {
+    for (int s = 0; s < SEGMENT_COUNT; s++)
+        FOR_EACH_BY_USE (entry, e, &cache->segments[s]) {
             e->next = NULL;
             *find_link(cache, e->key) = e;
         }
 }
 
-/* Moves key's entry, if there is one, to the list of the retired. */
-static void retire(memory_cache *cache, cache_key key, entry **retired)
+/* Takes key's entry, if there is one, out of the cache, and chains it to those to be freed. */
+static void remove_entry(memory_cache *cache, digest key, entry **removed)
 {
     entry **link = find_link(cache, key), *e = *link;
     if (!e)
@@ -98,28 +95,33 @@ static void retire(memory_cache *cache, cache_key key, entry **retired)
     leave_segment(cache, e);
     cache->stats.entries--;
     cache->stats.bytes -= cost_bytes(e->value);
-    e->next = *retired;
-    *retired = e;
+    e->next = *removed;
+    *removed = e;
 }
 
 /* Evicts one entry, for the sake of one that will add `cost` to `segment`. */
-static void evict(memory_cache *cache, int segment, size_t cost, entry **retired)
+static void evict(memory_cache *cache, int segment, size_t cost, entry **removed)
 {
     segment_state segments[SEGMENT_COUNT];
-    for (int s = 0; s < SEGMENT_COUNT; s++) /* An empty ring is its own oldest, and never used. */
-        segments[s] = (segment_state){cache->segment_bytes[s], cache->rings[s].newer->used};
+    for (int s = 0; s < SEGMENT_COUNT; s++) {
+        const entry *oldest = lru_oldest(&cache->segments[s]);
+        segments[s] = (segment_state){cache->segment_bytes[s], oldest ? oldest->used : 0};
+    }
     segments[segment].bytes += cost;
 
-    entry *victim = cache->rings[eviction_choose(segments)].newer;
+    entry *victim = lru_oldest(&cache->segments[eviction_choose(segments)]);
     ghosts_add(cache->ghosts, key_id(victim->key), cost_bytes(victim->value), cache->max_bytes);
-    retire(cache, victim->key, retired);
+    remove_entry(cache, victim->key, removed);
     cache->stats.evictions++;
 }
 
-static void entry_destroy(entry *e)
+static void free_chain(entry *e)
 {
-    blob_release(e->value);
-    free(e);
+    for (entry *next; e; e = next) {
+        next = e->next;
+        blob_release(e->value);
+        free(e);
+    }
 }
 
 memory_cache *memory_cache_create(size_t max_bytes)
@@ -140,8 +142,8 @@ memory_cache *memory_cache_create(size_t max_bytes)
         .ghosts = evicted,
         .max_bytes = max_bytes > ghosts_size(evicted) ? max_bytes - ghosts_size(evicted) : 0,
     };
-    for (entry *ring = cache->rings; ring < cache->rings + SEGMENT_COUNT; ring++)
-        ring->newer = ring->older = ring;
+    for (int s = 0; s < SEGMENT_COUNT; s++)
+        lru_init(&cache->segments[s]);
     return cache;
 }
 
@@ -149,18 +151,15 @@ void memory_cache_destroy(memory_cache *cache)
 {
     if (!cache)
         return;
-    for (entry *ring = cache->rings; ring < cache->rings + SEGMENT_COUNT; ring++)
-        for (entry *e = ring->older, *older; e != ring; e = older) {
-            older = e->older;
-            entry_destroy(e);
-        }
+    for (size_t i = 0; i < cache->bucket_count; i++)
+        free_chain(cache->buckets[i]);
     pthread_mutex_destroy(&cache->lock);
     free(cache->ghosts);
     free(cache->buckets);
     free(cache);
 }
 
-blob *memory_cache_get(memory_cache *cache, cache_key key)
+blob *memory_cache_get(memory_cache *cache, digest key)
 {
     blob *value = NULL;
     pthread_mutex_lock(&cache->lock);
@@ -174,23 +173,23 @@ blob *memory_cache_get(memory_cache *cache, cache_key key)
     return value;
 }
 
-void memory_cache_put(memory_cache *cache, cache_key key, blob *value)
+void memory_cache_put(memory_cache *cache, digest key, blob *value)
 {
     size_t cost = cost_bytes(value);
     if (cost > cache->max_bytes / LARGEST_SHARE)
         return;
-    entry *e = malloc(sizeof *e), *retired = NULL;
+    entry *e = malloc(sizeof *e), *removed = NULL;
     if (!e)
         return;
     *e = (entry){.key = key, .value = blob_retain(value)};
 
     pthread_mutex_lock(&cache->lock);
-    retire(cache, key, &retired);
+    remove_entry(cache, key, &removed);
     int segment = eviction_admit(cache->ghosts, key_id(key), cost, cache->max_bytes);
-    if (retired)
+    if (removed)
         segment |= SEGMENT_REUSED;
     while (cache->stats.bytes + cost > cache->max_bytes)
-        evict(cache, segment, cost, &retired);
+        evict(cache, segment, cost, &removed);
     if (cache->stats.entries >= cache->bucket_count)
         double_buckets(cache);
     *find_link(cache, key) = e;
@@ -199,10 +198,7 @@ void memory_cache_put(memory_cache *cache, cache_key key, blob *value)
     cache->stats.bytes += cost;
     pthread_mutex_unlock(&cache->lock);
 
-    for (entry *next; retired; retired = next) {
-        next = retired->next;
-        entry_destroy(retired);
-    }
+    free_chain(removed);
 }
 
 memory_cache_stats memory_cache_measure(memory_cache *cache)

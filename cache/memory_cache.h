@@ -13,9 +13,9 @@ memory_cache *memory_cache_create(size_t max_bytes);
 void memory_cache_destroy(memory_cache *cache);
 
 /* A new reference, or NULL. */
-blob *memory_cache_get(memory_cache *cache, cache_key key);
+blob *memory_cache_get(memory_cache *cache, digest key);
 
 /* Takes its own reference, unless the blob is too large to be worth the room. */
-void memory_cache_put(memory_cache *cache, cache_key key, blob *value);
+void memory_cache_put(memory_cache *cache, digest key, blob *value);
 
 memory_cache_stats memory_cache_measure(memory_cache *cache);

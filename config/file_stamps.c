@@ -1,20 +1,20 @@
 #include "config/file_stamps.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
+
+#include "config/clock.h"
 
 /* File times tick coarsely, so a file this young could change again and look the same. */
-#define SETTLING_SECONDS 0.03
+#define SETTLING_NS (30 * MILLISECOND_NS)
 
 typedef struct {
     int error;
     ino_t inode;
     off_t size;
-    struct timespec changed;
+    int64_t changed_ns;
 } file_state;
 
 struct file_stamp {
@@ -27,13 +27,8 @@ struct file_stamp {
 static file_state state_of(const char *path)
 {
     struct stat s;
-    return stat(path, &s) == 0 ? (file_state){0, s.st_ino, s.st_size, s.st_ctim}
+    return stat(path, &s) == 0 ? (file_state){0, s.st_ino, s.st_size, ns_of(s.st_ctim)}
                                : (file_state){errno};
-}
-
-static double seconds_of(struct timespec time)
-{
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 status file_stamps_add(file_stamps **list, const char *path)
@@ -43,11 +38,10 @@ status file_stamps_add(file_stamps **list, const char *path)
     if (!stamp)
         return STATUS_NO_MEMORY;
 
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t now_ns = clock_ns(CLOCK_REALTIME);
     stamp->next = *list;
     stamp->seen = state_of(path);
-    stamp->settled = fabs(seconds_of(now) - seconds_of(stamp->seen.changed)) > SETTLING_SECONDS;
+    stamp->settled = llabs(now_ns - stamp->seen.changed_ns) > SETTLING_NS;
     memcpy(stamp->path, path, path_size);
     *list = stamp;
     return STATUS_OK;
@@ -58,8 +52,7 @@ bool file_stamps_are_current(const file_stamps *list)
     for (const struct file_stamp *s = list; s; s = s->next) {
         file_state now = state_of(s->path);
         if (!s->settled || now.error != s->seen.error || now.inode != s->seen.inode ||
-            now.size != s->seen.size || now.changed.tv_sec != s->seen.changed.tv_sec ||
-            now.changed.tv_nsec != s->seen.changed.tv_nsec)
+            now.size != s->seen.size || now.changed_ns != s->seen.changed_ns)
             return false;
     }
     return true;

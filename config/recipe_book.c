@@ -7,10 +7,10 @@
 #include <string.h>
 
 #include "config/images/formats.h"
+#include "config/recipe_cache.h"
 #include "config/recipe_file.h"
 #include "config/recipe_folder.h"
 #include "config/recipe_notes.h"
-#include "config/recipe_shelf.h"
 #include "core/base/embedded.h"
 #include "core/schema/describe.h"
 #include "core/schema/scalar.h"
@@ -21,9 +21,14 @@ typedef struct claim {
     const char *name;
 } claim;
 
+typedef struct {
+    char name[NAME_SIZE];
+    loaded_recipe *recipe;
+} named_recipe;
+
 struct recipe_book {
     const char *folder;
-    recipe_shelf files;
+    recipe_cache files;
     recipe_notes notes;
 
     pthread_mutex_t lock; /* Guards the claims, and is never held while a file is read. */
@@ -31,7 +36,7 @@ struct recipe_book {
     claim *claims;
 
     size_t built_in_count;
-    struct shelved built_in[]; /* In the order of their names. */
+    named_recipe built_in[]; /* In the order of their names. */
 };
 
 static void name_of(const char *file, char *name, size_t size)
@@ -39,9 +44,9 @@ static void name_of(const char *file, char *name, size_t size)
     snprintf(name, size, "%.*s", (int)(strlen(file) - RECIPE_EXTENSION_LENGTH), file);
 }
 
-static int compare_keys(const void *a, const void *b)
+static int compare_names(const void *a, const void *b)
 {
-    return strcmp(((const struct shelved *)a)->key, ((const struct shelved *)b)->key);
+    return strcmp(((const named_recipe *)a)->name, ((const named_recipe *)b)->name);
 }
 
 status recipe_book_create(recipe_book **out, const char *folder, size_t max_bytes, problem *p)
@@ -60,18 +65,18 @@ status recipe_book_create(recipe_book **out, const char *folder, size_t max_byte
     if (!book)
         return STATUS_NO_MEMORY;
     book->folder = folder;
-    recipe_shelf_init(&book->files, max_bytes);
+    recipe_cache_init(&book->files, max_bytes);
     recipe_notes_init(&book->notes);
     pthread_mutex_init(&book->lock, NULL);
     pthread_cond_init(&book->claim_ended, NULL);
 
     for (const embedded_file *file = built_in_recipes; file->name; file++) {
-        struct shelved *entry = &book->built_in[book->built_in_count++];
-        name_of(file->name, entry->key, sizeof entry->key);
+        named_recipe *entry = &book->built_in[book->built_in_count++];
+        name_of(file->name, entry->name, sizeof entry->name);
         TRY(recipe_from_text(file->start, embedded_size(file), &entry->recipe, p));
         entry->recipe->built_in = true;
     }
-    qsort(book->built_in, count, sizeof *book->built_in, compare_keys);
+    qsort(book->built_in, count, sizeof *book->built_in, compare_names);
     return STATUS_OK;
 }
 
@@ -81,7 +86,7 @@ void recipe_book_destroy(recipe_book *book)
         return;
     for (size_t i = 0; i < book->built_in_count; i++)
         recipe_release(book->built_in[i].recipe);
-    recipe_shelf_release(&book->files);
+    recipe_cache_release(&book->files);
     recipe_notes_release(&book->notes);
     pthread_mutex_destroy(&book->lock);
     pthread_cond_destroy(&book->claim_ended);
@@ -118,7 +123,7 @@ static void end_claim(recipe_book *book, claim *own)
 static status recall(recipe_book *book, const char *name, const char *path, loaded_recipe **out,
                      problem *p)
 {
-    *out = recipe_shelf_get(&book->files, name);
+    *out = recipe_cache_get(&book->files, name);
     if (*out && strcmp((*out)->path, path) == 0 && recipe_is_current(*out))
         return STATUS_OK;
     recipe_release(*out);
@@ -137,7 +142,7 @@ static status load(recipe_book *book, const char *name, const char *path, loaded
     file_stamps *tried = NULL;
     status st = recipe_file_read(path, image_decode, out, &tried, p);
     if (st == STATUS_OK)
-        recipe_shelf_put(&book->files, name, *out);
+        recipe_cache_put(&book->files, name, *out);
     if (st != STATUS_INVALID) {
         file_stamps_release(tried);
         return st;
@@ -180,18 +185,18 @@ typedef struct {
 
 static bool walk_next(walk *w)
 {
-    const struct shelved *built_in = &w->book->built_in[w->built_ins_done];
+    const named_recipe *built_in = &w->book->built_in[w->built_ins_done];
     bool has_built_in = w->built_ins_done < w->book->built_in_count;
     const char *file =
         w->files_done < w->files.count ? recipe_files_at(&w->files, w->files_done) : NULL;
     if (file)
         name_of(file, w->name, sizeof w->name);
-    int order = !file ? 1 : !has_built_in ? -1 : strcmp(w->name, built_in->key);
+    int order = !file ? 1 : !has_built_in ? -1 : strcmp(w->name, built_in->name);
 
     w->misnamed.detail[0] = '\0';
     w->built_in = order > 0 && has_built_in ? built_in->recipe : NULL;
     if (w->built_in) {
-        snprintf(w->name, sizeof w->name, "%s", built_in->key);
+        snprintf(w->name, sizeof w->name, "%s", built_in->name);
         w->built_ins_done++;
     } else if (file) {
         snprintf(w->path, sizeof w->path, "%s/%s", w->book->folder, file);
@@ -238,7 +243,7 @@ status recipe_book_find(recipe_book *book, const char *name, bool may_wait, load
             return st;
     }
     for (size_t i = 0; i < book->built_in_count; i++)
-        if (strcmp(book->built_in[i].key, name) == 0) {
+        if (strcmp(book->built_in[i].name, name) == 0) {
             *out = recipe_retain(book->built_in[i].recipe);
             return STATUS_OK;
         }

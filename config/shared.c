@@ -26,7 +26,7 @@ static entry *buckets[BUCKETS];
 static entry **link_to(digest name)
 {
     entry **link = &buckets[name.low % BUCKETS];
-    while (*link && ((*link)->name.low != name.low || (*link)->name.high != name.high))
+    while (*link && !digest_equal((*link)->name, name))
         link = &(*link)->next;
     return link;
 }

@@ -30,8 +30,8 @@ static status open_disk_cache(app *a, app_role role, problem *p)
         TRY(folder_claim(s->cache_dir, "cache", &a->folder_locks[1], p));
 
     a->disk = disk_cache_create(&(disk_cache_options){
-        folder_file(s->cache_dir, "cache.db").text, (uint64_t)s->cache_size, s->threads, checksum,
-        warn, .warming = role == APP_WARMER, .max_queued_bytes = s->memory.disk_queue});
+        folder_file(s->cache_dir, "cache.db").text, (uint64_t)s->cache_size, checksum, warn,
+        .warming = role == APP_WARMER, .max_queued_bytes = s->memory.disk_queue});
     return a->disk ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -48,7 +48,7 @@ static status learn_tokens(app *a, problem *p)
 
 static void shrink_disk_cache(void *context)
 {
-    disk_cache_give_way(((app *)context)->disk);
+    disk_cache_free_space(((app *)context)->disk);
 }
 
 static void wake_long_polls(void *context, int64_t history)

@@ -6,21 +6,17 @@
 
 #include "core/base/hash.h"
 #include "core/base/lock.h"
+#include "core/base/lru.h"
 
 #define BYTES_PER_BUCKET 8192
 
-/* A single number may sum up many large entries, which would push it out while its fellows are
- * computed. So small entries age apart, as long as they take only a little of the room. */
+/* A small entry, such as one number, may be computed from many large ones, which would evict it and
+ * its like. So small entries have a list of their own, which is spared while it is short. */
 #define SMALL_BYTES 8
 #define SMALL_SHARE 4 /* One part in this many. */
 
-/* A place in a circular list. */
-typedef struct ring {
-    struct ring *older, *newer;
-} ring;
-
 typedef struct entry {
-    ring by_use; /* Comes first, so that it has the address of its entry. */
+    lru_link by_use; /* Comes first. */
     struct entry *next_in_bucket;
     memo_key key;
     size_t size;
@@ -35,16 +31,9 @@ struct memo {
     condition claim_ended;
     memo_claim *claims;
     size_t bytes, small_bytes; /* The first includes the second. */
-    ring large,
-        small; /* Each closes a circle: it is newer than the newest, and older than the oldest. */
+    lru_list large, small;
     entry *buckets[];
 };
-
-static void unlist(ring *l)
-{
-    l->older->newer = l->newer;
-    l->newer->older = l->older;
-}
 
 static bool is_small(const entry *e)
 {
@@ -53,9 +42,7 @@ static bool is_small(const entry *e)
 
 static void list_as_newest(memo *m, entry *e)
 {
-    ring *circle = is_small(e) ? &m->small : &m->large;
-    e->by_use = (ring){circle->older, circle};
-    e->by_use.older->newer = circle->older = &e->by_use;
+    lru_add_newest(is_small(e) ? &m->small : &m->large, &e->by_use);
 }
 
 static entry *entry_of(const void *bytes)
@@ -78,8 +65,9 @@ memo *memo_create(size_t max_bytes)
     size_t bucket_count = max_bytes / BYTES_PER_BUCKET + 1;
     memo *m = calloc(1, sizeof *m + bucket_count * sizeof(entry *));
     if (m) {
-        *m = (memo){max_bytes, bucket_count, .large = {&m->large, &m->large},
-                    .small = {&m->small, &m->small}};
+        *m = (memo){max_bytes, bucket_count};
+        lru_init(&m->large);
+        lru_init(&m->small);
         mutex_init(&m->lock);
         condition_init(&m->claim_ended);
     }
@@ -88,12 +76,10 @@ memo *memo_create(size_t max_bytes)
 
 static void shrink_to(memo *m, size_t bytes)
 {
-    for (ring *small = m->small.newer, *large = m->large.newer; m->bytes > bytes;) {
-        bool takes_small = m->small_bytes > m->max_bytes / SMALL_SHARE || large == &m->large;
-        ring **oldest = takes_small ? &small : &large;
-        entry *e = (entry *)*oldest;
-        *oldest = e->by_use.newer;
-        unlist(&e->by_use);
+    while (m->bytes > bytes) {
+        bool takes_small = m->small_bytes > m->max_bytes / SMALL_SHARE || !lru_oldest(&m->large);
+        entry *e = lru_oldest(takes_small ? &m->small : &m->large);
+        lru_remove(&e->by_use);
         *link_to(m, &e->key) = e->next_in_bucket;
         m->bytes -= e->size;
         m->small_bytes -= is_small(e) ? e->size : 0;
@@ -116,7 +102,7 @@ const void *memo_find(memo *m, const memo_key *key)
     mutex_lock(&m->lock);
     entry *e = *link_to(m, key);
     if (e) {
-        unlist(&e->by_use);
+        lru_remove(&e->by_use);
         list_as_newest(m, e);
         e->references++;
     }

@@ -53,7 +53,7 @@ typedef struct {
 
 /* What is left of a reply once its exchange is over. */
 typedef struct {
-    cache_key key;
+    digest key;
     size_t size;
     bool compresses, made;
 } reply_summary;
@@ -81,7 +81,7 @@ static status request_tile(const warm_plan *plan, work *w, nearby_tile t, const 
  * spellings of one product count once. It is an error to name a product that has none. */
 static status match_lods(warm_plan *plan, work *w, lod_set wanted, bool named, problem *p)
 {
-    cache_key keys[MAX_WARM_PRODUCTS][MAX_LOD + 1] = {0};
+    digest keys[MAX_WARM_PRODUCTS][MAX_LOD + 1] = {0};
     for (size_t i = 0; i < plan->product_count; i++) {
         problem refusal = {0};
         bool exists = false;
@@ -94,7 +94,7 @@ static status match_lods(warm_plan *plan, work *w, lod_set wanted, bool named, p
             exists = true;
             keys[i][lod] = r.key;
             size_t first = 0;
-            while (memcmp(&keys[first][lod], &r.key, sizeof r.key) != 0)
+            while (!digest_equal(keys[first][lod], r.key))
                 first++;
             plan->lods_of[first] |= 1u << lod;
         }

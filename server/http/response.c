@@ -11,7 +11,7 @@ static void add_headers(struct MHD_Response *response, const reply *r)
      * times with the address of its state. */
     char etag[DIGEST_TEXT_SIZE + 4] = "W/\"";
     if (r->has_key) {
-        digest_print((digest){r->key.high, r->key.low}, etag + 3);
+        digest_print(r->key, etag + 3);
         memcpy(etag + DIGEST_TEXT_SIZE + 2, "\"", 2);
     }
     char revision[24];

@@ -11,15 +11,15 @@ void coalescer_release(coalescer *c)
 }
 
 /* The link that holds the key's leader, or the empty one where it would go. */
-static member **link_of(coalescer *c, cache_key key)
+static member **link_of(coalescer *c, digest key)
 {
     member **link = &c->leaders[key.low % COALESCER_BUCKETS];
-    while (*link && ((*link)->key.high != key.high || (*link)->key.low != key.low))
+    while (*link && !digest_equal((*link)->key, key))
         link = &(*link)->next;
     return link;
 }
 
-static bool join(coalescer *c, member *m, cache_key key, bool may_follow)
+static bool join(coalescer *c, member *m, digest key, bool may_follow)
 {
     if (m->leads)
         return true;
@@ -36,12 +36,12 @@ static bool join(coalescer *c, member *m, cache_key key, bool may_follow)
     return !leader;
 }
 
-bool coalescer_lead(coalescer *c, member *m, cache_key key)
+bool coalescer_lead(coalescer *c, member *m, digest key)
 {
     return join(c, m, key, false);
 }
 
-bool coalescer_lead_or_follow(coalescer *c, member *m, cache_key key)
+bool coalescer_lead_or_follow(coalescer *c, member *m, digest key)
 {
     return join(c, m, key, true);
 }

@@ -4,12 +4,12 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "cache/blob.h"
+#include "core/base/digest.h"
 
 #define COALESCER_BUCKETS 256
 
 typedef struct member {
-    cache_key key;
+    digest key;
     bool leads;
     struct member *next;      /* The next leader in a bucket, or the next follower. */
     struct member *followers; /* Of a leader. */
@@ -24,10 +24,10 @@ void coalescer_init(coalescer *c);
 void coalescer_release(coalescer *c);
 
 /* Makes m the leader for the key. False if another is. */
-bool coalescer_lead(coalescer *c, member *m, cache_key key);
+bool coalescer_lead(coalescer *c, member *m, digest key);
 
 /* The same, but if another leads, m follows it, and belongs to it from now on. */
-bool coalescer_lead_or_follow(coalescer *c, member *m, cache_key key);
+bool coalescer_lead_or_follow(coalescer *c, member *m, digest key);
 
 /* Ends m's lead, if it has it, and returns its followers. */
 member *coalescer_disband(coalescer *c, member *m);

@@ -1,7 +1,5 @@
 #include "server/jobs/job.h"
 
-#include <time.h>
-
 bool job_is_overdue(const job *j, int64_t now_ns)
 {
     return j->deadline_ns <= now_ns || (j->client && j->client->has_left);
@@ -27,11 +25,4 @@ void jobs_give_back(job_list *list, status st)
         TAILQ_REMOVE(list, j, link);
         j->done(j, st);
     }
-}
-
-int64_t monotonic_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
 }

@@ -4,6 +4,7 @@
 #pragma once
 #include <sys/queue.h>
 
+#include "config/clock.h"
 #include "core/products/product.h"
 
 #define NO_DEADLINE INT64_MAX
@@ -47,5 +48,3 @@ size_t jobs_move_overdue(job_list *from, job_list *to, int64_t now_ns);
 
 /* Empties the list, and calls each job's `done`. */
 void jobs_give_back(job_list *list, status st);
-
-int64_t monotonic_ns(void);

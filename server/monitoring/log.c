@@ -17,12 +17,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "config/clock.h"
 #include "config/token.h"
 
 #define MESSAGE_SIZE 1000
 #define LINE_SIZE (4 * MESSAGE_SIZE + 64) /* An escaped byte takes four. */
 #define BATCH_BYTES ((size_t)512 << 10)
-#define FLUSH_SECONDS 1
+#define FLUSH_NS SECOND_NS
 
 _Static_assert(LINE_SIZE <= PIPE_BUF, "a line must fit in one atomic write");
 
@@ -164,10 +165,7 @@ status log_start_writer(problem *p)
 
 void log_flush(void)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += FLUSH_SECONDS;
-
+    struct timespec deadline = timespec_of(monotonic_ns() + FLUSH_NS);
     pthread_mutex_lock(&lock);
     for (int error = 0; !is_drained && !error;)
         error = pthread_cond_clockwait(&drained, &lock, CLOCK_MONOTONIC, &deadline);

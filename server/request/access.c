@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define SECOND_NS ((int64_t)1e9)
 #define DAY_MS ((int64_t)86400e3)
 
 static void identify(exchange *x, const char *given)
@@ -111,5 +110,5 @@ int64_t access_deadline_ns(const exchange *x)
     if (x->credential != CREDENTIAL_WORLD)
         return NO_DEADLINE;
     int64_t left_ms = x->token.expires_ms - unix_ms();
-    return left_ms > DAY_MS ? NO_DEADLINE : monotonic_ns() + left_ms * 1000000;
+    return left_ms > DAY_MS ? NO_DEADLINE : monotonic_ns() + left_ms * MILLISECOND_NS;
 }

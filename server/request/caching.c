@@ -37,6 +37,6 @@ bool caching_client_has_it(const exchange *x)
     if (!held)
         return false;
     char tag[DIGEST_TEXT_SIZE];
-    digest_print((digest){x->reply.key.high, x->reply.key.low}, tag);
+    digest_print(x->reply.key, tag);
     return strstr(held, tag) || strcmp(held, "*") == 0;
 }

@@ -68,7 +68,7 @@ status exchange_stamp(exchange *x)
         TRY(snapshot_stamp(saved, x->app->store, &x->reach, &stamp));
         key = digest_bytes(key, &stamp, sizeof stamp);
     }
-    x->reply.key = (cache_key){key.high, key.low};
+    x->reply.key = key;
     x->reply.has_key = true;
     x->reply.revision = x->world.loaded ? saved->world.head.revision : NO_REVISION;
     return STATUS_OK;

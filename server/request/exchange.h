@@ -60,7 +60,7 @@ typedef struct {
     bool is_cacheable; /* The plan has set `unedited_key`, */
     bool has_key;      /* and the edits within reach are known. */
     digest unedited_key;
-    cache_key key;
+    digest key;
     reply_source source;
 
     /* A stream's body is one part of it, and `produce` is called again while it has more. */

@@ -63,9 +63,9 @@ bool step_is_shareable(const exchange *x)
 }
 
 /* A request with the server's token must not wait behind one without. */
-cache_key step_sharing_key(const exchange *x)
+digest step_sharing_key(const exchange *x)
 {
-    return (cache_key){x->reply.key.high ^ x->job.has_priority, x->reply.key.low};
+    return (digest){x->reply.key.high ^ x->job.has_priority, x->reply.key.low};
 }
 
 /* A 304 looks in the caches too, since it is a use, and since it must state the true length. */

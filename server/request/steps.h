@@ -16,7 +16,7 @@ status step_produce(exchange *x, work *w);
 
 /* Whether equal requests may share the reply, and under which key. */
 bool step_is_shareable(const exchange *x);
-cache_key step_sharing_key(const exchange *x);
+digest step_sharing_key(const exchange *x);
 
 size_t step_body_limit(const exchange *x);
 status step_refuse_large_body(exchange *x);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/jobs/job.h"
+#include "config/clock.h"
 #include "server/store/feed.h"
 #include "server/store/token_rows.h"
 #include "server/store/worlds.h"

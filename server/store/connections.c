@@ -1,56 +1,52 @@
 #include "server/store/connections.h"
 
-void connections_init(connection_pool *all)
+#include <limits.h>
+
+#include "server/store/follower.h"
+#include "server/store/sql/format.h"
+#include "server/store/sql/worlds_db.h"
+
+static void close_connection(void *db)
 {
-    pthread_mutex_init(&all->lock, NULL);
-    pthread_cond_init(&all->has_room, NULL);
+    database_close(db);
 }
 
-void connections_release(connection_pool *all)
+/* Of those to PostgreSQL, the follower has one. */
+void connections_init(store *s)
 {
-    for (database *db = all->idle, *next; db; db = next) {
-        next = db->next_idle;
-        database_close(db);
-    }
-    pthread_cond_destroy(&all->has_room);
-    pthread_mutex_destroy(&all->lock);
+    int most = s->options.database ? s->options.connections - 1 : INT_MAX;
+    connection_pool_init(&s->connections, most, close_connection);
 }
 
-/* `db` is NULL if none could be opened. */
-static void leave(connection_pool *all, database *db)
+/* By now the path may lead to another file than the writer's, so that is checked too. */
+static status open_reader(store *s, database **out, problem *p)
 {
-    pthread_mutex_lock(&all->lock);
-    if (db) {
-        db->next_idle = all->idle;
-        all->idle = db;
-    }
-    all->taken--;
-    pthread_cond_signal(&all->has_room);
-    pthread_mutex_unlock(&all->lock);
-}
-
-status connections_take(connection_pool *all, database **out, problem *p)
-{
-    pthread_mutex_lock(&all->lock);
-    while (all->taken == all->most)
-        pthread_cond_wait(&all->has_room, &all->lock);
-    all->taken++;
-    if ((*out = all->idle))
-        all->idle = (*out)->next_idle;
-    pthread_mutex_unlock(&all->lock);
-
-    if (*out && (*out)->driver->is_usable(*out))
-        return STATUS_OK;
-    database_close(*out);
-    status st = all->open(all->context, out, p);
+    status st = worlds_db_open(out, s->writer.files.sqlite.paths[FILE_DATABASE], false, p);
+    if (st == STATUS_OK)
+        st = format_adapt(*out, p);
+    if (writer_check(&s->writer, p) != STATUS_OK)
+        st = STATUS_BUSY;
     if (st != STATUS_OK)
-        leave(all, *out = NULL);
+        database_close(*out);
     return st;
 }
 
-status connections_give_back(connection_pool *all, database *db, status st, problem *p)
+status connections_take(store *s, database **out, problem *p)
+{
+    void *idle;
+    connection_pool_take(&s->connections, &idle); /* This pool is never suspended. */
+    if ((*out = idle) && (*out)->driver->is_usable(*out))
+        return STATUS_OK;
+    database_close(*out);
+    status st = s->follower ? follower_connect(s->follower, out, p) : open_reader(s, out, p);
+    if (st != STATUS_OK)
+        connection_pool_give_back(&s->connections, *out = NULL);
+    return st;
+}
+
+status connections_give_back(store *s, database *db, status st, problem *p)
 {
     st = database_end(db, st, p);
-    leave(all, db);
+    connection_pool_give_back(&s->connections, db);
     return st;
 }

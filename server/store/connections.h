@@ -1,27 +1,13 @@
-/* server/store/connections.h: a pool of connections, which are opened as they are needed.
+/* server/store/connections.h: a store's connections, which are opened as threads need them.
  * Thread-safe. */
 #pragma once
-#include <pthread.h>
+#include "server/store/parts.h"
 
-#include "server/store/sql/database.h"
-
-typedef struct {
-    status (*open)(void *context, database **out, problem *p);
-    void *context;
-    int most;
-
-    pthread_mutex_t lock; /* Guards the rest. */
-    pthread_cond_t has_room;
-    database *idle;
-    int taken;
-} connection_pool;
-
-/* Set its first three members before. */
-void connections_init(connection_pool *all);
-void connections_release(connection_pool *all);
+/* For a store that has its options. */
+void connections_init(store *s);
 
 /* Waits while all are taken, so no thread may ask for one while it has one. */
-status connections_take(connection_pool *all, database **out, problem *p);
+status connections_take(store *s, database **out, problem *p);
 
 /* Ends its transaction as database_end does. */
-status connections_give_back(connection_pool *all, database *db, status st, problem *p);
+status connections_give_back(store *s, database *db, status st, problem *p);

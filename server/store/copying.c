@@ -1,8 +1,9 @@
 #include "server/store/copying.h"
 
+#include "server/store/connections.h"
 #include "server/store/deleting.h"
 #include "server/store/sql/format.h"
-#include "server/store/sql/sqlite.h"
+#include "server/store/sql/worlds_db.h"
 #include "server/store/writing.h"
 
 /* Rows that wait to be purged are left behind. */
@@ -77,7 +78,7 @@ static status copy_tables(void *context, database *to, problem *p)
     database *from;
     status st = STATUS_OK;
     c->world_count = 0;
-    TRY(connections_take(&c->from->connections, &from, p));
+    TRY(connections_take(c->from, &from, p));
     database_begin(from, false);
     for (const struct table *t = tables; t < tables + COUNT_OF(tables) && st == STATUS_OK; t++)
         st = copy_table(c, t, from, to);
@@ -86,7 +87,7 @@ static status copy_tables(void *context, database *to, problem *p)
                     "SELECT setval('worlds_id_seq', greatest(max(id), nextval('worlds_id_seq'))) "
                     "FROM worlds",
                     "");
-    return connections_give_back(&c->from->connections, from, st, p);
+    return connections_give_back(c->from, from, st, p);
 }
 
 status store_copy(store *from, store *to, int64_t *world_count, problem *p)
@@ -102,7 +103,7 @@ status store_copy(store *from, store *to, int64_t *world_count, problem *p)
 static status back_up_database(store *from, const char *path, problem *p)
 {
     database *file;
-    TRY(sqlite_open(&file, path, true, p));
+    TRY(worlds_db_open(&file, path, true, p));
     database_script(file, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY");
     status st = format_upgrade(file, p);
     if (st == STATUS_OK) {
@@ -123,8 +124,8 @@ status store_back_up(const store_options *from, const char *path, problem *p)
         return st;
     }
     database *db;
-    TRY(sqlite_open(&db, folder_file(from->folder, "worlds.db").text, false, p));
-    status st = sqlite_copy(db, path, from->is_cancelled, p);
+    TRY(worlds_db_open(&db, folder_file(from->folder, "worlds.db").text, false, p));
+    status st = worlds_db_copy(db, path, from->is_cancelled, p);
     database_close(db);
     return st;
 }

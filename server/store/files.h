@@ -3,15 +3,13 @@
  * SQLite goes on writing to a file that was deleted or replaced, so the store notes which files it
  * opened, and looks again. It also keeps some of the disk in reserve, for deleting a world. */
 #pragma once
-#include <sys/stat.h>
 
+#include "cache/db/files.h"
 #include "config/folders.h"
 
-enum { FILE_DATABASE, FILE_WAL, FILE_SHM, FILE_RESERVE, FILE_COUNT };
-
 typedef struct {
-    file_path paths[FILE_COUNT];
-    ino_t inodes[FILE_SHM + 1]; /* Set once, so any thread may compare them. */
+    sqlite_files sqlite; /* Its inodes are set once, so any thread may compare them. */
+    file_path reserve;
 
     /* The writer's own. */
     struct stat as_left; /* The database, after our last checkpoint. */
@@ -23,8 +21,6 @@ void files_name(store_files *f, const char *folder);
 /* Call the first once the files are open, and the second after each checkpoint. */
 void files_note_identity(store_files *f);
 void files_note_content(store_files *f);
-
-bool files_are_in_place(const store_files *f);
 
 /* Whether another program has written into the database, as `cp` over it does. */
 bool files_are_overwritten(const store_files *f);

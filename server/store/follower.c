@@ -3,21 +3,20 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "config/clock.h"
 #include "core/schema/scalar.h"
-#include "server/jobs/job.h"
 #include "server/monitoring/log.h"
 #include "server/store/catching_up.h"
 #include "server/store/sql/postgresql.h"
 #include "server/store/sql/tables.h"
 
-#define MS ((int64_t)1e6)
-#define PATIENCE_NS (2000 * MS) /* For a reply, after which the database counts as away. */
-#define PROBE_NS (1000 * MS)    /* Between two looks at it, when nothing else asks. */
-#define RETRY_NS (200 * MS)
-#define WATCH_NS (40 * MS)
+#define PATIENCE_NS (2 * SECOND_NS) /* For a reply, after which the database counts as away. */
+#define PROBE_NS SECOND_NS          /* Between two looks at it, when nothing else asks. */
+#define RETRY_NS (200 * MILLISECOND_NS)
+#define WATCH_NS (40 * MILLISECOND_NS)
 
 /* Under load, rounds are at least this far apart, so that each serves many requests. */
-#define GATHER_NS (MS / 2)
+#define GATHER_NS (MILLISECOND_NS / 2)
 
 struct follower {
     store *store;
@@ -64,9 +63,8 @@ static status refuse_no_connection(problem *p)
 }
 
 /* The cause names hosts and users, so clients are not told it. */
-status follower_connect(void *context, database **out, problem *p)
+status follower_connect(follower *f, database **out, problem *p)
 {
-    follower *f = context;
     if (f->is_away)
         return refuse_away(p);
     status st = connect_to(f, 0, out, p);
@@ -142,8 +140,8 @@ static void await_work(follower *f)
         int64_t due_ns = watches(f) ? MIN(f->next_watch_ns, f->next_probe_ns) : f->next_probe_ns;
         if (f->waiting || f->is_stopping || monotonic_ns() >= due_ns)
             return;
-        pthread_cond_clockwait(&f->has_work, &f->lock, CLOCK_MONOTONIC,
-                               &(struct timespec){due_ns / (1000 * MS), due_ns % (1000 * MS)});
+        struct timespec due = timespec_of(due_ns);
+        pthread_cond_clockwait(&f->has_work, &f->lock, CLOCK_MONOTONIC, &due);
     }
 }
 

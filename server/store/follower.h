@@ -16,7 +16,7 @@ status follower_create(follower **out, store *s, problem *p);
 void follower_destroy(follower *f);
 
 /* Opens a connection for the store's pool. It fails at once while the database is away. */
-status follower_connect(void *f, database **out, problem *p);
+status follower_connect(follower *f, database **out, problem *p);
 
 /* As store_refresh. */
 void follower_refresh(follower *f, refresh_request *r);

@@ -134,8 +134,8 @@ static void publish_world(void *context)
 
 static status check_same(const snapshot *held, const proposal *made, problem *p)
 {
-    bool same_recipe = memcmp(&held->recipe->recipe.fingerprint,
-                              &made->recipe.loaded->recipe.fingerprint, sizeof(digest)) == 0;
+    bool same_recipe =
+        digest_equal(held->recipe->recipe.fingerprint, made->recipe.loaded->recipe.fingerprint);
     if (same_recipe && (!made->seed_is_given || strcmp(held->world.seed, made->world.seed) == 0))
         return STATUS_OK;
     return refuse(p, STATUS_CONFLICT, "the world \"%s\" exists with another %s", made->world.name,

@@ -1,8 +1,8 @@
 /* server/store/parts.h: what a store is made of, for the files of this folder alone. */
 #pragma once
-#include "config/recipe_shelf.h"
+#include "cache/db/connection_pool.h"
+#include "config/recipe_cache.h"
 #include "server/store/catalog.h"
-#include "server/store/connections.h"
 #include "server/store/options.h"
 #include "server/store/refresh.h"
 #include "server/store/token_table.h"
@@ -11,7 +11,7 @@
 struct store {
     store_options options;
     catalog *catalog;
-    recipe_shelf recipes;
+    recipe_cache recipes;
     token_table tokens;
     _Atomic int64_t next_token_purge_ms;
 

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
+#include "config/clock.h"
 #include "config/random.h"
-#include "server/jobs/job.h"
 #include "server/store/bulk.h"
 #include "server/store/rows.h"
 #include "server/store/stored_journal.h"

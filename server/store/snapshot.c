@@ -3,6 +3,7 @@
  */
 #include "server/store/snapshot.h"
 
+#include "server/store/connections.h"
 #include "server/store/follower.h"
 #include "server/store/worlds.h"
 
@@ -49,7 +50,7 @@ status snapshot_attach(snapshot *snap, store *s, problem *p)
     if (snap->db)
         return STATUS_OK;
     database *db;
-    TRY(connections_take(&s->connections, &db, p));
+    TRY(connections_take(s, &db, p));
     database_begin(db, false);
     sql_row *row =
         database_row(db, WORLD_COLUMNS FROM_WORLDS " WHERE w.id = ?", "l", snap->world.id);
@@ -57,8 +58,7 @@ status snapshot_attach(snapshot *snap, store *s, problem *p)
     if (is_ahead_of_catalog(s, &snap->world, &found))
         writer_await_catalog(&s->writer);
     if (!row)
-        return connections_give_back(&s->connections, db, refuse_unknown_world(snap->world.name, p),
-                                     p);
+        return connections_give_back(s, db, refuse_unknown_world(snap->world.name, p), p);
 
     snap->world = found;
     snap->db = db;
@@ -71,7 +71,7 @@ status snapshot_detach(snapshot *snap, store *s, status st, problem *p)
 {
     if (snap->db)
         st = snap->borrows_db ? database_end(snap->db, st, p)
-                              : connections_give_back(&s->connections, snap->db, st, p);
+                              : connections_give_back(s, snap->db, st, p);
     if (snap->is_kept)
         s->kept_readers--;
     snap->db = NULL;
@@ -83,7 +83,7 @@ void snapshot_pause(snapshot *snap, store *s)
 {
     if (!snap->db)
         return;
-    int most = MIN(MAX_KEPT_READERS, s->connections.most / 4);
+    int most = MIN(MAX_KEPT_READERS, s->connections.max_taken / 4);
     bool is_one_too_many = !snap->is_kept && ++s->kept_readers > most;
     snap->is_kept = true;
     if (is_one_too_many || s->writer.wal_is_long)

@@ -1,31 +1,16 @@
 #include "server/store/store.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "config/random.h"
 #include "core/schema/document.h"
+#include "server/store/connections.h"
 #include "server/store/follower.h"
-#include "server/store/sql/format.h"
-#include "server/store/sql/sqlite.h"
+#include "server/store/sql/worlds_db.h"
 #include "server/store/worlds.h"
-
-/* By now the name may be another file's. */
-static status open_reader(void *context, database **out, problem *p)
-{
-    store *s = context;
-    status st = sqlite_open(out, s->writer.files.paths[FILE_DATABASE].text, false, p);
-    if (st == STATUS_OK)
-        st = format_adapt(*out, p);
-    if (writer_check(&s->writer, p) != STATUS_OK)
-        st = STATUS_BUSY;
-    if (st != STATUS_OK)
-        database_close(*out);
-    return st;
-}
 
 static status fill_catalog(store *s, database *db)
 {
@@ -53,13 +38,13 @@ static status check_worlds(database *db, problem *p)
 static status open_for_writing(store *s, problem *p)
 {
     /* It holds the seeds, so it is its owner's alone. SQLite gives the WAL the same mode. */
-    const char *path = s->writer.files.paths[FILE_DATABASE].text;
+    const char *path = s->writer.files.sqlite.paths[FILE_DATABASE];
     if (mknod(path, S_IFREG | 0600, 0) == 0)
         folder_sync(s->options.folder);
     files_spend_reserve(&s->writer.files); /* Even opening takes some room. */
 
     database *db;
-    TRY(sqlite_open(&db, path, true, p));
+    TRY(worlds_db_open(&db, path, true, p));
     status st = db->format ? check_worlds(db, p) : STATUS_OK;
     if (st != STATUS_OK) {
         database_close(db);
@@ -73,11 +58,11 @@ static status open_for_reading(store *s, problem *p)
 {
     database *db;
     bool is_missing =
-        access(s->writer.files.paths[FILE_DATABASE].text, F_OK) != 0 && errno == ENOENT;
-    status st = is_missing ? STATUS_NOT_FOUND : connections_take(&s->connections, &db, p);
+        access(s->writer.files.sqlite.paths[FILE_DATABASE], F_OK) != 0 && errno == ENOENT;
+    status st = is_missing ? STATUS_NOT_FOUND : connections_take(s, &db, p);
     if (st != STATUS_OK)
         return st == STATUS_NOT_FOUND ? STATUS_OK : st;
-    return connections_give_back(&s->connections, db, fill_catalog(s, db), p);
+    return connections_give_back(s, db, fill_catalog(s, db), p);
 }
 
 status store_create(store **out, const store_options *options, problem *p)
@@ -87,9 +72,8 @@ status store_create(store **out, const store_options *options, problem *p)
         return STATUS_NO_MEMORY;
     s->options = *options;
     s->run_id = random_id();
-    s->connections = (connection_pool){open_reader, s, INT_MAX};
-    connections_init(&s->connections);
-    recipe_shelf_init(&s->recipes, options->recipe_bytes);
+    connections_init(s);
+    recipe_cache_init(&s->recipes, options->recipe_bytes);
     token_table_init(&s->tokens);
     writer_init(&s->writer, options->folder);
     s->writer.make_room = options->make_room;
@@ -99,22 +83,18 @@ status store_create(store **out, const store_options *options, problem *p)
     if (!options->database)
         return options->use == STORE_READS ? open_for_reading(s, p) : open_for_writing(s, p);
 
-    TRY(follower_create(&s->follower, s, p));
-    s->connections.open = follower_connect;
-    s->connections.context = s->follower;
-    s->connections.most = options->connections - 1; /* The follower has one. */
-    return STATUS_OK;
+    return follower_create(&s->follower, s, p);
 }
 
 void store_destroy(store *s)
 {
     if (!s)
         return;
-    connections_release(&s->connections);
+    connection_pool_release(&s->connections);
     follower_destroy(s->follower);
     writer_release(&s->writer); /* After the readers, so that it folds the WAL into the file. */
     catalog_destroy(s->catalog);
-    recipe_shelf_release(&s->recipes);
+    recipe_cache_release(&s->recipes);
     token_table_release(&s->tokens);
     free(s);
 }
@@ -148,7 +128,7 @@ static status list_worlds(store *s, json_t *list, problem *p)
     status st = STATUS_OK;
     if (!s->follower && catalog_count(s->catalog) == 0)
         return STATUS_OK; /* There may be no file. */
-    TRY(connections_take(&s->connections, &db, p));
+    TRY(connections_take(s, &db, p));
     for (sql_row *row = database_row(db, WORLD_COLUMNS FROM_WORLDS " ORDER BY name", "");
          row && st == STATUS_OK; row = database_next(db, row)) {
         saved_world w = world_in(row);
@@ -157,7 +137,7 @@ static status list_worlds(store *s, json_t *list, problem *p)
             st = STATUS_NO_MEMORY;
     }
     writer_await_catalog(&s->writer); /* As for a snapshot. */
-    return connections_give_back(&s->connections, db, st, p);
+    return connections_give_back(s, db, st, p);
 }
 
 status store_list(store *s, buffer *out, problem *p)

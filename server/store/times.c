@@ -2,13 +2,6 @@
 
 #include <time.h>
 
-int64_t unix_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 json_t *json_of_time(int64_t ms)
 {
     char text[32];

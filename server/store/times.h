@@ -3,9 +3,9 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#define NEVER INT64_MAX
+#include "config/clock.h"
 
-int64_t unix_ms(void);
+#define NEVER INT64_MAX
 
 /* As in "2027-01-04T17:30:00.250Z". NULL for NEVER. */
 json_t *json_of_time(int64_t ms);

@@ -41,31 +41,31 @@ status world_find(database *db, const char *name, saved_world *out, problem *p)
 
 typedef struct {
     char text[34];
-} shelf_key;
+} recipe_key;
 
-static shelf_key key_of(const saved_world *w)
+static recipe_key key_of(const saved_world *w)
 {
-    shelf_key key;
+    recipe_key key;
     snprintf(key.text, sizeof key.text, "%" PRIx64 "-%" PRIx64, (uint64_t)w->history,
              (uint64_t)w->edition.recipe_revision);
     return key;
 }
 
-void world_keep_recipe(recipe_shelf *shelf, const saved_world *w, loaded_recipe *r)
+void world_keep_recipe(recipe_cache *cache, const saved_world *w, loaded_recipe *r)
 {
-    recipe_shelf_put(shelf, key_of(w).text, r);
+    recipe_cache_put(cache, key_of(w).text, r);
 }
 
-loaded_recipe *world_recall_recipe(recipe_shelf *shelf, const saved_world *w)
+loaded_recipe *world_recall_recipe(recipe_cache *cache, const saved_world *w)
 {
-    return recipe_shelf_get(shelf, key_of(w).text);
+    return recipe_cache_get(cache, key_of(w).text);
 }
 
 /* The file is of an older format only if this store cannot write. */
-status world_load_recipe(recipe_shelf *shelf, database *db, const saved_world *w,
+status world_load_recipe(recipe_cache *cache, database *db, const saved_world *w,
                          loaded_recipe **out, problem *p)
 {
-    if ((*out = world_recall_recipe(shelf, w)))
+    if ((*out = world_recall_recipe(cache, w)))
         return STATUS_OK;
     sql_row *row = database_row(db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
     sql_value text = column_value(row, 0, SQL_TEXT);
@@ -79,7 +79,7 @@ status world_load_recipe(recipe_shelf *shelf, database *db, const saved_world *w
         st = recipe_from_json(stored, out, p);
     json_decref(stored);
     if (st == STATUS_OK)
-        world_keep_recipe(shelf, w, *out);
+        world_keep_recipe(cache, w, *out);
     if (st == STATUS_INVALID) {
         problem cause = *p;
         st = refuse(p, STATUS_FAILED,

@@ -1,6 +1,6 @@
 /* server/store/worlds.h: a saved world's row, and its recipe. */
 #pragma once
-#include "config/recipe_shelf.h"
+#include "config/recipe_cache.h"
 #include "server/store/catalog.h"
 #include "server/store/sql/database.h"
 
@@ -21,9 +21,9 @@ status world_find(database *db, const char *name, saved_world *out, problem *p);
 
 status refuse_unknown_world(const char *name, problem *p);
 
-/* These give a new reference. The first gives NULL unless the shelf has it. */
-loaded_recipe *world_recall_recipe(recipe_shelf *shelf, const saved_world *w);
-status world_load_recipe(recipe_shelf *shelf, database *db, const saved_world *w,
+/* These give a new reference. The first gives NULL unless the cache has it. */
+loaded_recipe *world_recall_recipe(recipe_cache *cache, const saved_world *w);
+status world_load_recipe(recipe_cache *cache, database *db, const saved_world *w,
                          loaded_recipe **out, problem *p);
 
-void world_keep_recipe(recipe_shelf *shelf, const saved_world *w, loaded_recipe *r);
+void world_keep_recipe(recipe_cache *cache, const saved_world *w, loaded_recipe *r);

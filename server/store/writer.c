@@ -2,12 +2,10 @@
 
 #include "server/monitoring/log.h"
 #include "server/store/sql/format.h"
-#include "server/store/sql/sqlite.h"
+#include "server/store/sql/worlds_db.h"
 
 #define CHECKPOINT_PAGES 1000 /* 4 MB, as SQLite would have it. */
 #define LONG_WAL_PAGES 4000
-
-enum { PASSIVE, TRUNCATE };
 
 void writer_init(store_writer *w, const char *folder)
 {
@@ -28,7 +26,7 @@ status writer_status(const store_writer *w, problem *p)
 /* Only the holder of the lock can tell another program's writing from our own. */
 static status look_at_files(store_writer *w, bool holds_lock, problem *p)
 {
-    bool is_astray = !files_are_in_place(&w->files) ||
+    bool is_astray = !sqlite_files_are_in_place(&w->files.sqlite) ||
                      (holds_lock ? files_are_overwritten(&w->files) : w->is_astray);
     bool was_astray = atomic_exchange(&w->is_astray, is_astray);
     status st = writer_status(w, p);
@@ -39,7 +37,7 @@ static status look_at_files(store_writer *w, bool holds_lock, problem *p)
 
 static bool checkpoint(store_writer *w, int mode)
 {
-    bool done = sqlite_checkpoint(w->db, mode == TRUNCATE);
+    bool done = worlds_db_checkpoint(w->db, mode);
     files_note_content(&w->files);
     return done;
 }
@@ -48,26 +46,26 @@ static bool checkpoint(store_writer *w, int mode)
  * load may never come by itself. */
 static void tend_wal(store_writer *w)
 {
-    if (sqlite_wal_pages(w->db) >= LONG_WAL_PAGES)
-        w->wal_is_long = !checkpoint(w, TRUNCATE);
-    else if (sqlite_wal_pages(w->db) >= CHECKPOINT_PAGES)
-        checkpoint(w, PASSIVE);
+    if (sqlite_of(w->db)->wal_pages >= LONG_WAL_PAGES)
+        w->wal_is_long = !checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
+    else if (sqlite_of(w->db)->wal_pages >= CHECKPOINT_PAGES)
+        checkpoint(w, SQLITE_CHECKPOINT_PASSIVE);
 }
 
 /* The newest edits are in the WAL. If the files have gone separate ways, those edits belong in the
  * database that we opened, wherever it is now, and not in another that has taken its name. */
 static void rescue_wal(store_writer *w)
 {
-    if (sqlite_wal_pages(w->db) > 0 && !files_are_overwritten(&w->files))
-        checkpoint(w, TRUNCATE);
+    if (sqlite_of(w->db)->wal_pages > 0 && !files_are_overwritten(&w->files))
+        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
 }
 
 void writer_release(store_writer *w)
 {
-    if (w->db && w->files.inodes[FILE_DATABASE] &&
+    if (w->db && w->files.sqlite.inodes[FILE_DATABASE] &&
         look_at_files(w, true, &(problem){0}) != STATUS_OK) {
         rescue_wal(w);
-        sqlite_fold_on_close(w->db, false);
+        sqlite_checkpoint_on_close(sqlite_of(w->db), false);
     }
     database_close(w->db);
     pthread_mutex_destroy(&w->lock);
@@ -77,7 +75,7 @@ void writer_release(store_writer *w)
 status writer_start(store_writer *w, database *db, problem *p)
 {
     w->db = db;
-    TRY(sqlite_start_writing(db, p));
+    TRY(worlds_db_start_writing(db, p));
     TRY(format_upgrade(db, p));
 
     /* SQLite opens the WAL at the first read. */
@@ -93,7 +91,7 @@ static status attempt(store_writer *w, const transaction *t, problem *p)
 {
     if (t->frees_space) {
         files_spend_reserve(&w->files);
-        checkpoint(w, TRUNCATE);
+        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
     } else if (!files_have_room(&w->files, 2 * t->bytes)) {
         return refuse_full_disk(p);
     }
@@ -114,14 +112,14 @@ static status run_locked(store_writer *w, const transaction *t, problem *p)
     status st = attempt(w, t, p);
     if (st == STATUS_NO_SPACE && w->make_room) {
         w->make_room(w->context);
-        checkpoint(w, TRUNCATE);
+        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
         st = attempt(w, t, p);
     }
     TRY(st);
     TRY(look_at_files(w, true, p));
 
     if (t->frees_space)
-        checkpoint(w, TRUNCATE);
+        checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
     tend_wal(w);
     return STATUS_OK;
 }
@@ -165,6 +163,6 @@ void writer_maintain(store_writer *w)
     if (look_at_files(w, true, &(problem){0}) != STATUS_OK)
         rescue_wal(w);
     else if (w->wal_is_long)
-        w->wal_is_long = !checkpoint(w, TRUNCATE);
+        w->wal_is_long = !checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
     pthread_mutex_unlock(&w->lock);
 }

@@ -1,6 +1,7 @@
 #include "server/store/writing.h"
 
 #include "core/base/hash.h"
+#include "server/store/connections.h"
 #include "server/store/sql/postgresql.h"
 #include "server/store/worlds.h"
 
@@ -10,7 +11,7 @@ status world_lock_take(world_lock *out, store *s, const char *name, int wait_ms,
     if (!s->follower)
         return writer_status(&s->writer, p);
     out->key = (int64_t)hash_text(0, name);
-    TRY(connections_take(&s->connections, &out->db, p));
+    TRY(connections_take(s, &out->db, p));
     postgresql_lock(out->db, out->key, wait_ms);
     return database_end(out->db, STATUS_OK, p);
 }
@@ -20,7 +21,7 @@ void world_lock_release(world_lock *lock)
     if (!lock->db)
         return;
     postgresql_unlock(lock->db);
-    connections_give_back(&lock->store->connections, lock->db, STATUS_OK, &(problem){0});
+    connections_give_back(lock->store, lock->db, STATUS_OK, &(problem){0});
     lock->db = NULL;
 }
 
@@ -30,7 +31,7 @@ status world_lock_snapshot(const world_lock *lock, const char *name, snapshot *o
     store *s = lock->store;
     *out = (snapshot){.db = lock->db, .borrows_db = lock->db};
     if (!lock->db) {
-        TRY(connections_take(&s->connections, &out->db, p));
+        TRY(connections_take(s, &out->db, p));
         database_begin(out->db, false);
     }
     TRY(world_find(out->db, name, &out->world, p));
@@ -50,8 +51,8 @@ status store_write(store *s, const transaction *t, problem *p)
     database *db;
     if (!s->follower)
         return writer_run(&s->writer, t, p);
-    TRY(connections_take(&s->connections, &db, p));
-    return connections_give_back(&s->connections, db, write_on(db, t, p), p);
+    TRY(connections_take(s, &db, p));
+    return connections_give_back(s, db, write_on(db, t, p), p);
 }
 
 status world_lock_write(const world_lock *lock, const transaction *t, problem *p)

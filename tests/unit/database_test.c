@@ -1,4 +1,4 @@
-#include "server/store/sql/sqlite.h"
+#include "server/store/sql/worlds_db.h"
 
 #include <stdio.h>
 
@@ -8,7 +8,7 @@ TEST(a_connection_holds_any_number_of_statements)
 {
     static char statements[100][24];
     database *db;
-    assert_ok(sqlite_open(&db, ":memory:", true, &(problem){0}));
+    assert_ok(worlds_db_open(&db, ":memory:", true, &(problem){0}));
     for (int round = 0; round < 2; round++)
         for (int k = 0; k < (int)COUNT_OF(statements); k++) {
             snprintf(statements[k], sizeof *statements, "SELECT %d", k);

@@ -86,7 +86,7 @@ TEST(the_cap_holds_for_any_mix_of_sizes)
         for (uint32_t n = 4000; n < 4100; n++) {
             put(n, cap / 8 >> n % 5);
             disk_cache_flush(cache);
-            assert_in_range(disk_files_bytes(&files), 1, cap);
+            assert_in_range(sqlite_files_bytes(&files), 1, cap);
         }
         assert_in_range(disk_cache_measure(cache).bytes, cap / 2, cap);
         assert_true(holds(4099, cap / 128));
@@ -108,7 +108,7 @@ TEST(a_cap_too_small_for_a_database_leaves_no_file)
         restart(cap);
         store(0, 1, 100);
         assert_false(holds(0, 100));
-        assert_int_equal(disk_files_bytes(&files), 0);
+        assert_int_equal(sqlite_files_bytes(&files), 0);
         assert_int_equal(warnings, cap > 0);
     }
 }
@@ -120,7 +120,7 @@ TEST(a_lower_cap_shrinks_the_file_and_keeps_the_newest)
     for (uint64_t cap = 16 * MB; cap >= MB; cap /= 4) {
         disk_cache_touch(cache, key_of(0));
         restart(cap);
-        assert_in_range(disk_files_bytes(&files), cap / 3, cap);
+        assert_in_range(sqlite_files_bytes(&files), cap / 3, cap);
         assert_true(holds(0, TILE) && holds(299, TILE));
         assert_false(holds(1, TILE));
     }
@@ -193,7 +193,7 @@ TEST(a_reader_that_never_ends_cannot_break_the_cap)
     start_with_ten_tiles();
     sqlite3 *other = meddle("BEGIN; SELECT count(*) FROM entries");
     store(10, 60, TILE);
-    assert_in_range(disk_files_bytes(&files), 1, 2 * MB);
+    assert_in_range(sqlite_files_bytes(&files), 1, 2 * MB);
     sqlite3_close(other);
     assert_recovers_with_one_warning();
 }
@@ -237,7 +237,7 @@ static uint32_t checksum_of_files(void)
 {
     static uint8_t bytes[MB];
     uint32_t sum = 0;
-    for (int i = 0; i < DISK_FILE_COUNT; i++) {
+    for (int i = 0; i < FILE_COUNT; i++) {
         int fd = open(files.paths[i], O_RDONLY);
         sum = 31 * sum + (fd < 0 ? 1 : checksum(bytes, (size_t)read(fd, bytes, sizeof bytes)));
         if (fd >= 0)
@@ -254,7 +254,7 @@ static void assert_left_alone(void)
         restart(cap);
         store(0, 3, TILE);
         assert_false(holds(0, TILE));
-        disk_cache_give_way(cache);
+        disk_cache_free_space(cache);
         stop();
         assert_int_equal(warnings, 1);
         assert_int_equal(checksum_of_files(), before);
@@ -275,17 +275,17 @@ TEST(a_foreign_database_is_left_alone_with_its_wal)
     sqlite3 *owner = meddle("PRAGMA journal_mode = WAL; CREATE TABLE entries(name)");
     sqlite3_db_config(owner, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
     sqlite3_close(owner);
-    assert_int_equal(access(files.paths[DISK_WAL], F_OK), 0);
+    assert_int_equal(access(files.paths[FILE_WAL], F_OK), 0);
     assert_left_alone();
 }
 
 TEST(a_foreign_file_with_the_name_of_the_copy_is_left_alone)
 {
     overwrite(0, 'x', KB);
-    assert_int_equal(rename(path, files.paths[DISK_COPY]), 0);
+    assert_int_equal(rename(path, files.paths[FILE_COPY]), 0);
     start_with_ten_tiles();
-    disk_cache_give_way(cache);
-    assert_int_equal(unlink(files.paths[DISK_COPY]), 0);
+    disk_cache_free_space(cache);
+    assert_int_equal(unlink(files.paths[FILE_COPY]), 0);
 }
 
 TEST(a_foreign_file_that_arrives_in_use_is_left_alone_until_it_goes)
@@ -297,7 +297,7 @@ TEST(a_foreign_file_that_arrives_in_use_is_left_alone_until_it_goes)
         assert_int_equal(in_place ? truncate(path, 0) : unlink(path), 0);
         overwrite(0, 'x', KB);
         store(12, 14, TILE);
-        assert_int_equal(disk_files_bytes(&files), KB);
+        assert_int_equal(sqlite_files_bytes(&files), KB);
         assert_non_null(strstr(last_warning, "not a terraind cache"));
         assert_int_equal(unlink(path), 0);
         assert_recovers_with_one_warning();
@@ -326,7 +326,7 @@ TEST(a_lack_of_descriptors_passes_and_costs_no_entry)
 {
     for (int spare = 0; spare < 6; spare++) {
         stop();
-        disk_files_remove(&files);
+        sqlite_files_remove(&files);
         run_short_of_descriptors(spare, 16 * MB);
         store(0, 1, TILE);
         run_short_of_descriptors(spare, 16 * MB);
@@ -389,7 +389,7 @@ TEST(a_wal_cut_short_in_use_is_rebuilt)
 {
     start_with_ten_tiles();
     store(10, 11, TILE);
-    assert_int_equal(truncate(files.paths[DISK_WAL], 0), 0);
+    assert_int_equal(truncate(files.paths[FILE_WAL], 0), 0);
     assert_false(holds(10, TILE));
     assert_recovers_with_one_warning();
 }
@@ -398,7 +398,7 @@ TEST(a_deleted_file_comes_back_with_its_folder)
 {
     start_with_ten_tiles();
     assert_true(holds(0, TILE));
-    disk_files_remove(&files);
+    sqlite_files_remove(&files);
     assert_int_equal(rmdir(folder), 0);
     assert_recovers_with_one_warning();
 }
@@ -408,7 +408,7 @@ TEST(a_file_that_another_cache_rebuilt_is_adopted)
     start_with_ten_tiles();
     disk_cache *first = cache;
     cache = NULL;
-    disk_files_remove(&files);
+    sqlite_files_remove(&files);
     restart(2 * MB);
     store(20, 21, TILE);
     stop();
@@ -443,7 +443,7 @@ static uint64_t run_crowd(uint64_t until_evictions, bool delete_file)
     }
     for (uint64_t evictions = 0; evictions < until_evictions;) {
         evictions = disk_cache_measure(cache).evictions;
-        uint64_t bytes = disk_files_bytes(&files);
+        uint64_t bytes = sqlite_files_bytes(&files);
         peak = bytes > peak ? bytes : peak;
         if (delete_file && evictions > 0) {
             unlink(path);

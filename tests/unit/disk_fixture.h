@@ -13,14 +13,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cache/db/files.h"
 #include "cache/disk_cache.h"
-#include "cache/disk_files.h"
 
 enum { KB = 1024, MB = 1024 * KB, TILE = 70000, THREADS = 4 };
 
 static char folder[32];
-static disk_files files;
-static const char *const path = files.paths[DISK_DATABASE];
+static sqlite_files files;
+static const char *const path = files.paths[FILE_DATABASE];
 static disk_cache *cache;
 static disk_cache_options options; /* For the next restart. */
 static atomic_int warnings, wrong_answers;
@@ -59,11 +59,11 @@ static inline int set_up(void **state)
     (void)state;
     char name[64];
     warnings = wrong_answers = 0;
-    options = (disk_cache_options){path, 0, THREADS, checksum, count_warning};
+    options = (disk_cache_options){path, 0, checksum, count_warning};
     if (!mkdtemp(strcpy(folder, "/tmp/terraind-cache-XXXXXX")))
         return -1;
     snprintf(name, sizeof name, "%s/cache.db", folder);
-    return !disk_files_name(&files, name);
+    return !sqlite_files_name(&files, name);
 }
 
 /* Fails any test in which the cache gave wrong bytes or left a stray file. */
@@ -71,13 +71,13 @@ static inline int tear_down(void **state)
 {
     (void)state;
     stop();
-    disk_files_remove(&files);
+    sqlite_files_remove(&files);
     return rmdir(folder) != 0 || wrong_answers > 0;
 }
 
-static inline cache_key key_of(uint32_t n)
+static inline digest key_of(uint32_t n)
 {
-    return (cache_key){n * 0xd6e8feb86659fd93, n};
+    return (digest){n * 0xd6e8feb86659fd93, n};
 }
 
 static inline blob *blob_of(uint32_t n, size_t size)

@@ -103,7 +103,7 @@ TEST(an_idle_cache_gives_back_what_others_take_of_the_reserve_and_grows_again)
 
     assert_int_equal(ftruncate(hog, 0), 0);
     store(1024, 1280, TILE);
-    assert_in_range(disk_files_bytes(&files), DISK / 2, DISK - RESERVE);
+    assert_in_range(sqlite_files_bytes(&files), DISK / 2, DISK - RESERVE);
 }
 
 TEST(a_cache_with_no_space_to_shrink_in_goes_altogether)
@@ -120,11 +120,11 @@ TEST(a_cache_with_no_space_to_shrink_in_goes_altogether)
 TEST(there_is_no_cache_while_others_hold_the_reserve)
 {
     fill_small_disk();
-    for (int i = 0; i < 20 && disk_files_bytes(&files) > 0; i++) {
+    for (int i = 0; i < 20 && sqlite_files_bytes(&files) > 0; i++) {
         take_from_disk(free_bytes());
         store(1000, 1010, TILE);
     }
-    assert_int_equal(disk_files_bytes(&files), 0);
+    assert_int_equal(sqlite_files_bytes(&files), 0);
     assert_int_equal(ftruncate(hog, 0), 0);
     store(1000, 1001, TILE);
     assert_true(holds(1000, TILE));
@@ -132,11 +132,11 @@ TEST(there_is_no_cache_while_others_hold_the_reserve)
 
 TEST(giving_way_frees_all_the_space_and_keeps_it_free)
 {
-    disk_cache_give_way(NULL);
+    disk_cache_free_space(NULL);
     fill_small_disk();
     assert_true(holds(599, TILE)); /* A reader has the file open. */
     put(600, TILE);
-    disk_cache_give_way(cache);
+    disk_cache_free_space(cache);
     assert_int_equal(free_bytes(), DISK);
     store(1000, 1010, TILE);
     assert_int_equal(free_bytes(), DISK);

@@ -12,9 +12,9 @@
 
 enum { TILE = 10000, ROOM_FOR_FOUR = 45000 };
 
-static cache_key key_of(uint32_t n)
+static digest key_of(uint32_t n)
 {
-    return (cache_key){n % 7, n / 7};
+    return (digest){n % 7, n / 7};
 }
 
 static void put(memory_cache *cache, uint32_t n, size_t size)

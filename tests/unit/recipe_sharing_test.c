@@ -2,7 +2,7 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-#include "config/recipe_shelf.h"
+#include "config/recipe_cache.h"
 #include "config/shared.h"
 #include "core/base/hash.h"
 #include "core/recipe/png_read.h"
@@ -87,22 +87,24 @@ TEST(one_image_is_decoded_and_held_once_and_holds_up_no_other)
     }
 }
 
-/* How many of six recipes stay on a shelf of this size. */
+/* How many of six recipes stay in a cache of this size. */
 static size_t count_kept(size_t max_bytes, bool same_image)
 {
-    recipe_shelf *shelf = test_memory(1, sizeof *shelf);
-    recipe_shelf_init(shelf, max_bytes);
+    recipe_cache *cache = test_memory(1, sizeof *cache);
+    recipe_cache_init(cache, max_bytes);
     for (int n = 0; n < RECIPES; n++) {
         loaded_recipe *r = load(same_image ? SIDE : SIDE + n, n);
-        recipe_shelf_put(shelf, (char[]){(char)('a' + n), 0}, r);
+        recipe_cache_put(cache, (char[]){(char)('a' + n), 0}, r);
         recipe_release(r);
     }
-    size_t count = shelf->count;
-    recipe_shelf_release(shelf);
+    size_t count = 0;
+    FOR_EACH_BY_USE (const lru_link, link, &cache->entries)
+        count++;
+    recipe_cache_release(cache);
     return count;
 }
 
-TEST(a_shelf_counts_a_shared_image_once)
+TEST(a_recipe_cache_counts_a_shared_image_once)
 {
     size_t image_bytes = SIDE * SIDE * 2 * 8 / 3; /* Its pyramid and its base64 are 4/3 each. */
     assert_int_equal(count_kept(image_bytes * 5 / 2, false), 2);

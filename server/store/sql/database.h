@@ -24,7 +24,6 @@ typedef struct database {
 
     buffer fetched_ranges, fetched; /* From a server. See blocks.c. */
 
-    struct database *next_idle;
 } database;
 
 /* A statement, at one of its rows. It lasts until that statement is run again. */

@@ -5,7 +5,7 @@
 #include "core/recipe/export.h"
 #include "core/schema/document.h"
 #include "server/monitoring/log.h"
-#include "server/store/sql/sqlite.h"
+#include "server/store/sql/worlds_db.h"
 
 #define QUOTE(text) #text
 #define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
@@ -127,7 +127,7 @@ static void allow_shrinking(database *db)
     if (database_end(db, STATUS_OK, &why) != STATUS_OK)
         log_warning("worlds.db stays as it is until the next start, and cannot shrink: %s",
                     why.detail);
-    sqlite_checkpoint(db, true);
+    worlds_db_checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
 }
 
 status format_upgrade(database *db, problem *p)

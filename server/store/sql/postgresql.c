@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/jobs/job.h"
+#include "config/clock.h"
 #include "server/store/sql/blocks.h"
 #include "server/store/sql/libpq.h"
 
