@@ -1,6 +1,6 @@
-/* Joins the queue, the readers and the writer, and decides what to do about trouble.
+/* Joins the queue, the readers and the writer, and decides what to do when the file fails.
  *
- * Locking: the queue and the readers lock for themselves. The writer belongs to the writing
+ * Locking: the queue and the pool of readers lock for themselves. The writer belongs to the writing
  * thread while that runs. All else that threads share is atomic. */
 #include "cache/disk_cache.h"
 

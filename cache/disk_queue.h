@@ -28,8 +28,8 @@ typedef struct {
     bool idle; /* Nobody asked for it: a second has passed without a batch. */
 } disk_batch;
 
-/* Touches come out once a second, or after each turnover_bytes of writes if that is sooner.
- * The waiting writes hold at most max_bytes. NULL when memory runs out. */
+/* Touches are handed to the writer once a second, or after each turnover_bytes of writes if that is
+ * sooner. The waiting writes hold at most max_bytes. NULL when memory runs out. */
 disk_queue *disk_queue_create(size_t max_bytes, uint64_t turnover_bytes);
 void disk_queue_destroy(disk_queue *queue); /* Once it is closed and drained. Accepts NULL. */
 

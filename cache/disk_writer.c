@@ -133,7 +133,7 @@ static void make_room(disk_writer *w, disk_entry incoming, int64_t blob_pages)
         evict(w, incoming);
 }
 
-/* What is warmed was asked for by the operator, so its size is not held against it. */
+/* The operator asked for what is warmed, so even a large entry joins the small, reused ones. */
 static uint64_t segment_after_use(const disk_writer *w, disk_entry e)
 {
     return w->warming ? SEGMENT_REUSED : e.segment | SEGMENT_REUSED;
@@ -220,7 +220,8 @@ int disk_writer_set_room(disk_writer *w, uint64_t room_bytes)
 
 static void count_entries(disk_writer *w)
 {
-    /* From 2^32 on, a use takes six bytes, so a touch does not grow its row. */
+    /* A new file starts its count at 2^32. From there SQLite stores a number in six bytes, so a
+     * touch does not make a row longer. */
     w->epoch = sqlite_query(&w->db, "SELECT coalesce(max(used), 1 << 32) FROM entries");
     w->current.counts.entries = sqlite_query(&w->db, "SELECT count(*) FROM entries");
     for (int s = 0; s < SEGMENT_COUNT; s++)

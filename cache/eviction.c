@@ -37,8 +37,9 @@ static int oldest_in(const segment_state *segments, unsigned set)
     return oldest;
 }
 
-/* The part of a set that is of one kind, if that holds more than its share; or else the set. */
-static unsigned narrow(const segment_state *segments, unsigned set, unsigned kind, int share)
+/* If the segments of one kind hold more than their share of a set, only those. Else the whole set.
+ */
+static unsigned prefer_kind(const segment_state *segments, unsigned set, unsigned kind, int share)
 {
     bool exceeds = bytes_in(segments, set & kind) > bytes_in(segments, set) / share;
     return exceeds && oldest_in(segments, set & kind) >= 0 ? set & kind : set;
@@ -51,8 +52,8 @@ int eviction_oldest(const segment_state segments[SEGMENT_COUNT])
 
 int eviction_choose(const segment_state segments[SEGMENT_COUNT])
 {
-    unsigned set = narrow(segments, ALL, LARGE, LARGE_SHARE);
-    return oldest_in(segments, narrow(segments, set, ONCE_USED, ONCE_USED_SHARE));
+    unsigned set = prefer_kind(segments, ALL, LARGE, LARGE_SHARE);
+    return oldest_in(segments, prefer_kind(segments, set, ONCE_USED, ONCE_USED_SHARE));
 }
 
 /* Time is counted in evicted bytes, and a ghost lasts until the cache has turned over once. */

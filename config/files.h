@@ -5,8 +5,8 @@
 
 #include "core/base/buffer.h"
 
-/* Words errno. STATUS_INVALID and STATUS_NOT_FOUND are the file's fault, and any other status is
- * the machine's, such as STATUS_BUSY when file descriptors have run out. */
+/* Turns errno into a status and a message. STATUS_INVALID and STATUS_NOT_FOUND are the file's
+ * fault. Any other status is the machine's, such as STATUS_BUSY when descriptors have run out. */
 status file_refuse_unreadable(problem *p);
 
 /* Reads a whole file of at most max_size bytes. `seen`, if given, describes the file as it was

@@ -1,7 +1,9 @@
 #include "config/folders.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -22,10 +24,21 @@ bool folders_are_same(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+void folder_visit(const char *folder, const char *pattern, void (*visit)(const char *path))
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (fnmatch(pattern, entry->d_name, 0) == 0)
+            visit(folder_file(folder, entry->d_name).text);
+    closedir(listing);
+}
+
 bool folder_sync(const char *folder)
 {
     int handle = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (handle < 0 && errno == EACCES) { /* A drop box may be written but not opened. */
+    if (handle < 0 && errno == EACCES) { /* It may be writable but not readable. */
         sync();
         return true;
     }
@@ -53,7 +66,7 @@ static bool make_folders(const char *folder)
     return true;
 }
 
-status folder_claim(const char *folder, const char *purpose, int *lock, problem *p)
+status folder_lock(const char *folder, const char *purpose, int *lock, problem *p)
 {
     if (!make_folders(folder) || (*lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0 ||
         access(folder, W_OK | X_OK) != 0)

@@ -1,4 +1,4 @@
-/* config/random.h: chance from the kernel, for secrets and ids. */
+/* config/random.h: random bits from the kernel, for secrets and ids. */
 #pragma once
 #include <stdint.h>
 

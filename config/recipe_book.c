@@ -15,7 +15,7 @@
 #include "core/schema/describe.h"
 #include "core/schema/scalar.h"
 
-/* That a thread is loading the recipe of this name. It lies on that thread's stack. */
+/* Says that a thread is loading the recipe of this name. It lies on that thread's stack. */
 typedef struct claim {
     struct claim *next;
     const char *name;
@@ -94,7 +94,7 @@ void recipe_book_destroy(recipe_book *book)
 }
 
 /* What points at the claim on this name, or at NULL if there is none. */
-static claim **claim_on(recipe_book *book, const char *name)
+static claim **link_to_claim(recipe_book *book, const char *name)
 {
     claim **link = &book->claims;
     while (*link && strcmp((*link)->name, name) != 0)
@@ -105,23 +105,23 @@ static claim **claim_on(recipe_book *book, const char *name)
 static void begin_claim(recipe_book *book, claim *own)
 {
     pthread_mutex_lock(&book->lock);
-    while (*claim_on(book, own->name))
+    while (*link_to_claim(book, own->name))
         pthread_cond_wait(&book->claim_ended, &book->lock);
-    *claim_on(book, own->name) = own;
+    *link_to_claim(book, own->name) = own;
     pthread_mutex_unlock(&book->lock);
 }
 
 static void end_claim(recipe_book *book, claim *own)
 {
     pthread_mutex_lock(&book->lock);
-    *claim_on(book, own->name) = own->next;
+    *link_to_claim(book, own->name) = own->next;
     pthread_cond_broadcast(&book->claim_ended);
     pthread_mutex_unlock(&book->lock);
 }
 
-/* What came of loading this file before, or STATUS_WOULD_BLOCK if that no longer holds. */
-static status recall(recipe_book *book, const char *name, const char *path, loaded_recipe **out,
-                     problem *p)
+/* The outcome of the last load of this file, or STATUS_WOULD_BLOCK if it must be read again. */
+static status find_cached(recipe_book *book, const char *name, const char *path,
+                          loaded_recipe **out, problem *p)
 {
     *out = recipe_cache_get(&book->files, name);
     if (*out && strcmp((*out)->path, path) == 0 && recipe_is_current(*out))
@@ -130,8 +130,8 @@ static status recall(recipe_book *book, const char *name, const char *path, load
     *out = NULL;
 
     recipe_note *note = recipe_notes_get(&book->notes, basename(path));
-    status st = note && note->kind == NOTE_BROKEN ? refuse(p, STATUS_BROKEN, "%s", note->text)
-                                                  : STATUS_WOULD_BLOCK;
+    status st = note && note->kind == NOTE_LOAD_FAILED ? refuse(p, STATUS_BROKEN, "%s", note->text)
+                                                       : STATUS_WOULD_BLOCK;
     recipe_note_release(note);
     return st;
 }
@@ -149,7 +149,7 @@ static status load(recipe_book *book, const char *name, const char *path, loaded
     }
     problem_locate(p, basename(path));
     recipe_note_release(
-        recipe_notes_put(&book->notes, basename(path), NOTE_BROKEN, p->detail, tried));
+        recipe_notes_put(&book->notes, basename(path), NOTE_LOAD_FAILED, p->detail, tried));
     return STATUS_BROKEN;
 }
 
@@ -159,13 +159,13 @@ static status find_file(recipe_book *book, const char *name, bool may_wait, load
     char path[PATH_MAX];
     if (!recipe_folder_find(book->folder, name, path))
         return STATUS_NOT_FOUND;
-    status st = recall(book, name, path, out, p);
+    status st = find_cached(book, name, path, out, p);
     if (st != STATUS_WOULD_BLOCK || !may_wait)
         return st;
 
     claim own = {.name = name};
     begin_claim(book, &own);
-    if ((st = recall(book, name, path, out, p)) == STATUS_WOULD_BLOCK)
+    if ((st = find_cached(book, name, path, out, p)) == STATUS_WOULD_BLOCK)
         st = load(book, name, path, out, p);
     end_claim(book, &own);
     return st;
@@ -206,7 +206,7 @@ static bool walk_next(walk *w)
             return true;
         }
         problem_locate(&w->misnamed, file);
-        if (is_name(w->name)) /* That may be another recipe's. */
+        if (is_name(w->name)) /* A valid recipe may have that name, so list the file's. */
             snprintf(w->name, sizeof w->name, "%s", file);
     }
     return w->built_in || file;
@@ -262,12 +262,12 @@ static status note_on(recipe_book *book, const char *path, recipe_note **out, pr
     problem fault = {0};
     status st = recipe_file_read(path, NULL, &r, &tried, &fault);
     if (st == STATUS_OK) {
-        *out = recipe_notes_put(&book->notes, file, NOTE_SOUND, r->recipe.description, r->sources);
+        *out = recipe_notes_put(&book->notes, file, NOTE_VALID, r->recipe.description, r->sources);
         r->sources = NULL;
         recipe_release(r);
     } else if (st == STATUS_INVALID || st == STATUS_NOT_FOUND) {
         problem_locate(&fault, file);
-        *out = recipe_notes_put(&book->notes, file, NOTE_FAULTY, fault.detail, tried);
+        *out = recipe_notes_put(&book->notes, file, NOTE_INVALID, fault.detail, tried);
     } else {
         file_stamps_release(tried);
         *p = fault;
@@ -287,7 +287,7 @@ static status summarise(recipe_book *book, walk *w, recipe_visitor *visit, void 
     recipe_note *note;
     recipe_summary summary = {w->name};
     TRY(note_on(book, w->path, &note, p));
-    *(note->kind == NOTE_SOUND ? &summary.description : &summary.error) = note->text;
+    *(note->kind == NOTE_VALID ? &summary.description : &summary.error) = note->text;
     status st = visit(&summary, context);
     recipe_note_release(note);
     return st;

@@ -11,7 +11,7 @@
 #include "config/files.h"
 #include "core/schema/scalar.h"
 
-/* Each costs a system call in every request for a built-in recipe, so there are no more. */
+/* Every request for a built-in recipe looks for a file with each of these, so the list is short. */
 static const char *const extensions[] = {RECIPE_EXTENSION, ".JSON"};
 
 static bool is_there(const char *path)

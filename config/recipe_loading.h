@@ -2,8 +2,8 @@
 #pragma once
 #include "core/recipe/loaded_recipe.h"
 
-/* These read every format of image. A recipe that is not a file can name no file. The result may
- * keep references to parts of json. */
+/* A recipe that is not itself a file cannot name image files. The result may keep references to
+ * parts of json. */
 status recipe_from_json(json_t *json, loaded_recipe **out, problem *p);
 status recipe_from_text(const uint8_t *text, size_t size, loaded_recipe **out, problem *p);
 

@@ -10,9 +10,9 @@
 #define NOTE_BUCKETS 8192
 
 typedef enum {
-    NOTE_SOUND,  /* Apart from its images, which were not read. The text is its description. */
-    NOTE_FAULTY, /* Likewise, and the text is its mistake. */
-    NOTE_BROKEN, /* It failed to load, and the text says why. */
+    NOTE_VALID,       /* Apart from its images, which were not read. The text is its description. */
+    NOTE_INVALID,     /* Likewise, and the text is its mistake. */
+    NOTE_LOAD_FAILED, /* It failed to load, and the text says why. */
 } note_kind;
 
 /* Immutable and reference-counted. */

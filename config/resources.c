@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/numbers.h"
+
 /* The first or second number in a file. INFINITY where there is none, as for "max" and -1. */
 static double read_limit(const char *folder, const char *name, int which)
 {
@@ -40,7 +42,7 @@ static void narrow(limits *l, const char *group)
 
     static const char *const memory_files[] = {"memory.max", "memory.high",
                                                "memory.limit_in_bytes"};
-    for (size_t i = 0; i < sizeof memory_files / sizeof *memory_files; i++)
+    for (size_t i = 0; i < COUNT_OF(memory_files); i++)
         l->memory_bytes = fmin(l->memory_bytes, read_limit(group, memory_files[i], 0));
 }
 

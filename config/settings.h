@@ -1,14 +1,13 @@
-/* config/settings.h: settings from flags, TERRAIND_* variables and a JSON file, in that order. */
+/* config/settings.h: what an operator can set, with its defaults and limits. */
 #pragma once
-#include <jansson.h>
 
-#include "core/base/buffer.h"
 #include "core/schema/field.h"
 
-#define MAX_OPERANDS 256
+#define CONFIG_MAX_BYTES ((size_t)1 << 20) /* Of a file that holds settings or a secret. */
 #define MAX_THREADS 256
 
-/* What may be kept in memory beside the memory cache. It follows from the memory that there is. */
+/* Limits in bytes, worked out from the memory that the process may use: for bodies and replies on
+ * their way, for compiled recipes, and for the writes that wait for cache.db. */
 typedef struct {
     size_t in_flight, recipes, disk_queue;
 } memory_shares;
@@ -25,22 +24,3 @@ typedef struct {
 } settings;
 
 extern const schema settings_schema;
-
-/* A command line. It owns the texts of the settings and of the command's own options. */
-typedef struct {
-    settings settings;
-    const char *operands[MAX_OPERANDS];
-    int operand_count;
-
-    json_t *values;
-    pool pool;
-} invocation;
-
-/* `options` is a zeroed struct of own_schema, the command's own flags, which may be NULL. Release
- * the invocation whatever the result. */
-status invocation_read(invocation *inv, char *const *arguments, const schema *own_schema,
-                       void *options, problem *p);
-void invocation_release(invocation *inv);
-
-/* Appends a paragraph of --help for each flag. */
-void settings_describe(buffer *out, const schema *s);

@@ -39,7 +39,7 @@ static status take_token(const char *text, size_t size, char token[TOKEN_SIZE], 
 static status read_token(const char *path, char token[TOKEN_SIZE], problem *p)
 {
     buffer text = {0};
-    status st = file_read(path, (size_t)1 << 20, &text, NULL, p);
+    status st = file_read(path, CONFIG_MAX_BYTES, &text, NULL, p);
     if (st == STATUS_OK)
         st = take_token((const char *)text.bytes, text.size, token, p);
     buffer_release(&text);
@@ -122,7 +122,7 @@ void secrets_redact(char *text)
     }
 }
 
-bool token_looks_like_a_worlds(const char *token)
+bool token_has_world_prefix(const char *token)
 {
     return strncmp(token, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
 }

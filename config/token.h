@@ -13,7 +13,7 @@ status token_find(const settings *s, bool may_create, char token[TOKEN_SIZE], pr
 
 /* A new one for a world. It has a prefix, by which people and secrets_redact know it. */
 void token_for_world(char token[TOKEN_SIZE]);
-bool token_looks_like_a_worlds(const char *token);
+bool token_has_world_prefix(const char *token);
 
 /* Overwrites any world's token, and the password of a database's URL, in the text. */
 void secrets_redact(char *text);

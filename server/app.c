@@ -27,7 +27,7 @@ static status open_disk_cache(app *a, app_role role, problem *p)
 {
     const settings *s = a->settings;
     if (!folders_are_same(s->data, s->cache_dir))
-        TRY(folder_claim(s->cache_dir, "cache", &a->folder_locks[1], p));
+        TRY(folder_lock(s->cache_dir, "cache", &a->folder_locks[1], p));
 
     a->disk = disk_cache_create(&(disk_cache_options){
         folder_file(s->cache_dir, "cache.db").text, (uint64_t)s->cache_size, checksum, warn,
@@ -103,7 +103,7 @@ status app_create(app **out, const settings *s, app_role role, problem *p)
     if (!(a->memory = memory_cache_create(role == APP_OWNER ? (size_t)s->memory_cache : 0)))
         return STATUS_NO_MEMORY;
     if (role != APP_VISITOR && !(role == APP_IMPORTER && s->database))
-        TRY(folder_claim(s->data, "data", &a->folder_locks[0], p));
+        TRY(folder_lock(s->data, "data", &a->folder_locks[0], p));
     TRY(open_store(a, role, p));
     a->trusts_all = role != APP_OWNER;
     if (role == APP_VISITOR || role == APP_IMPORTER)

@@ -11,8 +11,8 @@
 #include "server/monitoring/metrics.h"
 #include "server/store/store.h"
 
-/* Loading a recipe and writing a batch can take seconds and cannot pause, so they have threads of
- * their own, and the kernel shares the processors out. */
+/* Loading a recipe and writing a batch can take seconds and cannot pause. They have threads of
+ * their own, so that they never keep a tile from being generated. */
 typedef enum { GENERATORS, LOADERS, WRITERS, THREAD_KINDS } thread_kind;
 
 #define LOADER_THREADS 4

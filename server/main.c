@@ -35,12 +35,12 @@ static void print_help(void)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (commands[i]->options) {
             buffer_printf(&text, "\nFlags of %s:\n", commands[i]->name);
-            settings_describe(&text, commands[i]->options);
+            flags_describe(&text, commands[i]->options);
         }
     buffer_text(&text,
                 "\nSettings. Each is also a variable, such as TERRAIND_CACHE_SIZE, and a key "
                 "of the\nconfig file. Flags win, and then variables.\n");
-    settings_describe(&text, &settings_schema);
+    flags_describe(&text, &settings_schema);
     buffer_text(&text, "  --help, --version\n");
     fwrite(text.bytes, 1, text.size, stdout);
     buffer_release(&text);

@@ -9,17 +9,6 @@
 #include "core/base/numbers.h"
 
 enum {
-    TAG_PIXEL_SCALE = 33550,
-    TAG_TIEPOINTS = 33922,
-    TAG_TRANSFORMATION = 34264,
-    TAG_KEYS = 34735,
-    TAG_KEY_DOUBLES = 34736,
-    TAG_KEY_TEXTS = 34737,
-    TAG_GDAL_METADATA = 42112,
-    TAG_GDAL_NO_DATA = 42113,
-};
-
-enum {
     KEY_MODEL = 1024,
     KEY_ANGULAR_UNIT = 2054,
     KEY_SEMI_MAJOR_AXIS = 2057,

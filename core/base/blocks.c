@@ -45,15 +45,16 @@ static void copy_common(layout to, layout from)
 
 /* Blocks start this far before the multiples of their side. Tiles start on those, and would else
  * need a row and a column of blocks for their margins alone. */
-static int lead(const filling *f)
+static int origin_offset(const filling *f)
 {
     return f->side / 4;
 }
 
 static rect items_of(const filling *f, rect blocks)
 {
-    return (rect){blocks.lod, blocks.x * f->side - lead(f), blocks.z * f->side - lead(f),
-                  blocks.width * f->side, blocks.height * f->side};
+    return (rect){blocks.lod, blocks.x * f->side - origin_offset(f),
+                  blocks.z * f->side - origin_offset(f), blocks.width * f->side,
+                  blocks.height * f->side};
 }
 
 static size_t bytes_for(const filling *f, size_t items)
@@ -78,7 +79,7 @@ static layout block_in(const filling *f, const memo_key *key, const void *bytes)
 
 /* Copies what the memo has of some blocks, and shrinks them to the box around those that it lacks.
  * Returns how many it lacks. */
-static int recall(const filling *f, work *w, rect *blocks)
+static int copy_known(const filling *f, work *w, rect *blocks)
 {
     int64_t west = INT64_MAX, north = INT64_MAX, east = INT64_MIN, south = INT64_MIN;
     memo_key key = f->key;
@@ -126,7 +127,7 @@ static status draw_and_keep(const filling *f, work *w, rect blocks)
  * a box that is mostly known, as when an area has grown all round, is halved. */
 static status draw_missing(const filling *f, work *w, rect blocks)
 {
-    int missing = recall(f, w, &blocks);
+    int missing = copy_known(f, w, &blocks);
     if (missing == 0)
         return STATUS_OK;
     if (2 * missing > blocks.width * blocks.height)
@@ -144,15 +145,16 @@ static status draw_missing(const filling *f, work *w, rect blocks)
     return draw_missing(f, w, second);
 }
 
-/* Threads that come to a new place together lack the same blocks, so the first stands for all. */
+/* Threads that come to a new place together lack the same blocks. So one claims the first of those
+ * and draws them all, and the others wait and then find them in the memo. */
 status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const void *context,
                    const grid *out)
 {
     filling f = {key, side, draw, context, out};
-    rect led = out->area;
-    led.x += lead(&f), led.z += lead(&f);
-    rect blocks = rect_blocks(led, side);
-    if (recall(&f, w, &blocks) == 0)
+    rect shifted = out->area;
+    shifted.x += origin_offset(&f), shifted.z += origin_offset(&f);
+    rect blocks = rect_blocks(shifted, side);
+    if (copy_known(&f, w, &blocks) == 0)
         return STATUS_OK;
 
     memo_claim claim = {{key.recipe, key.seed, key.kind, blocks.x, blocks.z}};

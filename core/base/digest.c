@@ -9,7 +9,7 @@ static inline uint64_t rotate(uint64_t word, int bits)
     return word << bits | word >> (64 - bits);
 }
 
-static inline void stir(uint64_t v[4], int rounds)
+static inline void sip_rounds(uint64_t v[4], int rounds)
 {
     while (rounds--) {
         v[0] += v[1], v[2] += v[3];
@@ -24,13 +24,13 @@ static inline void stir(uint64_t v[4], int rounds)
 static inline void absorb(uint64_t v[4], uint64_t word)
 {
     v[3] ^= word;
-    stir(v, 2);
+    sip_rounds(v, 2);
     v[0] ^= word;
 }
 
 static inline uint64_t squeeze(uint64_t v[4])
 {
-    stir(v, 4);
+    sip_rounds(v, 4);
     return v[0] ^ v[1] ^ v[2] ^ v[3];
 }
 

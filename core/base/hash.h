@@ -1,4 +1,4 @@
-/* core/base/hash.h: the world's only source of chance. Every world depends on these bits. */
+/* core/base/hash.h: the only source of randomness in a world. Every world depends on these bits. */
 #pragma once
 #include <stdint.h>
 

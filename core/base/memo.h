@@ -1,4 +1,4 @@
-/* core/base/memo.h: a store of coarse results that many tiles share. So may threads.
+/* core/base/memo.h: a cache of coarse results that many tiles share. Thread-safe.
  *
  * It holds only what can be computed again, so its size changes speed and never a value. */
 #pragma once
@@ -36,7 +36,8 @@ typedef struct memo memo;
 memo *memo_create(size_t max_bytes);
 void memo_destroy(memo *m); /* Accepts NULL. */
 
-/* These two give bytes that stay, even if they are evicted, until they are released. Or NULL. */
+/* These two give NULL, or a reference to bytes that stay until it is released, even if they are
+ * evicted meanwhile. */
 const void *memo_find(memo *m, const memo_key *key);
 void *memo_allocate(size_t size);
 void memo_release(const void *bytes); /* Accepts NULL. */
@@ -45,7 +46,7 @@ void memo_release(const void *bytes); /* Accepts NULL. */
  * write to them afterwards. It does nothing if the key is there already. */
 void memo_add(memo *m, const memo_key *key, void *bytes);
 
-/* A thread's word that it is computing a key, so that others can wait and need not do the same. */
+/* Says that a thread is computing a key, so that others can wait and need not do the same. */
 typedef struct memo_claim {
     memo_key key;
     struct memo_claim *next;

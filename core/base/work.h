@@ -20,7 +20,7 @@ typedef struct {
     uint8_t *scratch;
     size_t scratch_used, scratch_size;
     memo *memo, *own_memo;           /* The second is NULL if the first is shared. */
-    const void *held;                /* Of the memo's, until this thread takes other bytes. */
+    const void *held;                /* The last result of work_recall or work_allocate. */
     int64_t budget;                  /* What the running request may still spend. */
     const atomic_bool *is_cancelled; /* Optional. */
     crew *crew; /* Optional. Set it only while the world's edits can be read from any thread. */

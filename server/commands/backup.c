@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "server/commands/command.h"
+#include "server/commands/output.h"
 #include "server/commands/signals.h"
 #include "server/commands/unfinished_file.h"
 #include "server/store/copying.h"
@@ -15,11 +16,6 @@ static status refuse_existing(const char *path, problem *p)
                   path);
 }
 
-static status refuse_unwritable(const char *path, problem *p)
-{
-    return refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
-}
-
 static status write_copy(const settings *s, const char *path, problem *p)
 {
     unfinished_file copy;
@@ -27,7 +23,7 @@ static status write_copy(const settings *s, const char *path, problem *p)
     store_options from = {STORE_READS, s->data, s->database, s->database_connections,
                           .is_cancelled = is_stopped};
     if (!unfinished_file_create(&copy, path))
-        return refuse_unwritable(path, p);
+        return refuse_unwritable(path, errno, p);
 
     status st = store_back_up(&from, copy.path.text, p);
     if (*is_stopped)
@@ -35,7 +31,7 @@ static status write_copy(const settings *s, const char *path, problem *p)
     else if (st == STATUS_NO_SPACE)
         st = refuse(p, st, "cannot write %s: its disk is full", path);
     else if (st == STATUS_OK && !unfinished_file_finish(&copy, path))
-        st = errno == EEXIST ? refuse_existing(path, p) : refuse_unwritable(path, p);
+        st = errno == EEXIST ? refuse_existing(path, p) : refuse_unwritable(path, errno, p);
     unfinished_file_release(&copy);
     return st;
 }

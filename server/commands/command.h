@@ -1,6 +1,7 @@
 /* server/commands/command.h: what a command provides. To add one, add its row to main.c. */
 #pragma once
 #include "server/app.h"
+#include "server/commands/invocation.h"
 
 typedef struct {
     const char *name, *operands, *help;

@@ -46,7 +46,7 @@ static status copy(const invocation *inv, const void *options, problem *p)
     if (to == TO_POSTGRESQL && access(path.text, F_OK) != 0)
         return refuse(p, STATUS_NOT_FOUND, "there is no %.500s; name the data folder with --data",
                       path.text);
-    TRY(folder_claim(s->data, "data", &lock, p));
+    TRY(folder_lock(s->data, "data", &lock, p));
 
     store *file = NULL, *database = NULL;
     status st = copy_between(s, to, &file, &database, p);

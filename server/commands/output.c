@@ -5,6 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+status refuse_unwritable(const char *path, int error, problem *p)
+{
+    return refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(error));
+}
+
 output output_open(const char *path)
 {
     FILE *file = path ? fopen(path, "wb") : stdout;
@@ -25,8 +30,7 @@ status output_close(output *o, status st, problem *p)
     if (o->file && fclose(o->file) != 0 && !o->error)
         o->error = errno;
     if (o->error)
-        st = refuse(p, STATUS_FAILED, "cannot write %s: %s", o->path ? o->path : "the output",
-                    strerror(o->error));
+        st = refuse_unwritable(o->path ? o->path : "the output", o->error, p);
     if (st != STATUS_OK && is_own_file)
         unlink(o->path); /* A raw raster that is cut short could pass for a smaller one. */
     return st;

@@ -11,6 +11,9 @@ typedef struct {
     int error; /* The first errno. */
 } output;
 
+/* `error` is an errno. */
+status refuse_unwritable(const char *path, int error, problem *p);
+
 output output_open(const char *path);
 
 /* False if this or anything before it failed. */

@@ -2,10 +2,8 @@
  * abandoned. */
 #include "server/commands/unfinished_file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <libgen.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -40,24 +38,13 @@ static void remove_if_abandoned(const char *path)
     close(handle);
 }
 
-static void remove_abandoned(const char *folder)
-{
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch(PREFIX "??????", entry->d_name, 0) == 0)
-            remove_if_abandoned(folder_file(folder, entry->d_name).text);
-    closedir(listing);
-}
-
 bool unfinished_file_create(unfinished_file *f, const char *destination)
 {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", destination);
     if (!realpath(dirname(copy), f->folder.text))
         return false;
-    remove_abandoned(f->folder.text);
+    folder_visit(f->folder.text, PREFIX "??????", remove_if_abandoned);
 
     /* Until it is locked, another process may take it for abandoned and remove it. */
     for (;;) {

@@ -4,7 +4,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,17 +39,6 @@ static void remove_if_abandoned(const char *path)
     close(handle);
 }
 
-static void remove_abandoned(const char *parent)
-{
-    DIR *listing = opendir(parent);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch(PREFIX "??????", entry->d_name, 0) == 0)
-            remove_if_abandoned(folder_file(parent, entry->d_name).text);
-    closedir(listing);
-}
-
 /* mkdtemp makes a folder that is its owner's alone, where mkdir would go by the umask. */
 static void give_usual_mode(int handle)
 {
@@ -64,7 +52,7 @@ bool unfinished_folder_create(unfinished_folder *f, const char *destination)
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", destination);
     const char *parent = dirname(copy);
-    remove_abandoned(parent);
+    folder_visit(parent, PREFIX "??????", remove_if_abandoned);
 
     /* Until it is locked, another process may take it for abandoned and remove it. */
     for (;;) {

@@ -14,11 +14,11 @@
 
 /* While others wait for what a client holds, it gets this share of its time, and earns more only by
  * the bytes that it has moved. */
-#define CROWDED_PATIENCE 0.1
+#define CROWDED_TIMEOUT_SHARE 0.1
 #define CROWDED_BYTES_PER_S 1e6
 
 /* Some clients close their sending side after the request, which looks the same as leaving. */
-#define HALF_CLOSED_PATIENCE_S 0.5
+#define HALF_CLOSED_GRACE_S 0.5
 
 #define NO_ACCOUNT (-1)
 
@@ -91,14 +91,14 @@ static double bytes_moved(watched *w)
 
 static double allowed_s(const watchdog *dog, watched *w, const budget_stats *memory)
 {
-    double patience_s = dog->app->settings->client_timeout;
+    double timeout_s = dog->app->settings->client_timeout;
     double moved = w->bytes ? bytes_moved(w) : 0;
     int account = w->account;
 
     if (dog->open > dog->max_connections / 8 * 7 ||
         (account != NO_ACCOUNT && memory->is_short[account]))
-        return patience_s * CROWDED_PATIENCE + moved / CROWDED_BYTES_PER_S;
-    return patience_s + (double)w->bytes / SLOWEST_BYTES_PER_S;
+        return timeout_s * CROWDED_TIMEOUT_SHARE + moved / CROWDED_BYTES_PER_S;
+    return timeout_s + (double)w->bytes / SLOWEST_BYTES_PER_S;
 }
 
 /* A socket that is shut down wakes its network thread, which then cleans up as for any client that
@@ -119,7 +119,7 @@ static void sweep(watchdog *dog, const budget_stats *memory)
         connection_state state = w->state;
         double waited_s = (double)(monotonic_ns() - w->since_ns) / 1e9;
         if (state == CONNECTION_WORKING) {
-            if (waited_s > HALF_CLOSED_PATIENCE_S && has_hung_up(w))
+            if (waited_s > HALF_CLOSED_GRACE_S && has_hung_up(w))
                 w->client.has_left = true;
         } else if (!w->is_closing && waited_s > allowed_s(dog, w, memory)) {
             close_slow(dog, w, state);

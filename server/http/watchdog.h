@@ -9,7 +9,7 @@
 typedef enum {
     CONNECTION_IDLE,      /* Between requests. */
     CONNECTION_RECEIVING, /* The client is sending a request. */
-    CONNECTION_WORKING,   /* The server is the one who is late. */
+    CONNECTION_WORKING,   /* The client is waiting for the server. */
     CONNECTION_SENDING,   /* The client is taking a reply, or one part of it. */
 } connection_state;
 

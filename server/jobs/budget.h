@@ -1,9 +1,9 @@
 /* server/jobs/budget.h: the memory for bodies and replies on their way. Thread-safe.
  *
  * A request claims all that it will need before it begins, and waits if there is no room, so no
- * request is left half done for want of memory. Each heavy kind has an account of its own, and can
- * hold up only its like. What already exists, such as a cached reply, is counted but never waits.
- */
+ * request is left half done for want of memory. Each kind of heavy request has an account of its
+ * own, so it can delay only others of its kind. What already exists, such as a cached reply, is
+ * counted but never waits. */
 #pragma once
 #include <pthread.h>
 

@@ -19,7 +19,7 @@ static member **link_of(coalescer *c, digest key)
     return link;
 }
 
-static bool join(coalescer *c, member *m, digest key, bool may_follow)
+static bool join(coalescer *c, member *m, digest key, bool may_wait)
 {
     if (m->leads)
         return true;
@@ -28,9 +28,9 @@ static bool join(coalescer *c, member *m, digest key, bool may_follow)
     *m = (member){key, .leads = !leader};
     if (!leader) {
         *link = m;
-    } else if (may_follow) {
-        m->next = leader->followers;
-        leader->followers = m;
+    } else if (may_wait) {
+        m->next = leader->waiters;
+        leader->waiters = m;
     }
     pthread_mutex_unlock(&c->lock);
     return !leader;
@@ -41,12 +41,12 @@ bool coalescer_lead(coalescer *c, member *m, digest key)
     return join(c, m, key, false);
 }
 
-bool coalescer_lead_or_follow(coalescer *c, member *m, digest key)
+bool coalescer_lead_or_wait(coalescer *c, member *m, digest key)
 {
     return join(c, m, key, true);
 }
 
-member *coalescer_disband(coalescer *c, member *m)
+member *coalescer_end_lead(coalescer *c, member *m)
 {
     if (!m->leads)
         return NULL;
@@ -54,5 +54,5 @@ member *coalescer_disband(coalescer *c, member *m)
     *link_of(c, m->key) = m->next;
     pthread_mutex_unlock(&c->lock);
     m->leads = false;
-    return m->followers;
+    return m->waiters;
 }

@@ -1,5 +1,5 @@
-/* server/jobs/coalescer.h: lets equal requests share one job. The first leads, and those that come
- * while it works follow it. Thread-safe. */
+/* server/jobs/coalescer.h: lets equal requests share one job. The first is the leader, and those
+ * that come while it works wait for its reply. Thread-safe. */
 #pragma once
 #include <pthread.h>
 #include <stdbool.h>
@@ -11,8 +11,8 @@
 typedef struct member {
     digest key;
     bool leads;
-    struct member *next;      /* The next leader in a bucket, or the next follower. */
-    struct member *followers; /* Of a leader. */
+    struct member *next;    /* The next leader in a bucket, or the next waiter. */
+    struct member *waiters; /* Of a leader. */
 } member;
 
 typedef struct {
@@ -26,8 +26,9 @@ void coalescer_release(coalescer *c);
 /* Makes m the leader for the key. False if another is. */
 bool coalescer_lead(coalescer *c, member *m, digest key);
 
-/* The same, but if another leads, m follows it, and belongs to it from now on. */
-bool coalescer_lead_or_follow(coalescer *c, member *m, digest key);
+/* The same, but if another leads, m becomes its waiter. The leader's thread may then answer and
+ * free m at any moment, so the caller must not touch it again. */
+bool coalescer_lead_or_wait(coalescer *c, member *m, digest key);
 
-/* Ends m's lead, if it has it, and returns its followers. */
-member *coalescer_disband(coalescer *c, member *m);
+/* Ends m's lead, if it has it, and returns its waiters. */
+member *coalescer_end_lead(coalescer *c, member *m);

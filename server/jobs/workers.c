@@ -7,10 +7,10 @@
 #include "server/jobs/fair_queue.h"
 
 typedef struct worker {
-    workers *team;
+    workers *threads;
     work *work;
     pthread_t thread;
-    sem_t alarm;
+    sem_t wakeup;
     struct worker *next_idle;
 } worker;
 
@@ -40,27 +40,27 @@ struct workers {
 };
 
 /* Releases the lock, and wakes a worker if one is idle. */
-static void unlock_and_wake(workers *team)
+static void unlock_and_wake(workers *threads)
 {
-    worker *sleeper = team->idle;
+    worker *sleeper = threads->idle;
     if (sleeper)
-        team->idle = sleeper->next_idle;
-    pthread_mutex_unlock(&team->lock);
+        threads->idle = sleeper->next_idle;
+    pthread_mutex_unlock(&threads->lock);
     if (sleeper)
-        sem_post(&sleeper->alarm);
+        sem_post(&sleeper->wakeup);
 }
 
 /* Runs the next task, unless one has failed. The lock is held before and after. */
-static void run_task(workers *team, task_group *g, work *w)
+static void run_task(workers *threads, task_group *g, work *w)
 {
     int number = g->taken++;
     int64_t budget = w->budget = g->budget;
     status st = g->outcome;
     if (g->taken == g->count) {
-        TAILQ_REMOVE(&team->groups, g, link);
-        pthread_mutex_unlock(&team->lock);
+        TAILQ_REMOVE(&threads->groups, g, link);
+        pthread_mutex_unlock(&threads->lock);
     } else {
-        unlock_and_wake(team);
+        unlock_and_wake(threads);
     }
 
     size_t saved = scratch_save(w);
@@ -68,7 +68,7 @@ static void run_task(workers *team, task_group *g, work *w)
         st = g->each(g->context, w, number);
     scratch_restore(w, saved);
 
-    pthread_mutex_lock(&team->lock);
+    pthread_mutex_lock(&threads->lock);
     g->budget -= budget - w->budget;
     if (g->outcome == STATUS_OK)
         g->outcome = st;
@@ -78,18 +78,18 @@ static void run_task(workers *team, task_group *g, work *w)
 
 static status run_tasks(crew *self, work *w, task_function *each, void *context, int count)
 {
-    workers *team = (workers *)self;
+    workers *threads = (workers *)self;
     task_group g = {each, context, count, .budget = w->budget,
                     .all_finished = PTHREAD_COND_INITIALIZER};
     w->crew = NULL; /* A task has no tasks of its own. */
 
-    pthread_mutex_lock(&team->lock);
-    TAILQ_INSERT_TAIL(&team->groups, &g, link);
+    pthread_mutex_lock(&threads->lock);
+    TAILQ_INSERT_TAIL(&threads->groups, &g, link);
     while (g.taken < count)
-        run_task(team, &g, w);
+        run_task(threads, &g, w);
     while (g.finished < count)
-        pthread_cond_wait(&g.all_finished, &team->lock);
-    pthread_mutex_unlock(&team->lock);
+        pthread_cond_wait(&g.all_finished, &threads->lock);
+    pthread_mutex_unlock(&threads->lock);
 
     pthread_cond_destroy(&g.all_finished);
     w->crew = self;
@@ -97,45 +97,45 @@ static status run_tasks(crew *self, work *w, task_function *each, void *context,
     return g.outcome;
 }
 
-crew *workers_crew(workers *team)
+crew *workers_crew(workers *threads)
 {
-    return &team->crew;
+    return &threads->crew;
 }
 
 /* NULL once the pool is stopping and empty. */
 static job *await_job(worker *self)
 {
-    workers *team = self->team;
+    workers *threads = self->threads;
     job *j;
-    pthread_mutex_lock(&team->lock);
-    while (!(j = fair_queue_take(&team->queue, &team->running)) && !team->stopping) {
-        if (!TAILQ_EMPTY(&team->groups)) {
+    pthread_mutex_lock(&threads->lock);
+    while (!(j = fair_queue_take(&threads->queue, &threads->running)) && !threads->stopping) {
+        if (!TAILQ_EMPTY(&threads->groups)) {
             work_reset(self->work);
-            run_task(team, TAILQ_FIRST(&team->groups), self->work);
+            run_task(threads, TAILQ_FIRST(&threads->groups), self->work);
             continue;
         }
-        self->next_idle = team->idle;
-        team->idle = self;
-        pthread_mutex_unlock(&team->lock);
-        while (sem_wait(&self->alarm) != 0)
+        self->next_idle = threads->idle;
+        threads->idle = self;
+        pthread_mutex_unlock(&threads->lock);
+        while (sem_wait(&self->wakeup) != 0)
             ; /* Only a signal interrupts it. */
-        pthread_mutex_lock(&team->lock);
+        pthread_mutex_lock(&threads->lock);
     }
     if (j)
-        TAILQ_INSERT_TAIL(&team->running, j, link);
+        TAILQ_INSERT_TAIL(&threads->running, j, link);
 
     /* Passing the wake-up on reaches jobs that were excluded until now, and ends the pool. */
-    if (!j || fair_queue_count(&team->queue))
-        unlock_and_wake(team);
+    if (!j || fair_queue_count(&threads->queue))
+        unlock_and_wake(threads);
     else
-        pthread_mutex_unlock(&team->lock);
+        pthread_mutex_unlock(&threads->lock);
     return j;
 }
 
 static void *run_worker(void *argument)
 {
     worker *self = argument;
-    workers *team = self->team;
+    workers *threads = self->threads;
 
     for (job *j; (j = await_job(self));) {
         int64_t started_ns = monotonic_ns();
@@ -143,10 +143,10 @@ static void *run_worker(void *argument)
         status st = j->run(j, self->work);
         int64_t elapsed_ns = monotonic_ns() - started_ns;
 
-        pthread_mutex_lock(&team->lock);
-        TAILQ_REMOVE(&team->running, j, link);
-        fair_queue_charge(&team->queue, j, elapsed_ns);
-        pthread_mutex_unlock(&team->lock);
+        pthread_mutex_lock(&threads->lock);
+        TAILQ_REMOVE(&threads->running, j, link);
+        fair_queue_charge(&threads->queue, j, elapsed_ns);
+        pthread_mutex_unlock(&threads->lock);
         j->done(j, st);
     }
     return NULL;
@@ -154,66 +154,66 @@ static void *run_worker(void *argument)
 
 workers *workers_create(int count, isa which, memo *shared, const atomic_bool *is_cancelled)
 {
-    workers *team = calloc(1, sizeof *team + (size_t)count * sizeof(worker));
-    if (!team)
+    workers *threads = calloc(1, sizeof *threads + (size_t)count * sizeof(worker));
+    if (!threads)
         return NULL;
-    pthread_mutex_init(&team->lock, NULL);
-    fair_queue_init(&team->queue);
-    TAILQ_INIT(&team->running);
-    TAILQ_INIT(&team->groups);
-    team->crew.run = run_tasks;
+    pthread_mutex_init(&threads->lock, NULL);
+    fair_queue_init(&threads->queue);
+    TAILQ_INIT(&threads->running);
+    TAILQ_INIT(&threads->groups);
+    threads->crew.run = run_tasks;
 
-    for (; team->count < count; team->count++) {
-        worker *next = &team->all[team->count];
-        *next = (worker){team, .work = work_create_sharing(which, SCRATCH_BYTES, shared)};
-        sem_init(&next->alarm, 0, 0);
+    for (; threads->count < count; threads->count++) {
+        worker *next = &threads->all[threads->count];
+        *next = (worker){threads, .work = work_create_sharing(which, SCRATCH_BYTES, shared)};
+        sem_init(&next->wakeup, 0, 0);
         if (next->work)
             next->work->is_cancelled = is_cancelled;
         if (!next->work || pthread_create(&next->thread, NULL, run_worker, next) != 0) {
             work_destroy(next->work);
-            workers_destroy(team);
+            workers_destroy(threads);
             return NULL;
         }
     }
-    return team;
+    return threads;
 }
 
-void workers_destroy(workers *team)
+void workers_destroy(workers *threads)
 {
-    if (!team)
+    if (!threads)
         return;
-    pthread_mutex_lock(&team->lock);
-    team->stopping = true;
-    unlock_and_wake(team);
+    pthread_mutex_lock(&threads->lock);
+    threads->stopping = true;
+    unlock_and_wake(threads);
 
-    for (int i = 0; i < team->count; i++) {
-        pthread_join(team->all[i].thread, NULL);
-        work_destroy(team->all[i].work);
+    for (int i = 0; i < threads->count; i++) {
+        pthread_join(threads->all[i].thread, NULL);
+        work_destroy(threads->all[i].work);
     }
-    pthread_mutex_destroy(&team->lock);
-    free(team);
+    pthread_mutex_destroy(&threads->lock);
+    free(threads);
 }
 
-void workers_submit(workers *team, job *j)
+void workers_submit(workers *threads, job *j)
 {
-    pthread_mutex_lock(&team->lock);
-    fair_queue_add(&team->queue, j);
-    unlock_and_wake(team);
+    pthread_mutex_lock(&threads->lock);
+    fair_queue_add(&threads->queue, j);
+    unlock_and_wake(threads);
 }
 
-void workers_sweep(workers *team, int64_t now_ns)
+void workers_sweep(workers *threads, int64_t now_ns)
 {
     job_list overdue = TAILQ_HEAD_INITIALIZER(overdue);
-    pthread_mutex_lock(&team->lock);
-    fair_queue_move_overdue(&team->queue, &overdue, now_ns);
-    pthread_mutex_unlock(&team->lock);
+    pthread_mutex_lock(&threads->lock);
+    fair_queue_move_overdue(&threads->queue, &overdue, now_ns);
+    pthread_mutex_unlock(&threads->lock);
     jobs_give_back(&overdue, STATUS_BUSY);
 }
 
-size_t workers_queued(workers *team)
+size_t workers_queued(workers *threads)
 {
-    pthread_mutex_lock(&team->lock);
-    size_t queued = fair_queue_count(&team->queue);
-    pthread_mutex_unlock(&team->lock);
+    pthread_mutex_lock(&threads->lock);
+    size_t queued = fair_queue_count(&threads->queue);
+    pthread_mutex_unlock(&threads->lock);
     return queued;
 }

@@ -9,15 +9,15 @@ typedef struct workers workers;
 workers *workers_create(int count, isa which, memo *shared, const atomic_bool *is_cancelled);
 
 /* Runs what is queued first. */
-void workers_destroy(workers *team);
+void workers_destroy(workers *threads);
 
 /* A worker calls the job's `run`, and then its `done` with the result. */
-void workers_submit(workers *team, job *j);
+void workers_submit(workers *threads, job *j);
 
 /* For any thread, to have the idle workers help it. */
-crew *workers_crew(workers *team);
+crew *workers_crew(workers *threads);
 
 /* Gives back the overdue jobs that have not begun, with STATUS_BUSY. */
-void workers_sweep(workers *team, int64_t now_ns);
+void workers_sweep(workers *threads, int64_t now_ns);
 
-size_t workers_queued(workers *team);
+size_t workers_queued(workers *threads);

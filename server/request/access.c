@@ -51,7 +51,8 @@ bool access_sees_seed(const exchange *x)
            (x->credential == CREDENTIAL_WORLD && x->token.sees_seed);
 }
 
-/* Takes all but those that are `paid` already. A retry pays them again, so the wait covers them. */
+/* Takes `edits` from the token's allowance, less those that were `paid` on admission. A retry pays
+ * those again, so Retry-After covers them too. */
 static status spend(exchange *x, size_t edits, size_t paid)
 {
     double rate = x->token.edits_per_minute;
@@ -73,11 +74,12 @@ status access_admit(exchange *x)
     const char *given = token_in_header(x->request.authorization);
     identify(x, given);
 
-    /* Any node of a cluster serves what is open and of no saved world, and only one knows tokens.
-     * And a proxy may pass on a token of its own. */
+    /* An open route ignores a wrong token in two cases. If it is of no saved world, it may be
+     * served by a node that knows no tokens. And a token without our prefix may be a proxy's own.
+     */
     const char *name = exchange_segment(x, "world");
-    bool is_foreign = x->credential == CREDENTIAL_WRONG && !token_looks_like_a_worlds(given);
-    if (x->route->access == ACCESS_ANYONE && (!name || strchr(name, ':') || is_foreign))
+    bool is_foreign = x->credential == CREDENTIAL_WRONG && !token_has_world_prefix(given);
+    if (x->route->access == ACCESS_ANYONE && (!name || names_seed_world(name) || is_foreign))
         return STATUS_OK;
 
     TRY(access_require(x, x->route->access));

@@ -51,7 +51,7 @@ typedef struct {
     const char *media_type;
     const char *cache_control; /* If a route's plan leaves it NULL, caching.h chooses. */
     int64_t revision;
-    header *headers; /* Further ones. */
+    header *headers; /* Besides those that response.c always writes. */
     blob *body;      /* NULL for none. */
 
     bool compresses; /* gzip pays for this kind of body, */
@@ -95,12 +95,12 @@ typedef struct exchange {
     /* The pipeline's own. */
     phase phase;
     int64_t started_ns, step_started_ns;
-    bool is_counted; /* In the metrics. */
+    bool is_counted; /* The metrics have it, so its reply has begun. */
     buffer output;
     member member;
     long_poll poll;
     refresh_request refresh;
-    token_hash shown_token; /* For that. */
+    token_hash token_to_refresh; /* `refresh` points to it. */
     phase after_refresh;
     void (*wake)(struct exchange *x); /* NULL unless it was deferred. */
 } exchange;
@@ -117,7 +117,7 @@ struct route {
      * left it, it sets the exchange's phase. */
     status (*produce)(exchange *x, work *w, buffer *out);
 
-    const endpoint *endpoint; /* If it stands for one. */
+    const endpoint *endpoint; /* NULL unless it serves one of core/products/. */
     size_t max_body_bytes;    /* If it has a body, and may have more than usual. */
     thread_kind threads;      /* For WRITERS, its {world} is left unopened. */
     bool skips_turns;         /* It need not wait for the other writes to its world. */

@@ -31,7 +31,7 @@ static status open_saved_world(open_world *out, app *a, const char *name, bool m
 
 status world_open(open_world *out, app *a, const char *name, bool may_wait, problem *p)
 {
-    TRY((strchr(name, ':') ? open_seed_world : open_saved_world)(out, a, name, may_wait, p));
+    TRY((names_seed_world(name) ? open_seed_world : open_saved_world)(out, a, name, may_wait, p));
     out->view = recipe_world(out->loaded, out->seed);
     out->fingerprint = recipe_fingerprint(out->loaded, out->seed);
     return STATUS_OK;

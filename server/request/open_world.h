@@ -1,5 +1,7 @@
 /* server/request/open_world.h: from a world's name in a URL to a view of it. */
 #pragma once
+#include <string.h>
+
 #include "core/world.h"
 #include "server/app.h"
 #include "server/store/block_copy.h"
@@ -20,6 +22,12 @@ typedef struct {
 typedef struct {
     char text[17];
 } version_text;
+
+/* RECIPE:SEED. A saved world's name has no colon. */
+static inline bool names_seed_world(const char *name)
+{
+    return strchr(name, ':');
+}
 
 static inline bool world_is_saved(const open_world *o)
 {

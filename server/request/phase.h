@@ -1,6 +1,6 @@
 /* server/request/phase.h: where a request is, and so which thread owns it.
  *
- *                   AWAITING_BODY_ROOM         FOLLOWING, AWAITING_ROOM, AWAITING_CHANGE
+ *                   AWAITING_BODY_ROOM      AWAITING_LEADER, AWAITING_ROOM, AWAITING_CHANGE
  *                         ^  v                          ^  v
  *     (its head) ->    RECEIVING -> [LOADING] ->      STARTING -> [CONTINUING] -> SENDING
  *                                                                       ^-- a stream --'
@@ -27,5 +27,5 @@ typedef enum {
     PHASE_AWAITING_ROOM,      /* The budget's. */
     PHASE_AWAITING_CHANGE,    /* The long polls'. */
     PHASE_REFRESHING,         /* The store's, until it has caught up with other nodes. */
-    PHASE_FOLLOWING,          /* That of an equal request, which leads. */
+    PHASE_AWAITING_LEADER,    /* That of an equal request, which leads. */
 } phase;

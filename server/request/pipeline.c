@@ -33,7 +33,7 @@ static status annotate(exchange *x)
     return x->route && x->route->annotate ? x->route->annotate(x) : STATUS_OK;
 }
 
-static phase conclude(exchange *x, status st)
+static phase complete_reply(exchange *x, status st)
 {
     if (st == STATUS_OK && !x->is_counted)
         st = annotate(x);
@@ -50,41 +50,41 @@ static phase conclude(exchange *x, status st)
     return x->phase = PHASE_SENDING;
 }
 
-/* Ends a step that was taken on the network thread. */
-static phase settle(exchange *x, status st)
+/* Ends a step that was taken on the network thread, with a reply if it failed or has one. */
+static phase phase_after_step(exchange *x, status st)
 {
-    return st != STATUS_OK || x->phase == PHASE_SENDING ? conclude(x, st) : x->phase;
+    return st != STATUS_OK || x->phase == PHASE_SENDING ? complete_reply(x, st) : x->phase;
 }
 
 /* The leader may have moved on to a later snapshot, whose key and revision then count. */
-static void share_reply(exchange *follower, const exchange *leader)
+static void share_reply(exchange *waiter, const exchange *leader)
 {
-    reply *r = &follower->reply;
+    reply *r = &waiter->reply;
     r->body = blob_retain(leader->reply.body);
     r->key = leader->reply.key;
     r->revision = MAX(r->revision, leader->reply.revision);
     r->source = SOURCE_MEMORY;
 }
 
-/* Gives the exchange back to its connection, and settles those that followed it. That a leader ran
- * out of time, or lost its client, says nothing of them, so they go on without it. */
+/* Gives the exchange back to its connection, and answers its waiters with the same result. But if
+ * the leader only ran out of time or lost its client, they try again by themselves. */
 static void finish(exchange *x, status st)
 {
-    for (member *m = coalescer_disband(&x->app->coalescer, &x->member), *next; m; m = next) {
-        exchange *follower = EXCHANGE_OF(m, member);
+    for (member *m = coalescer_end_lead(&x->app->coalescer, &x->member), *next; m; m = next) {
+        exchange *waiter = EXCHANGE_OF(m, member);
         bool gets_nothing = st == STATUS_OK ? !x->reply.body : st == STATUS_BUSY;
         next = m->next;
-        if (gets_nothing && !job_is_overdue(&follower->job, monotonic_ns())) {
-            dispatch(follower);
+        if (gets_nothing && !job_is_overdue(&waiter->job, monotonic_ns())) {
+            dispatch(waiter);
             continue;
         }
         if (st == STATUS_OK && !gets_nothing)
-            share_reply(follower, x);
-        follower->problem = x->problem;
-        conclude(follower, gets_nothing ? STATUS_BUSY : st);
-        follower->wake(follower);
+            share_reply(waiter, x);
+        waiter->problem = x->problem;
+        complete_reply(waiter, gets_nothing ? STATUS_BUSY : st);
+        waiter->wake(waiter);
     }
-    conclude(x, st);
+    complete_reply(x, st);
     x->wake(x);
 }
 
@@ -96,10 +96,10 @@ static status run_job(job *j, work *w)
     return x->phase == PHASE_LOADING ? step_plan(x, true) : step_produce(x, w);
 }
 
-/* Its followers planned for the same old recipe, and will each find that out. */
+/* Its waiters planned for the same old recipe, and will each find that out. */
 static void plan_again(exchange *x)
 {
-    for (member *m = coalescer_disband(&x->app->coalescer, &x->member), *next; m; m = next) {
+    for (member *m = coalescer_end_lead(&x->app->coalescer, &x->member), *next; m; m = next) {
         next = m->next;
         dispatch(EXCHANGE_OF(m, member));
     }
@@ -141,15 +141,15 @@ static phase refresh_before(exchange *x, phase next)
         return x->phase = next;
     const char *name = exchange_segment(x, "world"),
                *token = token_in_header(x->request.authorization);
-    bool is_saved = name && !strchr(name, ':');
-    bool has_token = token && token_looks_like_a_worlds(token) &&
-                     (is_saved || x->route->access != ACCESS_ANYONE);
+    bool is_saved = name && !names_seed_world(name);
+    bool has_token =
+        token && token_has_world_prefix(token) && (is_saved || x->route->access != ACCESS_ANYONE);
     if (!has_token && (!is_saved || x->route->threads == WRITERS || next == PHASE_CONTINUING))
         return x->phase = next;
 
     if (has_token)
-        x->shown_token = token_hash_of(token);
-    x->refresh = (refresh_request){is_saved ? name : NULL, has_token ? &x->shown_token : NULL,
+        x->token_to_refresh = token_hash_of(token);
+    x->refresh = (refresh_request){is_saved ? name : NULL, has_token ? &x->token_to_refresh : NULL,
                                    after_refresh};
     x->after_refresh = next;
     return x->phase = PHASE_REFRESHING;
@@ -206,7 +206,7 @@ static void await_change(exchange *x)
     }
     /* A change, the token's end or the order to stop may have come since the snapshot, and found
      * nobody to wake. */
-    if (a->is_stopping || (has_world_token && !store_token_holds(a->store, &token)) ||
+    if (a->is_stopping || (has_world_token && !store_token_is_valid(a->store, &token)) ||
         (seen.id && !store_watch(a->store, &seen, until_ns)))
         long_polls_wake(&a->polls, seen.history);
 }
@@ -220,10 +220,10 @@ static void dispatch(exchange *x)
         submit(x, LOADERS);
         break;
     case PHASE_STARTING:
-    case PHASE_FOLLOWING:
-        x->phase = PHASE_FOLLOWING;
+    case PHASE_AWAITING_LEADER:
+        x->phase = PHASE_AWAITING_LEADER;
         if (step_is_shareable(x) &&
-            !coalescer_lead_or_follow(&x->app->coalescer, &x->member, step_sharing_key(x)))
+            !coalescer_lead_or_wait(&x->app->coalescer, &x->member, step_sharing_key(x)))
             break;
         x->phase = PHASE_STARTING;
         submit(x, x->route->threads);
@@ -269,7 +269,7 @@ phase pipeline_admit(exchange *x)
     status st = step_route(x);
     if (st == STATUS_OK && refresh_before(x, PHASE_RECEIVING) == PHASE_RECEIVING)
         st = step_admit(x);
-    return settle(x, st);
+    return phase_after_step(x, st);
 }
 
 /* The memory that a body needs until it is answered, or 0 if it need not claim any. A player's
@@ -285,18 +285,18 @@ phase pipeline_receive(exchange *x, const char *bytes, size_t size)
 {
     buffer *body = &x->request.body;
     if (body->size + size > step_body_limit(x))
-        return conclude(x, step_refuse_large_body(x));
+        return complete_reply(x, step_refuse_large_body(x));
 
     size_t peak = body->size + size > UNCOUNTED_BYTES ? peak_of_body(x) : 0;
     if (peak && !exchange_claim(x, ACCOUNT_QUERIES, peak))
         return x->phase = PHASE_AWAITING_BODY_ROOM;
     buffer_append(body, bytes, size);
-    return settle(x, buffer_status(body));
+    return phase_after_step(x, buffer_status(body));
 }
 
 phase pipeline_start(exchange *x)
 {
-    return settle(x, step_plan(x, false));
+    return phase_after_step(x, step_plan(x, false));
 }
 
 phase pipeline_continue(exchange *x)
@@ -308,7 +308,7 @@ phase pipeline_continue(exchange *x)
 
 void pipeline_refuse(exchange *x, status st)
 {
-    conclude(x, st);
+    complete_reply(x, st);
 }
 
 size_t pipeline_body_limit(const exchange *x)

@@ -175,7 +175,7 @@ static status start(exchange *x, work *w)
     }
     if (x->wake && step_is_shareable(x) &&
         !coalescer_lead(&x->app->coalescer, &x->member, step_sharing_key(x)))
-        return move_to(x, PHASE_FOLLOWING);
+        return move_to(x, PHASE_AWAITING_LEADER);
     if (!exchange_claim(x, x->claim.account, x->claim.wanted))
         return move_to(x, PHASE_AWAITING_ROOM);
     if (is_stored(&x->reply) && found_on_disk(x))
@@ -183,8 +183,8 @@ static status start(exchange *x, work *w)
     return call_route(x, w);
 }
 
-/* A token may have ended while the request waited. A cacheable reply is anyone's to read, and those
- * who follow this request would share its refusal. */
+/* A token may have been deleted or have expired while the request waited. That is not checked for a
+ * cacheable reply, which anyone may read, and whose waiters would share the refusal. */
 status step_produce(exchange *x, work *w)
 {
     status st = x->reply.is_cacheable ? STATUS_OK : access_confirm(x);

@@ -242,7 +242,7 @@ static void add_route(json_t *source, const route *r, buffer *out)
     }
 }
 
-/* Without a public URL it is relative to the document, which is right behind any proxy. */
+/* Without a public URL it is relative to the document, and so stays correct behind any proxy. */
 static json_t *describe_servers(const char *public_url)
 {
     const char *base = public_url ? public_url : ".";

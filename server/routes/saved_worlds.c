@@ -34,7 +34,7 @@ static status produce_put(exchange *x, work *w, buffer *out)
 static status plan_change(exchange *x)
 {
     const char *name = exchange_segment(x, "world"), *key = x->request.idempotency_key;
-    if (strchr(name, ':'))
+    if (names_seed_world(name))
         return refuse(&x->problem, STATUS_INVALID,
                       "\"%.140s\" is a seed world, which never changes; PUT a saved world with its "
                       "recipe and seed",

@@ -10,7 +10,7 @@
 static status plan_tokens(exchange *x)
 {
     const char *name = exchange_segment(x, "world");
-    if (strchr(name, ':'))
+    if (names_seed_world(name))
         return refuse(
             &x->problem, STATUS_INVALID,
             "\"%.140s\" is a seed world, which anyone may read and nobody can edit, so it "

@@ -13,7 +13,7 @@ static status plan_world(exchange *x)
     identity = digest_text(identity, public_url ? public_url : "");
     TRY(plan_json(x));
     if (world_is_saved(&x->world))
-        TRY(access_require(x, ACCESS_ANYONE)); /* It is what clients try their token on. */
+        TRY(access_require(x, ACCESS_ANYONE)); /* Clients check a token here. */
     if (!world_is_saved(&x->world) || !access_sees_seed(x))
         exchange_key(x, &identity, sizeof identity);
     return STATUS_OK;

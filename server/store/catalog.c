@@ -150,8 +150,8 @@ static void restamp(void *context, edit_mark m)
         *s = a->is_exact ? (slot){s->index_id, m, a->entry->world.head} : (slot){0};
 }
 
-static void move_on(catalog *c, const saved_world *w, const recipe *r, const buffer *changes,
-                    bool is_exact)
+static void apply_changes(catalog *c, const saved_world *w, const recipe *r, const buffer *changes,
+                          bool is_exact)
 {
     pthread_mutex_lock(&c->lock);
     entry *e = named(c, w->name);
@@ -163,12 +163,12 @@ static void move_on(catalog *c, const saved_world *w, const recipe *r, const buf
 
 void catalog_advance(catalog *c, const saved_world *w, const recipe *r, const buffer *changes)
 {
-    move_on(c, w, r, changes, true);
+    apply_changes(c, w, r, changes, true);
 }
 
 void catalog_follow(catalog *c, const saved_world *w, const recipe *r, const buffer *changes)
 {
-    move_on(c, w, r, changes, false);
+    apply_changes(c, w, r, changes, false);
 }
 
 /* NULL unless that is the world's present revision. */
@@ -178,7 +178,7 @@ static const entry *entry_if_present(const catalog *c, const saved_world *w)
     return e && e->world.head.id == w->head.id ? e : NULL;
 }
 
-bool catalog_recall_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp *out)
+bool catalog_find_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp *out)
 {
     pthread_mutex_lock(&c->lock);
     const entry *e = entry_if_present(c, w);
@@ -190,7 +190,7 @@ bool catalog_recall_mark(catalog *c, const saved_world *w, edit_mark m, batch_st
     return known;
 }
 
-void catalog_keep_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp stamp)
+void catalog_put_mark(catalog *c, const saved_world *w, edit_mark m, batch_stamp stamp)
 {
     pthread_mutex_lock(&c->lock);
     const entry *e = entry_if_present(c, w);

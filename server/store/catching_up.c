@@ -11,7 +11,7 @@
 #define MOST_REVISIONS 256
 #define MOST_ENTRY_BYTES 32768
 
-#define TRUST_NS ((int64_t)5e9)
+#define TOKEN_RECHECK_NS ((int64_t)5e9)
 
 typedef struct {
     double spacing_m;
@@ -37,8 +37,8 @@ static status add_change(void *context, edit_target target, const double min[3],
     return buffer_status(&list->changes);
 }
 
-/* False unless these few revisions lead from the one to the other. A restored backup may have the
- * same revision, but then with another id. */
+/* Lists what changed from `old` to `now`. False if that is too much, or if `now` does not follow
+ * from `old`: a restored backup may have the same revision number, but then with another id. */
 static bool find_changes(database *db, const saved_world *old, const saved_world *now,
                          change_list *out)
 {
@@ -58,7 +58,7 @@ static bool find_changes(database *db, const saved_world *old, const saved_world
     return next > now->head.revision;
 }
 
-static void tell(const store *s, const saved_world *w)
+static void notify_change(const store *s, const saved_world *w)
 {
     if (s->options.on_change)
         s->options.on_change(s->options.context, w->history);
@@ -72,18 +72,18 @@ static status follow_world(store *s, database *db, const saved_world *now)
     if (is_same && old.head.id == now->head.id && old.revocation == now->revocation)
         return STATUS_OK;
 
-    loaded_recipe *r = is_same ? world_recall_recipe(&s->recipes, now) : NULL;
+    loaded_recipe *r = is_same ? world_cached_recipe(&s->recipes, now) : NULL;
     change_list list = {r ? r->recipe.spacing : 0};
-    bool is_traced = r && (old.head.id == now->head.id || find_changes(db, &old, now, &list));
-    status st = is_traced ? STATUS_OK : catalog_reserve(s->catalog);
-    if (is_traced)
+    bool knows_changes = r && (old.head.id == now->head.id || find_changes(db, &old, now, &list));
+    status st = knows_changes ? STATUS_OK : catalog_reserve(s->catalog);
+    if (knows_changes)
         catalog_follow(s->catalog, now, &r->recipe, &list.changes);
     else if (st == STATUS_OK)
         catalog_put(s->catalog, now);
     buffer_release(&list.changes);
     recipe_release(r);
     if (is_known)
-        tell(s, &old);
+        notify_change(s, &old);
     return st;
 }
 
@@ -104,7 +104,7 @@ static status follow_worlds(store *s, database *db, json_t *names, const char *j
                                                    " WHERE name = ANY (string_to_array(?, ','))",
                                      "t", joined);
          row; row = database_next(db, row)) {
-        saved_world w = world_in(row);
+        saved_world w = world_from_row(row);
         w.revocation = column_integer(row, WORLD_COLUMN_COUNT);
         json_object_del(names, w.name);
         TRY(follow_world(s, db, &w));
@@ -117,7 +117,7 @@ static status follow_worlds(store *s, database *db, json_t *names, const char *j
         saved_world deleted;
         if (catalog_find(s->catalog, name, &deleted)) {
             catalog_remove(s->catalog, name);
-            tell(s, &deleted);
+            notify_change(s, &deleted);
         }
     }
     return STATUS_OK;
@@ -136,14 +136,14 @@ status catch_up_on_worlds(store *s, database *db, json_t *names)
 
 /* A token that is remembered holds until any of its world's is deleted. It is looked up
  * again now and then all the same, as a restored backup may lack it. */
-static bool still_holds(store *s, const refresh_request *r)
+static bool is_token_current(store *s, const refresh_request *r)
 {
     world_token t;
     saved_world w;
     return token_table_find(&s->tokens, r->token, &t) && r->world &&
            strcmp(r->world, t.world) == 0 && catalog_find(s->catalog, t.world, &w) &&
            w.id == t.world_id && w.revocation == t.revocation &&
-           monotonic_ns() - t.found_ns < TRUST_NS;
+           monotonic_ns() - t.found_ns < TOKEN_RECHECK_NS;
 }
 
 typedef struct {
@@ -158,7 +158,7 @@ static hash_digits digits_of(const token_hash *hash)
     return out;
 }
 
-/* Leaves the hashes that the database lacks. */
+/* Puts these tokens in the table, and removes from `hashes` each that it finds. */
 static status follow_tokens(store *s, database *db, json_t *hashes, const char *joined)
 {
     for (sql_row *row = database_row(db,
@@ -168,7 +168,7 @@ static status follow_tokens(store *s, database *db, json_t *hashes, const char *
                                      "t", joined);
          row; row = database_next(db, row)) {
         world_token t;
-        status st = token_in(row, &t);
+        status st = token_from_row(row, &t);
         if (st == STATUS_INVALID)
             continue;
         TRY(st);
@@ -182,22 +182,22 @@ static status follow_tokens(store *s, database *db, json_t *hashes, const char *
 
 status catch_up_on_tokens(store *s, database *db, const refresh_request *requests)
 {
-    json_t *doubtful = json_object();
+    json_t *unverified = json_object();
     buffer joined = {0};
-    status st = doubtful ? STATUS_OK : STATUS_NO_MEMORY;
+    status st = unverified ? STATUS_OK : STATUS_NO_MEMORY;
     for (const refresh_request *r = requests; r && st == STATUS_OK; r = r->next)
-        if (r->token && !still_holds(s, r) &&
-            json_object_set_new(doubtful, digits_of(r->token).text, json_null()) != 0)
+        if (r->token && !is_token_current(s, r) &&
+            json_object_set_new(unverified, digits_of(r->token).text, json_null()) != 0)
             st = STATUS_NO_MEMORY;
 
-    if (st == STATUS_OK && json_object_size(doubtful) > 0) {
-        st = join_keys(doubtful, &joined) ? follow_tokens(s, db, doubtful, (char *)joined.bytes)
-                                          : STATUS_NO_MEMORY;
+    if (st == STATUS_OK && json_object_size(unverified) > 0) {
+        st = join_keys(unverified, &joined) ? follow_tokens(s, db, unverified, (char *)joined.bytes)
+                                            : STATUS_NO_MEMORY;
         for (const refresh_request *r = requests; r && st == STATUS_OK; r = r->next)
-            if (r->token && json_object_get(doubtful, digits_of(r->token).text))
+            if (r->token && json_object_get(unverified, digits_of(r->token).text))
                 token_table_remove(&s->tokens, r->token);
     }
     buffer_release(&joined);
-    json_decref(doubtful);
+    json_decref(unverified);
     return st;
 }

@@ -43,15 +43,8 @@ status store_delete(store *s, const char *name, saved_world *out, problem *p)
     return st;
 }
 
-static int64_t number_from(database *db, const char *sql)
-{
-    sql_row *row = database_row(db, sql, "");
-    int64_t number = column_integer(row, 0);
-    row_forget(row);
-    return number;
-}
-
-/* A world that was rebuilt has left its first edition behind, whose id is its own. */
+/* A world's first edition has the world's own id. So an id in `garbage` may be a living world's,
+ * and then only its blocks and footprints go. */
 #define IF_DELETED " AND NOT EXISTS (SELECT 1 FROM worlds WHERE id = ?1)"
 
 #define DELETE_SOME(table, key, where, count)                                               \
@@ -74,9 +67,10 @@ static void delete_some_of(database *db, int64_t id)
     row_forget(deleted);
 }
 
-/* An edition is garbage too if its builder is gone: an earlier process, or the holder of a lock
- * that is now free. Nodes take turns, or one could take another's rows for the last. */
-static void disown_abandoned(database *db, int64_t run_id)
+/* An unfinished edition is garbage once its builder is gone: an earlier process, or a node whose
+ * lock is now free. Nodes purge one at a time, or one could find no rows left to delete while
+ * another's deletion is still uncommitted, and drop the id too soon. */
+static void mark_abandoned_editions(database *db, int64_t run_id)
 {
     if (!db->driver->is_remote) {
         database_do(db, "UPDATE garbage SET builder = NULL WHERE builder <> ?", "l", run_id);
@@ -98,10 +92,10 @@ static status purge_some(void *context, database *db, problem *p)
 {
     purge *state = context;
     (void)p;
-    disown_abandoned(db, state->run_id);
-    int64_t id = number_from(db, "SELECT min(id) FROM garbage WHERE builder IS NULL");
-    bool shrinks = !db->driver->is_remote && number_from(db, "PRAGMA auto_vacuum");
-    bool has_free_pages = shrinks && number_from(db, "PRAGMA freelist_count") > 0;
+    mark_abandoned_editions(db, state->run_id);
+    int64_t id = database_integer(db, "SELECT min(id) FROM garbage WHERE builder IS NULL", "");
+    bool shrinks = !db->driver->is_remote && database_integer(db, "PRAGMA auto_vacuum", "");
+    bool has_free_pages = shrinks && database_integer(db, "PRAGMA freelist_count", "") > 0;
 
     if (id && !has_free_pages)
         delete_some_of(db, id);

@@ -27,12 +27,12 @@ typedef struct {
     saved_world after;
     bool is_repeat; /* Its key was seen before. It has only that reply, and nothing to write. */
 
-    /* If it rebuilds the world. */
+    /* These two are set only if it rebuilds the world. */
     int64_t edition_id;
     recipe_copy recipe;
 } revising;
 
-static status open_world(revising *r, edit_request *asked)
+static status begin_revising(revising *r, edit_request *asked)
 {
     *r = (revising){asked, .record = {.idempotency_key = asked->who.idempotency_key}};
     TRY(world_lock_take(&r->lock, asked->store, asked->name, asked->who.wait_ms, asked->problem));
@@ -52,7 +52,7 @@ static status detach(revising *r, status st)
     return snapshot_detach(&r->snap, r->asked->store, st, r->asked->problem);
 }
 
-static status close_world(revising *r, status st)
+static status end_revising(revising *r, status st)
 {
     st = detach(r, st);
     if (st == STATUS_OK)
@@ -71,8 +71,9 @@ static status close_world(revising *r, status st)
     return st;
 }
 
-/* Takes over the text of what is asked, which a key that was used before must stand for. */
-static status recall_key(revising *r, char *request)
+/* If the idempotency key was used before, it must have been for the same request, and that reply is
+ * given again. Takes over `request`, which is from malloc. */
+static status check_for_repeat(revising *r, char *request)
 {
     if (!(r->record.request = r->request = request))
         return STATUS_NO_MEMORY;
@@ -89,9 +90,10 @@ static status recall_key(revising *r, char *request)
     return buffer_status(&r->record.reply);
 }
 
-static status recall_body(revising *r)
+static status check_for_repeated_body(revising *r)
 {
-    return r->record.idempotency_key ? recall_key(r, export_batch_text(r->asked->body)) : STATUS_OK;
+    return r->record.idempotency_key ? check_for_repeat(r, export_batch_text(r->asked->body))
+                                     : STATUS_OK;
 }
 
 static bool is_new_revision(const revising *r)
@@ -128,7 +130,7 @@ static void publish_revision(void *context)
 {
     revising *r = context;
     if (r->recipe.loaded)
-        world_keep_recipe(&r->asked->store->recipes, &r->after, r->recipe.loaded);
+        world_cache_recipe(&r->asked->store->recipes, &r->after, r->recipe.loaded);
     catalog_advance(r->asked->store->catalog, &r->after, r->staged.world.recipe,
                     &r->staged.result.changes);
 }
@@ -165,7 +167,7 @@ static status commit_revision(revising *r)
 static status edit(revising *r)
 {
     const edit_request *asked = r->asked;
-    TRY(recall_body(r));
+    TRY(check_for_repeated_body(r));
     if (r->is_repeat)
         return STATUS_OK;
     const world_token *token = asked->who.token;
@@ -178,8 +180,8 @@ static status edit(revising *r)
 status store_edit(edit_request *asked)
 {
     revising r;
-    status st = open_world(&r, asked);
-    return close_world(&r, st == STATUS_OK ? edit(&r) : st);
+    status st = begin_revising(&r, asked);
+    return end_revising(&r, st == STATUS_OK ? edit(&r) : st);
 }
 
 static status rebuild(revising *r)
@@ -223,11 +225,12 @@ static status commit_undo(revising *r, const buffer *flipped)
     return commit_rebuilt(r);
 }
 
-/* If it reaches back to a batch that has no footprints, the world is only rebuilt as it is, which
- * gives all of them some and changes nothing that can be seen. That is STATUS_OUTDATED. */
+/* An undo needs footprints, which batches from format 1 lack. If it reaches one of those, this only
+ * rebuilds the world unchanged, which gives them all footprints, and returns STATUS_OUTDATED so
+ * that the caller tries again. */
 static status undo(revising *r, buffer *flipped)
 {
-    TRY(recall_body(r));
+    TRY(check_for_repeated_body(r));
     if (r->is_repeat)
         return STATUS_OK;
     const world_token *token = r->asked->who.token;
@@ -248,8 +251,8 @@ status store_undo(edit_request *asked)
     do {
         revising r;
         buffer flipped = {0};
-        st = open_world(&r, asked);
-        st = close_world(&r, st == STATUS_OK ? undo(&r, &flipped) : st);
+        st = begin_revising(&r, asked);
+        st = end_revising(&r, st == STATUS_OK ? undo(&r, &flipped) : st);
         buffer_release(&flipped);
     } while (st == STATUS_OUTDATED);
     return st;
@@ -273,7 +276,7 @@ static status change_recipe(revising *r)
     TRY(recipe_copy_read(&r->recipe, asked->recipes, asked->body, asked->problem));
     char spelling[DIGEST_TEXT_SIZE];
     digest_print(r->recipe.loaded->spelling, spelling);
-    TRY(recall_key(r, strdup(spelling)));
+    TRY(check_for_repeat(r, strdup(spelling)));
     if (r->is_repeat)
         return STATUS_OK;
     TRY(check_grid(&r->snap.recipe->recipe, &r->recipe.loaded->recipe, asked->problem));
@@ -289,6 +292,6 @@ static status change_recipe(revising *r)
 status store_change_recipe(edit_request *asked)
 {
     revising r;
-    status st = open_world(&r, asked);
-    return close_world(&r, st == STATUS_OK ? change_recipe(&r) : st);
+    status st = begin_revising(&r, asked);
+    return end_revising(&r, st == STATUS_OK ? change_recipe(&r) : st);
 }

@@ -20,7 +20,7 @@ typedef struct {
     const char *name;
     const json_t *body;
     editor who;
-    buffer *reply; /* One whose key was used before gets that reply again. */
+    buffer *reply; /* A request whose key was used before gets that reply again. */
     problem *problem;
 
     /* These are set afterwards. */

@@ -7,7 +7,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-/* Room to fold a WAL of the usual length into the file, and then for one step of a deletion. */
+/* Room to move a WAL of the usual length into the file, and then for one step of a deletion. */
 #define RESERVE_BYTES ((off_t)8 << 20)
 
 void files_name(store_files *f, const char *folder)
@@ -56,7 +56,7 @@ bool files_have_room(store_files *f, size_t bytes)
            (uint64_t)disk.f_bavail * disk.f_frsize >= bytes;
 }
 
-void files_spend_reserve(store_files *f)
+void files_free_reserve(store_files *f)
 {
     unlink(f->reserve.text);
     f->has_reserve = false;

@@ -27,4 +27,4 @@ bool files_are_overwritten(const store_files *f);
 
 /* Whether the disk has so many bytes free, once the reserve is set aside. */
 bool files_have_room(store_files *f, size_t bytes);
-void files_spend_reserve(store_files *f);
+void files_free_reserve(store_files *f);

@@ -10,8 +10,8 @@
 #include "server/store/sql/postgresql.h"
 #include "server/store/sql/tables.h"
 
-#define PATIENCE_NS (2 * SECOND_NS) /* For a reply, after which the database counts as away. */
-#define PROBE_NS SECOND_NS          /* Between two looks at it, when nothing else asks. */
+#define TIMEOUT_NS (2 * SECOND_NS) /* For a reply, after which the database counts as away. */
+#define PROBE_NS SECOND_NS         /* Between two looks at it, when nothing else asks. */
 #define RETRY_NS (200 * MILLISECOND_NS)
 #define WATCH_NS (40 * MILLISECOND_NS)
 
@@ -38,11 +38,12 @@ struct follower {
     int64_t next_watch_ns, next_probe_ns;
 };
 
-/* A node that has frozen must not keep a transaction open for ever. A command may take its time. */
-static status connect_to(follower *f, int64_t patience_ns, database **out, problem *p)
+/* The timeout keeps a server that has frozen from holding a transaction open for ever. A command
+ * gets none, as it may rightly be slow. */
+static status connect_to(follower *f, int64_t timeout_ns, database **out, problem *p)
 {
     store_use use = f->store->options.use;
-    TRY(postgresql_open(out, &f->server, patience_ns, p));
+    TRY(postgresql_open(out, &f->server, timeout_ns, p));
     if (use == STORE_SERVES)
         database_script(*out, "SET idle_in_transaction_session_timeout = '60s'");
 
@@ -71,7 +72,7 @@ status follower_connect(follower *f, database **out, problem *p)
     if (st == STATUS_OK || !f->has_thread)
         return st;
     int64_t now_ns = monotonic_ns();
-    if (atomic_exchange(&f->refused_until_ns, now_ns + PATIENCE_NS) < now_ns)
+    if (atomic_exchange(&f->refused_until_ns, now_ns + TIMEOUT_NS) < now_ns)
         log_warning("%s", problem_text(p, st));
     return refuse_no_connection(p);
 }
@@ -81,7 +82,7 @@ static status stay_connected(follower *f, problem *p)
     if (f->db && f->db->driver->is_usable(f->db))
         return STATUS_OK;
     database_close(f->db);
-    return connect_to(f, f->has_thread ? PATIENCE_NS : 0, &f->db, p);
+    return connect_to(f, f->has_thread ? TIMEOUT_NS : 0, &f->db, p);
 }
 
 /* `names` is an object whose keys are the worlds to ask for, besides those of the requests. */
@@ -97,8 +98,7 @@ static status run_round(follower *f, json_t *names, const refresh_request *reque
     if (st == STATUS_OK)
         st = catch_up_on_tokens(f->store, f->db, requests);
     if (f->has_thread && monotonic_ns() >= f->next_probe_ns) {
-        f->world_count =
-            (size_t)column_integer(database_row(f->db, "SELECT count(*) FROM worlds", ""), 0);
+        f->world_count = (size_t)database_integer(f->db, "SELECT count(*) FROM worlds", "");
         f->next_probe_ns = monotonic_ns() + PROBE_NS;
     }
     return database_end(f->db, st, p);
@@ -189,8 +189,8 @@ static void *follow(void *context)
     return NULL;
 }
 
-/* A database that refuses us is a mistake to be mended, but one that is away is waited for. It may
- * also have come up between the attempt and the look at why that failed. */
+/* If the database refuses us, the start fails. If it is only away, the server starts and waits for
+ * it. One that comes up just as we connect looks like a refusal, so that is tried once more. */
 static status start_following(follower *f, problem *p)
 {
     f->has_thread = true;

@@ -21,13 +21,13 @@ status follower_connect(follower *f, database **out, problem *p);
 /* As store_refresh. */
 void follower_refresh(follower *f, refresh_request *r);
 
-/* The same on this thread, for a follower that has none. */
+/* The same, for a command: it has no thread, so this waits for the round. */
 status follower_refresh_now(follower *f, const char *name, problem *p);
 
-/* Its changes are looked for many times a second, until then. */
+/* Looks for changes to that world many times a second, until that time. */
 void follower_watch(follower *f, const char *name, int64_t until_ns);
 
-/* The first also fails if the pool has just been refused a connection. */
+/* STATUS_BUSY if the database is away, or has just refused the pool a connection. */
 status follower_status(follower *f, problem *p);
 bool follower_is_away(const follower *f);
 

@@ -103,7 +103,8 @@ status history_changes(const snapshot *snap, batch_stamp since, bool names_autho
     return buffer_status(out);
 }
 
-/* Format 1 has no undos, but nor has it any brush that is looked for. */
+/* A file of format 1 has no `undone` column. It has no pads or paths either, which are what is
+ * sought. */
 status history_visit_batches_with(const snapshot *snap, const char *one, const char *other,
                                   line_visitor *visit, void *context)
 {

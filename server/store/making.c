@@ -23,7 +23,7 @@ typedef struct {
     recipe_copy recipe;
     bool seed_is_given;
     world_lock lock;
-} proposal;
+} new_world;
 
 static status load_recipe(recipe_book *book, const world_request *asked, loaded_recipe **out,
                           problem *p)
@@ -73,11 +73,11 @@ void recipe_copy_release(recipe_copy *copy)
     free(copy->text);
 }
 
-/* Takes the lock of its name. Withdraw it whatever the result. */
-static status propose(proposal *out, store *s, recipe_book *book, const char *name,
-                      const world_request *asked, problem *p)
+/* Takes the lock of its name. Release it whatever the result. */
+static status new_world_init(new_world *out, store *s, recipe_book *book, const char *name,
+                             const world_request *asked, problem *p)
 {
-    *out = (proposal){s, {.history = random_id()}};
+    *out = (new_world){s, {.history = random_id()}};
     if (!is_name(name))
         return refuse(
             p, STATUS_INVALID,
@@ -95,7 +95,7 @@ static status propose(proposal *out, store *s, recipe_book *book, const char *na
     return world_lock_take(&out->lock, s, name, 0, p);
 }
 
-static void withdraw(proposal *made)
+static void new_world_release(new_world *made)
 {
     world_lock_release(&made->lock);
     recipe_copy_release(&made->recipe);
@@ -103,15 +103,14 @@ static void withdraw(proposal *made)
 
 static status insert_world(void *context, database *db, problem *p)
 {
-    proposal *made = context;
+    new_world *made = context;
     saved_world *w = &made->world;
     catalog *known = made->store->catalog;
     if (database_row(db, "SELECT 1 FROM worlds WHERE name = ?", "t", w->name))
         return refuse(p, STATUS_CONFLICT,
                       "the world \"%s\" exists; delete it, or choose another name", w->name);
-    int64_t count = db->driver->is_remote
-                        ? column_integer(database_row(db, "SELECT count(*) FROM worlds", ""), 0)
-                        : (int64_t)catalog_count(known);
+    int64_t count = db->driver->is_remote ? database_integer(db, "SELECT count(*) FROM worlds", "")
+                                          : (int64_t)catalog_count(known);
     if (count >= MAX_SAVED_WORLDS)
         return refuse(p, STATUS_CONFLICT, "there are %d saved worlds, which is the most allowed",
                       MAX_SAVED_WORLDS);
@@ -127,12 +126,12 @@ static status insert_world(void *context, database *db, problem *p)
 
 static void publish_world(void *context)
 {
-    proposal *made = context;
-    world_keep_recipe(&made->store->recipes, &made->world, made->recipe.loaded);
+    new_world *made = context;
+    world_cache_recipe(&made->store->recipes, &made->world, made->recipe.loaded);
     catalog_put(made->store->catalog, &made->world);
 }
 
-static status check_same(const snapshot *held, const proposal *made, problem *p)
+static status check_same(const snapshot *held, const new_world *made, problem *p)
 {
     bool same_recipe =
         digest_equal(held->recipe->recipe.fingerprint, made->recipe.loaded->recipe.fingerprint);
@@ -142,7 +141,7 @@ static status check_same(const snapshot *held, const proposal *made, problem *p)
                   same_recipe ? "seed" : "recipe");
 }
 
-static status put(proposal *made, saved_world *out, bool *created, problem *p)
+static status put(new_world *made, saved_world *out, bool *created, problem *p)
 {
     snapshot held;
     status st = world_lock_snapshot(&made->lock, made->world.name, &held, p);
@@ -162,19 +161,19 @@ static status put(proposal *made, saved_world *out, bool *created, problem *p)
 status store_put(store *s, recipe_book *book, const char *name, json_t *body, saved_world *out,
                  bool *created, problem *p)
 {
-    proposal made;
+    new_world made;
     world_request asked;
     TRY(check_holds_recipe(body, p));
     TRY(world_request_read(body, EXPORT_FORMAT, &asked, p));
-    status st = propose(&made, s, book, name, &asked, p);
+    status st = new_world_init(&made, s, book, name, &asked, p);
     if (st == STATUS_OK)
         st = put(&made, out, created, p);
-    withdraw(&made);
+    new_world_release(&made);
     return st;
 }
 
 typedef struct {
-    proposal made; /* Comes first, so that this can stand for it. */
+    new_world made; /* Comes first, so that this can stand for it. */
     work *work;
     export_reader *from;
     draft gathered;
@@ -229,11 +228,11 @@ status store_import(store *s, recipe_book *book, work *w, const char *name, expo
 {
     importing job = {.work = w, from};
     TRY(export_read_start(from, p));
-    status st = propose(&job.made, s, book, name, &from->start, p);
+    status st = new_world_init(&job.made, s, book, name, &from->start, p);
     if (st == STATUS_OK)
         st = world_lock_write(&job.made.lock, &(transaction){import_lines, publish_world, &job}, p);
     draft_release(&job.gathered);
     buffer_release(&job.record.entries);
-    withdraw(&job.made);
+    new_world_release(&job.made);
     return st;
 }

@@ -6,7 +6,8 @@
 #include "core/recipe/export.h"
 #include "server/store/store.h"
 
-/* STATUS_CONFLICT if the name is another world's. `created` is false if it exists just so. */
+/* STATUS_CONFLICT if the name is another world's. `created` is false if the very same one exists.
+ */
 status store_put(store *s, recipe_book *book, const char *name, json_t *body, saved_world *out,
                  bool *created, problem *p);
 

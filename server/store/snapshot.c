@@ -7,7 +7,7 @@
 #include "server/store/follower.h"
 #include "server/store/worlds.h"
 
-/* A command is often just given the wrong folder. */
+/* For a command, the message names the folder, as a wrong --data is the usual cause. */
 static status refuse_missing(const store *s, const char *name, problem *p)
 {
     if (s->options.use != STORE_READS || s->follower)
@@ -27,7 +27,7 @@ status snapshot_open(snapshot *out, store *s, const char *name, bool may_wait, p
         TRY(follower_refresh_now(s->follower, name, p));
     if (!catalog_find(s->catalog, name, &out->world))
         return refuse_missing(s, name, p);
-    if ((out->recipe = world_recall_recipe(&s->recipes, &out->world)))
+    if ((out->recipe = world_cached_recipe(&s->recipes, &out->world)))
         return STATUS_OK;
     if (!may_wait)
         return STATUS_WOULD_BLOCK;
@@ -54,7 +54,7 @@ status snapshot_attach(snapshot *snap, store *s, problem *p)
     database_begin(db, false);
     sql_row *row =
         database_row(db, WORLD_COLUMNS FROM_WORLDS " WHERE w.id = ?", "l", snap->world.id);
-    saved_world found = row ? world_in(row) : (saved_world){0};
+    saved_world found = row ? world_from_row(row) : (saved_world){0};
     if (is_ahead_of_catalog(s, &snap->world, &found))
         writer_await_catalog(&s->writer);
     if (!row)
@@ -97,7 +97,7 @@ const edit_source *snapshot_edits(const snapshot *snap)
 
 static status stamp_of_mark(const snapshot *snap, store *s, edit_mark m, batch_stamp *out)
 {
-    if (catalog_recall_mark(s->catalog, &snap->world, m, out))
+    if (catalog_find_mark(s->catalog, &snap->world, m, out))
         return STATUS_OK;
     if (!snap->db)
         return STATUS_WOULD_BLOCK;
@@ -110,7 +110,7 @@ static status stamp_of_mark(const snapshot *snap, store *s, edit_mark m, batch_s
     TRY(snap->db->failure);
     *out = row ? (batch_stamp){column_integer(row, 0), column_integer(row, 1)}
                : (batch_stamp){0, snap->world.history};
-    catalog_keep_mark(s->catalog, &snap->world, m, *out);
+    catalog_put_mark(s->catalog, &snap->world, m, *out);
     return STATUS_OK;
 }
 

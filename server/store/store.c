@@ -16,7 +16,7 @@ static status fill_catalog(store *s, database *db)
 {
     for (sql_row *row = database_row(db, WORLD_COLUMNS FROM_WORLDS " ORDER BY name", ""); row;
          row = database_next(db, row)) {
-        saved_world w = world_in(row);
+        saved_world w = world_from_row(row);
         TRY(catalog_reserve(s->catalog));
         catalog_put(s->catalog, &w);
     }
@@ -41,7 +41,7 @@ static status open_for_writing(store *s, problem *p)
     const char *path = s->writer.files.sqlite.paths[FILE_DATABASE];
     if (mknod(path, S_IFREG | 0600, 0) == 0)
         folder_sync(s->options.folder);
-    files_spend_reserve(&s->writer.files); /* Even opening takes some room. */
+    files_free_reserve(&s->writer.files); /* Even opening takes some room. */
 
     database *db;
     TRY(worlds_db_open(&db, path, true, p));
@@ -92,7 +92,7 @@ void store_destroy(store *s)
         return;
     connection_pool_release(&s->connections);
     follower_destroy(s->follower);
-    writer_release(&s->writer); /* After the readers, so that it folds the WAL into the file. */
+    writer_release(&s->writer); /* After the readers, so that it moves the WAL into the file. */
     catalog_destroy(s->catalog);
     recipe_cache_release(&s->recipes);
     token_table_release(&s->tokens);
@@ -102,7 +102,7 @@ void store_destroy(store *s)
 void store_maintain(store *s)
 {
     if (s->follower)
-        token_table_forget_unused(&s->tokens);
+        token_table_remove_unused(&s->tokens);
     else
         writer_maintain(&s->writer);
 }
@@ -131,7 +131,7 @@ static status list_worlds(store *s, json_t *list, problem *p)
     TRY(connections_take(s, &db, p));
     for (sql_row *row = database_row(db, WORLD_COLUMNS FROM_WORLDS " ORDER BY name", "");
          row && st == STATUS_OK; row = database_next(db, row)) {
-        saved_world w = world_in(row);
+        saved_world w = world_from_row(row);
         if (json_array_append_new(list, json_pack("{s:s, s:s, s:I}", "name", w.name, "seed", w.seed,
                                                   "revision", (json_int_t)w.head.revision)) != 0)
             st = STATUS_NO_MEMORY;
@@ -174,7 +174,7 @@ token_table *store_tokens(store *s)
     return &s->tokens;
 }
 
-bool store_token_holds(store *s, const token_hash *hash)
+bool store_token_is_valid(store *s, const token_hash *hash)
 {
     world_token t;
     saved_world w;

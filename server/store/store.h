@@ -37,10 +37,11 @@ bool store_is_shared(const store *s);
  * before this call. Many requests share one query. */
 void store_refresh(store *s, refresh_request *r);
 
-/* Has on_change told of a world's changes until then. False if it has changed since `seen`. */
+/* Asks for on_change to be called if that world changes before until_ns. False if it has already
+ * changed since `seen`. */
 bool store_watch(store *s, const saved_world *seen, int64_t until_ns);
 
 /* False if the token has ended, or must be refreshed before that can be told. */
-bool store_token_holds(store *s, const token_hash *hash);
+bool store_token_is_valid(store *s, const token_hash *hash);
 
 token_table *store_tokens(store *s);

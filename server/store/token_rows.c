@@ -76,7 +76,7 @@ status token_read_terms(world_token *t, const json_t *json, problem *p)
     return st;
 }
 
-bool token_hash_in(sql_row *row, token_hash *out)
+bool token_hash_from_row(sql_row *row, token_hash *out)
 {
     sql_value stored = column_value(row, 0, SQL_BYTES);
     if (stored.size != sizeof *out)
@@ -85,7 +85,7 @@ bool token_hash_in(sql_row *row, token_hash *out)
     return true;
 }
 
-status token_in(sql_row *row, world_token *out)
+status token_from_row(sql_row *row, world_token *out)
 {
     *out = (world_token){.created_ms = column_integer(row, 2), .world_id = column_integer(row, 4)};
     snprintf(out->id, sizeof out->id, "%s", column_text(row, 1));
@@ -96,8 +96,8 @@ status token_in(sql_row *row, world_token *out)
     problem ignored;
     status st = document_parse((const uint8_t *)text, strlen(text), &terms, &ignored);
     if (st == STATUS_OK)
-        st = token_hash_in(row, &out->hash) ? token_read_terms(out, terms, &ignored)
-                                            : STATUS_INVALID;
+        st = token_hash_from_row(row, &out->hash) ? token_read_terms(out, terms, &ignored)
+                                                  : STATUS_INVALID;
     json_decref(terms);
     return st;
 }

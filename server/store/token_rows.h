@@ -15,7 +15,7 @@ extern const schema token_request_schema;
 status token_read_terms(world_token *t, const json_t *json, problem *p);
 
 /* STATUS_INVALID if the row is damaged. */
-status token_in(sql_row *row, world_token *out);
+status token_from_row(sql_row *row, world_token *out);
 
 /* Of the first column. False if that is no hash. */
-bool token_hash_in(sql_row *row, token_hash *out);
+bool token_hash_from_row(sql_row *row, token_hash *out);

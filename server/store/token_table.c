@@ -95,12 +95,12 @@ void token_table_remove_expired(token_table *t, int64_t now_ms)
 }
 
 /* Only one thread calls it, so its time needs no lock. */
-void token_table_forget_unused(token_table *t)
+void token_table_remove_unused(token_table *t)
 {
     int64_t now_ms = unix_ms();
-    if (now_ms < t->next_forgetting_ms)
+    if (now_ms < t->next_sweep_ms)
         return;
-    t->next_forgetting_ms = now_ms + IDLE_MS;
+    t->next_sweep_ms = now_ms + IDLE_MS;
     sweep(t, 0, now_ms, now_ms - IDLE_MS);
 }
 
@@ -135,10 +135,10 @@ int64_t token_table_spend(token_table *t, const token_hash *hash, size_t edits, 
     token_entry *entry = *link_to(t, hash);
     if (entry) {
         int64_t cost_ns = (int64_t)((double)edits * MINUTE_NS / entry->token.edits_per_minute);
-        int64_t rested_ns = MAX(entry->rested_ns, now_ns) + cost_ns;
-        wait_ns = MAX(0, rested_ns - now_ns - MINUTE_NS);
+        int64_t full_at_ns = MAX(entry->full_at_ns, now_ns) + cost_ns;
+        wait_ns = MAX(0, full_at_ns - now_ns - MINUTE_NS);
         if (wait_ns == 0)
-            entry->rested_ns = rested_ns;
+            entry->full_at_ns = full_at_ns;
     }
     pthread_mutex_unlock(&t->lock);
     return wait_ns;

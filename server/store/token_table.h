@@ -27,14 +27,14 @@ typedef struct {
 typedef struct token_entry {
     world_token token;
     struct token_entry *next;
-    int64_t rested_ns; /* When its allowance of edits will be full again. */
+    int64_t full_at_ns; /* When its allowance of edits will be full again. */
     int64_t used_ms;
 } token_entry;
 
 typedef struct {
     pthread_mutex_t lock; /* Guards the rest. */
     size_t count;
-    int64_t next_forgetting_ms;
+    int64_t next_sweep_ms;
     token_entry *buckets[TOKEN_BUCKETS];
 } token_table;
 
@@ -47,9 +47,9 @@ void token_table_add(token_table *t, token_entry *entry);
 /* Adds a copy, or else brings the one with its hash up to date. */
 status token_table_put(token_table *t, const world_token *token);
 
-/* For a table that can fetch them again. Now and then, it drops the tokens that have long been
- * idle. */
-void token_table_forget_unused(token_table *t);
+/* Now and then, drops the tokens that have long been idle. Only for a store that can fetch them
+ * again. */
+void token_table_remove_unused(token_table *t);
 
 void token_table_remove(token_table *t, const token_hash *hash);
 void token_table_remove_world(token_table *t, int64_t world_id);

@@ -44,7 +44,7 @@ static status load_rows(token_table *table, database *db)
     for (sql_row *row = database_row(db, TOKEN_COLUMNS FROM_TOKENS, ""); row;
          row = database_next(db, row)) {
         token_entry *entry = calloc(1, sizeof *entry);
-        status st = entry ? token_in(row, &entry->token) : STATUS_NO_MEMORY;
+        status st = entry ? token_from_row(row, &entry->token) : STATUS_NO_MEMORY;
         if (st == STATUS_OK) {
             token_table_add(table, entry);
             continue;
@@ -84,7 +84,7 @@ status tokens_list(const snapshot *snap, buffer *out)
                                       "ll", snap->world.id, unix_ms());
     for (; row; row = database_next(db, row)) {
         world_token t;
-        status st = token_in(row, &t);
+        status st = token_from_row(row, &t);
         if (st == STATUS_INVALID)
             continue;
         TRY(st);
@@ -142,9 +142,8 @@ static status insert_token(void *context, database *db, problem *p)
 
     int64_t count = (int64_t)token_table_count(c->table);
     if (db->driver->is_remote)
-        count = column_integer(database_row(db, "SELECT count(*) FROM tokens WHERE expires_ms > ?",
-                                            "l", t->created_ms),
-                               0);
+        count = database_integer(db, "SELECT count(*) FROM tokens WHERE expires_ms > ?", "l",
+                                 t->created_ms);
     if (count >= MAX_WORLD_TOKENS)
         return refuse(p, STATUS_CONFLICT,
                       "the worlds have %d tokens, which is the most allowed; delete some, or let "
@@ -213,7 +212,7 @@ static status delete_token(void *context, database *db, problem *p)
                       "the world \"%s\" has no token with that id; GET /v1/worlds/%s/tokens lists "
                       "them",
                       r->world->name, r->world->name);
-    token_hash_in(row, &r->hash);
+    token_hash_from_row(row, &r->hash);
     if (db->driver->is_remote)
         database_do(db, "UPDATE worlds SET revocation = ? WHERE id = ?", "ll", random_id(),
                     r->world->id);

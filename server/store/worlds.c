@@ -7,7 +7,7 @@
 #include "core/schema/document.h"
 #include "core/schema/scalar.h"
 
-saved_world world_in(sql_row *row)
+saved_world world_from_row(sql_row *row)
 {
     saved_world w = {.id = column_integer(row, 0),
                      .history = column_integer(row, 2),
@@ -35,7 +35,7 @@ status world_find(database *db, const char *name, saved_world *out, problem *p)
                        : NULL;
     if (!row)
         return refuse_unknown_world(name, p);
-    *out = world_in(row);
+    *out = world_from_row(row);
     return STATUS_OK;
 }
 
@@ -51,12 +51,12 @@ static recipe_key key_of(const saved_world *w)
     return key;
 }
 
-void world_keep_recipe(recipe_cache *cache, const saved_world *w, loaded_recipe *r)
+void world_cache_recipe(recipe_cache *cache, const saved_world *w, loaded_recipe *r)
 {
     recipe_cache_put(cache, key_of(w).text, r);
 }
 
-loaded_recipe *world_recall_recipe(recipe_cache *cache, const saved_world *w)
+loaded_recipe *world_cached_recipe(recipe_cache *cache, const saved_world *w)
 {
     return recipe_cache_get(cache, key_of(w).text);
 }
@@ -65,7 +65,7 @@ loaded_recipe *world_recall_recipe(recipe_cache *cache, const saved_world *w)
 status world_load_recipe(recipe_cache *cache, database *db, const saved_world *w,
                          loaded_recipe **out, problem *p)
 {
-    if ((*out = world_recall_recipe(cache, w)))
+    if ((*out = world_cached_recipe(cache, w)))
         return STATUS_OK;
     sql_row *row = database_row(db, "SELECT recipe FROM worlds WHERE id = ?", "l", w->id);
     sql_value text = column_value(row, 0, SQL_TEXT);
@@ -79,7 +79,7 @@ status world_load_recipe(recipe_cache *cache, database *db, const saved_world *w
         st = recipe_from_json(stored, out, p);
     json_decref(stored);
     if (st == STATUS_OK)
-        world_keep_recipe(cache, w, *out);
+        world_cache_recipe(cache, w, *out);
     if (st == STATUS_INVALID) {
         problem cause = *p;
         st = refuse(p, STATUS_FAILED,

@@ -16,21 +16,22 @@ void writer_init(store_writer *w, const char *folder)
 
 status writer_status(const store_writer *w, problem *p)
 {
-    if (!w->is_astray)
+    if (!w->is_displaced)
         return STATUS_OK;
     return refuse(p, STATUS_BUSY,
                   "worlds.db was deleted, moved or replaced while the server ran, so saved worlds "
                   "are away until it is put back or the server is restarted");
 }
 
-/* Only the holder of the lock can tell another program's writing from our own. */
+/* Checks that the files are still ours. Overwriting is looked for only with the lock, as without it
+ * our own checkpoint would look the same. */
 static status look_at_files(store_writer *w, bool holds_lock, problem *p)
 {
-    bool is_astray = !sqlite_files_are_in_place(&w->files.sqlite) ||
-                     (holds_lock ? files_are_overwritten(&w->files) : w->is_astray);
-    bool was_astray = atomic_exchange(&w->is_astray, is_astray);
+    bool is_displaced = !sqlite_files_are_in_place(&w->files.sqlite) ||
+                        (holds_lock ? files_are_overwritten(&w->files) : w->is_displaced);
+    bool was_displaced = atomic_exchange(&w->is_displaced, is_displaced);
     status st = writer_status(w, p);
-    if (st != STATUS_OK && !was_astray)
+    if (st != STATUS_OK && !was_displaced)
         log_warning("%s", p->detail);
     return st;
 }
@@ -44,7 +45,7 @@ static bool checkpoint(store_writer *w, int mode)
 
 /* SQLite writes the WAL from its start again only at a moment when nobody reads it, which under
  * load may never come by itself. */
-static void tend_wal(store_writer *w)
+static void limit_wal(store_writer *w)
 {
     if (sqlite_of(w->db)->wal_pages >= LONG_WAL_PAGES)
         w->wal_is_long = !checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
@@ -52,8 +53,9 @@ static void tend_wal(store_writer *w)
         checkpoint(w, SQLITE_CHECKPOINT_PASSIVE);
 }
 
-/* The newest edits are in the WAL. If the files have gone separate ways, those edits belong in the
- * database that we opened, wherever it is now, and not in another that has taken its name. */
+/* For when the files have been moved or replaced. The newest edits are in the WAL, and they belong
+ * in the database that we opened, wherever it is now, and not in another that has taken its name.
+ */
 static void rescue_wal(store_writer *w)
 {
     if (sqlite_of(w->db)->wal_pages > 0 && !files_are_overwritten(&w->files))
@@ -86,11 +88,11 @@ status writer_start(store_writer *w, database *db, problem *p)
 }
 
 /* A page is written twice: to the WAL, and then to the file. A commit that left no room for the
- * second could never be folded in, and then not even a deletion would fit. */
+ * second could never be checkpointed, and then not even a deletion would fit. */
 static status attempt(store_writer *w, const transaction *t, problem *p)
 {
     if (t->frees_space) {
-        files_spend_reserve(&w->files);
+        files_free_reserve(&w->files);
         checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
     } else if (!files_have_room(&w->files, 2 * t->bytes)) {
         return refuse_full_disk(p);
@@ -120,7 +122,7 @@ static status run_locked(store_writer *w, const transaction *t, problem *p)
 
     if (t->frees_space)
         checkpoint(w, SQLITE_CHECKPOINT_TRUNCATE);
-    tend_wal(w);
+    limit_wal(w);
     return STATUS_OK;
 }
 

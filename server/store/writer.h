@@ -17,8 +17,8 @@ typedef struct {
     void (*make_room)(void *context);
     void *context;
 
-    atomic_bool is_astray;   /* The files were not in place when last looked at. */
-    atomic_bool wal_is_long; /* Readers have kept it from starting over. */
+    atomic_bool is_displaced; /* The files were not in place when last looked at. */
+    atomic_bool wal_is_long;  /* Readers have kept it from starting over. */
 } store_writer;
 
 typedef struct {

@@ -81,7 +81,7 @@ typedef struct {
     const char *name, *destination;
     open_world opened;
     const atomic_bool *is_stopped;
-} order;
+} baking;
 
 static status find_middle(const bake *b, const bake_options *given, point2 *out)
 {
@@ -93,7 +93,7 @@ static status find_middle(const bake *b, const bake_options *given, point2 *out)
     return STATUS_OK;
 }
 
-static void write_notes(const bake *b, const order *o, buffer *out)
+static void write_notes(const bake *b, const baking *o, buffer *out)
 {
     bounds2 edges = bake_bounds(b);
     buffer_printf(out, "%s", o->name);
@@ -127,7 +127,7 @@ static status run_stages(bake *b)
     return st;
 }
 
-static status fill_folder(bake *b, const order *o, buffer *notes)
+static status fill_folder(bake *b, const baking *o, buffer *notes)
 {
     TRY(run_stages(b));
     write_notes(b, o, notes);
@@ -149,10 +149,10 @@ static status refuse_folder(const char *path, int error, problem *p)
         return refuse(p, STATUS_CONFLICT,
                       "%s exists, and a bake replaces nothing; remove it, or name another with -o",
                       path);
-    return refuse(p, STATUS_FAILED, "cannot write %s: %s", path, strerror(error));
+    return refuse_unwritable(path, error, p);
 }
 
-static status write_folder(bake *b, order *o, buffer *notes)
+static status write_folder(bake *b, baking *o, buffer *notes)
 {
     unfinished_folder folder;
     if (is_taken(o->destination) || !unfinished_folder_create(&folder, o->destination))
@@ -170,7 +170,7 @@ static status write_folder(bake *b, order *o, buffer *notes)
     return st;
 }
 
-static status run_order(order *o, team t, problem *p)
+static status bake_with_team(baking *o, team t, problem *p)
 {
     const bake_options *given = o->options;
     bake b = {tools[given->tool], &o->opened.view, .has_objects = !given->no_objects, .team = t,
@@ -195,7 +195,7 @@ static status run_order(order *o, team t, problem *p)
     return st;
 }
 
-static status run_on_one_revision(order *o, const settings *s, problem *p)
+static status run_on_one_revision(baking *o, const settings *s, problem *p)
 {
     TRY(world_attach(&o->opened, p));
     if (world_is_outdated(&o->opened))
@@ -217,7 +217,7 @@ static status run_on_one_revision(order *o, const settings *s, problem *p)
     team t;
     status st = team_create(&t, MIN(s->threads, most), s->simd, shared, o->is_stopped);
     if (st == STATUS_OK)
-        st = run_order(o, t, p);
+        st = bake_with_team(o, t, p);
     team_release(&t);
     memo_destroy(shared);
     o->opened.view.edits = blocks;
@@ -240,7 +240,7 @@ static status run_bake(const invocation *inv, const void *options, problem *p)
     if (colon)
         *colon = '-';
 
-    order o = {given, inv->operands[0], given->output ? given->output : usual_name};
+    baking o = {given, inv->operands[0], given->output ? given->output : usual_name};
     if (!o.destination[0])
         return refuse(p, STATUS_INVALID, "-o is empty, but must name a folder");
     signal(SIGPIPE, SIG_IGN); /* Nobody need read the progress. */

@@ -5,12 +5,13 @@
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
-enum { TAG_PIXEL_SCALE = 33550, TAG_TIE_POINT = 33922, TAG_GEO_KEYS = 34735, TAG_NO_DATA = 42113 };
+#include "config/images/geotiff.h"
+#include "server/commands/output.h"
 
 static int note_error(TIFF *tiff, void *context, const char *module, const char *format,
                       va_list arguments)
 {
-    geotiff *g = context;
+    geotiff_writer *g = context;
     (void)tiff, (void)module, (void)format, (void)arguments;
     if (!g->error)
         g->error = errno ? errno : EIO;
@@ -32,7 +33,7 @@ static void set_layout(TIFF *tiff, rect area, int pixel_size)
     TIFFSetField(tiff, TIFFTAG_PREDICTOR,
                  is_float ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
     if (is_float)
-        TIFFSetField(tiff, TAG_NO_DATA, "nan");
+        TIFFSetField(tiff, TAG_GDAL_NO_DATA, "nan");
 }
 
 static void set_place(TIFF *tiff, rect area, double spacing_m)
@@ -45,20 +46,21 @@ static void set_place(TIFF *tiff, rect area, double spacing_m)
     };
     double west = ((double)area.x - 0.5) * spacing_m, north = (0.5 - (double)area.z) * spacing_m;
     TIFFSetField(tiff, TAG_PIXEL_SCALE, 3, (double[]){spacing_m, spacing_m, 0});
-    TIFFSetField(tiff, TAG_TIE_POINT, 6, (double[]){0, 0, 0, west, north, 0});
-    TIFFSetField(tiff, TAG_GEO_KEYS, (int)(4 * COUNT_OF(keys)), keys);
+    TIFFSetField(tiff, TAG_TIEPOINTS, 6, (double[]){0, 0, 0, west, north, 0});
+    TIFFSetField(tiff, TAG_KEYS, (int)(4 * COUNT_OF(keys)), keys);
 }
 
-void geotiff_open(geotiff *out, const char *path, rect area, double spacing_m, int pixel_size)
+void geotiff_open(geotiff_writer *out, const char *path, rect area, double spacing_m,
+                  int pixel_size)
 {
     enum { ANY = TIFF_VARIABLE };
     static const TIFFFieldInfo geo_fields[] = {
         {TAG_PIXEL_SCALE, ANY, ANY, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelPixelScale"},
-        {TAG_TIE_POINT, ANY, ANY, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelTiepoint"},
-        {TAG_GEO_KEYS, ANY, ANY, TIFF_SHORT, FIELD_CUSTOM, true, true, "GeoKeyDirectory"},
-        {TAG_NO_DATA, ANY, ANY, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALNoDataValue"},
+        {TAG_TIEPOINTS, ANY, ANY, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelTiepoint"},
+        {TAG_KEYS, ANY, ANY, TIFF_SHORT, FIELD_CUSTOM, true, true, "GeoKeyDirectory"},
+        {TAG_GDAL_NO_DATA, ANY, ANY, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALNoDataValue"},
     };
-    *out = (geotiff){.path = path, area.width, pixel_size};
+    *out = (geotiff_writer){.path = path, area.width, pixel_size};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (options) {
         TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, out);
@@ -94,7 +96,7 @@ static void split_floats(uint8_t *to, const uint8_t *row, size_t count)
         to[3 * count + i] = row[0];
 }
 
-static status write_strip(geotiff *g, work *w, pixel_band strip)
+static status write_strip(geotiff_writer *g, work *w, pixel_band strip)
 {
     size_t row_size = (size_t)g->width * (size_t)g->pixel_size, size = row_size * strip.rows;
     size_t room = size + size / 8 + 1024;
@@ -126,7 +128,7 @@ static status write_strip(geotiff *g, work *w, pixel_band strip)
     return STATUS_OK;
 }
 
-status geotiff_write_band(geotiff *g, work *w, pixel_band band)
+status geotiff_write_band(geotiff_writer *g, work *w, pixel_band band)
 {
     for (int j = 0; j < band.rows; j += GEOTIFF_STRIP_ROWS) {
         size_t saved = scratch_save(w);
@@ -138,10 +140,9 @@ status geotiff_write_band(geotiff *g, work *w, pixel_band band)
     return STATUS_OK;
 }
 
-status geotiff_close(geotiff *g, status st, problem *p)
+status geotiff_close(geotiff_writer *g, status st, problem *p)
 {
     if (g->tiff)
         TIFFClose(g->tiff);
-    return g->error ? refuse(p, STATUS_FAILED, "cannot write %s: %s", g->path, strerror(g->error))
-                    : st;
+    return g->error ? refuse_unwritable(g->path, g->error, p) : st;
 }

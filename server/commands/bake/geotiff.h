@@ -14,14 +14,15 @@ typedef struct {
     int width, pixel_size;
     uint32_t strips_written;
     int error; /* The first errno. */
-} geotiff;
+} geotiff_writer;
 
 /* Each sample of the area is the centre of a pixel. By its size, a pixel is grey (1), RGB (3) or a
  * float (4), which has no data if it is NaN. `out` must not move until it is closed. */
-void geotiff_open(geotiff *out, const char *path, rect area, double spacing_m, int pixel_size);
+void geotiff_open(geotiff_writer *out, const char *path, rect area, double spacing_m,
+                  int pixel_size);
 
 /* If the file cannot be written, geotiff_close says why. */
-status geotiff_write_band(geotiff *g, work *w, pixel_band band);
+status geotiff_write_band(geotiff_writer *g, work *w, pixel_band band);
 
 /* Returns st, unless the writing failed. */
-status geotiff_close(geotiff *g, status st, problem *p);
+status geotiff_close(geotiff_writer *g, status st, problem *p);

@@ -24,7 +24,7 @@ typedef struct {
     uint8_t *bands;
 
     bake_file file; /* A GeoTIFF uses only its path. */
-    geotiff tiff;
+    geotiff_writer tiff;
     png_writer png;
     buffer encoded;
 } raster;

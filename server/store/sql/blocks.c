@@ -90,8 +90,8 @@ typedef struct {
     size_t start, end;
 } fetched_range;
 
-/* A tile reads its shape and then its paint, and a batch's next stroke often lies beside the last.
- */
+/* Widens a range by what will likely be asked for next, to save round trips: a tile reads its paint
+ * after its shape, and a batch's next stroke often lies beside the last. */
 static block_range worth_fetching(const database *db, block_range r)
 {
     bool is_being_edited = db->blocks.state == 0;

@@ -67,19 +67,14 @@ void database_begin(database *db, bool writes)
     db->driver->begin(db, writes);
 }
 
-status database_check(const database *db, status st, problem *p)
-{
-    if (db->failure == STATUS_OK)
-        return st;
-    *p = db->why;
-    return db->failure;
-}
-
 status database_end(database *db, status st, problem *p)
 {
     forget_blocks(db);
     db->driver->end(db, st == STATUS_OK && db->failure == STATUS_OK);
-    st = database_check(db, st, p);
+    if (db->failure != STATUS_OK) {
+        st = db->failure;
+        *p = db->why;
+    }
     db->failure = STATUS_OK;
     return st;
 }

@@ -92,9 +92,6 @@ void database_begin(database *db, bool writes);
 /* Commits if st is STATUS_OK and nothing failed, and else rolls back. Returns what went wrong. */
 status database_end(database *db, status st, problem *p);
 
-/* The same answer, in the middle of a transaction. */
-status database_check(const database *db, status st, problem *p);
-
 /* Fails the transaction, for a row that cannot be right. */
 status database_damaged(database *db, const char *what);
 
@@ -126,3 +123,13 @@ static inline void row_forget(sql_row *row)
     if (row)
         row->driver->forget(row);
 }
+
+/* The first column of a query's first row, or 0. */
+static inline int64_t only_integer(sql_row *row)
+{
+    int64_t value = column_integer(row, 0);
+    row_forget(row);
+    return value;
+}
+
+#define database_integer(db, ...) only_integer(database_row(db, __VA_ARGS__))

@@ -8,11 +8,12 @@
 #include "server/store/sql/worlds_db.h"
 
 #define QUOTE(text) #text
-#define SET(pragma, macro) "PRAGMA " #pragma " = " QUOTE(macro) ";"
+#define TEXT_OF(macro) QUOTE(macro)
 
-/* Apart from `worlds`, whose rows are slow to read past their recipes. A world may have none. */
-#define EDITIONS_TABLE(kind)                                                                  \
-    "CREATE " kind " TABLE editions (world INTEGER PRIMARY KEY, id INTEGER NOT NULL,"         \
+/* These are not columns of `worlds`, as a column that follows a large recipe is slow to read. A
+ * world that has no row here is in its first edition. */
+#define EDITIONS_TABLE                                                                        \
+    "TABLE editions (world INTEGER PRIMARY KEY, id INTEGER NOT NULL,"                         \
     "  recipe_revision INTEGER NOT NULL, base_revision INTEGER NOT NULL, base_batch INTEGER," \
     "  last_untracked INTEGER NOT NULL);"
 
@@ -32,40 +33,41 @@ static const char format_1[] =
     "  cells BLOB NOT NULL, UNIQUE (world, target, lod, z, x, y, channel));"
     "CREATE TABLE marks (world INTEGER, scope INTEGER, lod INTEGER, z INTEGER, x INTEGER,"
     "  y INTEGER, revision INTEGER NOT NULL, batch INTEGER NOT NULL,"
-    "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;" SET(application_id,
-                                                                     APPLICATION_ID);
+    "  PRIMARY KEY (world, scope, lod, z, x, y)) WITHOUT ROWID;";
 
-/* A world's blocks and footprints are filed under the id of its edition, which is its own id until
- * it is rebuilt. Those of an id in `garbage` are to be removed, as are a deleted world's other
- * rows, unless the `builder` of that edition is still at work. Cells may now be packed, and
- * footprints are as in core/history/footprint.h. `request` is what an idempotency key stands for,
- * if not the body. And a recipe now says how to read a picture that is ambiguous. */
-static const char format_2[] = EDITIONS_TABLE(
-    "") "INSERT INTO editions SELECT world, world, 0, 0, NULL, max(revision) FROM batches GROUP BY "
-        "world;"
-        "CREATE TABLE garbage (id INTEGER PRIMARY KEY, builder INTEGER);"
-        "CREATE TABLE footprints (edition INTEGER NOT NULL, revision INTEGER NOT NULL,"
-        "  is_of_objects INTEGER NOT NULL, z INTEGER NOT NULL, x INTEGER NOT NULL, bytes BLOB NOT "
-        "NULL,"
-        "  UNIQUE (edition, is_of_objects, z, x, revision));"
-        "CREATE INDEX footprints_by_revision ON footprints (edition, revision);"
-        "ALTER TABLE batches ADD author TEXT;"
-        "ALTER TABLE batches ADD time_ms INTEGER;"
-        "ALTER TABLE batches ADD undone INTEGER NOT NULL DEFAULT 0;"
-        "ALTER TABLE batches ADD request TEXT;"
-        "CREATE INDEX batches_by_author ON batches (world, author, revision) WHERE author IS NOT "
-        "NULL;";
-
-/* Also of format 2. `terms` is the JSON that a token was asked for with. */
-static const char format_2_tokens[] =
+/* What format 2 adds:
+ *
+ *   editions    A world's blocks and footprints are filed under the id of its edition, which is the
+ *               world's own id until it is rebuilt.
+ *   garbage     Ids of editions and deleted worlds whose rows are to be removed, unless a `builder`
+ *               is still writing them.
+ *   footprints  As in core/history/footprint.h.
+ *   request     What a batch's idempotency key stands for, if not its body.
+ *   terms       The JSON that a token was asked for with.
+ *
+ * Also, cells may be packed, and a recipe says how to read a picture that is ambiguous. */
+static const char format_2[] =
+    "CREATE " EDITIONS_TABLE
+    "INSERT INTO editions SELECT world, world, 0, 0, NULL, max(revision) FROM batches"
+    "  GROUP BY world;"
+    "CREATE TABLE garbage (id INTEGER PRIMARY KEY, builder INTEGER);"
+    "CREATE TABLE footprints (edition INTEGER NOT NULL, revision INTEGER NOT NULL,"
+    "  is_of_objects INTEGER NOT NULL, z INTEGER NOT NULL, x INTEGER NOT NULL, bytes BLOB NOT NULL,"
+    "  UNIQUE (edition, is_of_objects, z, x, revision));"
+    "CREATE INDEX footprints_by_revision ON footprints (edition, revision);"
+    "ALTER TABLE batches ADD author TEXT;"
+    "ALTER TABLE batches ADD time_ms INTEGER;"
+    "ALTER TABLE batches ADD undone INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE batches ADD request TEXT;"
+    "CREATE INDEX batches_by_author ON batches (world, author, revision) WHERE author IS NOT NULL;"
     "CREATE TABLE tokens (world INTEGER NOT NULL, id TEXT NOT NULL, hash BLOB NOT NULL,"
     "  created_ms INTEGER NOT NULL, expires_ms INTEGER NOT NULL, terms TEXT NOT NULL,"
     "  UNIQUE (world, id));";
 
-/* A connection's own tables hide the file's, and need no writing to it. */
-static const char format_1_as_2[] = "PRAGMA temp_store = MEMORY;" EDITIONS_TABLE(
-    "TEMP") "CREATE TEMP VIEW batches AS SELECT *, NULL AS author, NULL AS time_ms FROM "
-            "main.batches;";
+/* A connection's temporary tables hide the file's, and need no writing to it. */
+static const char format_1_as_2[] =
+    "PRAGMA temp_store = MEMORY; CREATE TEMP " EDITIONS_TABLE
+    "CREATE TEMP VIEW batches AS SELECT *, NULL AS author, NULL AS time_ms FROM main.batches;";
 
 status format_adapt(database *db, problem *p)
 {
@@ -101,12 +103,11 @@ static status upgrade_tables(database *db)
 {
     if (db->format < 1)
         database_script(db, format_1);
-    if (db->format < 2) {
+    if (db->format < 2)
         database_script(db, format_2);
-        database_script(db, format_2_tokens);
-    }
-    database_script(db, SET(user_version, FORMAT_VERSION));
-
+    database_script(db, "PRAGMA application_id = " TEXT_OF(
+                            APPLICATION_ID) ";"
+                                            "PRAGMA user_version = " TEXT_OF(FORMAT_VERSION));
     for (sql_row *row = database_row(db, "SELECT id, recipe FROM worlds ORDER BY id", ""); row;
          row = database_next(db, row))
         TRY(upgrade_stored_recipe(db, row));
@@ -117,7 +118,7 @@ static status upgrade_tables(database *db)
  * else works without it, so a failure only means another try at the next start. */
 static void allow_shrinking(database *db)
 {
-    bool shrinks = column_integer(database_row(db, "PRAGMA auto_vacuum", ""), 0);
+    bool shrinks = database_integer(db, "PRAGMA auto_vacuum", "");
     if (database_end(db, STATUS_OK, &(problem){0}) != STATUS_OK || shrinks)
         return;
 

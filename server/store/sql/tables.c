@@ -48,7 +48,7 @@ static int find_format(database *db)
             db, "SELECT 1 FROM pg_tables WHERE schemaname = 'terraind' AND tablename = 'format'",
             ""))
         return 0;
-    return (int)column_integer(database_row(db, "SELECT version FROM format", ""), 0);
+    return (int)database_integer(db, "SELECT version FROM format", "");
 }
 
 status tables_check(database *db, bool may_create, problem *p)
