@@ -22,7 +22,7 @@ disk_kind disk_format_of_open(const sqlite_connection *db);
 /* Gives an empty database its tables. */
 void disk_format_create(sqlite_connection *db, int64_t page_bytes);
 
-/* Fails the connection unless the file has this very format. */
+/* Fails the connection unless the file has this version, and all of its columns. */
 void disk_format_check(sqlite_connection *db);
 
 /* Removes what `VACUUM INTO` made of a cache, finished or not, and no other file. */

@@ -31,19 +31,20 @@ static bool grant(budget *b, claim *c)
     return true;
 }
 
-/* Releases the lock, and gives back the jobs for which there is room now. */
-static void unlock_and_grant(budget *b)
+/* Releases the lock, and gives back with `st` the jobs whose wait is over: for STATUS_OK those that
+ * there is room for now, and for STATUS_BUSY those that are overdue. */
+static void unlock_and_end_waits(budget *b, status st, int64_t now_ns)
 {
-    job_list granted = TAILQ_HEAD_INITIALIZER(granted);
+    job_list ended = TAILQ_HEAD_INITIALIZER(ended);
     for (claim *c = TAILQ_FIRST(&b->waiting), *next; c; c = next) {
         next = TAILQ_NEXT(c, link);
-        if (!grant(b, c))
+        if (st == STATUS_OK ? !grant(b, c) : !job_is_overdue(c->waiter, now_ns))
             continue;
         TAILQ_REMOVE(&b->waiting, c, link);
-        TAILQ_INSERT_TAIL(&granted, c->waiter, link);
+        TAILQ_INSERT_TAIL(&ended, c->waiter, link);
     }
     pthread_mutex_unlock(&b->lock);
-    jobs_give_back(&granted, STATUS_OK);
+    jobs_give_back(&ended, st);
 }
 
 bool budget_try(budget *b, claim *c)
@@ -67,7 +68,7 @@ void budget_await(budget *b, claim *c, job *j)
         TAILQ_INSERT_AFTER(&b->waiting, before, c, link);
     else
         TAILQ_INSERT_HEAD(&b->waiting, c, link);
-    unlock_and_grant(b);
+    unlock_and_end_waits(b, STATUS_OK, 0);
 }
 
 void budget_hold(budget *b, claim *c, size_t bytes, blob *shared)
@@ -83,7 +84,7 @@ void budget_hold(budget *b, claim *c, size_t bytes, blob *shared)
     c->held = bytes;
     c->shared = shared ? blob_retain(shared) : NULL;
     if (*held < before)
-        unlock_and_grant(b);
+        unlock_and_end_waits(b, STATUS_OK, 0);
     else
         pthread_mutex_unlock(&b->lock);
     blob_release(earlier);
@@ -91,17 +92,8 @@ void budget_hold(budget *b, claim *c, size_t bytes, blob *shared)
 
 void budget_sweep(budget *b, int64_t now_ns)
 {
-    job_list overdue = TAILQ_HEAD_INITIALIZER(overdue);
     pthread_mutex_lock(&b->lock);
-    for (claim *c = TAILQ_FIRST(&b->waiting), *next; c; c = next) {
-        next = TAILQ_NEXT(c, link);
-        if (!job_is_overdue(c->waiter, now_ns))
-            continue;
-        TAILQ_REMOVE(&b->waiting, c, link);
-        TAILQ_INSERT_TAIL(&overdue, c->waiter, link);
-    }
-    pthread_mutex_unlock(&b->lock);
-    jobs_give_back(&overdue, STATUS_BUSY);
+    unlock_and_end_waits(b, STATUS_BUSY, now_ns);
 }
 
 budget_stats budget_measure(budget *b)

@@ -74,9 +74,8 @@ status access_admit(exchange *x)
     const char *given = token_in_header(x->request.authorization);
     identify(x, given);
 
-    /* An open route ignores a wrong token in two cases. If it is of no saved world, it may be
-     * served by a node that knows no tokens. And a token without our prefix may be a proxy's own.
-     */
+    /* An open route ignores a wrong token in two cases. If it is of no saved world, any node may
+     * serve it, even one that knows no tokens. And a token without our prefix may be a proxy's. */
     const char *name = exchange_segment(x, "world");
     bool is_foreign = x->credential == CREDENTIAL_WRONG && !token_has_world_prefix(given);
     if (x->route->access == ACCESS_ANYONE && (!name || names_seed_world(name) || is_foreign))

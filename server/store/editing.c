@@ -24,6 +24,7 @@ typedef struct {
     staged_revision staged;
     revision_record record;
     char *request;
+    buffer flipped; /* For an undo: as undo_resolve gives them. */
     saved_world after;
     bool is_repeat; /* Its key was seen before. It has only that reply, and nothing to write. */
 
@@ -63,6 +64,7 @@ static status end_revising(revising *r, status st)
     r->asked->leaves_garbage |= r->edition_id != 0;
 
     revision_release(&r->staged);
+    buffer_release(&r->flipped);
     buffer_release(&r->record.entries);
     buffer_release(&r->record.reply);
     recipe_copy_release(&r->recipe);
@@ -177,11 +179,16 @@ static status edit(revising *r)
     return commit_revision(r);
 }
 
-status store_edit(edit_request *asked)
+static status revise(edit_request *asked, status (*make_revision)(revising *r))
 {
     revising r;
     status st = begin_revising(&r, asked);
-    return end_revising(&r, st == STATUS_OK ? edit(&r) : st);
+    return end_revising(&r, st == STATUS_OK ? make_revision(&r) : st);
+}
+
+status store_edit(edit_request *asked)
+{
+    return revise(asked, edit);
 }
 
 static status rebuild(revising *r)
@@ -228,8 +235,9 @@ static status commit_undo(revising *r, const buffer *flipped)
 /* An undo needs footprints, which batches from format 1 lack. If it reaches one of those, this only
  * rebuilds the world unchanged, which gives them all footprints, and returns STATUS_OUTDATED so
  * that the caller tries again. */
-static status undo(revising *r, buffer *flipped)
+static status undo(revising *r)
 {
+    buffer *flipped = &r->flipped;
     TRY(check_for_repeated_body(r));
     if (r->is_repeat)
         return STATUS_OK;
@@ -248,13 +256,9 @@ static status undo(revising *r, buffer *flipped)
 status store_undo(edit_request *asked)
 {
     status st;
-    do {
-        revising r;
-        buffer flipped = {0};
-        st = begin_revising(&r, asked);
-        st = end_revising(&r, st == STATUS_OK ? undo(&r, &flipped) : st);
-        buffer_release(&flipped);
-    } while (st == STATUS_OUTDATED);
+    do
+        st = revise(asked, undo);
+    while (st == STATUS_OUTDATED);
     return st;
 }
 
@@ -291,7 +295,5 @@ static status change_recipe(revising *r)
 
 status store_change_recipe(edit_request *asked)
 {
-    revising r;
-    status st = begin_revising(&r, asked);
-    return end_revising(&r, st == STATUS_OK ? change_recipe(&r) : st);
+    return revise(asked, change_recipe);
 }

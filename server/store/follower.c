@@ -49,9 +49,9 @@ static status connect_to(follower *f, int64_t timeout_ns, database **out, proble
 
     /* Tables that have gone are being restored, and new ones would be in the way. */
     status st = tables_check(*out, use != STORE_READS && !f->has_seen_tables, p);
-    if (st == STATUS_OK)
+    if (st == STATUS_OK) {
         f->has_seen_tables = true;
-    if (st != STATUS_OK) {
+    } else {
         database_close(*out);
         *out = NULL;
     }

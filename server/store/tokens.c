@@ -43,17 +43,14 @@ static status load_rows(token_table *table, database *db)
 {
     for (sql_row *row = database_row(db, TOKEN_COLUMNS FROM_TOKENS, ""); row;
          row = database_next(db, row)) {
-        token_entry *entry = calloc(1, sizeof *entry);
-        status st = entry ? token_from_row(row, &entry->token) : STATUS_NO_MEMORY;
-        if (st == STATUS_OK) {
-            token_table_add(table, entry);
-            continue;
-        }
-        free(entry);
-        if (st != STATUS_INVALID)
-            return st;
-        log_warning("the token %.16s of the world %.64s is damaged in worlds.db, and is refused",
-                    column_text(row, 1), column_text(row, 5));
+        world_token t;
+        status st = token_from_row(row, &t);
+        if (st == STATUS_INVALID)
+            log_warning(
+                "the token %.16s of the world %.64s is damaged in worlds.db, and is refused",
+                column_text(row, 1), column_text(row, 5));
+        else
+            TRY(st == STATUS_OK ? token_table_put(table, &t) : st);
     }
     return STATUS_OK;
 }

@@ -224,6 +224,16 @@ TEST(a_read_only_file_is_replaced)
     assert_recovers_with_one_warning();
 }
 
+TEST(a_file_that_lacks_a_table_is_replaced_at_the_start)
+{
+    start_with_ten_tiles();
+    stop();
+    sqlite3_close(meddle("DROP TABLE bodies"));
+    restart(2 * MB);
+    assert_int_equal(warnings, 1);
+    assert_recovers_with_one_warning();
+}
+
 TEST(a_cache_of_an_earlier_format_is_replaced)
 {
     sqlite3_close(meddle("PRAGMA application_id = 0x74726301; PRAGMA journal_mode = WAL;"
@@ -488,6 +498,7 @@ int main(void)
         CASE(a_reader_that_never_ends_cannot_break_the_cap),
         CASE(a_full_disk_drops_writes_and_keeps_its_entries),
         CASE(a_read_only_file_is_replaced),
+        CASE(a_file_that_lacks_a_table_is_replaced_at_the_start),
         CASE(a_cache_of_an_earlier_format_is_replaced),
         CASE(a_file_that_is_no_database_is_left_alone),
         CASE(a_foreign_database_is_left_alone_with_its_wal),
