@@ -1,4 +1,4 @@
-# `make` builds build/terraind and installs nothing. docs/development.md lists the other targets.
+# `make` builds build/terraind and installs nothing. docs/contributing.md lists the other targets.
 
 BUILD ?= build
 PREFIX ?= /usr/local

@@ -1,4 +1,4 @@
-# The check that the rooms of docs/architecture.md keep to their plan, as part of the Makefile.
+# The check that the folders of docs/architecture.md keep to their plan, as part of the Makefile.
 
 .PHONY: lint-rooms
 

@@ -1,4 +1,4 @@
-# The tests, as part of the Makefile. docs/development.md describes the targets.
+# The tests, as part of the Makefile. docs/contributing.md describes the targets.
 
 .PHONY: test test-all test-unit test-unit-sanitized test-e2e test-e2e-sanitized test-browser
 .PHONY: test-blender programs sanitized

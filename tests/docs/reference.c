@@ -21,7 +21,7 @@ static const struct subject {
      "Every key of a recipe. [Recipes](recipes.md) shows how they work together."},
     {"brush", &edit_batch_schema,
      "# Brush reference\n\n"
-     "Every key of a batch of edits. [Editing](editing.md) shows how to use them."},
+     "Every key of a batch of edits. [Brushes](brushes.md) shows how to use them."},
 };
 
 typedef struct {

@@ -1,6 +1,5 @@
 // The manual's examples work, and it leaves out nothing that the binary lists.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
@@ -8,7 +7,7 @@ import { ROOT, run, temporaryFolder } from './daemon.mjs';
 import { save, serve } from './support/fixtures.mjs';
 import { get, getJson, request } from './support/http.mjs';
 import { encodeGreyPng } from './support/png.mjs';
-import { AUTHORIZED, revisionOf, serveSaved } from './support/saved.mjs';
+import { AUTHORIZED, ask, jsonOf, makeWorld, revisionOf, serveSaved } from './support/saved.mjs';
 import { tilePath } from './support/tiles.mjs';
 
 const page = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -36,10 +35,9 @@ test('every example recipe passes `terraind check`, and makes a mesh', async (t)
     encodeGreyPng(16, 16, (i, j) => 256 * i * j),
   );
   save(daemon.recipes, 'sketch.png', readFileSync(join(ROOT, 'docs/examples/sketch.png')));
-  const survey = '-q -ot Int16 -scale 0 65535 300 900 -a_srs EPSG:32632 -a_ullr 500000 5200000 500480 5199520';
-  execFileSync('gdal_translate', [...survey.split(' '), 'island.png', 'dem.tif'], { cwd: daemon.recipes });
 
-  for (const example of jsonExamples('docs/recipes.md')) {
+  const pages = ['docs/start.md', 'docs/recipes.md', 'docs/island.md'];
+  for (const example of pages.flatMap(jsonExamples)) {
     const { status, stderr } = run(['check', save(daemon.recipes, 'example.json', example)]);
     assert.equal(status, 0, stderr + example);
     await get(daemon, tilePath('example:1', [0, 0, 0], 'mesh.glb'), { method: 'HEAD' });
@@ -54,11 +52,12 @@ test('the example config file is accepted', () => {
   }
 });
 
+const PLAIN_GET = /^curl (?:-O )?'?localhost:8080([^\s']+)'?$/gm;
+
 test('every example of a plain GET is answered', async (t) => {
   const daemon = await serve(t);
-  const text = page('README.md') + page('docs/api.md') + page('docs/engines.md') + page('docs/places.md');
-  for (const path of findAll(text, /^curl (?:-O )?'?localhost:8080([^\s']+)'?$/gm))
-    await get(daemon, path);
+  const text = page('README.md') + page('docs/api.md') + page('docs/places.md');
+  for (const path of findAll(text, PLAIN_GET)) await get(daemon, path);
 });
 
 test('every example of a POST is answered', async (t) => {
@@ -69,15 +68,41 @@ test('every example of a POST is answered', async (t) => {
   }
 });
 
-test('the examples of editing make a world and edit it', async (t) => {
-  const daemon = await serveSaved(t);
-  for (const example of findAll(page('docs/editing.md'), /^curl -H "\$AUTH" (.* -d '.*)'$/gm)) {
+/** Sends each of a page's requests that has the token and a body. All must succeed. */
+async function sendWrites(daemon, from) {
+  for (const example of findAll(page(from), /^curl -H "\$AUTH" (.* -d '.*)'$/gm)) {
     const [, method = 'POST', path, body] = /(?:-X (\w+) )?localhost:8080(\S+) -d '(.*)/.exec(
       example,
     );
-    await request(daemon, path, { method, headers: AUTHORIZED, body });
+    const reply = await request(daemon, path, { method, headers: AUTHORIZED, body });
+    assert.ok(reply.status < 300, `${example}: ${reply.body}`);
   }
+}
+
+test('the examples of editing make a world and edit it', async (t) => {
+  const daemon = await serveSaved(t);
+  await sendWrites(daemon, 'docs/editing.md');
   assert.equal(await revisionOf(daemon, 'home'), 3);
+});
+
+test('the first steps give the heights that they promise', async (t) => {
+  const daemon = await serveSaved(t);
+  await sendWrites(daemon, 'docs/start.md');
+  const heights = [];
+  for (const path of findAll(page('docs/start.md'), PLAIN_GET)) {
+    const { body } = await get(daemon, path);
+    if (path.includes('/point?')) heights.push(JSON.parse(body).height.toFixed(1));
+  }
+  assert.deepEqual(heights, findAll(page('docs/start.md'), /([\d.]+)\sm\shigh/g));
+});
+
+test('every stroke of the examples of brushes has an effect', async (t) => {
+  const daemon = await serveSaved(t);
+  await makeWorld(daemon, 'home', 'earth', '42');
+  for (const example of jsonExamples('docs/brushes.md')) {
+    const reply = await ask(daemon, 'POST', '/v1/worlds/home/edits', JSON.parse(example));
+    assert.deepEqual(jsonOf(reply).unchanged, []);
+  }
 });
 
 const PAGES = readdirSync(join(ROOT, 'docs'))
@@ -95,7 +120,7 @@ const anchorsOf = (path) =>
 
 test('every link within the manual leads to a file, and to a heading if it names one', () => {
   const broken = [];
-  for (const from of ['README.md', ...PAGES])
+  for (const from of ['README.md', 'CHANGELOG.md', ...PAGES])
     for (const [link, file, anchor] of page(from).matchAll(/\]\((?!http)([^#)]*)#?([^)]*)\)/g)) {
       const to = file ? join(dirname(from), file) : from;
       if (!existsSync(join(ROOT, to)) || (anchor && !anchorsOf(to).includes(anchor)))
@@ -104,7 +129,7 @@ test('every link within the manual leads to a file, and to a heading if it names
   assert.deepEqual(broken, []);
 });
 
-test("the README's table lists every page", () => {
+test("the README's tables list every page", () => {
   const listed = findAll(page('README.md'), /^\| \[.*?\]\((docs\/.*?)\)/gm);
   assert.deepEqual(listed.sort(), [...PAGES].sort());
 });

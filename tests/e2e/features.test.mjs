@@ -19,7 +19,7 @@ async function readFeatures(daemon, world, address) {
 }
 
 test("the manual's example is listed at the heights that the ground has, for each seed", async (t) => {
-  const [, example] = /^```json\n(.*?)^```/ms.exec(readFileSync(join(ROOT, 'docs/features.md'), 'utf8'));
+  const [, example] = /^```json\n({\s*"layers".*?)^```/ms.exec(readFileSync(join(ROOT, 'docs/places.md'), 'utf8'));
   const daemon = await serve(t, { recipes: { example } });
   const levels = new Set();
 

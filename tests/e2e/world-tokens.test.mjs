@@ -458,8 +458,8 @@ test('a file of format 1 has no tokens, and takes some once it is migrated', ONL
 
 test("the manual's example makes a token", async (t) => {
   const { daemon } = await serveHome(t);
-  const manual = readFileSync(join(ROOT, 'docs/tokens.md'), 'utf8');
-  const [, path, body] = /localhost:8080(\S+) -d '([^']*)'/.exec(manual);
+  const manual = readFileSync(join(ROOT, 'docs/editing.md'), 'utf8');
+  const [, path, body] = /localhost:8080(\S+\/tokens) -d '([^']*)'/.exec(manual);
   assert.ok(jsonOf(await ask(daemon, 'POST', path, JSON.parse(body)), 201).token);
 });
 

@@ -52,7 +52,7 @@ function outputOf(code) {
   return output(`${source}.out`);
 }
 
-const daemonsReply = (path) => run(['get', `/v1/worlds/alpine:42/${path}`]).stdout;
+const daemonsReply = (path) => run(['get', `/v1/worlds/earth:42/${path}`]).stdout;
 
 test("the README's program prints the daemon's height", () => {
   const { height } = JSON.parse(daemonsReply('point?x=10.5&z=-3'));
