@@ -4,7 +4,7 @@
 
 NEEDS_docs := build
 NEEDS_test-docs := build
-NEEDS_pictures := build node browser
+NEEDS_pictures := build node browser gis
 
 REFERENCES := docs/recipe-reference.md docs/brush-reference.md
 
@@ -22,6 +22,6 @@ test-docs: $(REFERENCES:%=$(BUILD)/%)
 		diff -u $$page $(BUILD)/$$page || { echo "$$page is out of date; run make docs"; exit 1; }; \
 	done
 
-# PICTURES picks recipes by name; by default, all of them.
+# PICTURES picks some by name; by default, all of them.
 pictures: $(BUILD)/terraind $(NODE_MODULES)
 	TERRAIND=$(abspath $<) node tests/docs/pictures.mjs $(PICTURES)
