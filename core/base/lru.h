@@ -21,6 +21,7 @@ static inline void lru_init(lru_list *list)
 static inline void lru_add_newest(lru_list *list, lru_link *link)
 {
     *link = (lru_link){list->head.older, &list->head};
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a ring has no NULL link. */
     link->older->newer = list->head.older = link;
 }
 
@@ -43,6 +44,7 @@ static inline void *lru_newest(const lru_list *list)
 
 static inline void *lru_oldest(const lru_list *list)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): lru_remove has unlinked what was freed. */
     return list->head.newer == &list->head ? NULL : list->head.newer;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     staged_revision staged;
     revision_record record;
     char *request;
-    buffer flipped; /* For an undo: as undo_resolve gives them. */
+    buffer flipped; /* The revisions that an undo takes back or restores. */
     saved_world after;
     bool is_repeat; /* Its key was seen before. It has only that reply, and nothing to write. */
 

@@ -8,8 +8,6 @@
 #include "server/store/making.h"
 #include "tests/unit/support.h"
 
-#define SECOND_NS ((int64_t)1e9)
-
 static token_hash add_token(token_table *table, int number, double rate, int64_t expires_ms)
 {
     char secret[16];
