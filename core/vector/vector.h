@@ -109,10 +109,11 @@ INLINE vint vto_int(vfloat v)
     return __builtin_convertvector(v, vint);
 }
 
+/* The sum is unsigned, so that it may wrap for what a plane's padding holds. */
 INLINE vint vfloor(vfloat v)
 {
     vint truncated = vto_int(v);
-    return truncated + (v < vto_float(truncated));
+    return (vint)((vuint)truncated + (vuint)(v < vto_float(truncated)));
 }
 
 INLINE vfloat vselect(vint mask, vfloat yes, vfloat no)
