@@ -79,15 +79,18 @@ tools: | packages
 	@$(TOOLS_PATH); { command -v nginx && command -v promtool; } >/dev/null || \
 		sh tools/unpack.sh "$$(dpkg --print-architecture)" $(TOOLS) nginx prometheus
 
-# Usage: $(call node_test,BUILD,FOLDER). The shell expands the pattern, as Node 18 cannot.
+# Usage: $(call node_test,BUILD,FOLDER,FLAGS). The shell expands the pattern, as Node 18 cannot.
 node_test = $(TOOLS_PATH) TERRAIND=$(abspath $(1)/terraind) \
-	node --test --test-reporter=spec $(2)/*.test.mjs
+	node --test --test-reporter=spec $(3) $(2)/*.test.mjs
+
+# Node would leave one processor free, but these tests mostly wait for their daemons.
+EVERY_PROCESSOR := --test-concurrency=$(shell nproc)
 
 test-e2e: $(BUILD)/terraind $(LIBRARY_DRIVER) $(NODE_MODULES) tools
-	$(call node_test,$(BUILD),tests/e2e)
+	$(call node_test,$(BUILD),tests/e2e,$(EVERY_PROCESSOR))
 
 test-e2e-sanitized: sanitized $(NODE_MODULES) tools
-	$(call node_test,$(SANITIZED),tests/e2e)
+	$(call node_test,$(SANITIZED),tests/e2e,$(EVERY_PROCESSOR))
 
 test-browser: $(BUILD)/terraind $(NODE_MODULES) tools
 	$(call node_test,$(BUILD),tests/browser)
@@ -103,7 +106,8 @@ STORE_TESTS := building changes copies edited-objects edits etags library recipe
 	saved-worlds undo world-tokens durability
 
 test-postgresql: $(BUILD)/terraind $(LIBRARY_DRIVER) $(NODE_MODULES) tools
-	STORE=postgresql TERRAIND=$(abspath $<) node --test --test-reporter=spec $(STORE_TESTS:%=tests/e2e/%.test.mjs)
+	STORE=postgresql TERRAIND=$(abspath $<) node --test --test-reporter=spec $(EVERY_PROCESSOR) \
+		$(STORE_TESTS:%=tests/e2e/%.test.mjs)
 	$(call node_test,$(BUILD),tests/postgresql)
 
 # The crowd of tests/load runs for a minute by itself, and for a few seconds in `make test-all`.

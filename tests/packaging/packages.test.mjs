@@ -57,7 +57,8 @@ test('make deb', async (t) => {
   });
 
   await t.test('it depends on the libraries that the image installs', () => {
-    const depends = output('dpkg-deb', '--field', deb, 'Depends').split(', ');
+    const field = (name) => output('dpkg-deb', '--field', deb, name).split(', ');
+    const depends = [...field('Depends'), ...field('Recommends')];
     const names = new Set(depends.map((dependency) => dependency.split(' ')[0]));
     const runtime = findAll(join(ROOT, 'tools/packages.txt'), /^runtime +(\S+)/gm);
     assert.deepEqual(names, new Set(['libc6', ...runtime]));

@@ -20,6 +20,7 @@ export async function serveGated(t, options) {
   const gates = temporaryFolder();
   const env = {
     TERRAIND_TOKEN: TOKEN,
+    TERRAIND_CACHE_SIZE: '0', // The disk cache's writer would stop at gates too.
     GATES: gates,
     LD_PRELOAD: library,
     ASAN_OPTIONS: 'verify_asan_link_order=0',
