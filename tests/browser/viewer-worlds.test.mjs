@@ -167,10 +167,11 @@ describe("the viewer's worlds", () => {
 
   test('goes back from the dice, even if it hears of Back late', async (t) => {
     const page = await open(t, 'world=plane:1&camera=1,20,3,0,0');
-    await pictureFinished(page);
-    await page.evaluate(() => addEventListener('hashchange', (event) => {
+    await page.addInitScript(() => addEventListener('hashchange', (event) => {
       if (event.isTrusted) event.stopImmediatePropagation();
-    }, { capture: true }));
+    }));
+    await page.reload();
+    await pictureFinished(page);
     await page.click('#dice');
     await pictureFinished(page);
     await page.keyboard.down('w');

@@ -1,58 +1,12 @@
-// docker/nginx.conf in a real nginx, in front of three nodes and their database, all on loopback.
+// Nodes on one database, and three of them behind nginx.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { chmodSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { join } from 'node:path';
-import { ROOT, launch, startDaemon, temporaryFolder } from '../e2e/daemon.mjs';
-import { RUGGED, save, until } from '../e2e/support/fixtures.mjs';
-import { request } from '../e2e/support/http.mjs';
+import { startDaemon, temporaryFolder } from '../e2e/daemon.mjs';
+import { RUGGED, save } from '../e2e/support/fixtures.mjs';
 import { Postgresql, randomPort } from '../e2e/support/postgresql.mjs';
+import { PREFIX, startProxy } from '../e2e/support/proxy.mjs';
 import { TOKEN } from '../e2e/support/saved.mjs';
 
-export const PREFIX = '/terrain';
 export const server = new Postgresql();
-
-/** nginx cannot pick a port and tell which, so one is held for it until `release`. */
-async function reservePort() {
-  const holder = createServer().listen(0, '127.0.0.1');
-  await once(holder, 'listening');
-  return { port: holder.address().port, release: () => once(holder.close(), 'close') };
-}
-
-/** Changes addresses, the folder for temporary files and perhaps how long a dead node is shunned. */
-function localConfiguration(folder, port, nodes, failTimeout) {
-  return readFileSync(join(ROOT, 'docker/nginx.conf'), 'utf8')
-    .replaceAll('/tmp/', `${folder}/`)
-    .replace('listen 8080;', `listen 127.0.0.1:${port};`)
-    .replace(
-      /server node-(\d):8080 fail_timeout=(\w+)/g,
-      (_, n, usual) => `server ${new URL(nodes[n - 1].url).host} fail_timeout=${failTimeout ?? usual}`,
-    );
-}
-
-/** Runs nginx until the test `t` ends. `startAll` gets its URL, and gives three of {url}. */
-export async function startProxy(t, startAll, failTimeout) {
-  const { port, release } = await reservePort();
-  const proxy = { url: `http://127.0.0.1:${port}` };
-  const nodes = await startAll(proxy.url);
-  const folder = temporaryFolder();
-  chmodSync(folder, 0o755); // Under root, nginx's workers are nobody.
-
-  const configuration = save(folder, 'nginx.conf', localConfiguration(folder, port, nodes, failTimeout));
-  await release();
-  const nginx = launch(['-e', 'stderr', '-c', configuration], {}, { command: ['nginx'] });
-  const closed = once(nginx, 'close');
-  t.after(() => nginx.kill() && closed);
-
-  let log = '';
-  nginx.stderr.on('data', (text) => (log += text));
-  await until(() => {
-    assert.equal(nginx.exitCode, null, `nginx did not start: ${log}`);
-    return request(proxy, '/').catch(() => false);
-  });
-  return { proxy, nodes };
-}
 
 /** Nodes on one database, until the test `t` ends. `startNode` adds one, perhaps with more flags. */
 export async function startNodes(t, count, args = [], url = server.createDatabase()) {

@@ -10,7 +10,8 @@ import { readMetrics } from '../e2e/support/metrics.mjs';
 import { PASSWORD } from '../e2e/support/postgresql.mjs';
 import * as saved from '../e2e/support/saved.mjs';
 import { tilePath } from '../e2e/support/tiles.mjs';
-import { PREFIX, server, startCluster, startNodes } from './cluster.mjs';
+import { PREFIX } from '../e2e/support/proxy.mjs';
+import { server, startCluster, startNodes } from './cluster.mjs';
 
 const { FLAT, ask, edit, makeWorld, raise, worldPath } = saved;
 const TILE = tilePath('w', [0, 0, 0], 'height.f32');
