@@ -23,14 +23,16 @@ status built_in_recipe(const char *name, loaded_recipe **out, problem *p)
     pool names = {0};
     suggestion guess = {.wrong = name};
     const embedded_file *file = built_in_recipes;
-    for (char *known; file->name && (known = pool_alloc(&names, NAME_SIZE)); file++) {
+    char *known = NULL;
+    for (; file->name && (known = pool_alloc(&names, NAME_SIZE)); file++) {
         snprintf(known, NAME_SIZE, "%.*s", (int)strcspn(file->name, "."), file->name);
         if (strcmp(known, name) == 0)
             break;
         suggestion_add(&guess, known);
     }
-    status st = file->name ? compile_file(file, out, p)
-                           : suggestion_refuse(&guess, p, STATUS_NOT_FOUND, name, "recipe");
+    status st = !known       ? STATUS_NO_MEMORY
+                : file->name ? compile_file(file, out, p)
+                             : suggestion_refuse(&guess, p, STATUS_NOT_FOUND, name, "recipe");
     buffer_release(&guess.all);
     pool_release(&names);
     return st;
