@@ -114,6 +114,8 @@ static status erode(const erosion *e, work *w, land *out, bool as_change)
     land base;
     float *scratch;
     TRY(land_create(&base, wd, w, frame, out->water_table));
+    if (out->pools)
+        TRY(plane_create(w, frame, 0, &base.pools));
     TRY(stack_fill(e->below, w, &base));
     s.base = base.height;
     s.channel = as_change ? NULL : base.channel;
@@ -124,6 +126,8 @@ static status erode(const erosion *e, work *w, land *out, bool as_change)
         plane_copy(out->area, out->channel, frame, base.channel);
     if (out->water_table)
         plane_copy(out->area, out->water_table, frame, base.water_table);
+    if (out->pools)
+        plane_copy(out->area, out->pools, frame, base.pools);
     if (out->flow) {
         plane_copy(out->area, out->flow, frame, base.flow);
         plane_copy(out->area, out->deposits, frame, base.deposits);

@@ -139,6 +139,8 @@ static status fill_graded(const world *wd, work *w, rect area, bool moist, shape
     SCRATCH(w, graded.water, rect_size(area));
     if (water)
         *water = graded.water;
+    if (water && r->has_pools)
+        SCRATCH(w, out->pools, rect_size(area));
 
     size_t saved = scratch_save(w);
     land framed;

@@ -139,10 +139,11 @@ TEST(a_long_trench_runs_dry_without_a_wall_and_is_the_same_in_any_rectangle)
     }
 }
 
-TEST(a_pit_beside_a_pool_fills)
+#define SWAMP "'layers': [{'type': 'landscape'}, {'type': 'pools', 'reach': 100}]"
+
+/* The shore of a pool that has no river near, which would fill a pit too. */
+static vec3 lonely_pool(const world *wd)
 {
-    const world *wd =
-        world_of("{'layers': [{'type': 'landscape'}, {'type': 'pools', 'reach': 100}]}");
     const world *drained = world_of("{'layers': [{'type': 'landscape'}]}");
     for (int k = 0;; k++) {
         vec3 shore;
@@ -152,14 +153,34 @@ TEST(a_pit_beside_a_pool_fills)
             !find_shore(wd, square_around(wd, 0, shore.x, shore.z, 12), UNDER_RIVER, &shore))
             continue;
         rect bank = square_around(wd, 0, shore.x + 1, shore.z, 0);
-        if (!isnan(*fill(edited(drained, 1, PIT, shore.x, shore.z, 8.0, -40.0), bank, SURFACE_WATER)
-                        .water))
-            continue; /* A river is near, and would fill it too. */
-        assert_near(
-            *fill(edited(wd, 1, PIT, shore.x, shore.z, 8.0, -4.0), bank, SURFACE_WATER).water,
-            shore.y, 0.2);
-        return;
+        if (isnan(*fill(edited(drained, 1, PIT, shore.x, shore.z, 8.0, -40.0), bank, SURFACE_WATER)
+                       .water))
+            return shore;
     }
+}
+
+TEST(a_pit_beside_a_pool_fills_in_any_rectangle_even_one_with_a_pad)
+{
+    vec3 shore = lonely_pool(world_of("{" SWAMP "}"));
+    const world *wd = world_of("{" SWAMP ", 'features': [{'type': 'pad', 'center': [%g, %g], "
+                               "'radius': 3, 'shoulder': 2}]}",
+                               shore.x + 40, shore.z);
+    const world *dug = edited(wd, 1, PIT, shore.x, shore.z, 8.0, -4.0);
+    surface bank = fill(dug, square_around(wd, 0, shore.x + 1, shore.z, 0), SURFACE_WATER);
+    surface with_pad = fill(dug, square_around(wd, 0, shore.x, shore.z, 48), SURFACE_WATER);
+    assert_near(*bank.water, shore.y, 0.2);
+    assert_surfaces_agree(&bank, &with_pad);
+}
+
+TEST(pools_keep_their_water_under_an_erosion_layer)
+{
+    const world *wd = world_of("{" SWAMP "}");
+    const world *eroded = world_of("{'layers': [{'type': 'landscape'}, "
+                                   "{'type': 'pools', 'reach': 100}, {'type': 'erosion'}]}");
+    vec3 shore = lonely_pool(wd);
+    rect area = square_around(wd, 0, shore.x, shore.z, 64);
+    surface before = fill(wd, area, SURFACE_WATER), after = fill(eroded, area, SURFACE_WATER);
+    assert_between(wet_samples(&after), wet_samples(&before) / 2.0, INFINITY);
 }
 
 TEST(a_pit_beside_a_river_of_drainage_stays_dry_as_it_was_released)
