@@ -112,9 +112,8 @@ static bool is_on_a_top(const void *context, const object *o)
 static status clear_objects(const earthworks *e, rect area)
 {
     canvas *c = e->canvas;
-    float widest = 0;
-    for (size_t k = 0; k < c->world.recipe->objects.count; k++)
-        widest = MAX(widest, c->world.recipe->objects.items[k].largest_radius);
+    const recipe *r = c->world.recipe;
+    float widest = kinds_largest_radius(r->objects.items, r->objects.count);
     int margin = (int)ceil((widest + FOOTPRINT_GAP_M) / e->spacing_m);
 
     /* The area holds a shoulder already. */

@@ -33,7 +33,6 @@ typedef struct {
 } joiner;
 
 #define ITEMS(type, b) ((type *)(b).bytes)
-#define COUNT(type, b) ((b).size / sizeof(type))
 
 static status count_tests(joiner *j, size_t count)
 {
@@ -73,7 +72,7 @@ static const feature_shape *host_at(const joiner *j, point2 place, double reach_
 {
     const feature_shape *pad = NULL, *path = NULL, *hosts = ITEMS(feature_shape, j->hosts);
     double to_pad = INFINITY, to_path = INFINITY;
-    for (size_t k = 0; k < COUNT(feature_shape, j->hosts); k++) {
+    for (size_t k = 0; k < BUFFER_COUNT(&j->hosts, feature_shape); k++) {
         const feature_shape *s = &hosts[k];
         double distance = shape_distance(s, place);
         if (s->is_pad) {
@@ -104,7 +103,7 @@ static pin pin_on(const joiner *j, const feature_shape *host, point2 place, bool
 static void add_pin(buffer *pins, pin added)
 {
     if (pins->size) {
-        pin *last = ITEMS(pin, *pins) + COUNT(pin, *pins) - 1;
+        pin *last = ITEMS(pin, *pins) + BUFFER_COUNT(pins, pin) - 1;
         bool is_between = added.continues && last->continues;
         bool is_spare = is_between && (added.host->outline.is_pad || last->host->outline.is_pad
                                            ? last[-1].host == last->host && last->host == added.host
@@ -138,7 +137,8 @@ static status find_pins(joiner *j, const alignment *path)
             p.station_m = at, p.continues = was_pinned;
             if ((was_pinned = p.host))
                 add_pin(&j->pins, p);
-            TRY(count_tests(j, (was_pinned ? TESTS_PER_PIN : 1) + COUNT(feature_shape, j->hosts)));
+            TRY(count_tests(j, (was_pinned ? TESTS_PER_PIN : 1) +
+                                   BUFFER_COUNT(&j->hosts, feature_shape)));
             if (at == end)
                 break;
             at = MIN(at + step_m, end);
@@ -183,7 +183,7 @@ static size_t merge_pins(const joiner *j, const alignment *path, knot *out)
     const pin *pins = ITEMS(pin, j->pins);
     knot *next = out, *pinned = NULL;
 
-    for (const pin *p = pins; p < pins + COUNT(pin, j->pins); p++) {
+    for (const pin *p = pins; p < pins + BUFFER_COUNT(&j->pins, pin); p++) {
         for (; own < own_end && own->station_m < p->station_m + SAME_PLACE_M; own++)
             if (!p->continues && own->station_m <= p->station_m - SAME_PLACE_M)
                 *next++ = *own;
@@ -205,8 +205,8 @@ static status join_path(joiner *j, alignment *path)
     TRY(find_pins(j, path));
     if (!j->pins.size)
         return STATUS_OK;
-    knot *knots =
-        pool_alloc(j->builder->pool, (path->profile.count + COUNT(pin, j->pins)) * sizeof *knots);
+    knot *knots = pool_alloc(j->builder->pool,
+                             (path->profile.count + BUFFER_COUNT(&j->pins, pin)) * sizeof *knots);
     if (!knots)
         return STATUS_NO_MEMORY;
     size_t count = merge_pins(j, path, knots);

@@ -1,7 +1,5 @@
 #include "core/features/layout_build.h"
 
-#include <string.h>
-
 #include "core/features/junctions.h"
 #include "core/features/spline.h"
 
@@ -103,8 +101,7 @@ static void add_sections(draft_layout *d, const alignment *a)
 /* A copy in the pool, or NULL. */
 static void *keep(const draft_layout *d, const buffer *items)
 {
-    void *kept = items->failed ? NULL : pool_alloc(d->builder->pool, items->size);
-    return kept ? memcpy(kept, items->bytes, items->size) : NULL;
+    return items->failed ? NULL : pool_copy(d->builder->pool, items->bytes, items->size);
 }
 
 static status build(draft_layout *d, const feature_list *features, double spacing_m,
@@ -125,7 +122,7 @@ static status build(draft_layout *d, const feature_list *features, double spacin
     if (d->levels.failed || d->boxes.failed || !(out->sections = keep(d, &d->sections)))
         return STATUS_NO_MEMORY;
     TRY(box_tree_build(&out->index, d->builder->pool, (const bounds2 *)d->boxes.bytes,
-                       d->boxes.size / sizeof(bounds2)));
+                       BUFFER_COUNT(&d->boxes, bounds2)));
     if (features->count > 1)
         TRY(junctions_join(out, features->count, &d->levels, d->builder));
     return (out->levels = keep(d, &d->levels)) ? STATUS_OK : STATUS_NO_MEMORY;

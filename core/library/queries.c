@@ -82,7 +82,7 @@ static status answer_points(seat *s, terraind_point *out, const double *places, 
 
     for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
         size_t some = MIN(POINTS_AT_ONCE, count - first);
-        place_m *asked;
+        point2 *asked;
         ground_point *found;
         work_reset(s->work);
         SCRATCH(s->work, asked, some);

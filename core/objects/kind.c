@@ -141,3 +141,11 @@ status kind_find_variant(const object_kind *k, const char *name, int *index, pro
         names[v] = k->variants.items[v].name;
     return name_find(names, k->variants.count, name, "variant", index, p);
 }
+
+float kinds_largest_radius(const object_kind *kinds, size_t count)
+{
+    float largest = 0;
+    for (size_t k = 0; k < count; k++)
+        largest = MAX(largest, kinds[k].largest_radius);
+    return largest;
+}

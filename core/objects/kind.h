@@ -43,6 +43,9 @@ extern const schema object_kind_schema;
 status kind_find(const object_kind *kinds, size_t count, const char *name, int *index, problem *p);
 status kind_find_variant(const object_kind *k, const char *name, int *index, problem *p);
 
+/* The largest radius that an object of any of these kinds can be generated with. */
+float kinds_largest_radius(const object_kind *kinds, size_t count);
+
 /* The side of the cells that a scattered kind's ids count. */
 static inline double kind_finest_cell_m(const object_kind *k)
 {

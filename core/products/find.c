@@ -4,7 +4,6 @@
 #include "core/products/formats/places_json.h"
 #include "core/products/request.h"
 #include "core/queries/rays.h"
-#include "core/schema/describe.h"
 
 #define MAX_RADIUS_M 100000
 #define MAX_FLAT_SAMPLES 512 /* Across a site. */
@@ -90,10 +89,7 @@ static status find_name(product_request *r, find_plan *plan)
     if (q->kind == PLACE_BIOME)
         return biome_find(&made->biomes, plan->name, &q->index, r->problem);
 
-    const char *names[MAX_OBJECT_KINDS];
-    for (size_t k = 0; k < made->objects.count; k++)
-        names[k] = made->objects.items[k].kind;
-    return name_find(names, made->objects.count, plan->name, "object", &q->index, r->problem);
+    return kind_find(made->objects.items, made->objects.count, plan->name, &q->index, r->problem);
 }
 
 static status plan_find(product_request *r)

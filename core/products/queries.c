@@ -6,7 +6,7 @@
 #define MAX_RAYS 10000
 
 typedef struct {
-    LIST(place_m) points;
+    LIST(point2) points;
 } points_body;
 
 typedef struct {
@@ -14,12 +14,12 @@ typedef struct {
 } rays_body;
 
 static const field point_fields[] = {
-    {FIELD(place_m, x, NUMBER), .required = true, COORDINATE, .help = "Metres east"},
-    {FIELD(place_m, z, NUMBER), .required = true, COORDINATE, .help = "Metres south"},
+    {FIELD(point2, x, NUMBER), .required = true, COORDINATE, .help = "Metres east"},
+    {FIELD(point2, z, NUMBER), .required = true, COORDINATE, .help = "Metres south"},
 };
 
 static const field coordinate = {ITEM(double, NUMBER), COORDINATE};
-static const field place_item = {ITEM(place_m, TUPLE), .item = &coordinate, .required = true};
+static const field place_item = {ITEM(point2, TUPLE), .item = &coordinate, .required = true};
 
 static const field points_fields[] = {
     {FIELD(points_body, points, LIST), .required = true, .item = &place_item, .max = MAX_POINTS,
@@ -46,13 +46,13 @@ static const field rays_fields[] = {
      .help = "The rays"},
 };
 
-static const schema point_schema = {SCHEMA(place_m, point_fields)};
+static const schema point_schema = {SCHEMA(point2, point_fields)};
 static const schema points_schema = {SCHEMA(points_body, points_fields)};
 static const schema rays_schema = {SCHEMA(rays_body, rays_fields)};
 
 static status plan_point(product_request *r)
 {
-    place_m *place = PLAN_OF(r, place_m);
+    point2 *place = PLAN_OF(r, point2);
     TRY(request_read_query(r, &point_schema, place));
     return world_check_place(r->world, place->x, place->z, r->problem);
 }
@@ -60,7 +60,7 @@ static status plan_point(product_request *r)
 static status produce_point(product_request *r, work *w, buffer *out)
 {
     ground_point point;
-    TRY(points_query(r->world, w, PLAN_OF(r, place_m), 1, &point));
+    TRY(points_query(r->world, w, PLAN_OF(r, point2), 1, &point));
     point_json_write(out, r->world->recipe, &point);
     buffer_text(out, "\n");
     return buffer_status(out);

@@ -25,7 +25,7 @@ static const field route_fields[] = {
 
 static const schema route_schema = {SCHEMA(route_plan, route_fields)};
 
-static status read_end(product_request *r, const char *name, const char *text, place_m *out)
+static status read_end(product_request *r, const char *name, const char *text, point2 *out)
 {
     TRY(pair_parse(name, text, &out->x, &out->z, r->problem));
     if (world_check_place(r->world, out->x, out->z, r->problem) == STATUS_OK)

@@ -34,9 +34,7 @@ static void mark_taken(const obstacles *o, double spacing_m, const object *thing
 static status mark_objects(const world *wd, work *w, const obstacles *o)
 {
     const recipe *r = wd->recipe;
-    float widest = 0;
-    for (size_t k = 0; k < r->objects.count; k++)
-        widest = MAX(widest, r->objects.items[k].largest_radius);
+    float widest = kinds_largest_radius(r->objects.items, r->objects.count);
     rect tiles = rect_blocks(rect_grown(o->area, 1 + (int)((widest + ELBOW_ROOM_M) / r->spacing)),
                              r->tile_size);
 

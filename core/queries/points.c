@@ -27,6 +27,18 @@ static int shares_between(share_planes shares, double x, double z, float *out)
     return best;
 }
 
+/* The level of the water over a place whose ground is at `height`, or NaN. x and z are as for
+ * ground_between. */
+static float water_between(const surface *s, double x, double z, float height)
+{
+    size_t stride = rect_stride(s->area);
+    const float *north = s->water + (size_t)z * stride + (size_t)x;
+    float level = north[(z - floor(z) >= 0.5) * stride + (x - floor(x) >= 0.5)];
+    if (isnan(level))
+        level = cell_water(s->area, s->water, (int64_t)x, (int64_t)z);
+    return level > height ? level : NAN;
+}
+
 static ground_point point_at(const surface *s, double x, double z)
 {
     ground_point p = {ground_between(s->area, s->height, x, z), .water = NAN};
@@ -43,7 +55,7 @@ static ground_point point_at(const surface *s, double x, double z)
     return p;
 }
 
-static status answer_group(const world *wd, work *w, const place_m *places,
+static status answer_group(const world *wd, work *w, const point2 *places,
                            const located_place *first, const located_place *end, ground_point *out)
 {
     int64_t west = first->i, east = first->i, north = first->j, south = first->j;
@@ -82,8 +94,7 @@ status points_answer_some(point_batch *batch, const world *wd, work *w)
     return answer_group(wd, w, batch->places, first, end, batch->answers);
 }
 
-status points_query(const world *wd, work *w, const place_m *places, size_t count,
-                    ground_point *out)
+status points_query(const world *wd, work *w, const point2 *places, size_t count, ground_point *out)
 {
     point_batch batch = {places, count, out};
     SCRATCH(w, batch.sorted, count);

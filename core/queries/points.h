@@ -1,5 +1,6 @@
 /* core/queries/points.h: the ground at any places. */
 #pragma once
+#include "core/features/plan.h"
 #include "core/surface/surface.h"
 
 typedef struct {
@@ -11,12 +12,8 @@ typedef struct {
     float weights[MAX_MATERIALS];
 } ground_point;
 
-typedef struct {
-    double x, z;
-} place_m;
-
 /* Places must lie inside the world. Near ones share their work, whatever their order. */
-status points_query(const world *wd, work *w, const place_m *places, size_t count,
+status points_query(const world *wd, work *w, const point2 *places, size_t count,
                     ground_point *out);
 
 typedef struct {
@@ -26,7 +23,7 @@ typedef struct {
 
 /* The same query, for a caller that wants to pause. It provides `count` of each array. */
 typedef struct {
-    const place_m *places;
+    const point2 *places;
     size_t count;
     ground_point *answers;
     located_place *sorted;

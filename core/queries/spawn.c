@@ -277,7 +277,7 @@ static status spawn_as_given(const world *wd, work *w, spawn_point *out)
     point2 place = coordinates_place(wd->recipe->spawn);
     ground_point ground = {coordinates_height(wd->recipe->spawn)};
     if (isnan(ground.height))
-        TRY(points_query(wd, w, &(place_m){place.x, place.z}, 1, &ground));
+        TRY(points_query(wd, w, &place, 1, &ground));
 
     int lod = map_lod(wd);
     double spacing_m = world_spacing(wd, lod);

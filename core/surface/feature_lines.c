@@ -98,7 +98,7 @@ static status find_crossings(walker *k, bounds2 tile, feature_lines *out)
         if (!shapes[n].is_pad)
             TRY(walk_piece(k, &shapes[n], tile, &step));
     }
-    out->crossings.count = k->crossings.size / sizeof(crossing);
+    out->crossings.count = BUFFER_COUNT(&k->crossings, crossing);
     SCRATCH(k->work, out->crossings.items, out->crossings.count);
     if (out->crossings.count)
         memcpy(out->crossings.items, k->crossings.bytes, k->crossings.size);

@@ -98,9 +98,8 @@ static uint32_t color_between(const surface *s, double x, double z, float light)
     float u = (float)(x - i), v = (float)(z - j);
     size_t north = (size_t)j * rect_stride(s->area) + i, south = north + rect_stride(s->area);
 
-    /* fmaxf passes over dry corners, so the shore lies where the ground crosses the level. */
-    float level = fmaxf(fmaxf(s->water[north], s->water[north + 1]),
-                        fmaxf(s->water[south], s->water[south + 1]));
+    /* Dry corners do not count, so the shore lies where the ground crosses the level. */
+    float level = cell_water(s->area, s->water, i, j);
     float depth_m = level - ground_between(s->area, s->height, x, z);
 
     uint32_t pixel = 0;

@@ -13,18 +13,6 @@ typedef enum {
     SURFACE_COLOR,
 } surface_stage;
 
-/* The level of the water over a place whose ground is at `height`, or NaN. x and z are as for
- * ground_between. */
-static inline float water_between(const surface *s, double x, double z, float height)
-{
-    size_t stride = rect_stride(s->area);
-    const float *north = s->water + (size_t)z * stride + (size_t)x;
-    float level = north[(z - floor(z) >= 0.5) * stride + (x - floor(x) >= 0.5)];
-    if (isnan(level))
-        level = fmaxf(fmaxf(north[0], north[1]), fmaxf(north[stride], north[stride + 1]));
-    return level > height ? level : NAN;
-}
-
 /* Takes the planes from scratch. */
 status surface_fill(const world *wd, work *w, rect area, surface_stage last, surface *out);
 

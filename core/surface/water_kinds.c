@@ -3,9 +3,10 @@
 #include "core/base/box.h"
 #include "core/surface/ground.h"
 
-#define SAME_LEVEL_M 0.06f
+#define BACKWATER_M 0.06f
 
-static void mark_lake(const world *wd, const water_map *map, const water_point *disc, float level)
+static void classify_lake(const world *wd, const water_map *map, const water_point *disc,
+                          float level)
 {
     rect area = map->ground.area;
     double reach_m = disc->radius + world_spacing(wd, area.lod);
@@ -13,8 +14,9 @@ static void mark_lake(const world *wd, const water_map *map, const water_point *
                                disc->z + reach_m);
     FOR_EACH_CELL (i, y, j, box_of(near)) {
         size_t at = rect_index(area, i, j);
-        if (map->kinds[at] == UNDER_RIVER && fabsf(map->ground.water[at] - level) < SAME_LEVEL_M)
-            map->kinds[at] = UNDER_LAKE;
+        float water = map->ground.water[at];
+        if (map->kinds[at] < UNDER_LAKE && fabsf(water - level) < BACKWATER_M)
+            map->kinds[at] = water == level ? UNDER_LAKE : UNDER_BACKWATER;
     }
 }
 
@@ -35,6 +37,6 @@ status water_map_fill(const world *wd, work *w, rect area, water_map *out)
         TRY(ground_waters(wd, w, rect_grown(area, 2), &out->waters));
     for (size_t k = 0; k < out->waters.count; k++)
         if (out->waters.points[k].role == WATER_LAKE)
-            mark_lake(wd, out, &out->waters.points[k], out->waters.levels[k]);
+            classify_lake(wd, out, &out->waters.points[k], out->waters.levels[k]);
     return STATUS_OK;
 }

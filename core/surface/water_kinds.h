@@ -2,12 +2,18 @@
 #pragma once
 #include "core/surface/surface.h"
 
-typedef enum { UNDER_AIR, UNDER_RIVER, UNDER_LAKE, UNDER_SEA } water_kind;
+/* In order: the kinds after UNDER_RIVER are still water. */
+typedef enum {
+    UNDER_AIR,
+    UNDER_RIVER,     /* Or a pool, or a flooded pit. */
+    UNDER_BACKWATER, /* The same, beside a lake and within a few centimetres of its level. */
+    UNDER_LAKE,
+    UNDER_SEA,
+} water_kind;
 
 typedef struct {
     surface ground; /* Filled up to its water. */
-    uint8_t
-        *kinds; /* A plane of water_kind. A river that is level with still water is part of it. */
+    uint8_t *kinds; /* A plane of water_kind. */
     water_list waters;
 } water_map;
 

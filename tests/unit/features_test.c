@@ -20,7 +20,7 @@ static ground_point point(const world *wd, double x, double z)
 {
     ground_point p;
     work_reset(test_work());
-    assert_ok(points_query(wd, test_work(), &(place_m){x, z}, 1, &p));
+    assert_ok(points_query(wd, test_work(), &(point2){x, z}, 1, &p));
     return p;
 }
 
@@ -372,7 +372,7 @@ TEST(objects_keep_off_by_their_footprint_and_the_others_keep_their_places)
             assert_memory_equal(&next->id, &o->id, sizeof o->id);
             assert_true(next->x == o->x && next->z == o->z && (gap < 30 || next->y == o->y));
             ground_point p;
-            assert_ok(points_query(after, test_work(), &(place_m){o->x, o->z}, 1, &p));
+            assert_ok(points_query(after, test_work(), &(point2){o->x, o->z}, 1, &p));
             assert_true(lod > 0 || next->y == p.height);
             next++;
         }

@@ -47,7 +47,7 @@ static vec3 ground_of(const patch *p, double i, double j)
 static ground_point point_at(const world *wd, vec3 at)
 {
     ground_point point;
-    assert_ok(points_query(wd, test_work(), &(place_m){at.x, at.z}, 1, &point));
+    assert_ok(points_query(wd, test_work(), &(point2){at.x, at.z}, 1, &point));
     return point;
 }
 
@@ -76,12 +76,12 @@ TEST(a_point_lies_on_the_surface_whatever_its_company)
     for (int number = 0; number < PLACES; number++) {
         patch p = patch_of(number, 256);
         vec3 ground[POINTS];
-        place_m places[POINTS];
+        point2 places[POINTS];
         ground_point together[POINTS];
         for (int k = 0; k < POINTS; k++) {
             double i = random_number(0, 255);
             ground[k] = ground_of(&p, i, random_number(0, 255));
-            places[k] = (place_m){ground[k].x, ground[k].z};
+            places[k] = (point2){ground[k].x, ground[k].z};
         }
         assert_ok(points_query(p.world, test_work(), places, POINTS, together));
 
@@ -243,10 +243,10 @@ TEST(a_ray_ends_at_its_greatest_distance)
 
 TEST(scattered_points_run_out_of_budget)
 {
-    place_m places[POINTS];
+    point2 places[POINTS];
     ground_point points[POINTS];
     for (int k = 0; k < POINTS; k++)
-        places[k] = (place_m){k * 1e5, 0};
+        places[k] = (point2){k * 1e5, 0};
     test_work()->budget = 1000000;
     assert_int_equal(points_query(built_in_world("alpine"), test_work(), places, POINTS, points),
                      STATUS_TOO_COSTLY);

@@ -1,7 +1,5 @@
 #include "core/layers/landscape/painting.h"
 
-#include "core/vector/upsample.h"
-
 #define MARGIN_CELLS 5 /* Of open sea around the painting, for nodes that drift and coasts. */
 
 #define CAPES_ACROSS_MAP 14 /* Of the largest size that the seed adds. */
@@ -114,15 +112,4 @@ float painting_inland(const drainage *d, const double place[2])
     /* The blurs see no further than this, so here the shelf drops to the open sea. */
     float offshore = clamp(-inland / d->trunk_m, 0, 2);
     return inland < 0 ? -d->trunk_m * offshore * (1 + offshore * offshore) : inland;
-}
-
-status painting_smoothed(const drainage *d, work *w, int map, int lod, rect area, float **out)
-{
-    const recipe *r = d->world->recipe;
-    if (area.lod >= lod)
-        return painted_map_sample(&r->maps.items[map], r->spacing, w, area, out);
-    float *coarse;
-    TRY(painting_smoothed(d, w, map, lod, upsample_source(area), &coarse));
-    SCRATCH(w, *out, rect_size(area));
-    return plane_upsample(w, UPSAMPLE_CUBIC, coarse, area, *out);
 }

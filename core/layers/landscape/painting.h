@@ -10,6 +10,3 @@ void painting_fit(drainage *d);
 
 /* Roughly the metres from a place to the painted coast, and negative at sea. */
 float painting_inland(const drainage *d, const double position[2]);
-
-/* One of the recipe's maps, with no more detail than `lod` holds. Takes it from scratch. */
-status painting_smoothed(const drainage *d, work *w, int map, int lod, rect area, float **out);

@@ -2,7 +2,7 @@
 
 void pieces_add(piece_list *list, water_piece piece, const river_vertex *vertices)
 {
-    piece.first = (uint32_t)(list->vertices.size / sizeof *vertices);
+    piece.first = (uint32_t)BUFFER_COUNT(&list->vertices, river_vertex);
     for (const river_vertex *v = vertices; v < vertices + piece.count; v++) {
         float away_m = fmaxf(fabsf(v->x - vertices->x), fabsf(v->z - vertices->z));
         piece.extent_m = fmaxf(piece.extent_m, away_m + v->radius);
@@ -23,16 +23,14 @@ status pieces_index(const piece_list *list, river_map *map, pool *memory)
     TRY(buffer_status(&list->vertices));
     TRY(buffer_status(&list->pieces));
     const water_piece *pieces = (const water_piece *)list->pieces.bytes;
-    size_t count = list->pieces.size / sizeof *pieces;
+    size_t count = BUFFER_COUNT(&list->pieces, water_piece);
     size_t blocks = (size_t)map->blocks[0] * (size_t)map->blocks[1];
 
-    map->vertices = pool_alloc(memory, list->vertices.size);
+    map->vertices = pool_copy(memory, list->vertices.bytes, list->vertices.size);
     map->pieces = pool_alloc(memory, list->pieces.size);
     map->block_start = pool_alloc(memory, (blocks + 1) * sizeof *map->block_start);
     if (!map->vertices || !map->pieces || !map->block_start)
         return STATUS_NO_MEMORY;
-    if (count)
-        memcpy(map->vertices, list->vertices.bytes, list->vertices.size);
 
     for (size_t k = 0; k < count; k++) {
         const river_vertex *last = &map->vertices[pieces[k].first + pieces[k].count - 1];

@@ -113,28 +113,23 @@ static void measure_in_cells(const survey *s, placed_image *p)
     p->pyramid.count = 1; /* The filtered levels lie between the pixels. */
 }
 
-static void *copy_of(survey *s, const void *original, size_t size)
-{
-    void *copy = pool_alloc(&s->memory, size);
-    return copy && size ? memcpy(copy, original, size) : copy;
-}
-
 /* A copy of the recipe whose samples of lod 0 are the cells. NULL when memory runs out. */
 static const recipe *recipe_in_cells(survey *s, const recipe *plain)
 {
-    recipe *r = copy_of(s, plain, sizeof *plain);
+    recipe *r = pool_copy(&s->memory, plain, sizeof *plain);
     if (!r)
         return NULL;
     r->spacing = 1;
-    r->maps.items = copy_of(s, r->maps.items, r->maps.count * sizeof *r->maps.items);
-    r->layers.items = copy_of(s, r->layers.items, r->layers.count * sizeof *r->layers.items);
+    r->maps.items = pool_copy(&s->memory, r->maps.items, r->maps.count * sizeof *r->maps.items);
+    r->layers.items =
+        pool_copy(&s->memory, r->layers.items, r->layers.count * sizeof *r->layers.items);
     if (!r->maps.items || !r->layers.items)
         return NULL;
 
     for (size_t k = 0; k < r->maps.count; k++)
         measure_in_cells(s, &r->maps.items[k].image);
     for (variant *layer = r->layers.items; layer < r->layers.items + r->layers.count; layer++) {
-        if (!(layer->value = copy_of(s, layer->value, layer->schema->size)))
+        if (!(layer->value = pool_copy(&s->memory, layer->value, layer->schema->size)))
             return NULL;
         if (image_of_layer(layer))
             measure_in_cells(s, image_of_layer(layer));

@@ -50,14 +50,14 @@ static river *rivers_of(const tracing *t)
 
 static size_t river_count(const tracing *t)
 {
-    return t->rivers.size / sizeof(river);
+    return BUFFER_COUNT(&t->rivers, river);
 }
 
 static int32_t add_bend(tracing *t, cell c)
 {
     bend b = {c, (float)column_of(t->survey, c), (float)row_of(t->survey, c)};
     buffer_append(&t->bends, &b, sizeof b);
-    return (int32_t)(t->bends.size / sizeof b) - 1;
+    return (int32_t)BUFFER_COUNT(&t->bends, bend) - 1;
 }
 
 /* The river that flows into c from a neighbour, or 0. */

@@ -1,11 +1,13 @@
 /* core/products/formats/decimal.h: numbers as text, for long lists, where printf would be most of
  * the cost.
  *
- * Each function writes at `to` and returns the new end. */
+ * Each put_ function writes at `to` and returns the new end. */
 #pragma once
 #include <string.h>
 
+#include "core/base/buffer.h"
 #include "core/base/numbers.h"
+#include "core/base/vec3.h"
 
 #define DECIMAL_MAX_SIZE 24
 
@@ -66,3 +68,7 @@ static inline char *put_position(char *to, double x, double y, double z)
     to = PUT_LITERAL(put_thousandths(to, y), ",");
     return put_thousandths(to, z);
 }
+
+/* For short lists. These append the text `before`, and then a number or [x,y,z] to three places. */
+void decimal_write(buffer *out, const char *before, double value);
+void decimal_write_position(buffer *out, const char *before, vec3 position);

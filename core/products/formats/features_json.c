@@ -2,31 +2,20 @@
 
 #include "core/products/formats/decimal.h"
 
-static void write_number(buffer *out, const char *before, double value)
-{
-    char text[DECIMAL_MAX_SIZE];
-    buffer_text(out, before);
-    buffer_append(out, text, (size_t)(put_thousandths(text, value) - text));
-}
-
 static void write_position(buffer *out, const char *before, point2 origin, vec3 p)
 {
-    buffer_text(out, before);
-    write_number(out, "[", p.x - origin.x);
-    write_number(out, ",", p.y);
-    write_number(out, ",", p.z - origin.z);
-    buffer_text(out, "]");
+    decimal_write_position(out, before, (vec3){p.x - origin.x, p.y, p.z - origin.z});
 }
 
 static void write_pad(buffer *out, const feature *f, const feature_shape *pad, point2 origin)
 {
     write_position(out, ",\"center\":", origin, shape_point(pad, 0));
     if (isnan(f->radius)) {
-        write_number(out, ",\"size\":[", f->size[0]);
-        write_number(out, ",", f->size[1]);
+        decimal_write(out, ",\"size\":[", f->size[0]);
+        decimal_write(out, ",", f->size[1]);
         buffer_printf(out, "],\"yaw\":%.9g", f->yaw);
     } else {
-        write_number(out, ",\"radius\":", f->radius);
+        decimal_write(out, ",\"radius\":", f->radius);
     }
 }
 
@@ -52,7 +41,7 @@ static void write_crossings(buffer *out, const feature_lines *lines, uint32_t ow
         write_position(out, *next == first ? "{\"from\":" : ",{\"from\":", lines->origin,
                        c->ends[0]);
         write_position(out, ",\"to\":", lines->origin, c->ends[1]);
-        write_number(out, ",\"water_level\":", c->water_level);
+        decimal_write(out, ",\"water_level\":", c->water_level);
         buffer_text(out, "}");
     }
     buffer_text(out, "]");
@@ -79,11 +68,11 @@ status features_json_write(buffer *out, const recipe *r, const feature_lines *li
         if (s->material != NO_MATERIAL)
             buffer_printf(out, ",\"material\":\"%s\"",
                           r->palette.materials.items[s->material].name);
-        write_number(out, ",\"shoulder\":", f->shoulder);
+        decimal_write(out, ",\"shoulder\":", f->shoulder);
         if (s->is_pad) {
             write_pad(out, f, s, lines->origin);
         } else {
-            write_number(out, ",\"width\":", f->width);
+            decimal_write(out, ",\"width\":", f->width);
             write_lines(out, s, shapes + end, lines->origin);
             write_crossings(out, lines, s->owner, &next_crossing);
         }

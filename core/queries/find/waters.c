@@ -8,15 +8,6 @@
 #define MOUTH_REACH 4     /* A river may end this many of a lead's samples from its coast, */
 #define MOUTH_REACH_M 150 /* and this much more. */
 
-/* A river or a pool beside a lake can be nearly level with it. */
-static bool is_lake_level(const water_list *waters, float level)
-{
-    for (size_t k = 0; k < waters->count; k++)
-        if (waters->points[k].role == WATER_LAKE && waters->levels[k] == level)
-            return true;
-    return false;
-}
-
 static status mark_lakes(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     water_map map;
@@ -27,8 +18,7 @@ static status mark_lakes(const place_search *s, const world *wd, work *w, rect a
     FOR_EACH_CELL (i, layer, j, box_of(area)) {
         size_t at = rect_index(area, i, j);
         float level = map.ground.water[at];
-        if (map.kinds[at] == UNDER_LAKE && level - map.ground.height[at] >= LEAST_LAKE_DEPTH_M &&
-            is_lake_level(&map.waters, level))
+        if (map.kinds[at] == UNDER_LAKE && level - map.ground.height[at] >= LEAST_LAKE_DEPTH_M)
             y[at] = level;
     }
     return STATUS_OK;
@@ -63,7 +53,7 @@ static status offer_mouth(place_search *s, const world *wd, work *w, const water
         search_is_crowded(s, end->x, end->z, end->x, end->z))
         return STATUS_OK;
     ground_point there;
-    TRY(points_query(wd, w, &(place_m){end->x, end->z}, 1, &there));
+    TRY(points_query(wd, w, &(point2){end->x, end->z}, 1, &there));
     if (!isnan(there.water))
         search_offer(s, wd, (found_place){{end->x, there.water, end->z}, .width = 2 * end->radius});
     return STATUS_OK;

@@ -90,9 +90,9 @@ static void add_node(guide *g, const water_map *map, int i, int j)
     bool is_border =
         MIN(i, j) < BORDER || i >= g->area.width - BORDER || j >= g->area.height - BORDER;
     bool is_end = is_near(g, here, g->goal) || is_near(g, here, (road_point){0});
-    if (is_border || (n->water >= UNDER_LAKE && !is_end))
+    if (is_border || (n->water > UNDER_RIVER && !is_end))
         n->effort = INFINITY;
-    else if (n->water >= UNDER_LAKE)
+    else if (n->water > UNDER_RIVER)
         n->effort *= 4;
     if (is_near(g, here, g->goal) && !is_border) {
         n->cost = link_cost(g, road_run(here, g->goal), n->height - g->goal.y, n->effort);

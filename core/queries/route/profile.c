@@ -34,7 +34,7 @@ status profile_survey_some(profile *p, const road_task *task, const world *wd, w
 {
     size_t saved = scratch_save(w), first = p->surveyed;
     size_t count = MIN(POINTS_A_STEP, p->count - first) * PROBES;
-    place_m *places;
+    point2 *places;
     ground_point *ground;
     SCRATCH(w, places, count);
     SCRATCH(w, ground, count);
@@ -42,7 +42,7 @@ status profile_survey_some(profile *p, const road_task *task, const world *wd, w
         size_t at = first + k / PROBES;
         road_point a = p->points[at], b = p->points[MIN(at + 1, p->count - 1)];
         float t = (float)(k % PROBES) / PROBES;
-        places[k] = (place_m){task->start.x + lerp(a.x, b.x, t), task->start.z + lerp(a.z, b.z, t)};
+        places[k] = (point2){task->start.x + lerp(a.x, b.x, t), task->start.z + lerp(a.z, b.z, t)};
     }
     TRY(points_query(wd, w, places, count, ground));
 

@@ -16,7 +16,7 @@ static status refuse_wet_end(const char *name, const ground_point *end, problem 
 status route_begin(const route_query *query, const world *wd, work *w, pool *memory,
                    route_search **out, problem *p)
 {
-    place_m places[] = {query->from, query->to};
+    point2 places[] = {query->from, query->to};
     ground_point ends[2];
     TRY(points_query(wd, w, places, 2, ends));
     TRY(refuse_wet_end("from", &ends[0], p));

@@ -7,7 +7,7 @@
 #define ROUTE_PEAK_BYTES ((size_t)56 << 20)
 
 typedef struct {
-    place_m from, to; /* Inside the world. */
+    point2 from, to; /* Inside the world. */
     float max_grade, max_earthwork;
 } route_query;
 

@@ -95,7 +95,7 @@ status terrain_at(terrain *t, const world *wd, work *w, road_point place, terrai
         lerp(upper, lower, v),
         (eastward * eastward + (lower - upper) * (lower - upper)) * t->per_m * t->per_m,
         (v < 0.5f ? north : south) + (u >= 0.5f),
-        MAX(MAX(north[0].water, north[1].water), MAX(south[0].water, south[1].water)) >=
-            UNDER_LAKE};
+        MAX(MAX(north[0].water, north[1].water), MAX(south[0].water, south[1].water)) >
+            UNDER_RIVER};
     return STATUS_OK;
 }
