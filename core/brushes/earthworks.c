@@ -1,13 +1,13 @@
 #include "core/brushes/earthworks.h"
 
 #include "core/brushes/anchor.h"
-#include "core/brushes/clear.h"
 #include "core/brushes/coat.h"
+#include "core/brushes/removal.h"
 #include "core/features/cover.h"
 #include "core/features/grading.h"
 #include "core/features/nearby.h"
+#include "core/objects/circles.h"
 #include "core/objects/clearing.h"
-#include "core/objects/footprints.h"
 #include "core/surface/ground.h"
 
 /* The work is done in squares of this many samples, and a path makes a change for each. */
@@ -114,7 +114,7 @@ static status clear_objects(const earthworks *e, rect area)
     canvas *c = e->canvas;
     const recipe *r = c->world.recipe;
     float widest = kinds_largest_radius(r->objects.items, r->objects.count);
-    int margin = (int)ceil((widest + FOOTPRINT_GAP_M) / e->spacing_m);
+    int margin = (int)ceil((widest + OBJECT_GAP_M) / e->spacing_m);
 
     /* The area holds a shoulder already. */
     area = rect_grown(area, MAX(0, margin - (int)(e->feature->outline.shoulder / e->spacing_m)));

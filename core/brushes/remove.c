@@ -1,7 +1,7 @@
 /* core/brushes/remove.c: the `remove` brush. */
 #include <stdlib.h>
 
-#include "core/brushes/clear.h"
+#include "core/brushes/removal.h"
 #include "core/objects/keys.h"
 #include "core/objects/placed.h"
 

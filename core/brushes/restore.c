@@ -1,7 +1,7 @@
 /* core/brushes/restore.c: the `restore` brush. */
 #include "core/brushes/anchor.h"
-#include "core/brushes/clear.h"
 #include "core/brushes/coat.h"
+#include "core/brushes/removal.h"
 
 typedef struct {
     stroke_shape shape;
@@ -56,12 +56,6 @@ static bool is_restored(const void *context, const object *o)
     const stroke_shape *shape = &a->params->shape;
     double distance_m = stroke_distance_to(shape, a->spacing_m, o->x, 0, o->z);
     return a->params->strength * stroke_weight(shape, distance_m) >= 0.5;
-}
-
-/* A cell goes by its first sample, so those that touch the area start one earlier. */
-static rect cells_around(rect samples)
-{
-    return (rect){0, samples.x - 1, samples.z - 1, samples.width + 1, samples.height + 1};
 }
 
 static status restore(const void *params, canvas *c)

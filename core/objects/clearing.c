@@ -1,7 +1,7 @@
 #include "core/objects/clearing.h"
 
 #include "core/features/world_features.h"
-#include "core/objects/footprints.h"
+#include "core/objects/circles.h"
 #include "core/objects/site.h"
 #include "core/surface/ground.h"
 
@@ -21,12 +21,12 @@ static int strip_at(const strips *s, double z)
 
 bool object_touches_top(const object *o, const feature_shape *top)
 {
-    return shape_distance(top, (point2){o->x, o->z}) < o->radius + FOOTPRINT_GAP_M;
+    return shape_distance(top, (point2){o->x, o->z}) < o->radius + OBJECT_GAP_M;
 }
 
 static void drop_touching(const strips *all, const feature_shape *top, float widest)
 {
-    bounds2 near = shape_bounds(top, widest + FOOTPRINT_GAP_M);
+    bounds2 near = shape_bounds(top, widest + OBJECT_GAP_M);
     for (int strip = strip_at(all, near.north); strip <= strip_at(all, near.south); strip++)
         for (uint32_t k = all->firsts[strip]; k; k = all->nexts[k - 1]) {
             object *o = &all->items[k - 1];

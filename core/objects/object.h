@@ -3,6 +3,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define OBJECTS_MAX_LOD 4
+
 #define PLACED (-2) /* In place of the attempt of an object that a stroke has planted. */
 
 /* Names one object in a world, at every lod. */

@@ -3,8 +3,6 @@
 #include "core/objects/object.h"
 #include "core/surface/surface.h"
 
-#define OBJECTS_MAX_LOD 4
-
 /* The ground that objects_place needs for a tile. */
 rect objects_ground(const world *wd, rect tile);
 
