@@ -82,11 +82,12 @@ static status place_object(const void *params, canvas *c)
 {
     const place_params *p = params;
     const recipe *r = c->world.recipe;
-    double x = p->position.items[0], z = p->position.items[p->position.count - 1];
+    point2 at = coordinates_place(p->position);
     int kind;
     TRY(kind_find(r->objects.items, r->objects.count, p->kind, &kind, c->problem));
-    TRY(world_check_place(&c->world, x, z, c->problem));
-    object o = placed_at(placed_id(r, kind, (int64_t)round(x * 1000), (int64_t)round(z * 1000)));
+    TRY(world_check_place(&c->world, at.x, at.z, c->problem));
+    object o =
+        placed_at(placed_id(r, kind, (int64_t)round(at.x * 1000), (int64_t)round(at.z * 1000)));
     TRY(choose_looks(p, c, &o));
 
     change *out;

@@ -25,11 +25,6 @@ typedef struct {
     vfloat x, y;
 } phasor;
 
-INLINE vfloat unit_of(vuint hash)
-{
-    return vto_float((vint)hash) * 0x1p-32f; /* From -1/2 to 1/2. */
-}
-
 static void place_pivots(const erosion_step *s, int64_t z, columns *c)
 {
     uint32_t north = (uint32_t)(z >> PIVOT_LOG2) * 0x9e3779b1u + s->seed;
@@ -42,8 +37,8 @@ static void place_pivots(const erosion_step *s, int64_t z, columns *c)
         c->east_share = vsmoothstep(c->from_west / PIVOT_SAMPLES);
         for (uint32_t k = 0; k < 2; k++) {
             vuint line = vhash(west + k);
-            c->north_phase[k] = unit_of(vhash(line + north));
-            c->south_phase[k] = unit_of(vhash(line + north + 0x9e3779b1u));
+            c->north_phase[k] = vhash_centered(vhash(line + north));
+            c->south_phase[k] = vhash_centered(vhash(line + north + 0x9e3779b1u));
         }
     }
 }
@@ -111,7 +106,7 @@ static void cut_row(erosion_step s, int64_t z, const columns *c)
         vfloat steep = slope * (1 / s.talus);
         vfloat bulge = vload(h) - around * 0.25f;
         bulge = vmin(vmax(bulge, bulge * HOLLOW_SHARE), 0.45f * slope + s.talus * 0.05f) * steep;
-        vfloat chance = unit_of((c->line ^ row) * 0x9e3779b1u);
+        vfloat chance = vhash_centered((c->line ^ row) * 0x9e3779b1u);
         vfloat crags = chance * s.roughness * (0.7f + 0.3f * steep);
         vfloat cut = wave * s.depth * (GENTLE_SHARE + (1 - GENTLE_SHARE) * steep * steep);
         vfloat height = vload(h) + slope * (cut + crags) + bulge * s.sharpening;

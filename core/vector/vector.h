@@ -239,6 +239,12 @@ INLINE vuint vhash(vuint h)
     return h ^ h >> 16;
 }
 
+/* A hash as a number from -1/2 to 1/2. */
+INLINE vfloat vhash_centered(vuint hash)
+{
+    return vto_float((vint)hash) * 0x1p-32f;
+}
+
 /* Bytes, as many as fill a vector. */
 typedef VECTOR_OF(uint8_t, 4 * LANES) vbyte;
 typedef VECTOR_OF(uint16_t, 2 * LANES) vushort; /* The same, in pairs. */

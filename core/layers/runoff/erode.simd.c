@@ -127,7 +127,7 @@ static void prepare(eroding *e)
     for (int j = 0; j < p.frame.height; j++) {
         vuint row = row_key(p.frame, j, s.seed);
         for (size_t i = 0; i < stride; i += LANES)
-            vstore(white + (size_t)j * stride + i, chance_of(vhash(row + (uint32_t)i)));
+            vstore(white + (size_t)j * stride + i, vhash_centered(vhash(row + (uint32_t)i)));
     }
     blur(p.frame, 1, 1, white, p.chance);
     FOR_EACH_INNER (at, p.frame, 2) {
@@ -233,10 +233,10 @@ INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
 {
     vfloat beds = depth * (1 / period), rounded = beds + 0x1.8p23f; /* Its last bits count them. */
     vuint hash = vhash((vuint)rounded + seed);
-    vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * chance_of(hash << 16)) * period;
+    vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * vhash_centered(hash << 16)) * period;
     vfloat x = vclamp(from_bed * (1 / MIN(LEDGE_HEIGHT, period / 4)), -1, 1), ease = 1.0f - vabs(x);
     x = vmax(x, 0.45f * x); /* Scree fills most of the hollow under a cliff. */
-    return 7.5f * x * ease * ease * vmax(1.4f * chance_of(hash) + 0.3f, vall(0)) *
+    return 7.5f * x * ease * ease * vmax(1.4f * vhash_centered(hash) + 0.3f, vall(0)) *
            MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 

@@ -8,12 +8,6 @@
     for (size_t at = (size_t)(margin) * (rect_stride(area) + 1), end_ = rect_size(area) - at; \
          at < end_; at += LANES)
 
-/* From -1/2 to 1/2. */
-INLINE vfloat chance_of(vuint hash)
-{
-    return vto_float((vint)hash) * 0x1p-32f;
-}
-
 /* For vhash, once a sample's column is added. */
 INLINE vuint row_key(rect area, int row, uint32_t seed)
 {

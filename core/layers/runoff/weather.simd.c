@@ -29,9 +29,9 @@ void KERNEL(weather_once)(const weather_step *step, const wear *out)
             vfloat exposure = vload(s.before.exposure + from + i);
             vfloat around = (vload(p - 1) + vload(p + 1)) + (vload(p - stride) + vload(p + stride));
             vfloat bulge = vclamp(vload(p) - around * 0.25f, -most_bulge_m, most_bulge_m);
-            vfloat broken = chance_of(hash) * crags_m + bulge * SHARPENING;
+            vfloat broken = vhash_centered(hash) * crags_m + bulge * SHARPENING;
             vstore(after.change + to + i, vload(p) + broken * ruggedness(exposure));
-            vstore(after.exposure + to + i, exposure + chance_of(hash << 16) * PATCHES);
+            vstore(after.exposure + to + i, exposure + vhash_centered(hash << 16) * PATCHES);
         }
     }
 }
