@@ -7,7 +7,7 @@
 #include "core/features/grading.h"
 #include "core/features/nearby.h"
 #include "core/objects/circles.h"
-#include "core/objects/clearing.h"
+#include "core/objects/near_features.h"
 #include "core/surface/ground.h"
 
 /* The work is done in squares of this many samples, and a path makes a change for each. */

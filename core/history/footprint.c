@@ -59,37 +59,38 @@ typedef struct {
     size_t order;
     box samples;
     const draft_block *block;
-} deed;
+} touch;
 
 static int by_sector(const void *left, const void *right)
 {
-    const deed *a = left, *b = right;
+    const touch *a = left, *b = right;
     int order = sector_compare(&a->sector, &b->sector);
     return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
-static void add_reach(buffer *deeds, bool is_of_objects, rect area)
+static void add_reach(buffer *touches, bool is_of_objects, rect area)
 {
     rect sectors = rect_blocks(area, is_of_objects ? OBJECT_KEY_SAMPLES : GROUND_SIDE);
     FOR_EACH_CELL (x, y, z, box_of(sectors)) {
         sector s = {is_of_objects, x, z};
-        buffer_append(deeds, &(deed){s, deeds->size, box_of(rect_common(area, area_of(s)))},
-                      sizeof(deed));
+        buffer_append(touches, &(touch){s, touches->size, box_of(rect_common(area, area_of(s)))},
+                      sizeof(touch));
     }
 }
 
-static void list_deeds(const batch_result *batch, bool is_skipped, buffer *deeds)
+static void list_touches(const batch_result *batch, bool is_skipped, buffer *touches)
 {
     FOR_EACH_ITEM (const change, c, &batch->changes) {
         rect read = rect_grown(c->samples.area, READ_MARGIN);
-        add_reach(deeds, false, read);
+        add_reach(touches, false, read);
         if (c->target == TARGET_OBJECTS)
-            add_reach(deeds, true, read);
+            add_reach(touches, true, read);
     }
     for (const draft_block *b = batch->draft.first; b && !is_skipped; b = b->next)
-        buffer_append(deeds, &(deed){sector_of(b->key), deeds->size, .block = b}, sizeof(deed));
-    if (deeds->size)
-        qsort(deeds->bytes, BUFFER_COUNT(deeds, deed), sizeof(deed), by_sector);
+        buffer_append(touches, &(touch){sector_of(b->key), touches->size, .block = b},
+                      sizeof(touch));
+    if (touches->size)
+        qsort(touches->bytes, BUFFER_COUNT(touches, touch), sizeof(touch), by_sector);
 }
 
 static status write_difference(buffer *out, const edit_source *before, const draft_block *b)
@@ -118,29 +119,30 @@ static status write_difference(buffer *out, const edit_source *before, const dra
 }
 
 /* The deeds are those of one sector. */
-static status write_footprint(buffer *out, const edit_source *before, const deed *first,
-                              const deed *end, bool is_skipped)
+static status write_footprint(buffer *out, const edit_source *before, const touch *first,
+                              const touch *end, bool is_skipped)
 {
     rect whole = area_of(first->sector);
     box samples = {0};
-    for (const deed *d = first; d < end; d++)
+    for (const touch *d = first; d < end; d++)
         samples = box_around(samples, d->samples);
     rect area = samples.layers ? samples.area : whole;
     int64_t west = area.x - whole.x, north = area.z - whole.z;
     footprint_header header = {(uint8_t)west, (uint8_t)north, (uint8_t)(west + area.width - 1),
                                (uint8_t)(north + area.height - 1), is_skipped};
     buffer_append(out, &header, sizeof header);
-    for (const deed *d = first; d < end; d++)
+    for (const touch *d = first; d < end; d++)
         if (d->block)
             TRY(write_difference(out, before, d->block));
     return buffer_status(out);
 }
 
-static status write_footprints(const buffer *deeds, const edit_source *before, footprint made,
+static status write_footprints(const buffer *touches, const edit_source *before, footprint made,
                                bool is_skipped, buffer *bytes, pool *memory, buffer *out)
 {
-    const deed *all = (const deed *)deeds->bytes;
-    for (size_t first = 0, end = 0, count = BUFFER_COUNT(deeds, deed); first < count; first = end) {
+    const touch *all = (const touch *)touches->bytes;
+    for (size_t first = 0, end = 0, count = BUFFER_COUNT(touches, touch); first < count;
+         first = end) {
         made.sector = all[first].sector;
         while (end < count && sector_compare(&all[end].sector, &made.sector) == 0)
             end++;
@@ -156,13 +158,13 @@ static status write_footprints(const buffer *deeds, const edit_source *before, f
 status footprints_make(const batch_result *batch, int64_t revision, bool is_skipped, pool *memory,
                        buffer *out)
 {
-    buffer deeds = {0}, bytes = {0};
-    list_deeds(batch, is_skipped, &deeds);
-    status st = buffer_status(&deeds);
+    buffer touches = {0}, bytes = {0};
+    list_touches(batch, is_skipped, &touches);
+    status st = buffer_status(&touches);
     if (st == STATUS_OK)
-        st = write_footprints(&deeds, batch->draft.before, (footprint){.revision = revision},
+        st = write_footprints(&touches, batch->draft.before, (footprint){.revision = revision},
                               is_skipped, &bytes, memory, out);
-    buffer_release(&deeds);
+    buffer_release(&touches);
     buffer_release(&bytes);
     return st;
 }

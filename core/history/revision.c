@@ -41,13 +41,13 @@ status revision_check_author(staged_revision *r, const char *author, const char 
                   "author is \"%s\", but this token is that of \"%s\"", named, author);
 }
 
-static status sign(staged_revision *r, const json_t *body, const char *author)
+static status set_line_with_author(staged_revision *r, const json_t *body, const char *author)
 {
-    json_t *signed_body = json_copy((json_t *)body);
-    status st = json_object_set_new(signed_body, "author", json_string(author)) == 0
-                    ? revision_set_line(r, signed_body)
+    json_t *with_author = json_copy((json_t *)body);
+    status st = json_object_set_new(with_author, "author", json_string(author)) == 0
+                    ? revision_set_line(r, with_author)
                     : STATUS_NO_MEMORY;
-    json_decref(signed_body);
+    json_decref(with_author);
     return st;
 }
 
@@ -59,7 +59,7 @@ status revision_edit(staged_revision *r, const json_t *body, const char *author,
     TRY(revision_check_author(r, author, batch.author));
     TRY(batch_apply(&batch, &r->world, r->work, limits, &r->result, r->problem));
     TRY(footprints_make(&r->result, r->number, false, &r->pool, &r->footprints));
-    return author ? sign(r, body, author) : revision_set_line(r, body);
+    return author ? set_line_with_author(r, body, author) : revision_set_line(r, body);
 }
 
 status batch_replay(batch_result *out, const json_t *line, int64_t revision, const world *wd,

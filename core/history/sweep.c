@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/history/agenda.h"
+#include "core/history/min_queue.h"
 
 #define BUCKETS 1024
 #define PRESENT INT64_MAX
@@ -136,7 +136,7 @@ static void make_stale(sweep *s, timeline *t, box samples)
         const footprint *later = &steps_of(t)[k].footprint;
         rect both = rect_common(footprint_samples(later).area, stale.area);
         if (both.width && both.height)
-            agenda_add(&s->waiting, (uint64_t)later->revision);
+            min_queue_add(&s->waiting, (uint64_t)later->revision);
     }
 }
 
@@ -232,7 +232,7 @@ static status run_again(sweep *s, rerun *r)
 static status run_to_present(sweep *s, rerun *r)
 {
     while (s->waiting.size) {
-        int64_t next = (int64_t)agenda_take(&s->waiting);
+        int64_t next = (int64_t)min_queue_take(&s->waiting);
         if (next == s->position)
             continue;
         s->position = next;
@@ -283,7 +283,7 @@ status sweep_run(staged_revision *r, const buffer *flipped)
     draft_init(&s.blocks, r->world.edits);
     s.blocks.max_bytes = r->result.draft.max_bytes;
     FOR_EACH_ITEM (const int64_t, revision, flipped)
-        agenda_add(&s.waiting, (uint64_t)*revision);
+        min_queue_add(&s.waiting, (uint64_t)*revision);
 
     status st = buffer_status(&s.waiting);
     if (st == STATUS_OK)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/history/agenda.h"
+#include "core/history/min_queue.h"
 #include "core/schema/reader.h"
 
 #define MAX_REVISION 1e15
@@ -54,12 +54,12 @@ typedef struct {
 
 static void add_event(resolution *r, int64_t revision, event_kind kind)
 {
-    agenda_add(&r->events, (uint64_t)(r->staged->number - revision) * EVENT_KINDS + kind);
+    min_queue_add(&r->events, (uint64_t)(r->staged->number - revision) * EVENT_KINDS + kind);
 }
 
 static int64_t next_revision(const resolution *r)
 {
-    return r->events.size ? r->staged->number - (int64_t)(agenda_first(&r->events) / EVENT_KINDS)
+    return r->events.size ? r->staged->number - (int64_t)(min_queue_first(&r->events) / EVENT_KINDS)
                           : 0;
 }
 
@@ -105,11 +105,11 @@ static status flip(resolution *r, int64_t revision, const json_t *line, bool sta
     return buffer_status(r->flipped);
 }
 
-static status settle(resolution *r, int64_t revision)
+static status resolve_revision(resolution *r, int64_t revision)
 {
     int events[EVENT_KINDS] = {0};
     while (next_revision(r) == revision)
-        events[agenda_take(&r->events) % EVENT_KINDS]++;
+        events[min_queue_take(&r->events) % EVENT_KINDS]++;
 
     journal_entry entry;
     TRY(r->staged->journal->read(r->staged->journal, revision, &entry));
@@ -155,7 +155,7 @@ static status resolve(resolution *r, const undo_request *u)
     TRY(u->has_since ? name_all_since(r, u)
                      : name_revisions(r, u->revisions.items, u->revisions.count));
     while (r->events.size)
-        TRY(settle(r, next_revision(r)));
+        TRY(resolve_revision(r, next_revision(r)));
     TRY(buffer_status(&r->events));
     TRY(buffer_status(&r->staged->undo_counts));
 

@@ -53,7 +53,7 @@ static status choose_steps(placed_image *p, const height_map *map, problem *why)
 }
 
 /* Stored worlds depend on what this gives, so it adds only what a plain grey picture lacks. */
-static digest sign_image(digest d, const placed_image *p, const height_map *map)
+static digest fingerprint_image(digest d, const placed_image *p, const height_map *map)
 {
     picture pixels = map->picture;
     d = digest_bytes(d, &pixels.width, sizeof pixels.width);
@@ -74,7 +74,7 @@ static status load(placed_image *p, image_checker *check, builder *b)
     TRY(choose_heights(p, read.map, b->problem));
     TRY(choose_steps(p, read.map, b->problem));
     p->pyramid = *read.pyramid;
-    *b->fingerprint = sign_image(*b->fingerprint, p, read.map);
+    *b->fingerprint = fingerprint_image(*b->fingerprint, p, read.map);
     return STATUS_OK;
 }
 

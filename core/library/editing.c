@@ -61,13 +61,13 @@ static status commit(const staged_revision *r, terraind_world *h, block **blocks
 status handle_revise(terraind_world *h, revision_kind kind, const json_t *json, buffer *reply,
                      problem *p)
 {
-    seat *s = seat_take(h);
+    slot *s = slot_take(h);
     if (!s)
         return STATUS_NO_MEMORY;
     staged_revision r;
     block *blocks = NULL;
     revision_init(&r, &h->journal.journal, &s->view, s->work, p);
-    status st = seat_leave(s, stage(&r, h, kind, json, &blocks));
+    status st = slot_leave(s, stage(&r, h, kind, json, &blocks));
     if (st == STATUS_OK && reply)
         st = write_reply(reply, &r);
     if (st == STATUS_OK)

@@ -9,15 +9,15 @@
 
 #define MIB ((size_t)1 << 20)
 #define USUAL_THREADS 4
-#define MAX_SEATS 1024
-#define USUAL_SEAT_MIB 64
-#define LEAST_SEAT_MIB 16
-#define MOST_SEAT_MIB 2048
+#define MAX_SLOTS 1024
+#define USUAL_SLOT_MIB 64
+#define LEAST_SLOT_MIB 16
+#define MOST_SLOT_MIB 2048
 
 static status visit_blocks(const edit_source *self, block_range range, block_visitor *visitor,
                            void *context)
 {
-    seat *s = (seat *)self;
+    slot *s = (slot *)self;
     square first = page_of(place_of(range.first)), last = page_of(place_of(range.last));
 
     /* The call goes on, so that it learns of all the pages that it lacks at once. Meanwhile nothing
@@ -32,40 +32,40 @@ static status visit_blocks(const edit_source *self, block_range range, block_vis
 }
 
 /* Scratch space gets what any product needs, if it can. The two caches share the rest. */
-static seat_shares share_out(size_t bytes)
+static slot_shares share_out(size_t bytes)
 {
     size_t scratch = MIN(SCRATCH_BYTES, bytes / 16 * 11), rest = bytes - scratch;
-    return (seat_shares){scratch, rest / 20 * 9, rest / 20 * 11};
+    return (slot_shares){scratch, rest / 20 * 9, rest / 20 * 11};
 }
 
 status handle_create(terraind_world **out, loaded_recipe *loaded, const char *seed,
                      const terraind_options *options, problem *p)
 {
     terraind_options asked = options ? *options : (terraind_options){0};
-    size_t count = asked.threads ? MIN(asked.threads, MAX_SEATS) : USUAL_THREADS;
-    size_t mib = asked.memory_mib ? asked.memory_mib : count * USUAL_SEAT_MIB;
-    count = MAX(1, MIN(count, mib / LEAST_SEAT_MIB));
+    size_t count = asked.threads ? MIN(asked.threads, MAX_SLOTS) : USUAL_THREADS;
+    size_t mib = asked.memory_mib ? asked.memory_mib : count * USUAL_SLOT_MIB;
+    count = MAX(1, MIN(count, mib / LEAST_SLOT_MIB));
 
-    status st = mib < LEAST_SEAT_MIB
+    status st = mib < LEAST_SLOT_MIB
                     ? refuse(p, STATUS_INVALID, "memory_mib is %zu, but must be 0 or at least %d",
-                             mib, LEAST_SEAT_MIB)
+                             mib, LEAST_SLOT_MIB)
                     : seed_check(seed, p);
-    terraind_world *h = st == STATUS_OK ? calloc(1, sizeof *h + count * sizeof(seat)) : NULL;
-    if (!h || !(h->occupants = calloc(count, sizeof *h->occupants))) {
+    terraind_world *h = st == STATUS_OK ? calloc(1, sizeof *h + count * sizeof(slot)) : NULL;
+    if (!h || !(h->last_threads = calloc(count, sizeof *h->last_threads))) {
         free(h);
         recipe_release(loaded);
         return st == STATUS_OK ? STATUS_NO_MEMORY : st;
     }
     h->loaded = loaded;
     h->state = 1;
-    h->seat_count = count;
-    h->shares = share_out(MIN(mib / count, MOST_SEAT_MIB) * MIB);
+    h->slot_count = count;
+    h->shares = share_out(MIN(mib / count, MOST_SLOT_MIB) * MIB);
     snprintf(h->seed, sizeof h->seed, "%s", seed);
     memory_journal_init(&h->journal);
     mutex_init(&h->write_lock);
     mutex_init(&h->gate);
-    for (seat *s = h->seats; s < h->seats + count; s++) {
-        *s = (seat){{visit_blocks}, h, recipe_world(loaded, seed)};
+    for (slot *s = h->slots; s < h->slots + count; s++) {
+        *s = (slot){{visit_blocks}, h, recipe_world(loaded, seed)};
         mutex_init(&s->lock);
     }
     if (!(h->memo = memo_create(count * h->shares.memo))) {
@@ -80,7 +80,7 @@ void terraind_close(terraind_world *handle)
 {
     if (!handle)
         return;
-    for (seat *s = handle->seats; s < handle->seats + handle->seat_count; s++) {
+    for (slot *s = handle->slots; s < handle->slots + handle->slot_count; s++) {
         work_destroy(s->work);
         height_cache_release(&s->heights);
         mutex_destroy(&s->lock);
@@ -92,29 +92,30 @@ void terraind_close(terraind_world *handle)
     block_map_release(&handle->blocks);
     memory_journal_release(&handle->journal);
     recipe_release(handle->loaded);
-    free(handle->occupants);
+    free(handle->last_threads);
     free(handle);
 }
 
-/* The thread's own seat, or else one that nobody has had, or else any that is free. */
-static seat *lock_a_seat(terraind_world *h)
+/* The thread's own slot, or else one that nobody has had, or else any that is free. */
+static slot *lock_a_slot(terraind_world *h)
 {
     uintptr_t self = thread_id();
     for (int round = 0; round < 3; round++)
-        for (size_t k = 0; k < h->seat_count; k++) {
-            uintptr_t occupant = atomic_load_explicit(&h->occupants[k], memory_order_relaxed);
-            if ((round < 2 && occupant != (round == 0 ? self : 0)) || !mutex_try(&h->seats[k].lock))
+        for (size_t k = 0; k < h->slot_count; k++) {
+            uintptr_t last_thread = atomic_load_explicit(&h->last_threads[k], memory_order_relaxed);
+            if ((round < 2 && last_thread != (round == 0 ? self : 0)) ||
+                !mutex_try(&h->slots[k].lock))
                 continue;
-            if (occupant != self)
-                atomic_store_explicit(&h->occupants[k], self, memory_order_relaxed);
-            return &h->seats[k];
+            if (last_thread != self)
+                atomic_store_explicit(&h->last_threads[k], self, memory_order_relaxed);
+            return &h->slots[k];
         }
-    seat *s = &h->seats[(hash_mix(self) >> 32) * h->seat_count >> 32];
+    slot *s = &h->slots[(hash_mix(self) >> 32) * h->slot_count >> 32];
     mutex_lock(&s->lock);
     return s;
 }
 
-static status furnish(seat *s)
+static status allocate_slot(slot *s)
 {
     const terraind_world *h = s->handle;
     status st = height_cache_init(&s->heights, h->shares.heights);
@@ -124,14 +125,14 @@ static status furnish(seat *s)
     return STATUS_NO_MEMORY;
 }
 
-seat *seat_take(terraind_world *handle)
+slot *slot_take(terraind_world *handle)
 {
     if (atomic_load_explicit(&handle->is_gathering, memory_order_relaxed)) {
         mutex_lock(&handle->gate);
         mutex_unlock(&handle->gate);
     }
-    seat *s = lock_a_seat(handle);
-    if (!s->work && furnish(s) != STATUS_OK) {
+    slot *s = lock_a_slot(handle);
+    if (!s->work && allocate_slot(s) != STATUS_OK) {
         mutex_unlock(&s->lock);
         return NULL;
     }
@@ -141,7 +142,7 @@ seat *seat_take(terraind_world *handle)
     return s;
 }
 
-status seat_leave(seat *s, status st)
+status slot_leave(slot *s, status st)
 {
     if (s->lacks_pages)
         st = STATUS_WOULD_BLOCK;
@@ -153,20 +154,20 @@ void handle_begin_change(terraind_world *handle)
 {
     mutex_lock(&handle->gate);
     handle->is_gathering = true;
-    for (size_t k = 0; k < handle->seat_count; k++)
-        mutex_lock(&handle->seats[k].lock);
+    for (size_t k = 0; k < handle->slot_count; k++)
+        mutex_lock(&handle->slots[k].lock);
 }
 
 void handle_end_change(terraind_world *handle)
 {
-    for (size_t k = 0; k < handle->seat_count; k++)
-        mutex_unlock(&handle->seats[k].lock);
+    for (size_t k = 0; k < handle->slot_count; k++)
+        mutex_unlock(&handle->slots[k].lock);
     handle->is_gathering = false;
     mutex_unlock(&handle->gate);
 }
 
 void handle_forget_heights(terraind_world *handle, rect samples)
 {
-    for (size_t k = 0; k < handle->seat_count; k++)
-        height_cache_forget(&handle->seats[k].heights, samples);
+    for (size_t k = 0; k < handle->slot_count; k++)
+        height_cache_forget(&handle->slots[k].heights, samples);
 }

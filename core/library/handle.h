@@ -1,9 +1,9 @@
 /* core/library/handle.h: what lies behind a terraind_world, and how threads share it.
  *
- * A call takes one of the world's seats, each of which has its own lock, working space and heights.
- * A thread keeps to the same seat while it can, so its caches are warm and its lock uncontended.
- * The edits change only while a writer holds every seat. Locks are taken in the order of the
- * members: `write_lock`, `gate`, and then the seats. */
+ * A call takes one of the world's slots, each of which has its own lock, working space and heights.
+ * A thread keeps to the same slot while it can, so its caches are warm and its lock uncontended.
+ * The edits change only while a writer holds every slot. Locks are taken in the order of the
+ * members: `write_lock`, `gate`, and then the slots. */
 #pragma once
 #include <stdatomic.h>
 
@@ -19,23 +19,23 @@ typedef struct {
     terraind_world *handle;
     world view;
     bool lacks_pages; /* This call has read where a replica holds nothing. */
-    work *work;       /* NULL until the seat is first taken. */
+    work *work;       /* NULL until the slot is first taken. */
     height_cache heights;
     mutex lock;
-    char padding[64]; /* So that two seats share no cache line. */
-} seat;
+    char padding[64]; /* So that two slots share no cache line. */
+} slot;
 
-/* Bytes for each seat. */
+/* Bytes for each slot. */
 typedef struct {
     size_t scratch, heights, memo;
-} seat_shares;
+} slot_shares;
 
 struct terraind_world {
     loaded_recipe *loaded;
     char seed[NAME_SIZE];
 
     mutex write_lock; /* Held for a whole change. It guards `journal` too. */
-    mutex gate;       /* Held while a writer gathers the seats, so that readers stay out. */
+    mutex gate;       /* Held while a writer gathers the slots, so that readers stay out. */
     atomic_bool is_gathering;
 
     block_map blocks;
@@ -48,24 +48,24 @@ struct terraind_world {
     char cursor[CURSOR_SIZE];
     int64_t tag; /* Of the one reply that the replica can take next. */
 
-    memo *memo; /* All seats put their shares into it. */
-    seat_shares shares;
-    size_t seat_count;
-    atomic_uintptr_t *occupants; /* The thread that last took each seat. */
-    seat seats[];
+    memo *memo; /* All slots put their shares into it. */
+    slot_shares shares;
+    size_t slot_count;
+    atomic_uintptr_t *last_threads; /* The thread that last took each slot. */
+    slot slots[];
 };
 
 /* Takes over the recipe, even on failure. */
 status handle_create(terraind_world **out, loaded_recipe *loaded, const char *seed,
                      const terraind_options *options, problem *p);
 
-/* Waits for a seat. NULL when memory runs out. */
-seat *seat_take(terraind_world *handle);
+/* Waits for a slot. NULL when memory runs out. */
+slot *slot_take(terraind_world *handle);
 
 /* Returns st, or STATUS_WOULD_BLOCK if what was computed lacked some of a replica's pages. */
-status seat_leave(seat *s, status st);
+status slot_leave(slot *s, status st);
 
-/* For the holder of the write lock, who has no seat. */
+/* For the holder of the write lock, who has no slot. */
 void handle_begin_change(terraind_world *handle);
 void handle_end_change(terraind_world *handle);
 

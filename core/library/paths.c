@@ -37,7 +37,7 @@ static status find_endpoint(call *c, const char *method, const char *path)
                   "there is nothing at %.200s; a tile is at tiles/{lod}/{x}/{z}/{product}", path);
 }
 
-static status plan(call *c, seat *s, const char *method, const char *path)
+static status plan(call *c, slot *s, const char *method, const char *path)
 {
     product_request *r = &c->request;
     r->url = &c->url;
@@ -50,7 +50,7 @@ static status plan(call *c, seat *s, const char *method, const char *path)
     return request_plan(r);
 }
 
-static status produce(call *c, seat *s)
+static status produce(call *c, slot *s)
 {
     do {
         work_reset(s->work);
@@ -59,19 +59,19 @@ static status produce(call *c, seat *s)
     return STATUS_OK;
 }
 
-typedef status call_step(call *c, seat *s, const char *path);
+typedef status call_step(call *c, slot *s, const char *path);
 
 static status run(call *c, terraind_world *handle, call_step *step, const char *path)
 {
-    seat *s = seat_take(handle);
-    status st = s ? seat_leave(s, step(c, s, path)) : STATUS_NO_MEMORY;
+    slot *s = slot_take(handle);
+    status st = s ? slot_leave(s, step(c, s, path)) : STATUS_NO_MEMORY;
     request_release(&c->request);
     url_release(&c->url);
     buffer_release(&c->body);
     return st;
 }
 
-static status describe(call *c, seat *s)
+static status describe(call *c, slot *s)
 {
     const terraind_world *h = s->handle;
     json_t *description = json_pack("{s:I}", "revision", (json_int_t)h->revision);
@@ -84,7 +84,7 @@ static status describe(call *c, seat *s)
     return st;
 }
 
-static status get(call *c, seat *s, const char *path)
+static status get(call *c, slot *s, const char *path)
 {
     if (!path[path[0] == '/'])
         return describe(c, s);
@@ -92,7 +92,7 @@ static status get(call *c, seat *s, const char *path)
     return produce(c, s);
 }
 
-static status post(call *c, seat *s, const char *path)
+static status post(call *c, slot *s, const char *path)
 {
     TRY(buffer_status(&c->body));
     TRY(plan(c, s, "POST", path));
@@ -159,7 +159,7 @@ static status copy_mesh(const product_request *r, const styled_mesh *from)
     return STATUS_OK;
 }
 
-static status fill_mesh(call *c, seat *s, const char *path)
+static status fill_mesh(call *c, slot *s, const char *path)
 {
     c->request.take_mesh = copy_mesh;
     TRY(plan(c, s, "GET", path));
@@ -195,7 +195,7 @@ static terraind_object public_object(const recipe *r, const object *o)
     return made;
 }
 
-static status list_objects(call *c, seat *s, const char *path)
+static status list_objects(call *c, slot *s, const char *path)
 {
     object_array *to = c->destination;
     object_list list;

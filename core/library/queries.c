@@ -15,16 +15,16 @@ float terraind_height(terraind_world *handle, double x, double z)
 {
     SET_HOST_STATE_ASIDE();
     float height = NAN;
-    seat *s = seat_take(handle);
+    slot *s = slot_take(handle);
     if (!s)
         return NAN;
     status st = world_holds_place(&s->view, x, z)
                     ? height_cache_get(&s->heights, &s->view, s->work, x, z, &height)
                     : STATUS_INVALID;
-    return seat_leave(s, st) == STATUS_OK ? height : NAN;
+    return slot_leave(s, st) == STATUS_OK ? height : NAN;
 }
 
-static status fill_heights(seat *s, rect area, float *out, problem *p)
+static status fill_heights(slot *s, rect area, float *out, problem *p)
 {
     TRY(region_check(area, p));
     for (int64_t z = area.z; z < area.z + area.height; z += PIECE_SIDE)
@@ -45,9 +45,9 @@ terraind_status terraind_heights(terraind_world *handle, float *heights, int32_t
 {
     SET_HOST_STATE_ASIDE();
     problem p = {0};
-    seat *s = seat_take(handle);
+    slot *s = slot_take(handle);
     rect area = {lod, i, j, width, height};
-    return report(s ? seat_leave(s, fill_heights(s, area, heights, &p)) : STATUS_NO_MEMORY, &p,
+    return report(s ? slot_leave(s, fill_heights(s, area, heights, &p)) : STATUS_NO_MEMORY, &p,
                   error);
 }
 
@@ -73,7 +73,7 @@ static terraind_point public_point(const recipe *r, const ground_point *g)
     return made;
 }
 
-static status answer_points(seat *s, terraind_point *out, const double *places, size_t count,
+static status answer_points(slot *s, terraind_point *out, const double *places, size_t count,
                             problem *p)
 {
     for (size_t k = 0; k < count; k++)
@@ -101,12 +101,12 @@ terraind_status terraind_points(terraind_world *handle, terraind_point *points,
 {
     SET_HOST_STATE_ASIDE();
     problem p = {0};
-    seat *s = seat_take(handle);
-    return report(s ? seat_leave(s, answer_points(s, points, places, count, &p)) : STATUS_NO_MEMORY,
+    slot *s = slot_take(handle);
+    return report(s ? slot_leave(s, answer_points(s, points, places, count, &p)) : STATUS_NO_MEMORY,
                   &p, error);
 }
 
-static status cast_rays(seat *s, terraind_hit *out, const terraind_ray *rays, size_t count,
+static status cast_rays(slot *s, terraind_hit *out, const terraind_ray *rays, size_t count,
                         problem *p)
 {
     for (size_t k = 0; k < count; k++) {
@@ -131,7 +131,7 @@ terraind_status terraind_raycast(terraind_world *handle, terraind_hit *hits,
 {
     SET_HOST_STATE_ASIDE();
     problem p = {0};
-    seat *s = seat_take(handle);
-    return report(s ? seat_leave(s, cast_rays(s, hits, rays, count, &p)) : STATUS_NO_MEMORY, &p,
+    slot *s = slot_take(handle);
+    return report(s ? slot_leave(s, cast_rays(s, hits, rays, count, &p)) : STATUS_NO_MEMORY, &p,
                   error);
 }

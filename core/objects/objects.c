@@ -13,8 +13,8 @@
 #include <stdlib.h>
 
 #include "core/objects/candidate.h"
-#include "core/objects/clearing.h"
 #include "core/objects/counted.h"
+#include "core/objects/near_features.h"
 #include "core/objects/scatter.h"
 #include "core/surface/pieces.h"
 

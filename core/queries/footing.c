@@ -18,7 +18,7 @@ typedef struct {
     terrain_columns columns; /* One sample wider. No planes if the volume is just the heights. */
 } obstacles;
 
-static void mark_taken(const obstacles *o, double spacing_m, const object *thing)
+static void block_around(const obstacles *o, double spacing_m, const object *thing)
 {
     double reach = (thing->radius + ELBOW_ROOM_M) / spacing_m;
     double x = thing->x / spacing_m, z = thing->z / spacing_m;
@@ -31,7 +31,7 @@ static void mark_taken(const obstacles *o, double spacing_m, const object *thing
         }
 }
 
-static status mark_objects(const world *wd, work *w, const obstacles *o)
+static status block_objects(const world *wd, work *w, const obstacles *o)
 {
     const recipe *r = wd->recipe;
     float widest = kinds_largest_radius(r->objects.items, r->objects.count);
@@ -45,18 +45,18 @@ static status mark_objects(const world *wd, work *w, const obstacles *o)
         TRY(objects_of_tile(wd, w, tile, &list));
         TRY(objects_settle(wd, w, tile, &list));
         for (size_t n = 0; n < list.count; n++)
-            mark_taken(o, r->spacing, &list.items[n]);
+            block_around(o, r->spacing, &list.items[n]);
         scratch_restore(w, saved);
     }
     return STATUS_OK;
 }
 
-static status survey_obstacles(const world *wd, work *w, rect area, obstacles *out)
+static status find_obstacles(const world *wd, work *w, rect area, obstacles *out)
 {
     *out = (obstacles){area};
     SCRATCH(w, out->taken, rect_size(area));
     memset(out->taken, 0, rect_size(area) * sizeof *out->taken);
-    TRY(mark_objects(wd, w, out));
+    TRY(block_objects(wd, w, out));
     TRY(volume_is_edited(wd, rect_grown(area, 1), &out->has_volume_edits));
     if (out->has_volume_edits || volume_has_cavities(wd, 0))
         TRY(columns_survey(wd, w, rect_grown(area, 1), &out->columns));
@@ -113,7 +113,7 @@ status footing_find(const world *wd, work *w, int64_t i, int64_t j, int reach, f
                 continue;
             footing here = {x, z, near.height[rect_index(area, x, z)], true};
             if (rule == FOOTING_CLEAR && !in_the_way.taken)
-                TRY(survey_obstacles(wd, w, area, &in_the_way));
+                TRY(find_obstacles(wd, w, area, &in_the_way));
             if (rule == FOOTING_CLEAR)
                 TRY(check_clear(&in_the_way, w, &here));
             if (here.found)

@@ -34,7 +34,7 @@ static void leave(reader *r, size_t length)
     r->place[length] = '\0';
 }
 
-static void sign(reader *r, const void *bytes, size_t size)
+static void add_to_fingerprint(reader *r, const void *bytes, size_t size)
 {
     if (!r->defaulting && !r->no_fingerprint)
         r->fingerprint = digest_bytes(digest_text(r->fingerprint, r->place), bytes, size);
@@ -134,7 +134,7 @@ static status read_object(reader *r, const schema *s, const json_t *json, const 
 static status read_new_object(reader *r, const schema *s, const json_t *json, const char *tag,
                               void **value)
 {
-    sign(r, tag ? s->name : "", tag ? strlen(s->name) : 0);
+    add_to_fingerprint(r, tag ? s->name : "", tag ? strlen(s->name) : 0);
     *value = pool_alloc(r->builder.pool, s->size);
     return *value ? read_object(r, s, json, tag, *value) : STATUS_NO_MEMORY;
 }
@@ -176,7 +176,7 @@ static status read_list(reader *r, const field *f, const json_t *json, any_list 
     if (json && (!json_is_array(json) || count < (size_t)f->min || count > (size_t)f->max))
         return refuse_value(r, f, json);
     if (count)
-        sign(r, &(uint64_t){count}, count == f->was_tuple_of ? 0 : sizeof(uint64_t));
+        add_to_fingerprint(r, &(uint64_t){count}, count == f->was_tuple_of ? 0 : sizeof(uint64_t));
 
     *out = (any_list){pool_alloc(r->builder.pool, count * f->item->size), count};
     return out->items ? read_items(r, f->item, json, count, out->items) : STATUS_NO_MEMORY;
@@ -212,7 +212,7 @@ static status read_table(reader *r, const field *f, const json_t *json, any_list
 
     for (uint8_t *item = out->items; item < out->items + size * out->count; item += size) {
         size_t outer = enter_key(r, (char *)item);
-        sign(r, "", 0);
+        add_to_fingerprint(r, "", 0);
         TRY(read_field(r, f->item, member(json, (char *)item), item));
         leave(r, outer);
     }
@@ -244,9 +244,9 @@ static status read_scalar(reader *r, const field *f, const json_t *json, void *s
     _Alignas(max_align_t) uint8_t fallback[NAME_SIZE] = {0};
     scalar_store_default(f, fallback);
     if (f->type == FIELD_TEXT && !f->cosmetic)
-        sign(r, json_string_value(json), json_string_length(json));
+        add_to_fingerprint(r, json_string_value(json), json_string_length(json));
     else if (!f->cosmetic && memcmp(slot, fallback, f->size) != 0)
-        sign(r, slot, f->size);
+        add_to_fingerprint(r, slot, f->size);
     return STATUS_OK;
 }
 
@@ -273,7 +273,7 @@ static status read_field(reader *r, const field *f, const json_t *json, uint8_t 
         if (json && json_array_size(json) != f->size / f->item->size)
             return refuse_value(r, f, json);
         if (json)
-            sign(r, "", 0);
+            add_to_fingerprint(r, "", 0);
         return read_items(r, f->item, json, f->size / f->item->size, slot);
     case FIELD_LIST:
         return read_list(r, f, json, slot);

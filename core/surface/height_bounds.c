@@ -15,7 +15,7 @@
 
 /* A recipe may have spires, which a coarse lod leaves out. This measures at a few fixed places how
  * far lod 0 strays, so that it is the same for all surveys of a lod. */
-static status widen_for_spires(height_survey *s, work *w)
+static status widen_for_spires(coarse_heights *s, work *w)
 {
     const world natural = world_natural(s->world);
     int lod = s->area.lod;
@@ -35,11 +35,11 @@ static status widen_for_spires(height_survey *s, work *w)
     return STATUS_OK;
 }
 
-status height_survey_fill(height_survey *out, const world *wd, work *w, rect area)
+status coarse_heights_fill(coarse_heights *out, const world *wd, work *w, rect area)
 {
     interval range = wd->recipe->range;
-    *out = (height_survey){wd, rect_grown(area, BORDER),
-                           .margin_m = USUAL_MARGIN * (float)world_spacing(wd, area.lod)};
+    *out = (coarse_heights){wd, rect_grown(area, BORDER),
+                            .margin_m = USUAL_MARGIN * (float)world_spacing(wd, area.lod)};
     if (out->margin_m >= range.max - range.min)
         return STATUS_OK;
 
@@ -53,7 +53,7 @@ status height_survey_fill(height_survey *out, const world *wd, work *w, rect are
     return STATUS_OK;
 }
 
-interval height_survey_bounds(const height_survey *s, rect part, float *steepest_m)
+interval coarse_heights_bounds(const coarse_heights *s, rect part, float *steepest_m)
 {
     interval range = s->world->recipe->range, found = {INFINITY, -INFINITY};
     float steepest = 0;

@@ -11,11 +11,11 @@ typedef struct {
     const float *heights; /* NULL if the margin alone would fill the world's range. */
     const int32_t *edits; /* NULL for none. */
     float margin_m;
-} height_survey;
+} coarse_heights;
 
 /* Takes its planes from scratch. */
-status height_survey_fill(height_survey *out, const world *wd, work *w, rect area);
+status coarse_heights_fill(coarse_heights *out, const world *wd, work *w, rect area);
 
 /* `part` is of the survey's lod, and within its area. *steepest_m is the largest step between two
  * of its samples. */
-interval height_survey_bounds(const height_survey *s, rect part, float *steepest_m);
+interval coarse_heights_bounds(const coarse_heights *s, rect part, float *steepest_m);

@@ -133,7 +133,7 @@ static uint32_t blend_color(uint32_t under, const float over[3], float share)
 
 /* As a printed map does, it draws what is too thin to see wider than it is, with a dark outline,
  * and over the water that it crosses. */
-static status mark_thin_features(const world *wd, work *w, const map_tile *tile, const surface *s)
+static status draw_thin_features(const world *wd, work *w, const map_tile *tile, const surface *s)
 {
     double spacing_m = world_spacing(wd, s->area.lod);
     float pixel_m = (float)(tile->step * spacing_m);
@@ -175,7 +175,7 @@ status map_paint(const world *wd, work *w, const map_tile *tile, map_layer layer
     surface s;
     TRY(surface_fill(wd, w, tile->area, colored ? SURFACE_COLOR : SURFACE_HEIGHT, &s));
     if (layer == MAP_SHADED)
-        TRY(mark_thin_features(wd, w, tile, &s));
+        TRY(draw_thin_features(wd, w, tile, &s));
 
     for (int row = 0; row < MAP_TILE_SIZE; row++)
         for (int column = 0; column < MAP_TILE_SIZE; column++) {

@@ -60,7 +60,7 @@ static status finish_palette(void *value, builder *b)
         return refuse(b->problem, STATUS_INVALID,
                       "materials[0] has a where, but the first material lies everywhere");
 
-    /* No key signs a colour that is left out, and none signs black, so this tells them apart. */
+    /* Neither a missing colour nor black adds to the fingerprint, so this tells them apart. */
     for (size_t m = 0; m < p->materials.count; m++) {
         material *mat = &p->materials.items[m];
         if (mat->has_color)

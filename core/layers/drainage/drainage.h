@@ -54,8 +54,8 @@ typedef struct {
 
     /* Painted land follows the laws' chart, and is one province in an open sea. */
     bool is_painted;
-    rect sole_province; /* Its trunks' nodes. */
-    float coast_play_m; /* How far its coast may stray. */
+    rect sole_province;   /* Its trunks' nodes. */
+    float coast_jitter_m; /* How far its coast may stray. */
 } drainage;
 
 static inline float cell_size(const drainage *d, int level)

@@ -5,7 +5,7 @@
 #define NODE_JITTER 0.27f
 #define MOST_CHANGE 0.36f /* Of a new node's height, in cells. More would pop between lods. */
 
-static status survey(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls)
+static status place_trunks(const drainage *d, work *w, const lattice *trunks, cost_factors *factors)
 {
     rect area = trunks->area;
     rect samples = {d->trunk_lod - 1, 2 * area.x, 2 * area.z, 2 * area.width, 2 * area.height};
@@ -25,7 +25,7 @@ static status survey(const drainage *d, work *w, const lattice *trunks, way_toll
                     .kind = inland[at] < 0 ? NODE_SEA : NODE_LAND};
         FOR_EACH_DIRECTION (direction) {
             float chance = way_chance(hash, direction);
-            tolls[n - trunks->nodes][direction] = 0.15f + chance * chance;
+            factors[n - trunks->nodes][direction] = 0.15f + chance * chance;
         }
     }
     return STATUS_OK;
@@ -110,7 +110,7 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
 }
 
 const network_laws drainage_laws = {
-    .survey = survey,
+    .place_trunks = place_trunks,
     .most_steps = 32,
     .lake_shape = LAKES_ROUND,
     .lists_distant_links = true,

@@ -16,7 +16,7 @@
 
 /* What a way down costs, beside its length and the height that it needs: for each direction, from
  * the neighbour there to a node. */
-typedef float way_tolls[DIRECTIONS];
+typedef float cost_factors[DIRECTIONS];
 
 /* From 0 to 1. `hash` is the trunk_hash of the node that the way leads down to. */
 static inline float way_chance(uint64_t hash, int direction)
@@ -32,7 +32,8 @@ typedef enum {
 /* What each layer decides for itself. `n` drains to `below`, which lies `run` metres away. */
 struct network_laws {
     /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
-    status (*survey)(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls);
+    status (*place_trunks)(const drainage *d, work *w, const lattice *trunks,
+                           cost_factors *factors);
     int most_steps;     /* Along one link of a course. */
     int straightenings; /* How often the trunks are pulled taut. */
     float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
@@ -41,7 +42,7 @@ struct network_laws {
     float wander;    /* How far even steep streams stray, as a share of a link. */
 
     /* For painted land: how far inland a place is. */
-    float (*chart)(const drainage *d, const double position[2]);
+    float (*inland_at)(const drainage *d, const double position[2]);
 
     /* Links that miss an area still decide the order of its rivers' lines, which `drainage` was
      * released with. */

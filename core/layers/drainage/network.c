@@ -30,14 +30,14 @@ typedef struct {
     const node *up, *down;
     float run;
     uint64_t hash;
-} reach;
+} river_edge;
 
 typedef struct {
     const drainage *drainage;
     uint64_t seed;
     float brook_meander_m; /* The meander_length at a source. */
     lattice coarse, fine;
-    reach *next_reach;
+    river_edge *next_edge;
 } refinement;
 
 static spot doubled(spot s)
@@ -61,7 +61,7 @@ static void round_off(const drainage *d, const lattice *sharp, spot s, node *out
     node_move(d, out, pull, 1);
 }
 
-static void join_river(const drainage *d, const reach *r)
+static void join_river(const drainage *d, const river_edge *r)
 {
     node *middle = r->middle;
     uint64_t hash = hash_mix(r->hash);
@@ -85,8 +85,8 @@ static void set_inland(node *n, float inland, bool at_sea, float run)
 }
 
 /* The sea stays connected, and reaches further up a valley than over a ridge. */
-static void settle_coast(node *middle, const node *a, const node *b, bool on_river, float run,
-                         float chance)
+static void place_coast(node *middle, const node *a, const node *b, bool on_river, float run,
+                        float chance)
 {
     bool a_sea = a->kind == NODE_SEA, b_sea = b->kind == NODE_SEA;
     static const float biases[] = {0.1f, -0.15f};
@@ -96,14 +96,14 @@ static void settle_coast(node *middle, const node *a, const node *b, bool on_riv
 }
 
 /* A painted coast strays less, and only a river on its way can keep the sea from its place. */
-static void chart_coast(const refinement *r, spot at, const node *a, const node *b, bool on_river,
-                        float run, float chance)
+static void place_painted_coast(const refinement *r, spot at, const node *a, const node *b,
+                                bool on_river, float run, float chance)
 {
     const drainage *d = r->drainage;
     double position[2];
     node_position(&r->fine, at, position);
-    float inland =
-        d->laws->chart(d, position) + (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_play_m);
+    float inland = d->laws->inland_at(d, position) +
+                   (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_jitter_m);
     bool is_kept = on_river && a->kind != NODE_SEA && b->kind != NODE_SEA;
     set_inland(node_at(&r->fine, at), inland, inland < 0 && !is_kept, run);
 }
@@ -137,18 +137,18 @@ static inline __attribute__((always_inline)) void split_edge(refinement *r, spot
 
     float run = offset_length(edge);
     if (d->is_painted)
-        chart_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
+        place_painted_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
     else
-        settle_coast(n, a, b, on_river, run, hash_unit(hash, 2));
-    *r->next_reach = (reach){n, forward ? a : b, forward ? b : a, run, hash};
-    r->next_reach += on_river & (n->kind != NODE_SEA);
+        place_coast(n, a, b, on_river, run, hash_unit(hash, 2));
+    *r->next_edge = (river_edge){n, forward ? a : b, forward ? b : a, run, hash};
+    r->next_edge += on_river & (n->kind != NODE_SEA);
 }
 
 static status outlets_create(outlets *o, work *w, rect area, float cell_m)
 {
     *o = (outlets){area, cell_m};
     float **planes[] = {&o->dx, &o->dz, &o->floor, &o->height, &o->slope, &o->run};
-    uint32_t **integers[] = {&o->whims[0], &o->whims[1], &o->direction};
+    uint32_t **integers[] = {&o->jitters[0], &o->jitters[1], &o->direction};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         SCRATCH(w, *planes[k], rect_size(area));
     for (size_t k = 0; k < COUNT_OF(integers); k++)
@@ -175,7 +175,7 @@ static status find_outlets(const refinement *r, work *w, rect area, outlets *out
         o.dx[at] = n->dx, o.dz[at] = n->dz, o.floor[at] = n->floor;
         o.height[at] = n->height + barriers[n->down == UNROUTED];
         o.slope[at] = source_steepness(n, hash) * mean_slope;
-        o.whims[0][at] = (uint32_t)hash, o.whims[1][at] = (uint32_t)(hash >> 32);
+        o.jitters[0][at] = (uint32_t)hash, o.jitters[1][at] = (uint32_t)(hash >> 32);
     }
     DISPATCH(w->isa, outlets_choose)(&o);
     *out = o;
@@ -198,16 +198,16 @@ static void start_stream(const refinement *r, const outlets *o, spot s, node *n)
 /* Makes the fine lattice, whose new sources drain nowhere yet. */
 static status split_edges(refinement *r, work *w, rect parents)
 {
-    reach *reaches;
-    SCRATCH(w, reaches, 3 * rect_size(parents));
-    r->next_reach = reaches;
+    river_edge *edges;
+    SCRATCH(w, edges, 3 * rect_size(parents));
+    r->next_edge = edges;
     FOR_EACH_SPOT (s, parents) {
         *node_at(&r->fine, doubled(s)) = *node_at(&r->coarse, s);
         split_edge(r, s, 0);
         split_edge(r, s, 1);
         split_edge(r, s, 2);
     }
-    for (const reach *each = reaches; each < r->next_reach; each++)
+    for (const river_edge *each = edges; each < r->next_edge; each++)
         join_river(r->drainage, each);
     return STATUS_OK;
 }

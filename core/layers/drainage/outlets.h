@@ -8,9 +8,9 @@ typedef struct {
     float cell_m;
 
     float *dx, *dz, *floor;
-    float *height;      /* INFINITY for a node that no stream may drain to. */
-    float *slope;       /* Of a stream that starts here. */
-    uint32_t *whims[2]; /* Six random bytes, one for each direction. */
+    float *height;        /* INFINITY for a node that no stream may drain to. */
+    float *slope;         /* Of a stream that starts here. */
+    uint32_t *jitters[2]; /* Six random bytes, one for each direction. */
 
     /* What the kernel finds. */
     uint32_t *direction;

@@ -4,8 +4,8 @@
 #include "core/vector/vector.h"
 
 /* How much steeper a way can seem: by chance, and if it leads to an old node. */
-#define MOST_WHIM 0.4f
-#define DISLIKE 0.7f
+#define MOST_JITTER 0.4f
+#define OLD_NODE_PENALTY 0.7f
 
 #define LEAST_CLIMB (1.0f / 64) /* The share of a way that counts, however much of it is level. */
 
@@ -22,11 +22,12 @@ INLINE void choose(const outlets *o, spot s)
         vfloat z = (float)step.row * o->cell_m + (vload(o->dz + below) - vload(o->dz + at));
         vfloat way = vsqrt(x * x + z * z);
 
-        vuint byte = vload_uint(o->whims[direction / 4] + at) >> 8 * (direction % 4) & 255;
+        vuint byte = vload_uint(o->jitters[direction / 4] + at) >> 8 * (direction % 4) & 255;
         vint old = IS_OLD(2 * vlanes() + (uint32_t)to.u, (vuint){0} + (uint32_t)to.row);
-        vfloat whim = 1.0f + vto_float((vint)byte) * (MOST_WHIM / 255) + vwhere(old, vall(DISLIKE));
+        vfloat seeming = 1.0f + vto_float((vint)byte) * (MOST_JITTER / 255) +
+                         vwhere(old, vall(OLD_NODE_PENALTY));
         vfloat climb = vmax(way - vload(o->floor + below), way * LEAST_CLIMB);
-        vfloat score = vload(o->height + below) + vload(o->slope + at) * whim * climb;
+        vfloat score = vload(o->height + below) + vload(o->slope + at) * seeming * climb;
 
         vint lower = score < best;
         chosen ^= (chosen ^ (uint32_t)direction) & (vuint)lower;

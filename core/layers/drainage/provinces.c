@@ -28,7 +28,7 @@ typedef struct {
     lattice window;
     int size; /* Of the window's plane, and of the next five. */
     bool *own;
-    way_tolls *tolls;
+    cost_factors *factors;
     float (*runs)[DIRECTIONS]; /* To each neighbour of own land, before it is straightened. */
     float *cost;               /* Of the best way down so far; 0 for a node that takes none. */
     float *effort;             /* What a metre of the way down costs. */
@@ -79,7 +79,7 @@ static void offer_way(const province *p, spot s, float cost)
     FOR_EACH_DIRECTION (direction) {
         ptrdiff_t to = from + steps[direction];
         totals[direction] =
-            cost + p->runs[to][turned(direction, 3)] * p->effort[to] * p->tolls[from][direction];
+            cost + p->runs[to][turned(direction, 3)] * p->effort[to] * p->factors[from][direction];
         takers |= (unsigned)(totals[direction] < p->cost[to]) << direction;
     }
     for (; takers; takers &= takers - 1) {
@@ -214,7 +214,7 @@ static status province_create(province *p, const drainage *d, work *w, rect wind
         p->leaves *= 2;
     TRY(lattice_create(&p->window, d, w, window));
     SCRATCH(w, p->own, p->size);
-    SCRATCH(w, p->tolls, p->size);
+    SCRATCH(w, p->factors, p->size);
     SCRATCH(w, p->runs, p->size);
     SCRATCH(w, p->cost, p->size);
     SCRATCH(w, p->effort, p->size);
@@ -249,7 +249,7 @@ static status solve(const drainage *d, work *w, const territory *t, lattice *out
     province p;
     TRY(work_spend(w, 180 * rect_size(window)));
     TRY(province_create(&p, d, w, window));
-    TRY(d->laws->survey(d, w, &p.window, p.tolls));
+    TRY(d->laws->place_trunks(d, w, &p.window, p.factors));
     claim_territory(&p, t, bounds);
     for (int pass = 0; pass < PASSES; pass++) {
         route(&p);
@@ -324,7 +324,8 @@ static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
 status provinces_fill(const drainage *d, work *w, const lattice *trunks)
 {
     if (d->is_painted)
-        TRY(d->laws->survey(d, w, trunks, NULL)); /* For the open sea, which no province owns. */
+        TRY(d->laws->place_trunks(d, w, trunks,
+                                  NULL)); /* For the open sea, which no province owns. */
 
     rect ids = territories_around(d, trunks->area);
     size_t saved = scratch_save(w), passed_count = 0;

@@ -1,7 +1,7 @@
 #include "core/layers/landscape/landscape_laws.h"
 
 #include "core/layers/landscape/painting.h"
-#include "core/layers/landscape/survey.h"
+#include "core/layers/landscape/trunks.h"
 
 /* Slopes, as shares of the hillsides'. */
 #define UPLIFT 0.026f /* That even the greatest river keeps, so that floors climb into a range. */
@@ -256,14 +256,14 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
 }
 
 const network_laws landscape_laws = {
-    .survey = landscape_survey,
+    .place_trunks = landscape_place_trunks,
     .most_steps = 64,
     .straightenings = 3,
     .head_length = 0.42f,
     .trunk_head_length = 0.5f,
     .fan_slope = 0.3f,
     .wander = 0.2f,
-    .chart = painting_inland,
+    .inland_at = painting_inland,
     .has_fjords = true,
     .lake_shape = LAKES_LONG,
     .lake_reach = lake_reach,

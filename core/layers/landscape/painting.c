@@ -4,7 +4,7 @@
 
 #define CAPES_ACROSS_MAP 14 /* Of the largest size that the seed adds. */
 
-#define MOST_STRAY (1.0 / 32) /* Of the map's side: more than the sum of stray()'s octaves. */
+#define MOST_WARP (1.0 / 32) /* Of the map's side: more than the sum of warp_place's octaves. */
 
 static const placed_image *land_image(const drainage *d)
 {
@@ -40,14 +40,14 @@ status painting_read_coast(placed_image *out, const placed_image *map, pool *mem
 void painting_fit(drainage *d)
 {
     layer_extent map = placed_image_extent(land_image(d), 0);
-    double half_m = map.side_m * (0.5 + MOST_STRAY),
+    double half_m = map.side_m * (0.5 + MOST_WARP),
            per_cell = 1 / world_spacing(d->world, d->trunk_lod);
     rect cells = rect_between(
         0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
         floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
     d->is_painted = true;
     d->sole_province = rect_grown(cells, MARGIN_CELLS);
-    d->coast_play_m = 0.6f * finest_m(d);
+    d->coast_jitter_m = 0.6f * finest_m(d);
 }
 
 /* Both parts of a smooth random vector, from -1/2 to 1/2. x and z are in its cells. */
@@ -65,7 +65,7 @@ static offset random_vector(uint64_t seed, double x, double z)
 }
 
 /* The painting is read a little aside, which gives its strokes capes and bays. */
-static void stray(const drainage *d, const double place[2], double aside[2])
+static void warp_place(const drainage *d, const double place[2], double aside[2])
 {
     double size_m = placed_image_extent(land_image(d), 0).side_m / CAPES_ACROSS_MAP;
     aside[0] = place[0], aside[1] = place[1];
@@ -99,7 +99,7 @@ float painting_inland(const drainage *d, const double place[2])
     layer_extent map = placed_image_extent(image, 0);
     picture full = image->pyramid.levels[0];
     double position[2], middle[2] = {map.x_m, map.z_m}, to_border = INFINITY;
-    stray(d, place, position);
+    warp_place(d, place, position);
     for (int axis = 0; axis < 2; axis++) {
         double half_m = ((axis ? full.height : full.width) - 1) * image->step_m[axis] / 2;
         double from_middle = position[axis] - middle[axis];

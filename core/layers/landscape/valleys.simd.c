@@ -19,7 +19,7 @@
 #define UPLAND_HEIGHT 1.5f  /* Times the steepness. */
 #define TALLEST_RIDGE 0.9f  /* Times the slope of the walls. */
 #define KNOLL_HEIGHT 0.008f /* So is this. */
-#define SHORE_PLAY 0.02f
+#define SHORE_JITTER 0.02f
 
 void KERNEL(valleys_begin)(const drainage *d, const regions *r, const valley_planes *p)
 {
@@ -191,7 +191,7 @@ void KERNEL(valleys_end)(const drainage *d, const valley_planes *p)
     float deepest = sea_level - d->params->sea_depth,
           eased = sea_level + d->params->height - headroom;
     FOR_EACH_VECTOR (at, p->strata.area) {
-        vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (SHORE_PLAY * d->trunk_m);
+        vfloat inland = vload(p->inland + at) + vload(p->shore + at) * (SHORE_JITTER * d->trunk_m);
         vfloat ashore = vmax(inland, vall(0)), offshore = ashore - inland;
         vfloat slope = vload(p->wall_slope + at) * vsqrt(vload(p->stretch + at));
         vfloat coast = sea_level + ashore * (slope + 0.02f + ashore * (0.15f / d->trunk_m)) +

@@ -4,9 +4,9 @@
  * One solution serves every seed, so it is made from the "plain" layers, which ignore the seed.
  * What the others add is detail, which fades out beside the water as that of later layers does. */
 #include "core/layers/image_layer.h"
+#include "core/layers/rivers/carving.h"
 #include "core/layers/rivers/nearby.h"
 #include "core/layers/rivers/solve.h"
-#include "core/layers/rivers/valleys.h"
 #include "core/layers/stack.h"
 #include "core/vector/planes.h"
 #include "core/water/channels.h"
@@ -111,17 +111,17 @@ static interval rivers_bounds(const void *params, const recipe *r, interval belo
     return (interval){MIN(below.min, plain.min) - digging_m, MAX(below.max, plain.max)};
 }
 
-static status find_shores(const river_map *map, work *w, rect area, valleys *v)
+static status find_shores(const river_map *map, work *w, rect area, carving *c)
 {
     float valley_m = clamp(1.5f * map->cell_m, NARROWEST_VALLEY_M, WIDEST_VALLEY_M);
     water_reach river = {valley_m, 1, 1}, lake = {valley_m, 0, 1};
     water_request request = {
-        area, v->spacing_m, water_reach_m(river, map->widest_river_m, v->spacing_m),
-        least_river_radius(v->spacing_m), MAX(SAMPLES_PER_POINT * v->spacing_m, valley_m / 6)};
+        area, c->spacing_m, water_reach_m(river, map->widest_river_m, c->spacing_m),
+        least_river_radius(c->spacing_m), MAX(SAMPLES_PER_POINT * c->spacing_m, valley_m / 6)};
     water_list waters;
     TRY(nearby_waters(map, w, &request, &waters));
-    TRY(shores_find(&v->rivers, w, area, v->spacing_m, &waters, WATER_FLOWS, river));
-    return shores_find(&v->lakes, w, area, v->spacing_m, &waters, WATER_LAKE, lake);
+    TRY(shores_find(&c->rivers, w, area, c->spacing_m, &waters, WATER_FLOWS, river));
+    return shores_find(&c->lakes, w, area, c->spacing_m, &waters, WATER_LAKE, lake);
 }
 
 static status fill_rivers(const void *params, layer_stack self, work *w, land *out)
@@ -145,14 +145,14 @@ static status fill_rivers(const void *params, layer_stack self, work *w, land *o
     if (map->has_flat_water)
         TRY(placed_image_sample(&map->offshore, 0, spacing_m, w, out->area, &offshore));
 
-    valleys v = {.plain = plain.height,
+    carving c = {.plain = plain.height,
                  .offshore = offshore,
                  .flat_sea = map->has_flat_sea ? sea_level : -INFINITY,
                  .sea_level = sea_level,
                  .height_step = map->height_step,
                  .spacing_m = (float)spacing_m};
-    TRY(find_shores(map, w, out->area, &v));
-    DISPATCH(w->isa, valleys_fit)(&v, out);
+    TRY(find_shores(map, w, out->area, &c));
+    DISPATCH(w->isa, carving_apply)(&c, out);
     return STATUS_OK;
 }
 

@@ -2,5 +2,5 @@
 #pragma once
 #include "core/layers/rivers/rivers.h"
 
-/* `plain` is as for survey_take. The map borrows nothing, and lives in `memory`. */
+/* `plain` is as for dem_sample. The map borrows nothing, and lives in `memory`. */
 status river_map_solve(river_map *out, const recipe *plain, rivers_options options, pool *memory);

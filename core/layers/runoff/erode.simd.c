@@ -29,8 +29,8 @@
 #define BUTTRESSES 2.5f    /* How much chance moves a bed up and down. */
 #define LEDGE_HEIGHT 2.0f  /* Above a hard bed and below it. */
 
-/* What is inherited may use this share of wear_held's bounds. The rest is for finer forms. */
-#define HELD_SHARE 0.8f
+/* What is inherited may use this share of wear_limited's bounds. The rest is for finer forms. */
+#define INHERITED_SHARE 0.8f
 
 /* Of a height, from one lod to the next. More would pop. */
 #define MOST_CHANGE 1.1f
@@ -62,32 +62,32 @@ static void blur(rect frame, int margin, size_t step, const float *from, float *
 }
 
 /* Nearly the same, until it nears the limit. */
-INLINE vfloat within(vfloat value, float limit)
+INLINE vfloat soft_limit(vfloat value, float limit)
 {
     vfloat t = vclamp(value * (1 / (1.5f * limit)), -1, 1);
     return limit * t * (1.5f - 0.5f * t * t);
 }
 
 /* Bends what the coarser lods did, adds it to the base, and then warps the rock. */
-static void take_over(eroding *e)
+static void inherit_ground(eroding *e)
 {
     const erode_step s = *e->step;
     size_t stride = rect_stride(e->frame);
-    float *held = e->spare[0], *inherited = e->inherited, *start = e->start;
+    float *limited = e->spare[0], *inherited = e->inherited, *start = e->start;
     float per_m = 1 / s.spacing_m;
 
     FOR_EACH_INNER (at, e->frame, 1) {
         vfloat base = vload(s.base.height + at);
         vfloat change =
-            wear_held(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
-                      base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
-        vstore(held + at, change);
+            wear_limited(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
+                         base - vload(s.base.water_table + at), s.limit_m, INHERITED_SHARE);
+        vstore(limited + at, change);
         vstore(inherited + at, (base + change) * per_m);
     }
     FOR_EACH_INNER (at, e->frame, 2) {
         vfloat reach = s.scale.warp * (1.0f + 0.4f * vload(s.worn.exposure + at));
         vstore(start + at, shifted(inherited, stride, at, s.shifts, reach));
-        vstore(s.worn.change + at, vload(held + at));
+        vstore(s.worn.change + at, vload(limited + at));
     }
     e->margin = 2;
 }
@@ -158,7 +158,7 @@ INLINE ptrdiff_t to_neighbour(int k, ptrdiff_t stride)
         1, -1, stride, -stride, stride + 1, -stride - 1, stride - 1, 1 - stride}[k];
 }
 
-INLINE vfloat pull_of(vfloat fall)
+INLINE vfloat flow_weight(vfloat fall)
 {
     fall = vmax(fall, vall(0));
     fall *= fall;
@@ -176,18 +176,20 @@ static void flow_once(eroding *e)
 
     /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
     FOR_EACH_INNER (at, p.frame, p.margin + 1) {
-        vfloat h = vload(p.height + at), pulls[2] = {0};
+        vfloat h = vload(p.height + at), weights[2] = {0};
         FOR_EACH_NEIGHBOUR (k)
-            pulls[k / 4] += pull_of(h - vload(p.height + at + to_neighbour(k, stride)));
-        vfloat pull = (pulls[0] + pulls[1] * DIAGONAL_SLOPE) * (1 / (0.75f + 3 * DIAGONAL_SLOPE));
-        vstore(outflows + at, vload(flows + at) / (pulls[0] + pulls[1] * DIAGONAL_FLOW + 1e-16f));
-        vstore(slopes + at, vsqrt(vsqrt(pull)));
+            weights[k / 4] += flow_weight(h - vload(p.height + at + to_neighbour(k, stride)));
+        vfloat weight =
+            (weights[0] + weights[1] * DIAGONAL_SLOPE) * (1 / (0.75f + 3 * DIAGONAL_SLOPE));
+        vstore(outflows + at,
+               vload(flows + at) / (weights[0] + weights[1] * DIAGONAL_FLOW + 1e-16f));
+        vstore(slopes + at, vsqrt(vsqrt(weight)));
     }
     FOR_EACH_INNER (at, p.frame, p.margin + 2) {
         vfloat h = vload(p.height + at), inflows[2] = {0}, rises = {0};
         FOR_EACH_NEIGHBOUR (k) {
             vfloat rise = vload(p.height + at + to_neighbour(k, stride)) - h;
-            inflows[k / 4] += pull_of(rise) * vload(outflows + at + to_neighbour(k, stride));
+            inflows[k / 4] += flow_weight(rise) * vload(outflows + at + to_neighbour(k, stride));
             rises += rise;
         }
         vfloat flow = vmin(1.0f + inflows[0] + inflows[1] * DIAGONAL_FLOW, vall(MOST_FLOW));
@@ -322,7 +324,7 @@ static void finish(const eroding *e)
          * rim. */
         change = vmin(change, change * vclamp(4.0f * (STEEPEST - side.slope), 0, 1));
         vstore(s.worn.change + at,
-               vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
+               vload(s.worn.change + at) + soft_limit(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);
     }
 }
@@ -331,7 +333,7 @@ void KERNEL(erode_once)(const erode_step *step)
 {
     float *const *p = step->spare;
     eroding e = {step, step->worn.area, 0, p[0], p[1], p[2], p[3], p[4], p[5], {p[6], p[7], p[8]}};
-    take_over(&e);
+    inherit_ground(&e);
     prepare(&e);
     for (int round = 0; round < step->scale.rounds; round++)
         flow_once(&e);

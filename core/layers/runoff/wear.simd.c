@@ -9,7 +9,8 @@ void KERNEL(wear_apply)(const wear *worn, float limit_m, const land *ground)
     const float *change = worn->change, *table = ground->water_table;
     FOR_EACH_VECTOR (at, ground->area) {
         vfloat h = vload(height + at);
-        vstore(height + at, h + wear_held(vload(change + at), h - vload(table + at), limit_m, 1));
+        vstore(height + at,
+               h + wear_limited(vload(change + at), h - vload(table + at), limit_m, 1));
     }
 }
 

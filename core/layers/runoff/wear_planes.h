@@ -5,7 +5,7 @@
 /* Planes over one area. */
 typedef struct {
     rect area;
-    float *change;   /* In metres, before wear_held limits it. */
+    float *change;   /* In metres, before wear_limited limits it. */
     float *exposure; /* From -2 on deep deposits to 2.5 on bare rock. */
     float *flow;     /* How many samples drain through this one. NULL if it is not wanted. */
 } wear;

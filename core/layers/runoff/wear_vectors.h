@@ -17,7 +17,7 @@ INLINE vuint row_key(rect area, int row, uint32_t seed)
 /* A change is bounded by the height above the water that the ground drains to. So it builds no dam
  * across a river, and cuts a hillside back no lower than the flood plain. `share` scales the
  * bounds. */
-INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float share)
+INLINE vfloat wear_limited(vfloat change, vfloat above_water, float limit_m, float share)
 {
     vfloat room = vclamp(above_water, 0, limit_m) * share;
     vfloat deepest = vmax(0.4f * room, 0.9f * room - limit_m * 0.03f);

@@ -17,7 +17,7 @@ typedef struct {
     const char *to_folder; /* The way from this file to 3d/. */
     const char *query;
     buffer *out;
-    height_survey survey; /* Of the tile that is being written, with all under it. */
+    coarse_heights coarse; /* Of the tile that is being written, with all under it. */
 } writer;
 
 /* A tile by its indices. */
@@ -56,11 +56,11 @@ static double lowest_skirt_m(const world *wd, int lod)
  * which no rounding of a mesh can cross. */
 static void write_bounds(const writer *t, node n)
 {
-    int lod = t->survey.area.lod, cells = t->wd->recipe->tile_size >> (lod - n.lod);
+    int lod = t->coarse.area.lod, cells = t->wd->recipe->tile_size >> (lod - n.lod);
     double spacing_m = world_spacing(t->wd, n.lod);
     float steepest_m;
-    interval ground = height_survey_bounds(
-        &t->survey, (rect){lod, n.x * cells, n.z * cells, cells + 1, cells + 1}, &steepest_m);
+    interval ground = coarse_heights_bounds(
+        &t->coarse, (rect){lod, n.x * cells, n.z * cells, cells + 1, cells + 1}, &steepest_m);
     double bottom =
         MAX(ground.min - skirt_depth_m((float)spacing_m, steepest_m), lowest_skirt_m(t->wd, n.lod));
     write_box(t, n, 1, floor(bottom / spacing_m) * spacing_m,
@@ -127,7 +127,7 @@ static status close_tileset(const writer *t)
 static status write_branch(writer *t, work *w, node n)
 {
     size_t saved = scratch_save(w);
-    TRY(height_survey_fill(&t->survey, t->wd, w, world_tile(t->wd, n.lod, n.x, n.z)));
+    TRY(coarse_heights_fill(&t->coarse, t->wd, w, world_tile(t->wd, n.lod, n.x, n.z)));
     write_tile(t, n, LEVELS_PER_FILE);
     scratch_restore(w, saved);
     return STATUS_OK;

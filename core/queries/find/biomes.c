@@ -2,7 +2,7 @@
 #include "core/queries/find/search.h"
 #include "core/surface/surface.h"
 
-static status mark_biome(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_biome(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     surface ground;
     TRY(surface_fill(wd, w, area, SURFACE_TRAITS, &ground));
@@ -15,4 +15,4 @@ static status mark_biome(const place_search *s, const world *wd, work *w, rect a
     return STATUS_OK;
 }
 
-const place_finder biome_finder = {500, 24, 16, mark_biome};
+const place_finder biome_finder = {500, 24, 16, detect_biome};

@@ -26,8 +26,8 @@ static const place_finder *const finders[] = {
 
 static void add_lead(place_search *s, lead l, double distance_m)
 {
-    s->is_spent |= s->lead_count == MAX_LEADS;
-    if (s->is_spent || distance_m > s->query.radius)
+    s->is_exhausted |= s->lead_count == MAX_LEADS;
+    if (s->is_exhausted || distance_m > s->query.radius)
         return;
     heap_push(&s->nearest, (float)distance_m, (uint32_t)s->lead_count);
     s->leads[s->lead_count++] = l;
@@ -71,50 +71,50 @@ static bool is_taken(const place_search *s, const world *wd, rect area, double y
 typedef struct {
     box around; /* It has no layers if there are none. */
     found_place nearest;
-} cell_marks;
+} cell_hits;
 
-static cell_marks marks_in(const place_search *s, const world *wd, rect cell, rect area,
-                           const float *ys)
+static cell_hits hits_in(const place_search *s, const world *wd, rect cell, rect area,
+                         const float *ys)
 {
     double spacing_m = world_spacing(wd, area.lod);
-    cell_marks marks = {.nearest.distance = INFINITY};
+    cell_hits hits = {.nearest.distance = INFINITY};
     FOR_EACH_CELL (i, layer, j, box_of(cell)) {
         rect sample = {area.lod, i, j, 1, 1};
         float y = ys[rect_index(area, i, j)];
         if (isnan(y) || is_taken(s, wd, sample, y))
             continue;
-        marks.around = box_around(marks.around, box_of(sample));
+        hits.around = box_around(hits.around, box_of(sample));
         vec3 position = {(double)i * spacing_m, y, (double)j * spacing_m};
         double distance_m = length_2d(position.x - s->query.x, position.z - s->query.z);
-        if (distance_m < marks.nearest.distance)
-            marks.nearest = (found_place){position, distance_m};
+        if (distance_m < hits.nearest.distance)
+            hits.nearest = (found_place){position, distance_m};
     }
-    return marks;
+    return hits;
 }
 
 /* Marks an area, and makes leads of the marks, or at lod 0 offers the nearest. */
-static status sift(place_search *s, const world *wd, work *w, rect area, float slack_m)
+static status scan_area(place_search *s, const world *wd, work *w, rect area, float slack_m)
 {
     const place_finder *kind = finders[s->query.kind];
     float *ys;
     TRY(work_spend(w, 20 * rect_size(area)));
     SCRATCH(w, ys, rect_size(area));
     plane_set(area, ys, NAN);
-    TRY(kind->mark(s, wd, w, area, ys));
+    TRY(kind->detect(s, wd, w, area, ys));
 
-    if (area.lod == 0 && !kind->settle) {
-        cell_marks marks = marks_in(s, wd, area, area, ys);
-        if (marks.around.layers)
-            search_offer(s, wd, marks.nearest);
+    if (area.lod == 0 && !kind->confirm) {
+        cell_hits hits = hits_in(s, wd, area, area, ys);
+        if (hits.around.layers)
+            search_offer(s, wd, hits.nearest);
         return STATUS_OK;
     }
     int side = kind->is_single ? 1 : CELL_SIDE;
     FOR_EACH_CELL (x, y, z, box_of(rect_blocks(area, side))) {
         rect cell = {area.lod, x * side, z * side, side, side};
-        cell_marks marks = marks_in(s, wd, rect_common(cell, area), area, ys);
-        if (marks.around.layers)
-            add_lead(s, (lead){marks.around.area, marks.nearest.position.y, slack_m},
-                     marks.nearest.distance - slack_m);
+        cell_hits hits = hits_in(s, wd, rect_common(cell, area), area, ys);
+        if (hits.around.layers)
+            add_lead(s, (lead){hits.around.area, hits.nearest.position.y, slack_m},
+                     hits.nearest.distance - slack_m);
     }
     return STATUS_OK;
 }
@@ -131,13 +131,13 @@ static status follow(place_search *s, const world *wd, work *w, lead l)
     if (!l.is_block && is_taken(s, wd, area, l.y))
         return STATUS_OK;
 
-    s->is_spent |= ++s->fills == MAX_FILLS;
+    s->is_exhausted |= ++s->fills == MAX_FILLS;
     if (l.is_block)
-        return sift(s, wd, w, area, (float)world_spacing(wd, area.lod));
-    if (kind->settle && (!kind->settling_lod || area.lod <= kind->settling_lod(wd)))
-        return kind->settle(s, wd, w, &l);
-    return sift(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP)),
-                l.slack_m);
+        return scan_area(s, wd, w, area, (float)world_spacing(wd, area.lod));
+    if (kind->confirm && (!kind->confirm_lod || area.lod <= kind->confirm_lod(wd)))
+        return kind->confirm(s, wd, w, &l);
+    return scan_area(s, wd, w, rect_at_lod(rect_grown(area, 1), MAX(0, area.lod - LODS_A_STEP)),
+                     l.slack_m);
 }
 
 status find_begin(const find_query *query, const world *wd, pool *memory, place_search **out)
@@ -172,7 +172,7 @@ status find_step(place_search *s, const world *wd, work *w)
     size_t saved = scratch_save(w);
     TRY(follow(s, wd, w, s->leads[next.item]));
     scratch_restore(w, saved);
-    if ((s->is_done = s->is_spent))
+    if ((s->is_done = s->is_exhausted))
         s->searched_m = next.key;
     return STATUS_OK;
 }

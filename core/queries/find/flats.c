@@ -34,7 +34,7 @@ static bool disc_fits(const int *run, ptrdiff_t stride, const int *halves, int r
     return true;
 }
 
-static status mark_flats(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_flats(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     /* At lod 0 the disc takes in the cells on its rim. A coarser lod blurs the rim with what lies
      * beyond it, and so leaves it out. */
@@ -62,4 +62,4 @@ static status mark_flats(const place_search *s, const world *wd, work *w, rect a
     return STATUS_OK;
 }
 
-const place_finder flat_finder = {200, 64, 8, mark_flats};
+const place_finder flat_finder = {200, 64, 8, detect_flats};

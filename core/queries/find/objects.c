@@ -7,7 +7,7 @@
 #include "core/queries/find/search.h"
 
 #define BEST_LUCK 0.99f
-#define MAX_PLACED_TILES 256
+#define MAX_GENERATED_TILES 256
 
 /* In samples of lod 0. No coarser lod tells of placed objects, so a replica must fetch all of this.
  */
@@ -19,12 +19,12 @@ typedef struct {
     rect area;
     float *y; /* Optional. */
     bool found;
-} placed_marks;
+} placed_detection;
 
 /* Marks the corners of its cell, so that a lead is about as near as the object. */
-static void mark_placed(void *context, const object *o)
+static void detect_placed(void *context, const object *o)
 {
-    placed_marks *m = context;
+    placed_detection *m = context;
     if (o->id.kind != m->kind)
         return;
     m->found = true;
@@ -34,7 +34,7 @@ static void mark_placed(void *context, const object *o)
             m->y[rect_index(m->area, i, j)] = 0;
 }
 
-static status mark_sites(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_sites(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     world unedited = world_unedited(wd);
     surface ground;
@@ -52,8 +52,8 @@ static status mark_sites(const place_search *s, const world *wd, work *w, rect a
     }
     rect near =
         rect_grown(object_sample(wd, &(object){.x = s->query.x, .z = s->query.z}), PLACED_REACH);
-    return placed_visit(wd, w, rect_common(near, rect_cells(area)), mark_placed,
-                        &(placed_marks){wd, s->query.index, area, y});
+    return placed_visit(wd, w, rect_common(near, rect_cells(area)), detect_placed,
+                        &(placed_detection){wd, s->query.index, area, y});
 }
 
 static status search_tile(place_search *s, const world *wd, work *w, int64_t x, int64_t z)
@@ -61,7 +61,7 @@ static status search_tile(place_search *s, const world *wd, work *w, int64_t x, 
     for (int k = 0; k < s->tile_count; k++)
         if (s->tiles[k].x == x && s->tiles[k].z == z)
             return STATUS_OK;
-    if ((s->is_spent |= s->tile_count == MAX_SEARCHED_TILES))
+    if ((s->is_exhausted |= s->tile_count == MAX_SEARCHED_TILES))
         return STATUS_OK;
     s->tiles[s->tile_count].x = x;
     s->tiles[s->tile_count++].z = z;
@@ -69,11 +69,12 @@ static status search_tile(place_search *s, const world *wd, work *w, int64_t x, 
     rect tile = world_tile(wd, 0, x, z);
     bool may_stand;
     TRY(objects_may_stand(wd, w, tile, s->query.index, &may_stand));
-    placed_marks placed = {
+    placed_detection placed = {
         wd, s->query.index, {0, tile.x, tile.z, tile.width - 1, tile.height - 1}};
     if (!may_stand)
-        TRY(placed_visit(wd, w, placed.area, mark_placed, &placed));
-    if (!(may_stand || placed.found) || (s->is_spent |= s->placed_tiles++ == MAX_PLACED_TILES))
+        TRY(placed_visit(wd, w, placed.area, detect_placed, &placed));
+    if (!(may_stand || placed.found) ||
+        (s->is_exhausted |= s->generated_tiles++ == MAX_GENERATED_TILES))
         return STATUS_OK;
 
     object_list list;
@@ -85,7 +86,7 @@ static status search_tile(place_search *s, const world *wd, work *w, int64_t x, 
     return STATUS_OK;
 }
 
-static status settle_objects(place_search *s, const world *wd, work *w, const lead *l)
+static status confirm_objects(place_search *s, const world *wd, work *w, const lead *l)
 {
     rect tiles = rect_blocks(rect_at_lod(rect_grown(l->area, 1), 0), wd->recipe->tile_size);
     FOR_EACH_CELL (x, y, z, box_of(tiles)) {
@@ -102,4 +103,4 @@ static int tile_lod(const world *wd)
     return world_lod_near(wd, wd->recipe->spacing * wd->recipe->tile_size / 16);
 }
 
-const place_finder object_finder = {0, 48, 4, mark_sites, settle_objects, tile_lod};
+const place_finder object_finder = {0, 48, 4, detect_sites, confirm_objects, tile_lod};

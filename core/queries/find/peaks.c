@@ -63,7 +63,7 @@ static bool is_top(const float *height, ptrdiff_t stride)
     return true;
 }
 
-static status mark_peaks(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_peaks(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     surface ground;
     flood f;
@@ -149,7 +149,7 @@ static status judge(const find_query *q, const world *wd, work *w, summit *s)
     return STATUS_OK;
 }
 
-static status settle_peak(place_search *s, const world *wd, work *w, const lead *l)
+static status confirm_peak(place_search *s, const world *wd, work *w, const lead *l)
 {
     summit top = {sample_at_lod(l->area, MAX(0, l->area.lod - 2))};
     TRY(climb(wd, w, &top));
@@ -163,4 +163,4 @@ static status settle_peak(place_search *s, const world *wd, work *w, const lead 
     return STATUS_OK;
 }
 
-const place_finder peak_finder = {250, 24, 16, mark_peaks, settle_peak, .is_single = true};
+const place_finder peak_finder = {250, 24, 16, detect_peaks, confirm_peak, .is_single = true};

@@ -55,8 +55,8 @@ typedef struct {
     struct {
         int64_t x, z;
     } tiles[MAX_SEARCHED_TILES];
-    int tile_count, placed_tiles; /* The second counts those whose objects were all placed. */
-    bool is_spent;                /* It has met one of its limits. */
+    int tile_count, generated_tiles; /* The second counts those whose objects were all placed. */
+    bool is_exhausted;               /* It has met one of its limits. */
 } place_search;
 
 /* What tells one kind of place from other ground. */
@@ -69,13 +69,13 @@ typedef struct {
 
     /* In a plane over `area` that holds NaN, sets the y of each sample that may be such a place. At
      * lod 0 that must be so, unless the kind has a `settle`. */
-    status (*mark)(const place_search *s, const world *wd, work *w, rect area, float *y);
+    status (*detect)(const place_search *s, const world *wd, work *w, rect area, float *y);
 
     /* Optional. Offers the places of a lead, in place of marking it at ever finer lods. */
-    status (*settle)(place_search *s, const world *wd, work *w, const lead *l);
+    status (*confirm)(place_search *s, const world *wd, work *w, const lead *l);
 
     /* Optional. A lead of a coarser lod is too wide to settle in one turn, and is marked again. */
-    int (*settling_lod)(const world *wd);
+    int (*confirm_lod)(const world *wd);
 
     bool is_single;        /* Each marked sample is a lead of its own. */
     bool is_one_per_level; /* Places with one y are the same. */

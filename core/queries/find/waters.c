@@ -8,7 +8,7 @@
 #define MOUTH_REACH 4     /* A river may end this many of a lead's samples from its coast, */
 #define MOUTH_REACH_M 150 /* and this much more. */
 
-static status mark_lakes(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_lakes(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     water_map map;
     (void)s;
@@ -25,7 +25,7 @@ static status mark_lakes(const place_search *s, const world *wd, work *w, rect a
 }
 
 /* Dry samples beside the sea. */
-static status mark_coast(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_coast(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     surface ground;
     (void)s;
@@ -41,9 +41,10 @@ static status mark_coast(const place_search *s, const world *wd, work *w, rect a
     return STATUS_OK;
 }
 
-static status mark_river_coast(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_river_coast(const place_search *s, const world *wd, work *w, rect area,
+                                 float *y)
 {
-    return wd->recipe->has_rivers ? mark_coast(s, wd, w, area, y) : STATUS_OK;
+    return wd->recipe->has_rivers ? detect_coast(s, wd, w, area, y) : STATUS_OK;
 }
 
 /* An edit may have filled it in. */
@@ -68,7 +69,7 @@ static size_t first_at_sea(const world *wd, const water_list *waters, size_t end
     return end;
 }
 
-static status settle_mouths(place_search *s, const world *wd, work *w, const lead *l)
+static status confirm_mouths(place_search *s, const world *wd, work *w, const lead *l)
 {
     int lod = MAX(l->area.lod, world_lod_near(wd, MOUTH_REACH_M));
     while (lod > 0 && 2 * least_river_radius(world_spacing(wd, lod)) > s->query.min_width)
@@ -88,6 +89,6 @@ static int mouth_lod(const world *wd)
     return world_lod_near(wd, 2 * MOUTH_REACH_M);
 }
 
-const place_finder lake_finder = {0, 48, 16, mark_lakes, .is_one_per_level = true};
-const place_finder coast_finder = {500, 24, 16, mark_coast};
-const place_finder river_mouth_finder = {50, 24, 64, mark_river_coast, settle_mouths, mouth_lod};
+const place_finder lake_finder = {0, 48, 16, detect_lakes, .is_one_per_level = true};
+const place_finder coast_finder = {500, 24, 16, detect_coast};
+const place_finder river_mouth_finder = {50, 24, 64, detect_river_coast, confirm_mouths, mouth_lod};

@@ -58,7 +58,7 @@ typedef struct course_node {
 /* A table that forgets: a state which loses its slot is merely searched again. */
 typedef struct course_state {
     uint32_t name;
-    float promise; /* The least that was offered. Negative once that node has been expanded. */
+    float estimate; /* The least that was offered. Negative once that node has been expanded. */
 } state;
 
 static state *state_of(const course_search *s, const node *n)
@@ -155,15 +155,15 @@ static status try_turn(course_search *s, const world *wd, work *w, uint32_t pare
 
     /* A road that is off the ground has yet to make up the difference. */
     float lag = n.is_bridge ? 0 : fabsf(n.at.y - ground.height) / s->guide->task->grade;
-    float promise =
+    float estimate =
         n.cost + attempts[s->attempt].weight * (guide_cost(s->guide, n.at) + LAG_SHARE * lag);
     state *known = state_of(s, &n);
     n.is_in_parents_state = known == parents;
-    if (promise >= (n.is_in_parents_state ? INFINITY : known->promise))
+    if (estimate >= (n.is_in_parents_state ? INFINITY : known->estimate))
         return STATUS_OK;
-    known->promise = MIN(known->promise, promise);
+    known->estimate = MIN(known->estimate, estimate);
     link_to(s, &n, parent);
-    heap_push(&s->open, promise, s->node_count);
+    heap_push(&s->open, estimate, s->node_count);
     s->nodes[s->node_count++] = n;
     return STATUS_OK;
 }
@@ -205,9 +205,9 @@ static status expand(course_search *s, const world *wd, work *w, uint32_t index)
         return STATUS_OK;
     }
     state *known = state_of(s, n);
-    if (n->depth && ((known->promise < 0 && !n->is_in_parents_state) || !keeps_clear(s, n)))
+    if (n->depth && ((known->estimate < 0 && !n->is_in_parents_state) || !keeps_clear(s, n)))
         return STATUS_OK;
-    known->promise = -1;
+    known->estimate = -1;
 
     float left = guide_cost(s->guide, n->at);
     if (left < s->best_cost)

@@ -30,9 +30,9 @@ void profile_smooth_line(profile *p)
     }
 }
 
-status profile_survey_some(profile *p, const road_task *task, const world *wd, work *w)
+status profile_sample_some(profile *p, const road_task *task, const world *wd, work *w)
 {
-    size_t saved = scratch_save(w), first = p->surveyed;
+    size_t saved = scratch_save(w), first = p->sampled;
     size_t count = MIN(POINTS_A_STEP, p->count - first) * PROBES;
     point2 *places;
     ground_point *ground;
@@ -55,7 +55,7 @@ status profile_survey_some(profile *p, const road_task *task, const world *wd, w
             p->decks[next] = MAX(p->decks[next], ground[k].water + DECK_M);
         }
     }
-    p->surveyed += count / PROBES;
+    p->sampled += count / PROBES;
     scratch_restore(w, saved);
     return STATUS_OK;
 }

@@ -6,14 +6,14 @@
 typedef struct {
     road_point *points;
     float *decks; /* For each point, the least y that clears the water near it, or -infinity. */
-    size_t count, surveyed;
+    size_t count, sampled;
 } profile;
 
 /* Eases the line's corners, and leaves its ends alone. Do it before the survey. */
 void profile_smooth_line(profile *p);
 
 /* Puts a few more points on the ground. Call it while surveyed < count. */
-status profile_survey_some(profile *p, const road_task *task, const world *wd, work *w);
+status profile_sample_some(profile *p, const road_task *task, const world *wd, work *w);
 
 /* Gives the points the heights nearest to the ground that keep to `grade`, and to the task's ends.
  */

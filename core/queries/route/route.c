@@ -57,7 +57,7 @@ static status refuse_course(const route_search *s, problem *p)
                   s->task.start.z + end.z, s->query.max_grade, s->query.max_earthwork);
 }
 
-static status begin_survey(route_search *s)
+static status begin_profile(route_search *s)
 {
     profile *line = &s->profile;
     line->count = course_points(&s->course, NULL) + 1;
@@ -69,7 +69,7 @@ static status begin_survey(route_search *s)
     for (size_t k = 0; k < line->count; k++)
         line->decks[k] = -INFINITY;
     profile_smooth_line(line);
-    s->phase = ROUTE_SURVEYING;
+    s->phase = ROUTE_FITTING;
     return STATUS_OK;
 }
 
@@ -80,9 +80,9 @@ status route_step(route_search *s, const world *wd, work *w, problem *p)
     if (s->phase == ROUTE_SEARCHING && s->course.outcome == COURSE_SEARCHING)
         return course_step(&s->course, wd, w);
     if (s->phase == ROUTE_SEARCHING)
-        return s->course.outcome == COURSE_FOUND ? begin_survey(s) : refuse_course(s, p);
-    if (s->profile.surveyed < s->profile.count)
-        return profile_survey_some(&s->profile, &s->task, wd, w);
+        return s->course.outcome == COURSE_FOUND ? begin_profile(s) : refuse_course(s, p);
+    if (s->profile.sampled < s->profile.count)
+        return profile_sample_some(&s->profile, &s->task, wd, w);
     s->phase = ROUTE_DONE;
     return profile_fit(&s->profile, &s->task, FITTED_GRADE * s->query.max_grade, w);
 }

@@ -11,7 +11,7 @@ typedef struct {
     float max_grade, max_earthwork;
 } route_query;
 
-typedef enum { ROUTE_GUIDING, ROUTE_SEARCHING, ROUTE_SURVEYING, ROUTE_DONE } route_phase;
+typedef enum { ROUTE_GUIDING, ROUTE_SEARCHING, ROUTE_FITTING, ROUTE_DONE } route_phase;
 
 typedef struct {
     route_query query;

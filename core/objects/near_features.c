@@ -1,4 +1,4 @@
-#include "core/objects/clearing.h"
+#include "core/objects/near_features.h"
 
 #include "core/features/world_features.h"
 #include "core/objects/circles.h"

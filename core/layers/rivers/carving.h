@@ -1,4 +1,4 @@
-/* core/layers/rivers/valleys.h: fits the ground to the water that was found in it. */
+/* core/layers/rivers/carving.h: fits the ground to the water that was found in it. */
 #pragma once
 #include "core/layers/layer.h"
 #include "core/water/shores.h"
@@ -12,7 +12,7 @@ typedef struct {
     const float *offshore; /* Metres from the shore, on such a surface. NULL if there is none. */
     float flat_sea;        /* The sea's level if it is one, and otherwise -INFINITY. */
     float sea_level, height_step, spacing_m;
-} valleys;
+} carving;
 
 /* Changes `height`, fills `channel`, and fits `water_table` to the water and the ground. */
-DECLARE_KERNEL(void, valleys_fit, const valleys *v, const land *out);
+DECLARE_KERNEL(void, carving_apply, const carving *c, const land *out);

@@ -1,4 +1,4 @@
-#include "core/layers/rivers/valleys.h"
+#include "core/layers/rivers/carving.h"
 #include "core/vector/vector.h"
 
 #define FREEBOARD_M 0.6f  /* Ground that is no higher than this above a river stays. */
@@ -13,24 +13,24 @@ typedef struct {
     vfloat nearness, edge, level;
 } water;
 
-INLINE water river_at(const valleys *v, size_t at)
+INLINE water river_at(const carving *c, size_t at)
 {
-    const shores *s = &v->rivers;
+    const shores *s = &c->rivers;
     if (!s->edge)
         return (water){0};
     vfloat weights = vload(s->weights + at);
     vint near = weights > 0;
 
     /* A thin stream is drawn wider than it is, but must not widen its valley. */
-    vfloat widening = vmax(0.75f * v->spacing_m - vload(s->radius + at) / weights, vall(0));
+    vfloat widening = vmax(0.75f * c->spacing_m - vload(s->radius + at) / weights, vall(0));
     return (water){vwhere(near, vload(s->nearness + at)),
                    vwhere(near, vload(s->edge + at) + widening),
                    vwhere(near, vload(s->level + at) / weights)};
 }
 
-INLINE water lake_at(const valleys *v, size_t at)
+INLINE water lake_at(const carving *c, size_t at)
 {
-    const shores *s = &v->lakes;
+    const shores *s = &c->lakes;
     if (!s->edge)
         return (water){0};
     return (water){vload(s->nearness + at), vload(s->edge + at), vload(s->level + at)};
@@ -47,27 +47,27 @@ INLINE vfloat breached(vfloat ground, water river)
 }
 
 /* Gives a bed to ground that lies at the level of still water. */
-INLINE vfloat dredged(const valleys *v, vfloat ground, vfloat level, vfloat share, vfloat offshore)
+INLINE vfloat dredged(const carving *c, vfloat ground, vfloat level, vfloat share, vfloat offshore)
 {
     vfloat depth = offshore * BED_SLOPE;
     depth = SHALLOWEST_M + depth / (1.0f + depth / (DEEPEST_DREDGING_M - SHALLOWEST_M));
-    share *= vsmoothstep(1.0f - (ground - level - v->height_step / 2) / BEACH_M);
+    share *= vsmoothstep(1.0f - (ground - level - c->height_step / 2) / BEACH_M);
     return vselect(share > 0, vmin(ground, vlerp(ground, level - depth, share)), ground);
 }
 
-void KERNEL(valleys_fit)(const valleys *source, const land *out)
+void KERNEL(carving_apply)(const carving *source, const land *out)
 {
-    const valleys v = *source;
+    const carving c = *source;
     FOR_EACH_VECTOR (at, out->area) {
-        water river = river_at(&v, at), lake = lake_at(&v, at);
-        vfloat plain = vload(v.plain + at), detail = vload(out->height + at) - plain;
+        water river = river_at(&c, at), lake = lake_at(&c, at);
+        vfloat plain = vload(c.plain + at), detail = vload(out->height + at) - plain;
         vfloat channel = vsmoothstep(2.0f * vmax(river.nearness, lake.nearness) - 1.0f);
         vfloat in_lake = vsmoothstep(4.0f * lake.nearness - 3.0f);
 
         vfloat height = plain;
-        if (v.offshore) {
-            height = dredged(&v, height, lake.level, in_lake, vload(v.offshore + at));
-            height = dredged(&v, height, vall(v.flat_sea), vall(1), vload(v.offshore + at));
+        if (c.offshore) {
+            height = dredged(&c, height, lake.level, in_lake, vload(c.offshore + at));
+            height = dredged(&c, height, vall(c.flat_sea), vall(1), vload(c.offshore + at));
         }
         height = breached(height + detail * (1.0f - channel), river);
         vstore(out->height + at, height);
@@ -81,6 +81,6 @@ void KERNEL(valleys_fit)(const valleys *source, const land *out)
         vint flooded = (lake.nearness > 0) & (lake.edge < 0) & (height < lake.level);
         table = vselect(flooded, lake.level, vmin(table, height));
         table = vselect(river.nearness == 1, river.level, table); /* It is given banks later. */
-        vstore(out->water_table + at, vmax(table, vall(v.sea_level)));
+        vstore(out->water_table + at, vmax(table, vall(c.sea_level)));
     }
 }

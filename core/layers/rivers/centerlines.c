@@ -1,6 +1,6 @@
 /* Each river is traced from its mouth up its largest branch, and the other branches become rivers
  * in turn. So bends are counted upstream, and a river comes after the one that it joins. */
-#include "core/layers/rivers/tracing.h"
+#include "core/layers/rivers/centerlines.h"
 
 #include "core/base/hash.h"
 #include "core/layers/drainage/laws.h"
@@ -32,48 +32,48 @@ typedef struct {
 } river;
 
 typedef struct {
-    const survey *survey;
+    const dem *dem;
     cell least_area;
     float river_width;
     buffer bends, rivers;
-} tracing;
+} tracer;
 
-static bend *bends_of(const tracing *t)
+static bend *bends_of(const tracer *t)
 {
     return (bend *)t->bends.bytes;
 }
 
-static river *rivers_of(const tracing *t)
+static river *rivers_of(const tracer *t)
 {
     return (river *)t->rivers.bytes;
 }
 
-static size_t river_count(const tracing *t)
+static size_t river_count(const tracer *t)
 {
     return BUFFER_COUNT(&t->rivers, river);
 }
 
-static int32_t add_bend(tracing *t, cell c)
+static int32_t add_bend(tracer *t, cell c)
 {
-    bend b = {c, (float)column_of(t->survey, c), (float)row_of(t->survey, c)};
+    bend b = {c, (float)column_of(t->dem, c), (float)row_of(t->dem, c)};
     buffer_append(&t->bends, &b, sizeof b);
     return (int32_t)BUFFER_COUNT(&t->bends, bend) - 1;
 }
 
 /* The river that flows into c from a neighbour, or 0. */
-static cell branch(const tracing *t, cell c, int neighbour)
+static cell branch(const tracer *t, cell c, int neighbour)
 {
-    const survey *s = t->survey;
-    cell n = c + s->steps[neighbour];
-    return s->flow[n] == opposite(neighbour) && s->area[n] >= t->least_area ? n : 0;
+    const dem *d = t->dem;
+    cell n = c + d->steps[neighbour];
+    return d->flow[n] == opposite(neighbour) && d->area[n] >= t->least_area ? n : 0;
 }
 
 /* Lists all branches into c but the largest, and returns that one, or 0. */
-static cell follow_largest(tracing *t, cell c, int32_t confluence)
+static cell follow_largest(tracer *t, cell c, int32_t confluence)
 {
     cell largest = 0;
     FOR_EACH_NEIGHBOUR (k)
-        if (t->survey->area[branch(t, c, k)] > t->survey->area[largest])
+        if (t->dem->area[branch(t, c, k)] > t->dem->area[largest])
             largest = branch(t, c, k);
     FOR_EACH_NEIGHBOUR (k)
         if (branch(t, c, k) && branch(t, c, k) != largest)
@@ -81,13 +81,13 @@ static cell follow_largest(tracing *t, cell c, int32_t confluence)
     return largest;
 }
 
-static status trace(tracing *t)
+static status trace(tracer *t)
 {
-    const survey *s = t->survey;
-    for (cell c = 0; c < s->count; c++)
-        if (s->area[c] >= t->least_area && s->flow[c] != OUTLET &&
-            s->flow[downstream(s, c)] == OUTLET)
-            buffer_append(&t->rivers, &(river){downstream(s, c), c, -1}, sizeof(river));
+    const dem *d = t->dem;
+    for (cell c = 0; c < d->count; c++)
+        if (d->area[c] >= t->least_area && d->flow[c] != OUTLET &&
+            d->flow[downstream(d, c)] == OUTLET)
+            buffer_append(&t->rivers, &(river){downstream(d, c), c, -1}, sizeof(river));
 
     for (size_t k = 0; k < river_count(t); k++) {
         river r = rivers_of(t)[k];
@@ -102,39 +102,39 @@ static status trace(tracing *t)
 }
 
 /* The height between the cells, in metres. */
-static float ground_between(const survey *s, float column, float row)
+static float ground_between(const dem *d, float column, float row)
 {
     int west = (int)floorf(column), north = (int)floorf(row), columns[4];
     float across[4];
     for (int k = 0; k < 4; k++)
-        columns[k] = MAX(0, MIN(west - 1 + k, s->width - 3));
+        columns[k] = MAX(0, MIN(west - 1 + k, d->width - 3));
     for (int k = 0; k < 4; k++) {
-        const uint16_t *g = s->ground + cell_at(s, 0, MAX(0, MIN(north - 1 + k, s->height - 3)));
+        const uint16_t *g = d->ground + cell_at(d, 0, MAX(0, MIN(north - 1 + k, d->height - 3)));
         across[k] = spline(g[columns[0]], g[columns[1]], g[columns[2]], g[columns[3]],
                            column - (float)west);
     }
-    return survey_metres(s, spline(across[0], across[1], across[2], across[3], row - (float)north));
+    return dem_metres(d, spline(across[0], across[1], across[2], across[3], row - (float)north));
 }
 
 /* Moves a bend across its river towards the valley's floor, by a damped step of Newton's method. */
-static void seek_floor(const survey *s, bend *b)
+static void seek_floor(const dem *d, bend *b)
 {
     float x = b[1].row - b[-1].row, z = b[-1].column - b[1].column;
     float scale = PROBE / (sqrtf(x * x + z * z) + 1e-6f);
     x *= scale, z *= scale;
 
-    float here = ground_between(s, b->column, b->row);
-    float right = ground_between(s, b->column + x, b->row + z) - here;
-    float left = ground_between(s, b->column - x, b->row - z) - here;
-    float damping = STIFFNESS * longer_side(s) * PROBE * PROBE;
+    float here = ground_between(d, b->column, b->row);
+    float right = ground_between(d, b->column + x, b->row + z) - here;
+    float left = ground_between(d, b->column - x, b->row - z) - here;
+    float damping = STIFFNESS * longer_side(d) * PROBE * PROBE;
     float step = clamp((left - right) / 2 / (fmaxf(left + right, 0) + damping), -1, 1);
     b->column += x * step;
     b->row += z * step;
 }
 
-static void keep_near_its_cell(const survey *s, bend *b)
+static void keep_near_its_cell(const dem *d, bend *b)
 {
-    float column = (float)column_of(s, b->cell), row = (float)row_of(s, b->cell);
+    float column = (float)column_of(d, b->cell), row = (float)row_of(d, b->cell);
     float x = b->column - column, z = b->row - row;
     float share = MOST_SHIFT / fmaxf(MOST_SHIFT, sqrtf(x * x + z * z));
     b->column = column + x * share;
@@ -142,7 +142,7 @@ static void keep_near_its_cell(const survey *s, bend *b)
 }
 
 /* Smoothing alone would cut corners, and climb the valley's sides. */
-static void smooth_course(const tracing *t, const river *r)
+static void smooth_course(const tracer *t, const river *r)
 {
     bend *mouth = bends_of(t) + r->first;
     if (r->confluence >= 0) {
@@ -153,45 +153,45 @@ static void smooth_course(const tracing *t, const river *r)
         for (bend *b = mouth + 1; b < mouth + r->count - 1; b++) {
             b->column = (b[-1].column + 2 * b->column + b[1].column) / 4;
             b->row = (b[-1].row + 2 * b->row + b[1].row) / 4;
-            if (round < SMOOTHING_ROUNDS && !is_lake(t->survey, b->cell))
-                seek_floor(t->survey, b);
-            keep_near_its_cell(t->survey, b);
+            if (round < SMOOTHING_ROUNDS && !is_lake(t->dem, b->cell))
+                seek_floor(t->dem, b);
+            keep_near_its_cell(t->dem, b);
         }
 }
 
 /* Where the ground sags between two bends, both sink, or the river would need an embankment. */
-static void lay_on_ground(const tracing *t, const river *r)
+static void lay_on_ground(const tracer *t, const river *r)
 {
     bend *mouth = bends_of(t) + r->first, *spring = mouth + r->count - 1;
     for (bend *b = mouth; b <= spring; b++)
-        b->level = ground_between(t->survey, b->column, b->row) - BELOW_GROUND_M;
+        b->level = ground_between(t->dem, b->column, b->row) - BELOW_GROUND_M;
 
     float sag_below = 0;
     for (bend *b = mouth; b <= spring; b++) {
         float sag = 0;
         if (b < spring)
             sag = (b->level + b[1].level) / 2 -
-                  ground_between(t->survey, (b->column + b[1].column) / 2, (b->row + b[1].row) / 2);
+                  ground_between(t->dem, (b->column + b[1].column) / 2, (b->row + b[1].row) / 2);
         b->level -= fmaxf(0, fmaxf(sag, sag_below));
         sag_below = sag;
     }
 }
 
 /* A river keeps a lake's level as far as the sill beyond it, which the lake's discs still cover. */
-static bool has_lake_level(const tracing *t, const river *r, const bend *b, float *level)
+static bool has_lake_level(const tracer *t, const river *r, const bend *b, float *level)
 {
-    const survey *s = t->survey;
+    const dem *d = t->dem;
     bool is_spring = b == bends_of(t) + r->first + r->count - 1;
-    cell c = is_lake(s, b->cell) || is_spring ? b->cell : b[1].cell;
-    if (!is_lake(s, c) || (c != b->cell && s->ground[b->cell] < s->spill[c]))
+    cell c = is_lake(d, b->cell) || is_spring ? b->cell : b[1].cell;
+    if (!is_lake(d, c) || (c != b->cell && d->ground[b->cell] < d->spill[c]))
         return false;
-    *level = survey_metres(s, s->spill[c]);
+    *level = dem_metres(d, d->spill[c]);
     return true;
 }
 
 /* Going down, a river is never higher than it has been, so it cuts through whatever dams it. Its
  * branches must have gone first. */
-static void breach(const tracing *t, const river *r)
+static void breach(const tracer *t, const river *r)
 {
     bend *mouth = bends_of(t) + r->first;
     float level = INFINITY;
@@ -206,14 +206,14 @@ static void breach(const tracing *t, const river *r)
 
 /* Wears down the brinks of steps. Then, going up, a river is never lower than it has been, so it
  * backs up behind a lake or the sea. The river that it joins must have gone first. */
-static void settle(const tracing *t, const river *r)
+static void smooth_levels(const tracer *t, const river *r)
 {
-    const survey *s = t->survey;
+    const dem *d = t->dem;
     bend *mouth = bends_of(t) + r->first, *spring = mouth + r->count - 1;
     if (r->confluence >= 0)
         mouth->level = bends_of(t)[r->confluence].level;
-    else if (s->kind[r->mouth] == CELL_SEA || mouth->level < s->sea_level)
-        mouth->level = s->sea_level;
+    else if (d->kind[r->mouth] == CELL_SEA || mouth->level < d->sea_level)
+        mouth->level = d->sea_level;
 
     for (int round = 0; round < LEVEL_ROUNDS; round++)
         for (bend *b = mouth + 1; b < spring; b++)
@@ -223,37 +223,37 @@ static void settle(const tracing *t, const river *r)
         b->level = fmaxf(b->level, b[-1].level);
 }
 
-static river_vertex vertex_of(const tracing *t, const river *r, int k)
+static river_vertex vertex_of(const tracer *t, const river *r, int k)
 {
-    const survey *s = t->survey;
+    const dem *d = t->dem;
     const bend *b = bends_of(t) + r->first + k;
-    double drained_m2 = s->area[k ? b->cell : r->above_mouth] * s->cell_m[0] * s->cell_m[1];
+    double drained_m2 = d->area[k ? b->cell : r->above_mouth] * d->cell_m[0] * d->cell_m[1];
     float radius = t->river_width / 2 * river_size(LENGTH_PER_ROOT * (float)sqrt(drained_m2));
-    return (river_vertex){(float)(b->column * s->cell_m[0]), (float)(b->row * s->cell_m[1]),
-                          b->level, fminf(radius, WIDEST_RADIUS * longer_side(s))};
+    return (river_vertex){(float)(b->column * d->cell_m[0]), (float)(b->row * d->cell_m[1]),
+                          b->level, fminf(radius, WIDEST_RADIUS * longer_side(d))};
 }
 
-static water_role end_of(const survey *s, const river *r)
+static water_role end_of(const dem *d, const river *r)
 {
     if (r->confluence >= 0)
-        return is_lake(s, r->mouth) ? WATER_JOINS_LAKE : WATER_JOINS;
-    return s->kind[r->mouth] == CELL_SEA ? WATER_JOINS_SEA : WATER_LEAVES_IMAGE;
+        return is_lake(d, r->mouth) ? WATER_JOINS_LAKE : WATER_JOINS;
+    return d->kind[r->mouth] == CELL_SEA ? WATER_JOINS_SEA : WATER_LEAVES_IMAGE;
 }
 
 /* The bend at which its line ends. Across a lake, only the largest river is drawn. */
-static int last_drawn(const tracing *t, const river *r)
+static int last_drawn(const tracer *t, const river *r)
 {
     const bend *mouth = bends_of(t) + r->first;
     int wet = 0;
-    if (end_of(t->survey, r) != WATER_JOINS_LAKE)
+    if (end_of(t->dem, r) != WATER_JOINS_LAKE)
         return 0;
-    while (wet < r->count && is_lake(t->survey, mouth[wet].cell))
+    while (wet < r->count && is_lake(t->dem, mouth[wet].cell))
         wet++;
     return wet == r->count ? wet : MAX(0, wet - 2);
 }
 
 /* Stretches break at confluences, because coarse lods leave out the vertices inside them. */
-static void add_stretches(const tracing *t, const river *r, piece_list *out)
+static void add_stretches(const tracer *t, const river *r, piece_list *out)
 {
     int last = last_drawn(t, r);
     for (int k = r->count - 1; k > last;) {
@@ -264,12 +264,12 @@ static void add_stretches(const tracing *t, const river *r, piece_list *out)
             vertices[piece.count++] = vertex_of(t, r, --k);
         while (k > last && piece.count < COUNT_OF(vertices) &&
                !bends_of(t)[r->first + k].is_confluence);
-        piece.end = (uint8_t)(k > last ? WATER_GOES_ON : end_of(t->survey, r));
+        piece.end = (uint8_t)(k > last ? WATER_GOES_ON : end_of(t->dem, r));
         pieces_add(out, piece, vertices);
     }
 }
 
-static void shape(const tracing *t, piece_list *out)
+static void shape(const tracer *t, piece_list *out)
 {
     size_t count = river_count(t);
     for (size_t k = 0; k < count; k++) {
@@ -279,14 +279,14 @@ static void shape(const tracing *t, piece_list *out)
     for (size_t k = count; k-- > 0;)
         breach(t, &rivers_of(t)[k]);
     for (size_t k = 0; k < count; k++) {
-        settle(t, &rivers_of(t)[k]);
+        smooth_levels(t, &rivers_of(t)[k]);
         add_stretches(t, &rivers_of(t)[k], out);
     }
 }
 
-status tracing_add_rivers(const survey *s, cell least_area, float river_width, piece_list *out)
+status centerlines_add(const dem *d, cell least_area, float river_width, piece_list *out)
 {
-    tracing t = {s, least_area, river_width};
+    tracer t = {d, least_area, river_width};
     status st = trace(&t);
     if (st == STATUS_OK)
         shape(&t, out);

@@ -1,4 +1,4 @@
-#include "core/layers/rivers/survey.h"
+#include "core/layers/rivers/dem.h"
 
 #include "core/layers/image_layer.h"
 #include "core/layers/stack.h"
@@ -61,84 +61,84 @@ static coverage coverage_of(const recipe *r)
 
 /* Cells lie on the finest image's pixels. Between those, interpolation would dig a moat around each
  * flat lake. */
-static void lay_out(survey *s, const recipe *r)
+static void lay_out(dem *d, const recipe *r)
 {
     coverage all = coverage_of(r);
     double sides[2], most = fmin(MOST_CELLS, CELLS_PER_PIXEL * all.pixels);
     double pixels_per_cell = fmax(1, floor(r->spacing / all.step_m[0]));
     do {
         for (int axis = 0; axis < 2; axis++) {
-            double cell_m = s->cell_m[axis] = pixels_per_cell * all.step_m[axis];
+            double cell_m = d->cell_m[axis] = pixels_per_cell * all.step_m[axis];
             double pixel = all.pixel_m[axis], rounding_m = cell_m / 1024;
-            s->origin[axis] =
+            d->origin[axis] =
                 pixel - floor((pixel - all.spans[axis].first + rounding_m) / cell_m) * cell_m;
-            sides[axis] = floor((all.spans[axis].last - s->origin[axis] + rounding_m) / cell_m) + 1;
+            sides[axis] = floor((all.spans[axis].last - d->origin[axis] + rounding_m) / cell_m) + 1;
         }
         pixels_per_cell = ceil(pixels_per_cell * 1.1);
     } while (sides[0] * sides[1] > most || fmax(sides[0], sides[1]) > PICTURE_MAX_SIDE);
 
-    int width = s->width = (int)sides[0] + 2;
-    s->height = (int)sides[1] + 2;
-    s->count = width * s->height;
+    int width = d->width = (int)sides[0] + 2;
+    d->height = (int)sides[1] + 2;
+    d->count = width * d->height;
     const cell steps[] = {1, width + 1, width, width - 1, -1, -width - 1, -width, 1 - width};
-    memcpy(s->steps, steps, sizeof steps);
+    memcpy(d->steps, steps, sizeof steps);
 }
 
-static status create_planes(survey *s)
+static status create_planes(dem *d)
 {
-    size_t count = (size_t)s->count;
-    s->ground = pool_alloc(&s->memory, count * sizeof *s->ground);
-    s->spill = pool_alloc(&s->memory, count * sizeof *s->spill);
-    s->kind = pool_alloc(&s->memory, count);
-    s->flow = pool_alloc(&s->memory, count);
-    s->spare = pool_alloc(&s->memory, count);
-    s->area = pool_alloc(&s->memory, count * sizeof *s->area);
-    if (!s->ground || !s->spill || !s->kind || !s->flow || !s->spare || !s->area)
+    size_t count = (size_t)d->count;
+    d->ground = pool_alloc(&d->memory, count * sizeof *d->ground);
+    d->spill = pool_alloc(&d->memory, count * sizeof *d->spill);
+    d->kind = pool_alloc(&d->memory, count);
+    d->flow = pool_alloc(&d->memory, count);
+    d->spare = pool_alloc(&d->memory, count);
+    d->area = pool_alloc(&d->memory, count * sizeof *d->area);
+    if (!d->ground || !d->spill || !d->kind || !d->flow || !d->spare || !d->area)
         return STATUS_NO_MEMORY;
 
-    memset(s->kind, CELL_BEYOND, count);
-    for (int row = 0; row < s->height - 2; row++)
-        memset(s->kind + cell_at(s, 0, row), CELL_LAND, (size_t)s->width - 2);
+    memset(d->kind, CELL_BEYOND, count);
+    for (int row = 0; row < d->height - 2; row++)
+        memset(d->kind + cell_at(d, 0, row), CELL_LAND, (size_t)d->width - 2);
     return STATUS_OK;
 }
 
-static void measure_in_cells(const survey *s, placed_image *p)
+static void measure_in_cells(const dem *d, placed_image *p)
 {
     double firsts[2] = {span_of(p, 0).first, span_of(p, 1).first};
     for (int axis = 0; axis < 2; axis++) {
-        p->offset[axis] = (firsts[axis] - s->origin[axis]) / s->cell_m[axis];
-        p->step_m[axis] /= s->cell_m[axis];
+        p->offset[axis] = (firsts[axis] - d->origin[axis]) / d->cell_m[axis];
+        p->step_m[axis] /= d->cell_m[axis];
     }
     p->offset_rule = OFFSET_GIVEN;
     p->pyramid.count = 1; /* The filtered levels lie between the pixels. */
 }
 
 /* A copy of the recipe whose samples of lod 0 are the cells. NULL when memory runs out. */
-static const recipe *recipe_in_cells(survey *s, const recipe *plain)
+static const recipe *recipe_in_cells(dem *d, const recipe *plain)
 {
-    recipe *r = pool_copy(&s->memory, plain, sizeof *plain);
+    recipe *r = pool_copy(&d->memory, plain, sizeof *plain);
     if (!r)
         return NULL;
     r->spacing = 1;
-    r->maps.items = pool_copy(&s->memory, r->maps.items, r->maps.count * sizeof *r->maps.items);
+    r->maps.items = pool_copy(&d->memory, r->maps.items, r->maps.count * sizeof *r->maps.items);
     r->layers.items =
-        pool_copy(&s->memory, r->layers.items, r->layers.count * sizeof *r->layers.items);
+        pool_copy(&d->memory, r->layers.items, r->layers.count * sizeof *r->layers.items);
     if (!r->maps.items || !r->layers.items)
         return NULL;
 
     for (size_t k = 0; k < r->maps.count; k++)
-        measure_in_cells(s, &r->maps.items[k].image);
+        measure_in_cells(d, &r->maps.items[k].image);
     for (variant *layer = r->layers.items; layer < r->layers.items + r->layers.count; layer++) {
-        if (!(layer->value = pool_copy(&s->memory, layer->value, layer->schema->size)))
+        if (!(layer->value = pool_copy(&d->memory, layer->value, layer->schema->size)))
             return NULL;
         if (image_of_layer(layer))
-            measure_in_cells(s, image_of_layer(layer));
+            measure_in_cells(d, image_of_layer(layer));
     }
     return r;
 }
 
-/* Leaves the heights in s->area, as floats, until their range is known. */
-static status sample_patch(survey *s, const recipe *r, work *w, rect patch, interval *range)
+/* Leaves the heights in d->area, as floats, until their range is known. */
+static status sample_patch(dem *d, const recipe *r, work *w, rect patch, interval *range)
 {
     land ground = {patch};
     work_reset(w);
@@ -147,7 +147,7 @@ static status sample_patch(survey *s, const recipe *r, work *w, rect patch, inte
 
     for (int j = 0; j < patch.height; j++) {
         const float *from = ground.height + (size_t)j * rect_stride(patch);
-        memcpy(s->area + cell_at(s, (int)patch.x, (int)patch.z + j), from,
+        memcpy(d->area + cell_at(d, (int)patch.x, (int)patch.z + j), from,
                (size_t)patch.width * sizeof *from);
         for (int i = 0; i < patch.width; i++)
             *range = (interval){MIN(range->min, from[i]), MAX(range->max, from[i])};
@@ -157,25 +157,25 @@ static status sample_patch(survey *s, const recipe *r, work *w, rect patch, inte
 
 /* The step is a power of two, so that a survey's whole metres are exact. It is no finer than the
  * rounding of a float, which would roughen a flat. */
-static void count_in_steps(survey *s, interval range)
+static void count_in_steps(dem *d, interval range)
 {
     float largest = MAX(fabsf(range.min), fabsf(range.max));
-    s->height_step = 1.0f / 1024;
-    while (MAX(range.max - range.min, largest / 2) / s->height_step > UINT16_MAX - 2)
-        s->height_step *= 2;
-    s->lowest = floorf(range.min / s->height_step) * s->height_step;
+    d->height_step = 1.0f / 1024;
+    while (MAX(range.max - range.min, largest / 2) / d->height_step > UINT16_MAX - 2)
+        d->height_step *= 2;
+    d->lowest = floorf(range.min / d->height_step) * d->height_step;
 
-    for (cell c = 0; c < s->count; c++) {
+    for (cell c = 0; c < d->count; c++) {
         float height;
-        memcpy(&height, s->area + c, sizeof height);
-        if (s->kind[c] == CELL_LAND)
-            s->ground[c] = (uint16_t)((height - s->lowest) / s->height_step + 0.5f);
+        memcpy(&height, d->area + c, sizeof height);
+        if (d->kind[c] == CELL_LAND)
+            d->ground[c] = (uint16_t)((height - d->lowest) / d->height_step + 0.5f);
     }
 }
 
-status survey_take(survey *out, const recipe *plain)
+status dem_sample(dem *out, const recipe *plain)
 {
-    *out = (survey){.sea_level = plain->sea_level};
+    *out = (dem){.sea_level = plain->sea_level};
     lay_out(out, plain);
     TRY(create_planes(out));
 

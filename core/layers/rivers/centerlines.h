@@ -1,10 +1,10 @@
-/* core/layers/rivers/tracing.h: from cells that drain to each other to smooth rivers. */
+/* core/layers/rivers/centerlines.h: from cells that drain to each other to smooth rivers. */
 #pragma once
+#include "core/layers/rivers/dem.h"
 #include "core/layers/rivers/pieces.h"
-#include "core/layers/rivers/survey.h"
 
 /* A river is about this many times as long as the root of the area that it drains (Hack 1957). */
 #define LENGTH_PER_ROOT 2
 
 /* Adds the rivers that drain at least `least_area` cells. */
-status tracing_add_rivers(const survey *s, cell least_area, float river_width, piece_list *out);
+status centerlines_add(const dem *d, cell least_area, float river_width, piece_list *out);

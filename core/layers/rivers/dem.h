@@ -1,4 +1,4 @@
-/* core/layers/rivers/survey.h: the ground that rivers are found in, as a grid of cells. */
+/* core/layers/rivers/dem.h: the ground that rivers are found in, as a grid of cells. */
 #pragma once
 #include "core/world.h"
 
@@ -32,37 +32,37 @@ typedef struct {
     uint8_t *spare;  /* Each step may use it as it likes. */
     cell *area;      /* How many cells drain through it. Until that is known, it is spare too. */
     pool memory;
-} survey;
+} dem;
 
-static inline float survey_metres(const survey *s, float steps)
+static inline float dem_metres(const dem *d, float steps)
 {
-    return s->lowest + steps * s->height_step;
+    return d->lowest + steps * d->height_step;
 }
 
-static inline float longer_side(const survey *s)
+static inline float longer_side(const dem *d)
 {
-    return (float)MAX(s->cell_m[0], s->cell_m[1]);
+    return (float)MAX(d->cell_m[0], d->cell_m[1]);
 }
 
 /* These two count from the first cell inside the ring. */
-static inline int column_of(const survey *s, cell c)
+static inline int column_of(const dem *d, cell c)
 {
-    return c % s->width - 1;
+    return c % d->width - 1;
 }
 
-static inline int row_of(const survey *s, cell c)
+static inline int row_of(const dem *d, cell c)
 {
-    return c / s->width - 1;
+    return c / d->width - 1;
 }
 
-static inline cell cell_at(const survey *s, int column, int row)
+static inline cell cell_at(const dem *d, int column, int row)
 {
-    return (row + 1) * s->width + column + 1;
+    return (row + 1) * d->width + column + 1;
 }
 
-static inline cell downstream(const survey *s, cell c)
+static inline cell downstream(const dem *d, cell c)
 {
-    return c + s->steps[s->flow[c]];
+    return c + d->steps[d->flow[c]];
 }
 
 static inline int opposite(int neighbour)
@@ -70,19 +70,19 @@ static inline int opposite(int neighbour)
     return neighbour ^ 4;
 }
 
-static inline bool is_lake(const survey *s, cell c)
+static inline bool is_lake(const dem *d, cell c)
 {
-    return s->kind[c] >= CELL_LAKE;
+    return d->kind[c] >= CELL_LAKE;
 }
 
 /* Whether its four nearest neighbours are exactly as high. */
-static inline bool is_flat(const survey *s, cell c)
+static inline bool is_flat(const dem *d, cell c)
 {
-    const uint16_t *here = s->ground + c;
-    return *here == here[-1] && *here == here[1] && *here == here[-s->width] &&
-           *here == here[s->width];
+    const uint16_t *here = d->ground + c;
+    return *here == here[-1] && *here == here[1] && *here == here[-d->width] &&
+           *here == here[d->width];
 }
 
 /* Fills `ground` from a recipe that has an image layer, and no layer that depends on the seed.
  * Release out->memory whatever the result. */
-status survey_take(survey *out, const recipe *plain);
+status dem_sample(dem *out, const recipe *plain);

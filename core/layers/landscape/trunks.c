@@ -1,4 +1,4 @@
-#include "core/layers/landscape/survey.h"
+#include "core/layers/landscape/trunks.h"
 
 #include "core/layers/landscape/painting.h"
 #include "core/layers/landscape/regions.h"
@@ -14,53 +14,56 @@
 typedef struct {
     regions regions;
     float *warp_x, *warp_z, *faults;
-} survey;
+} trunk_planes;
 
-static float value_at(const survey *v, const float *plane, spot s, const node *n, float per_sample)
+static float value_at(const trunk_planes *planes, const float *plane, spot s, const node *n,
+                      float per_sample)
 {
-    rect area = v->regions.area;
+    rect area = planes->regions.area;
     float x = n->dx * per_sample, z = n->dz * per_sample;
     int64_t i = floor_int(x), j = floor_int(z);
     return plane_bilinear(area, plane + rect_index(area, s.u + i, 2 * s.row + j), x - (float)i,
                           z - (float)j);
 }
 
-static node place_node(const drainage *d, const survey *v, spot s)
+static node place_node(const drainage *d, const trunk_planes *planes, spot s)
 {
     uint64_t hash = trunk_hash(d, s);
-    size_t at = rect_index(v->regions.area, s.u, 2 * s.row);
+    size_t at = rect_index(planes->regions.area, s.u, 2 * s.row);
     float per_sample = 2 / d->trunk_m;
     node n = {.down = NO_DIRECTION};
     node_move(d, &n,
-              (offset){WARP * v->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * JITTER,
-                       WARP * v->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * JITTER},
+              (offset){WARP * planes->warp_x[at] + (hash_unit(hash, 0) - 0.5f) * JITTER,
+                       WARP * planes->warp_z[at] + (hash_unit(hash, 1) - 0.5f) * JITTER},
               d->trunk_m);
-    n.inland = value_at(v, v->regions.inland, s, &n, per_sample);
-    n.steepness = value_at(v, v->regions.steepness, s, &n, per_sample);
-    n.ice = (uint8_t)(255 * value_at(v, v->regions.ice, s, &n, per_sample));
+    n.inland = value_at(planes, planes->regions.inland, s, &n, per_sample);
+    n.steepness = value_at(planes, planes->regions.steepness, s, &n, per_sample);
+    n.ice = (uint8_t)(255 * value_at(planes, planes->regions.ice, s, &n, per_sample));
     return n;
 }
 
 /* Rivers keep to faults, and to the strike of a range, so that great valleys are long. */
-static void set_tolls(const drainage *d, const survey *v, const lattice *trunks, spot s,
-                      float *tolls)
+static void set_factors(const drainage *d, const trunk_planes *planes, const lattice *trunks,
+                        spot s, float *factors)
 {
-    size_t at = rect_index(v->regions.area, s.u, 2 * s.row), stride = rect_stride(v->regions.area);
-    const float *grain = v->regions.grain + at;
+    size_t at = rect_index(planes->regions.area, s.u, 2 * s.row),
+           stride = rect_stride(planes->regions.area);
+    const float *grain = planes->regions.grain + at;
     offset across = {grain[1] - grain[-1], grain[stride] - grain[-(ptrdiff_t)stride]};
-    float strength = 0.3f + MIN(fabsf(v->faults[at]) * 1.5f, 1);
+    float strength = 0.3f + MIN(fabsf(planes->faults[at]) * 1.5f, 1);
     float folding = 1.2f * node_at(trunks, s)->steepness / d->mountain_slope /
                     (across.x * across.x + across.z * across.z + 1e-4f);
     uint64_t hash = trunk_hash(d, s);
     FOR_EACH_DIRECTION (direction) {
         offset way = offset_to(trunks, s, direction);
         float along = way.x * across.x + way.z * across.z, chance = way_chance(hash, direction);
-        tolls[direction] = strength * (0.35f + chance * chance) *
-                           (1 + folding * along * along / (way.x * way.x + way.z * way.z));
+        factors[direction] = strength * (0.35f + chance * chance) *
+                             (1 + folding * along * along / (way.x * way.x + way.z * way.z));
     }
 }
 
-status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_tolls *tolls)
+status landscape_place_trunks(const drainage *d, work *w, const lattice *trunks,
+                              cost_factors *factors)
 {
     rect area = trunks->area;
     rect samples = rect_grown(
@@ -69,15 +72,15 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
     noise faults = noise_pattern(12.0f * d->trunk_m, 2, 0.3f);
     noise_domain domain = {d->seed, d->world->recipe->spacing, .area = samples};
     size_t saved = scratch_save(w);
-    survey v;
-    TRY(regions_fill(d, w, samples, &v.regions));
-    TRY(noise_plane(&warp, domain, SEED_WARP_X, w, &v.warp_x));
-    TRY(noise_plane(&warp, domain, SEED_WARP_Z, w, &v.warp_z));
-    TRY(noise_plane(&faults, domain, SEED_FAULTS, w, &v.faults));
+    trunk_planes planes;
+    TRY(regions_fill(d, w, samples, &planes.regions));
+    TRY(noise_plane(&warp, domain, SEED_WARP_X, w, &planes.warp_x));
+    TRY(noise_plane(&warp, domain, SEED_WARP_Z, w, &planes.warp_z));
+    TRY(noise_plane(&faults, domain, SEED_FAULTS, w, &planes.faults));
 
     FOR_EACH_SPOT (s, area) {
         node *n = node_at(trunks, s);
-        *n = place_node(d, &v, s);
+        *n = place_node(d, &planes, s);
         if (d->is_painted) {
             double position[2];
             node_position(trunks, s, position);
@@ -85,9 +88,9 @@ status landscape_survey(const drainage *d, work *w, const lattice *trunks, way_t
         }
         n->kind = n->inland < 0 ? NODE_SEA : NODE_LAND;
     }
-    if (tolls)
+    if (factors)
         FOR_EACH_SPOT (s, rect_grown(area, -1))
-            set_tolls(d, &v, trunks, s, tolls[node_at(trunks, s) - trunks->nodes]);
+            set_factors(d, &planes, trunks, s, factors[node_at(trunks, s) - trunks->nodes]);
     scratch_restore(w, saved);
     return STATUS_OK;
 }
