@@ -1,3 +1,4 @@
+/* core/recipe.c: the keys of a recipe, and the checks that span several of them. */
 #include "core/recipe.h"
 
 #include <string.h>
@@ -41,7 +42,8 @@ static const field recipe_fields[] = {
              "with a view"},
 };
 
-/* Round figures, with room to dig and to build. */
+/* The default range for layers that can reach these heights: round figures, with room to dig and to
+ * build. */
 static interval range_around(interval reach)
 {
     float room = MAX(64, (reach.max - reach.min) / 16);
@@ -79,7 +81,8 @@ static status check_objects(const recipe *r, problem *p)
     return STATUS_OK;
 }
 
-/* A range that the recipe did not give grows to hold it. */
+/* Checks a feature's place, or the spawn. If the recipe gave no range, the default one grows to
+ * hold the place. */
 static status admit_place(recipe *r, bool has_range, coordinates c, problem *p)
 {
     point2 place = coordinates_place(c);

@@ -26,10 +26,11 @@ struct recipe {
     volume_params volume;
     LIST(object_kind) objects;
     feature_list features;
-    coordinates spawn; /* It has none if the recipe leaves the choice to us. */
+    coordinates spawn; /* Empty if spawn_find is to choose it. */
 
     const struct feature_layout *layout;
     interval layer_bounds; /* What the layers can reach, before they are eased into the range. */
+    /* What its layers and zones do, so that planes which nothing needs are not made. */
     bool has_rivers, has_seepage, has_runoff, has_pools, reads_rain;
     digest fingerprint; /* Of what it computes, images included. Whoever reads it sets this. */
 };

@@ -8,7 +8,9 @@ struct world {
     uint64_t seed;
     const struct edit_source *edits; /* NULL for a seed world. */
     bool is_natural;                 /* Without the recipe's pads and paths. */
-    bool shows_thin_rivers; /* As a printed map does. It is then no longer the true ground. */
+    /* For previews: draws rivers that are too thin for a lod, so the heights are not the true
+     * ones. */
+    bool shows_thin_rivers;
 };
 
 static inline world world_unedited(const world *wd)
@@ -27,6 +29,7 @@ static inline double world_spacing(const world *wd, int lod)
     return wd->recipe->spacing * (1 << lod);
 }
 
+/* Half the width of the thinnest river that a lod draws, in metres. */
 static inline float least_shown_radius(const world *wd, int lod)
 {
     return least_river_radius(world_spacing(wd, lod)) / (wd->shows_thin_rivers ? 2.5f : 1);

@@ -3,7 +3,7 @@
 #include "core/brushes/brush.h"
 #include "core/features/shape.h"
 
-/* Takes a field from scratch: the share of each sample that a stroke of this strength covers. */
+/* Allocates a field in scratch: the share of each sample that a stroke of this strength covers. */
 status coat_of_stroke(canvas *c, const stroke_shape *shape, double strength, box samples,
                       double **cover);
 

@@ -19,7 +19,7 @@ static inline cover_rule paving_rule(double spacing_m)
     return (cover_rule){.fade_m = (float)spacing_m, .is_paving = true};
 }
 
-/* Takes the planes from scratch. */
+/* Allocates the planes in scratch. */
 status cover_draw(shape_cover *out, work *w, shape_list shapes, cover_rule rule, rect area,
                   double spacing_m);
 

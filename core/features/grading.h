@@ -22,7 +22,7 @@ typedef struct {
 
 status grading_apply(work *w, shape_list shapes, const graded_ground *ground);
 
-/* What all shapes ask of each sample. Planes over `frame`. */
+/* What grading_add sums up over the shapes, for grading_finish. Planes over `frame`. */
 typedef struct {
     rect frame;
     float *weights, *levels; /* The second is a sum, to be divided by the first. */

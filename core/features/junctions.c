@@ -1,5 +1,6 @@
-/* A path is walked from end to end, and pinned wherever it stands on another feature, which is then
- * its host. The pins replace the path's own knots there. */
+/* Each path is walked from end to end. Wherever it stands on another feature, which is then called
+ * its host, it gets a pin: a knot that takes the host's height there. The pins replace the path's
+ * own knots in that stretch. */
 #include "core/features/junctions.h"
 
 #include <stdlib.h>
@@ -8,8 +9,8 @@
 #define STEP_ON_PATH_M 1.0
 #define PIN_GAP_M 4.0 /* Where one path runs along another. */
 
-/* Points that are closer than DENSE_M only sketch a course, as those of a route do. They give way,
- * so that a path climbs to a junction over up to RAMP_M, and not from the last of them. */
+/* Knots that are closer together than DENSE_M, as those of a route are, move with a pin beside
+ * them. The path then climbs to a junction over up to RAMP_M, and not in its last few metres. */
 #define DENSE_M 60.0
 #define RAMP_M 200.0
 
@@ -99,7 +100,7 @@ static pin pin_on(const joiner *j, const feature_shape *host, point2 place, bool
     return (pin){is_point || within_m == station_m ? a : NULL, .host_station_m = within_m};
 }
 
-/* Moves the last pin up to the new one, if the profile can do without it. */
+/* Appends a pin. It replaces the last one if the profile can do without that. */
 static void add_pin(buffer *pins, pin added)
 {
     if (pins->size) {

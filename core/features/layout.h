@@ -1,8 +1,9 @@
 /* core/features/layout.h: where a recipe's features lie, whatever the seed. Immutable.
  *
- * A path is described as a surveyor would: its plan is a line of vertices, and its profile a line
- * of knots, with an even grade from each to the next. Both go by station, which is the distance
- * from the path's start along the plan. */
+ * A path is described in a road builder's terms. Its plan is its line as seen from above, a row of
+ * vertices. Its profile is its heights, a row of knots with an even grade from each to the next. A
+ * station is a distance from the path's start, along the plan. Plan and profile together are an
+ * alignment. */
 #pragma once
 #include "core/features/box_tree.h"
 #include "core/features/feature.h"

@@ -1,7 +1,8 @@
-/* core/features/levels.h: heights that are described once for all seeds, and found when needed.
+/* core/features/levels.h: the heights of features, as formulas that hold for every seed and are
+ * evaluated when they are needed.
  *
- * A level is a fixed height, the ground's at a place, or a mix of three earlier levels. Each is
- * known by its index in one array. */
+ * A level is a fixed height, the ground's height at a place, or a mix of three earlier levels. Each
+ * is known by its index in one array. */
 #pragma once
 #include "core/base/buffer.h"
 #include "core/base/work.h"

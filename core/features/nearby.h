@@ -8,7 +8,7 @@ typedef struct {
     const level_source *ground; /* NULL if only the plan is wanted, and not the heights. */
 } shape_query;
 
-/* In the order of the features, and along each. Takes them from scratch. */
+/* In the order of the features, and along each. Allocates them in scratch. */
 status shapes_nearby(const feature_layout *layout, const shape_query *q, work *w, shape_list *out);
 
 /* The height of a path at a station. */

@@ -1,7 +1,8 @@
 /* core/features/shape.h: a pad, or a straight piece of a path, at its final height.
  *
- * Shapes know nothing of recipes. From above, the top of each is a rectangle, widened all round by
- * a radius. A round pad's rectangle is a point, and that of a piece of path is a line. */
+ * A shape's "top" is its built surface. From above, that is a rectangle, widened all round by a
+ * radius. A round pad's rectangle is a point, and that of a piece of path is a line. Shapes know
+ * nothing of recipes. */
 #pragma once
 #include "core/base/vec3.h"
 #include "core/features/plan.h"

@@ -10,6 +10,6 @@ static inline bool world_has_features(const world *wd)
 
 /* Those whose shoulders come within margin_m of the area, and that its lod can hold: with both
  * shoulders, they are at least half as wide as its samples are apart. `ground` may be NULL, as in a
- * shape_query. Takes them from scratch. */
+ * shape_query. Allocates them in scratch. */
 status features_near(const world *wd, work *w, rect area, float margin_m,
                      const level_source *ground, shape_list *out);

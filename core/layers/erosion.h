@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t seed;
     float depth, sharpening, roughness, talus;
-    float tussocks_m; /* Bumps that even level ground has. */
+    float tussocks_m; /* The height of small bumps, which even level ground gets. */
     float limit_m;    /* The most that a height may change. */
 
     /* Planes over the area grown by one sample. */

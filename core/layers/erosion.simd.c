@@ -1,8 +1,9 @@
 /* core/layers/erosion.simd.c: one lod's gullies, as waves whose troughs run downhill.
  *
- * A wave cannot follow a turning slope for far, so each pivot of a coarse grid has its own, and
- * they are blended as phasors (Tricard et al. 2019), which forks and joins them without flattening
- * them. */
+ * One wave cannot follow a slope that turns. So every eighth sample each way is a "pivot", from
+ * which a wave of its own starts at a random phase. A sample blends the waves of the four pivots
+ * around it. They are blended as phasors, which are points on a circle (Tricard et al. 2019),
+ * because a mean of their heights would cancel out where gullies should fork or join. */
 #include "core/layers/erosion.h"
 #include "core/vector/vector.h"
 
@@ -70,7 +71,8 @@ INLINE vfloat wave_at(const columns *c, float from_north, float south_share, vfl
     return sum.x * 1.3f / (vabs(sum.x) + vabs(sum.y) + 0.3f);
 }
 
-/* A row takes three passes. In one, each step would wait for the last: a root and two divisions. */
+/* A row takes three passes: slopes, waves, and the cut. In a single pass, the processor would wait
+ * for a square root and two divisions in turn. */
 static void find_slopes(const float *h, size_t stride, float talus, columns *c, const columns *end)
 {
     for (; c < end; c++, h += LANES) {

@@ -1,7 +1,8 @@
 /* core/layers/height_map.h: from the pixels of an image file to heights.
  *
- * A decoder knows one format, and hands its pixels to a scan. The scan knows what they mean: which
- * channel and encoding give the height, and which pixels are voids. */
+ * A decoder knows one file format, and hands the pixels to an `image_scan`. That knows what they
+ * mean: which channel and encoding give the height, and which pixels are voids, which means that
+ * they are transparent or have no data. */
 #pragma once
 #include "core/layers/picture.h"
 

@@ -21,7 +21,7 @@ typedef struct {
     float *water_table; /* The level of the water that the ground drains to. */
     float *gullies;     /* From -1 on spurs to 1 in gullies. */
 
-    /* So are these, and without a `runoff` layer too. They start at 0, and reach 1. */
+    /* These two are NULL then too, and in a world with no `runoff` layer. They run from 0 to 1. */
     float *flow;     /* How much water gathers. */
     float *deposits; /* How deep loose debris lies. */
 
@@ -53,7 +53,9 @@ typedef struct {
     /* Optional, for a layer that makes or moves water: the rivers and lakes near the area. */
     status (*waters)(const void *params, layer_stack self, work *w, rect area, water_list *out);
     bool makes_rivers;
-    bool seeps; /* Its water fills what is dug beside it. `drainage` was released without. */
+    /* Its water fills pits that are dug beside it. `drainage` must keep its values, and lacks
+     * this. */
+    bool seeps;
 
     /* Optional. Checks the layer against the rest of the recipe. */
     status (*check)(const void *params, const recipe *r, problem *p);
@@ -72,12 +74,13 @@ typedef struct {
     /* Optional: the width of the smallest forms that it can make, in metres. */
     float (*finest_m)(const void *params);
 
-    /* Optional: how far a fine view of its land reaches, in metres. Such views may be far apart. */
+    /* Optional: how far, in metres, the search for a spawn should look along a view. It also makes
+     * that search start wider. */
     float (*vista_m)(const void *params);
 
     size_t mask_at; /* If not 0, the offset of its `variant mask`. */
     bool makes_pools;
-    bool adds_heights; /* Of its own, where other layers reshape those below. */
+    bool adds_heights; /* It adds heights of its own, and does not only reshape those below. */
 } layer_type;
 
 extern const schema *const layer_schemas[];

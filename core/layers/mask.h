@@ -4,15 +4,15 @@
 
 /* A mask is a smooth step over some plane, from 0 where that is `from` to 1 where it is `to`. */
 typedef struct {
-    float *plane; /* NULL if the layer is whole all over, */
+    float *plane; /* NULL if the layer applies in full all over the area. */
     float from, to;
-    bool is_absent; /* or if it is nowhere, and need not be computed. */
+    bool is_absent; /* The layer applies nowhere in it, and need not be computed. */
 } mask_step;
 
 typedef struct {
     schema schema; /* Comes first: a layer's variant points here. */
 
-    /* `below` is what the layers under `self` have filled. It may take the plane from scratch. */
+    /* `below` is what the layers under `self` have filled. It may allocate the plane in scratch. */
     status (*find)(const void *params, layer_stack self, work *w, const land *below,
                    mask_step *out);
     bool ignores_seed;

@@ -50,7 +50,8 @@ static status refuse_ambiguous(const placed_image *p, const height_map *map, pro
     return STATUS_OK;
 }
 
-/* A map is an island from 0 to 1, whose shore is one pixel wide. */
+/* A map is sampled as an image with "edge": "island", which so falls to 0 within a pixel of its
+ * border. */
 static status finish_map(void *value, builder *b)
 {
     painted_map *m = value;

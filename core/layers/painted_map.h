@@ -27,5 +27,5 @@ status painted_map_find(builder *b, const char *name, int *index);
 /* The same for a zone or the climate, whose maps a surface samples with its other traits. */
 status painted_map_find_trait(builder *b, const char *name, int *index);
 
-/* Takes a plane from scratch. `spacing_m` is that of lod 0. */
+/* Allocates a plane in scratch. `spacing_m` is that of lod 0. */
 status painted_map_sample(const painted_map *m, double spacing_m, work *w, rect area, float **out);

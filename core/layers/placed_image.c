@@ -52,7 +52,8 @@ static status choose_steps(placed_image *p, const height_map *map, problem *why)
     return STATUS_OK;
 }
 
-/* Stored worlds depend on what this gives, so it adds only what a plain grey picture lacks. */
+/* Adds the image to a recipe's fingerprint. Saved worlds hold that, so for a plain grey picture it
+ * must stay the width and the pixels alone. */
 static digest fingerprint_image(digest d, const placed_image *p, const height_map *map)
 {
     picture pixels = map->picture;

@@ -37,9 +37,10 @@ status placed_image_load(placed_image *p, image_checker *check, builder *b);
 
 layer_extent placed_image_extent(const placed_image *p, uint64_t seed);
 
-/* Takes a plane from scratch. */
+/* Allocates a plane in scratch. */
 status placed_image_sample(const placed_image *p, uint64_t seed, double spacing_m, work *w,
                            rect area, float **out);
 
-/* One place, of pixels that are about blur_m wide, for an image that the seed does not move. */
+/* The value at one place, from the level of the pyramid whose pixels are about blur_m wide. The
+ * image's offset must not depend on the seed. */
 float placed_image_at(const placed_image *p, const double position_m[2], double blur_m);

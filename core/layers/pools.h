@@ -1,4 +1,8 @@
-/* core/layers/pools.h: what the `pools` layer shares with its kernels. */
+/* core/layers/pools.h: what the `pools` layer shares with its kernels.
+ *
+ * The layer finds ground that lies a little above a level water table, and replaces it with noise
+ * around the table's height. It notes where it did in the land's `pools`, and ground_fill later
+ * puts water into the hollows there. */
 #pragma once
 #include "core/layers/layer.h"
 

@@ -7,7 +7,8 @@
 
 #define MARSH_HEIGHT_M 0.9f /* Of the ground between the pools, above them. */
 
-#define MOST_OVERHANG_M 0.25f /* Ground that is deeper under the table already is left alone. */
+/* Ground that lies further than this under the table is left alone. */
+#define MOST_OVERHANG_M 0.25f
 
 void KERNEL(pools_find_level)(rect area, const float *table, float spacing_m, float *out)
 {

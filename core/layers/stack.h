@@ -16,11 +16,11 @@ status stack_fill(layer_stack stack, work *w, land *out);
 /* The rivers and lakes near the area, from the highest layer that makes or moves water. */
 status stack_waters(layer_stack stack, work *w, rect area, water_list *out);
 
-/* Takes planes from scratch: the heights, those that the world's layers need, and if `moist`, the
- * those that tell of water. */
+/* Allocates planes in scratch: the heights, and those that the world's layers need. `moist` adds
+ * those that the surface's traits are made from: the water table, gullies, flow and deposits. */
 status land_create(land *out, const world *wd, work *w, rect area, bool moist);
 
-/* For a layer that reads the water table: takes one from scratch, unless the land has its own. */
+/* For a layer that reads the water table: allocates one in scratch, unless the land has its own. */
 status land_add_water_table(land *ground, work *w);
 
 /* Where the recipe's pictures lie: those of its layers that end, from the top down, and then its

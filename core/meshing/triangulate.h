@@ -10,5 +10,5 @@ typedef struct {
     size_t count;
 } triangle_list;
 
-/* Takes the list from scratch. */
+/* Allocates the list in scratch. */
 status triangulate(const triangulation *t, work *w, triangle_list *out);

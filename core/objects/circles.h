@@ -20,7 +20,7 @@ typedef struct {
     uint32_t last_link;
 } circle_grid;
 
-/* Takes room from scratch, for `most` circles on a tile that is side_m wide. */
+/* Allocates room in scratch, for `most` circles on a tile that is side_m wide. */
 status circle_grid_create(circle_grid *grid, work *w, double side_m, size_t most);
 
 /* Empties it, for the tile with this corner. */

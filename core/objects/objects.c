@@ -30,7 +30,7 @@ static int by_precedence(const void *left, const void *right)
     return a->index - b->index;
 }
 
-/* Sorts the kinds, and takes the list from scratch. */
+/* Sorts the kinds, and allocates the list in scratch. */
 static status prepare(placement *p, const world *wd, work *w, rect tile, object_list *out)
 {
     const recipe *r = wd->recipe;

@@ -6,7 +6,7 @@
 /* The ground that objects_place needs for a tile. */
 rect objects_ground(const world *wd, rect tile);
 
-/* Takes the list from scratch. `ground` is filled up to its traits. */
+/* Allocates the list in scratch. `ground` is filled up to its traits. */
 status objects_place(const world *wd, work *w, rect tile, const surface *ground, object_list *out);
 
 /* The lod-0 tile that would hold an object with this id. */

@@ -25,8 +25,8 @@ static inline uint64_t site_seed(const world *wd, int kind)
     return hash_text(hash_text(wd->seed, "objects"), k->key_hash ? k->key : k->kind);
 }
 
-/* Readies it for places within `part` of the ground, which may be at any lod. Takes its woods from
- * scratch. */
+/* Readies it for places within `part` of the ground, which may be at any lod. Allocates its woods
+ * in scratch. */
 status site_prepare(site *s, const world *wd, work *w, const surface *ground, rect part);
 
 /* Whether its ground has the four samples around a place. */

@@ -4,6 +4,6 @@
 
 extern const mask_type biome_mask_type;
 
-/* The smoothed share of some biomes, a bit for each. Takes the plane from scratch, and may leave it
- * NULL if they are absent. */
+/* The smoothed share of some biomes, a bit for each. Allocates the plane in scratch, and may leave
+ * it NULL if they are absent. */
 status biome_mask_share(const world *wd, work *w, uint32_t biomes, rect area, float **out);

@@ -17,6 +17,6 @@ typedef struct {
     point2 origin;
 } feature_lines;
 
-/* All that reach it with their shoulders, however thin, and as lod 0 has them without edits. Takes
- * the lists from scratch. */
+/* All that reach it with their shoulders, however thin, and as lod 0 has them without edits.
+ * Allocates the lists in scratch. */
 status feature_lines_of_tile(const world *wd, work *w, rect tile, feature_lines *out);

@@ -3,7 +3,7 @@
 #include "core/features/levels.h"
 #include "core/world.h"
 
-/* Runs the stages that decide heights, into planes that it takes from scratch. `water`, if given,
+/* Runs the stages that decide heights, into planes that it allocates in scratch. `water`, if given,
  * gets the water's level, and NaN where it is dry. `moist` is as for land_create. */
 status ground_fill(const world *wd, work *w, rect area, bool moist, land *out, float **water);
 

@@ -13,7 +13,7 @@ typedef struct {
     float margin_m;
 } coarse_heights;
 
-/* Takes its planes from scratch. */
+/* Allocates its planes in scratch. */
 status coarse_heights_fill(coarse_heights *out, const world *wd, work *w, rect area);
 
 /* `part` is of the survey's lod, and within its area. *steepest_m is the largest step between two

@@ -2,7 +2,8 @@
 #pragma once
 #include "core/surface/surface.h"
 
-/* What it takes from scratch is given back with the piece. With a crew, several may run at once. */
+/* What it allocates in scratch is given back with the piece. With a crew, several may run at once.
+ */
 typedef status piece_visitor(void *context, work *w, surface *piece);
 
 status surface_visit_pieces(const world *wd, work *w, rect area, surface_stage last, int side,

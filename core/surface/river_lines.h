@@ -18,5 +18,5 @@ typedef struct {
     double origin_x, origin_z;
 } river_lines;
 
-/* Takes the points from scratch. */
+/* Allocates the points in scratch. */
 status river_lines_of_tile(const world *wd, work *w, rect tile, river_lines *out);

@@ -13,7 +13,7 @@ typedef enum {
     SURFACE_COLOR,
 } surface_stage;
 
-/* Takes the planes from scratch. */
+/* Allocates the planes in scratch. */
 status surface_fill(const world *wd, work *w, rect area, surface_stage last, surface *out);
 
 /* The normals and traits of the ground that some of the layers make, with no beds and no edits. It

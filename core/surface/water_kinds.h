@@ -22,7 +22,7 @@ static inline bool is_sea_level(const world *wd, float water)
     return water <= wd->recipe->sea_level;
 }
 
-/* Takes everything from scratch. */
+/* Allocates everything in scratch. */
 status water_map_fill(const world *wd, work *w, rect area, water_map *out);
 
 /* The samples of an area that are in a box, whose sides are in metres. */

@@ -5,7 +5,7 @@
 
 void plane_set(rect area, float *plane, float value);
 
-/* Takes a plane from scratch, and sets it. */
+/* Allocates a plane in scratch, and sets it. */
 status plane_create(work *w, rect area, float value, float **out);
 
 /* Copies the samples that the two areas, of one lod, have in common. */

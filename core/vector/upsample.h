@@ -28,7 +28,7 @@ DECLARE_KERNEL(void, upsample, upsampling how, const float *coarse, float *rows,
 
 typedef status plane_filler(const void *context, work *w, rect area, float *out);
 
-/* Takes a plane from scratch, which is filled at `lod` and interpolated, if that is coarser than
+/* Allocates a plane in scratch, which is filled at `lod` and interpolated, if that is coarser than
  * the area's own. *out may be NULL if it would be 0 all over. */
 status plane_from_coarse(work *w, upsampling how, plane_filler *fill, const void *context, int lod,
                          rect area, float **out);

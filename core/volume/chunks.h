@@ -33,11 +33,11 @@ status volume_edited_span(const world *wd, rect area, interval *out);
  */
 status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out);
 
-/* Whether the volume differs from the height field, for each of those columns, row by row. Takes
- * the flags from scratch, or leaves NULL if it differs nowhere. */
+/* Whether the volume differs from the height field, for each of those columns, row by row.
+ * Allocates the flags in scratch, or leaves NULL if it differs nowhere. */
 status chunks_find_holes(const world *wd, work *w, rect columns, bool **out);
 
-/* The chunks that have surface in the columns where it differs. Takes the list from scratch. */
+/* The chunks that have surface in the columns where it differs. Allocates the list in scratch. */
 status chunks_list(const world *wd, work *w, rect columns, chunk_list *out);
 
 /* False if the chunk is plainly all air or all rock. The survey covers it. */

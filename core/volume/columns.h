@@ -26,7 +26,7 @@ typedef struct {
 
 bool volume_has_cavities(const world *wd, int lod);
 
-/* Takes the planes from scratch. */
+/* Allocates the planes in scratch. */
 status columns_survey(const world *wd, work *w, rect area, terrain_columns *out);
 
 /* Copies a part of a survey, which is quicker than making it again. Of the ground it keeps only the

@@ -5,7 +5,7 @@
 #include "core/edits/edits.h"
 #include "core/volume/columns.h"
 
-/* Takes a field from scratch, over a box whose area is the survey's. */
+/* Allocates a field in scratch, over a box whose area is the survey's. */
 status density_fill(const terrain_columns *c, work *w, box samples, float **out);
 
 /* The same without the volume's edits, from a survey of its own. The surface's edits count. */

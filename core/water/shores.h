@@ -28,7 +28,7 @@ static inline float water_reach_m(water_reach reach, float radius, float spacing
     return reach.metres + reach.radii * radius + reach.spacings * spacing_m;
 }
 
-/* Of rivers (WATER_FLOWS) or of lakes. Takes planes from scratch, or leaves them NULL if no such
+/* Of rivers (WATER_FLOWS) or of lakes. Allocates planes in scratch, or leaves them NULL if no such
  * water is within reach. */
 status shores_find(shores *out, work *w, rect area, double spacing_m, const water_list *list,
                    water_role role, water_reach reach);

@@ -2,8 +2,8 @@
 #pragma once
 #include "core/layers/drainage/drainage.h"
 
-/* Takes two planes from scratch. `inland` is roughly the metres to the coast, and negative at sea.
- * `steepness` is the slope of the hillsides, as rise over run. */
+/* Allocates two planes in scratch. `inland` is roughly the metres to the coast, and negative at
+ * sea. `steepness` is the slope of the hillsides, as rise over run. */
 status continents_fill(const drainage *d, work *w, rect area, float **inland, float **steepness);
 
 /* Turns patterns of noise into the distance inland, and the steepness. */

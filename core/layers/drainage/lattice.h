@@ -9,13 +9,13 @@ typedef enum { NODE_LAND, NODE_LAKE, NODE_SEA } node_kind;
 
 #define NO_DIRECTION (-1)
 
-/* Added to the layer's seed, for chances that must not follow each other. */
+/* Added to the layer's seed, so that these two draw independent random numbers. */
 enum { SEED_PROVINCES = 100, SEED_TRUNKS };
 
 typedef struct {
     float dx, dz;      /* From its lattice point. */
     float height;      /* Of its water; 0 at sea. */
-    float length;      /* Of the river upstream. It stands in for the area drained. */
+    float length;      /* Of the river upstream, as a measure of the area that it drains. */
     float steepness;   /* Of the hillsides here. */
     float inland;      /* Roughly the distance to the coast; negative at sea. */
     float floor;       /* How far level ground, or a lake, reaches from it. */
@@ -43,6 +43,7 @@ static inline spot spot_step(spot s, int direction)
     return (spot){s.u + steps[direction][0], s.row + steps[direction][1]};
 }
 
+/* Clockwise, as seen from above. Three sixths give the opposite direction. */
 static inline int turned(int direction, int sixths)
 {
     return (direction + sixths) % DIRECTIONS;
@@ -137,6 +138,7 @@ static inline void node_position(const lattice *l, spot s, double position[2])
     position[1] = (double)s.row * l->exact_cell_m + node_at(l, s)->dz;
 }
 
+/* Moves it by `share` of an offset, but no further than max_drift from its lattice point. */
 static inline void node_move(const drainage *d, node *n, offset by, float share)
 {
     float limit = d->max_drift * d->trunk_m;
@@ -157,9 +159,9 @@ static inline uint32_t bits_of(float value)
     return bits;
 }
 
-/* The direction of the longest river that drains to s, and of equals the first. No branch could
- * foresee it, so each is ranked by an integer: lengths are never negative, and sort as their bits.
- */
+/* The direction of the longest river that drains to s, or NO_DIRECTION. Of equals, the first wins.
+ * A branch here would be mispredicted, so each river gets an integer rank: lengths are never
+ * negative, and so sort as their bits do. */
 static inline int main_source(const lattice *l, spot s)
 {
     uint64_t best = 0;
@@ -172,5 +174,5 @@ static inline int main_source(const lattice *l, spot s)
     return best ? DIRECTIONS - (int)(best & 255) : NO_DIRECTION;
 }
 
-/* Takes nodes from scratch, and leaves them unset. */
+/* Allocates nodes in scratch, and leaves them unset. */
 status lattice_create(lattice *out, const drainage *d, work *w, rect area);

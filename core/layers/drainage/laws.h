@@ -14,8 +14,8 @@
 #define FREEBOARD_M 0.8f /* Of a flood plain above its river. */
 #define LAKE_BED_SLOPE 0.06f
 
-/* What a way down costs, beside its length and the height that it needs: for each direction, from
- * the neighbour there to a node. */
+/* For one node: what multiplies the cost of draining to it, from the neighbour in each direction.
+ * Rivers prefer low ones. */
 typedef float cost_factors[DIRECTIONS];
 
 /* From 0 to 1. `hash` is the trunk_hash of the node that the way leads down to. */
@@ -31,21 +31,22 @@ typedef enum {
 
 /* What each layer decides for itself. `n` drains to `below`, which lies `run` metres away. */
 struct network_laws {
-    /* Sets the trunks' nodes, which drain nowhere yet, and if there are `tolls`, one for each. */
+    /* Sets the nodes of level 0, which drain nowhere yet. Unless `factors` is NULL, it fills those
+     * for each node too. */
     status (*place_trunks)(const drainage *d, work *w, const lattice *trunks,
                            cost_factors *factors);
     int most_steps;     /* Along one link of a course. */
-    int straightenings; /* How often the trunks are pulled taut. */
+    int straightenings; /* Passes that smooth the trunks' bends. */
     float head_length;  /* Of the streams above a source, which finer levels add, in its cells. */
     float trunk_head_length; /* The same, above the top of a trunk. */
     float fan_slope; /* Of a stream that crosses a floor, as a share of the hillsides'. Or 0. */
     float wander;    /* How far even steep streams stray, as a share of a link. */
 
-    /* For painted land: how far inland a place is. */
+    /* For painted land: the metres from a place to the coast, negative at sea. */
     float (*inland_at)(const drainage *d, const double position[2]);
 
-    /* Links that miss an area still decide the order of its rivers' lines, which `drainage` was
-     * released with. */
+    /* Lists even the links that cannot reach an area. They decide the order of the lines in
+     * rivers.json, which must not change for `drainage`. */
     bool lists_distant_links;
 
     bool has_fjords; /* A lake at sea level is part of the sea. */
@@ -62,7 +63,8 @@ struct network_laws {
     void (*raise_source)(const drainage *d, node *n, const node *below, float run, float cell_m,
                          uint64_t hash);
 
-    /* Optional: what becomes of a node that has its way down, now that it has its neighbours. */
+    /* Optional. Returns the node at s, corrected now that its neighbours on the finer level are
+     * known. It is not called for new sources. */
     node (*adjust)(const drainage *d, const lattice *fine, spot s);
 };
 
@@ -100,12 +102,13 @@ static inline float climb(const drainage *d, float from, float rise)
     return from + rise * room / sqrtf(room * room + rise * rise + 1e-6f);
 }
 
-/* `hash` is the source's own. */
+/* The node's steepness, varied by up to a fifth by the source's own hash. */
 static inline float source_steepness(const node *n, uint64_t hash)
 {
     return n->steepness * (0.8f + 0.4f * hash_unit(hash, 3));
 }
 
+/* A river's width, as a share of that of one of the reference length. */
 static inline float river_size(float length)
 {
     return power_three_quarters(length / REFERENCE_LENGTH_M);
@@ -116,6 +119,7 @@ static inline float river_radius(const drainage *d, float length)
     return MIN(d->params->river_width / 2 * river_size(length), d->trunk_m / 48);
 }
 
+/* The inverse of river_radius, by bisection. */
 static inline float length_for_radius(const drainage *d, float radius)
 {
     float low = 0, high = 1e7f;
@@ -153,6 +157,7 @@ static inline bool is_sea(const drainage *d, const node *n)
 #define SEA_BED(d, offshore) \
     (-(d)->params->sea_depth * (offshore) / ((offshore) + 2 * (d)->trunk_m))
 
+/* The height of the ground at a node: the bed of the sea or a lake, or else the river's bank. */
 static inline float ground_at(const drainage *d, const node *n)
 {
     if (n->kind == NODE_SEA)

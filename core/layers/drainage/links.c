@@ -10,13 +10,15 @@
 
 #define MAX_SWING 0.5f /* As a share of the room that its node has. */
 #define STRAIGHTNESS \
-    1.3f              /* A bend in the valley damps the swing once its cosine is below 1/this. */
+    1.3f /* A bend in the valley damps the swing once its cosine is below 1 / STRAIGHTNESS. */
 #define LEAN 0.3f     /* Along the valley, as a share of the swing. */
 #define MAX_LEAN 0.5f /* At 1, a river would run backwards, and could cross itself. */
 
 #define FAN_FLOORS 1.2f /* The length of a fan, in half widths of the floor that it lies on. */
 
-#define HURRY 0.06f /* Changes the rate of meanders by under 2/3, which MAX_LEAN has room for. */
+/* How much the meanders speed up and slow down. Their rate changes by under 2/3, which MAX_LEAN has
+ * room for. */
+#define HURRY 0.06f
 
 #define WINDING_SLOPE 0.025f /* Steeper rivers run straight, */
 #define GORGE_SLOPE 0.3f     /* but `winding` adds up to this much. */
@@ -100,7 +102,8 @@ static void place_end(link_point *end, const drainage *d, const lattice *nodes, 
     node_position(nodes, s, end->position);
 }
 
-/* Gives it a heading and meanders, unless it is crowded: then the heading stays the chord's. */
+/* Gives an end the valley's heading there, and meanders. Beside other water it keeps the chord's
+ * heading and gets none, so that the two cannot touch. */
 static void bend_end(link_point *end, const drainage *d, const lattice *nodes, spot s, int source,
                      int steps)
 {
@@ -123,7 +126,8 @@ static void bend_end(link_point *end, const drainage *d, const lattice *nodes, s
     }
 }
 
-/* A steep tributary drops its load where it reaches the floor of the valley that it joins. */
+/* Where a steep tributary reaches the floor of the valley that it joins, it comes down an alluvial
+ * fan: a gentle cone of its own gravel. */
 static void add_fan(river_link *l, const drainage *d, const node *foot)
 {
     float length = MIN(FAN_FLOORS * foot->floor, l->run / 2);
@@ -180,8 +184,8 @@ static offset blend(const river_link *l, float chord, float up, float down)
                     l->chord.z * chord + l->up.heading.z * up + l->down.heading.z * down};
 }
 
-/* Moves a point of a link aside, by waves that die away at its ends. Others hurry and damp its
- * meanders, so that no two are alike. */
+/* Moves a point of a link aside, by waves that die away at its ends. Two more waves vary the rate
+ * and the size of its meanders, so that no two are alike. */
 static void stray(link_point *at, const river_link *l, float u)
 {
     float sum = 0;

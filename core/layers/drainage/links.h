@@ -17,7 +17,9 @@ typedef struct {
     double position[2];
     offset heading; /* A unit vector. */
     float height, radius;
-    float phase, swing, lean; /* Of its meanders. */
+    /* Of its meanders: how many lie downstream, and how many metres they move the river across the
+     * valley and along it. */
+    float phase, swing, lean;
     valley_section section;
 } link_point;
 
@@ -25,7 +27,9 @@ typedef struct {
     link_point up, down;
     offset chord;
     float run;
-    float bed;     /* At its foot. It is under a lake or the sea, so the river meets their shore. */
+    /* The height at its lower end. In a lake or the sea that is their bed, so that the river comes
+     * down to their level at the shore. */
+    float bed;
     float fan_top; /* The height at the apex of its fan, if it has one. */
     float wander;  /* How far it strays, as a share of its chord. */
     uint64_t hash;

@@ -1,9 +1,10 @@
-/* Each level of the lattice is made from the one before.
+/* Each level of the lattice is made from the one before, by splitting each triangle in four
+ * (Derzapf et al. 2011).
  *
- * Every edge gets a node at its middle. On a river's edge, that node joins the river. Elsewhere it
- * is the source of a new stream, which runs to the neighbour that lets it lie lowest. A source
- * stands as high as a ridge and its stream hollows out as it is split in turn, so the ridges stay
- * whole. Splitting triangles to grow rivers is from Derzapf et al. 2011. */
+ * Every edge gets a node at its middle. If a river runs along the edge, that node joins the river.
+ * Otherwise it is the source of a new stream, which runs to the neighbour that lets it lie lowest.
+ * A source is placed as high as a ridge. Its stream becomes a valley only when that is split in
+ * turn, so the ridges stay whole. */
 #include "core/layers/drainage/network.h"
 
 #include "core/base/blocks.h"
@@ -20,11 +21,11 @@
 #define ROUNDING 0.14f   /* and towards those on its own river. */
 #define COAST_ROUGHNESS 0.9f
 
-/* Marks a new node on no river, until it has chosen where to drain. */
+/* The `down` of a new node that is on no river, until it has chosen where to drain. */
 #define UNROUTED (-2)
 
-/* An edge that a river runs along. Which edges do is as good as random, so they are listed as they
- * are split, with no branch, and joined afterwards. */
+/* An edge that a river runs along. Which edges those are is as good as random, so they are listed
+ * without a branch as they are split, and joined to their rivers afterwards. */
 typedef struct {
     node *middle;
     const node *up, *down;
@@ -84,7 +85,8 @@ static void set_inland(node *n, float inland, bool at_sea, float run)
     }
 }
 
-/* The sea stays connected, and reaches further up a valley than over a ridge. */
+/* Decides whether a new node is land or sea. Between two of a kind it is of that kind, so the sea
+ * stays connected. The sea reaches further up a valley than over a ridge. */
 static void place_coast(node *middle, const node *a, const node *b, bool on_river, float run,
                         float chance)
 {
@@ -95,7 +97,8 @@ static void place_coast(node *middle, const node *a, const node *b, bool on_rive
     set_inland(middle, inland, a_sea == b_sea ? a_sea : inland < 0, run);
 }
 
-/* A painted coast strays less, and only a river on its way can keep the sea from its place. */
+/* The same by the painting, with a little jitter. A node on a river between two on land stays land,
+ * so that the river is not cut. */
 static void place_painted_coast(const refinement *r, spot at, const node *a, const node *b,
                                 bool on_river, float run, float chance)
 {
@@ -124,7 +127,8 @@ static inline __attribute__((always_inline)) void split_edge(refinement *r, spot
                 .ice = (uint8_t)((a->ice + b->ice) / 2),
                 .down = UNROUTED};
 
-    /* Both sides are worked out, and chance picks from tables, which costs less than branches. */
+    /* The node moves towards one of the two triangles beside the edge. Both are worked out, and a
+     * random index picks one, which costs less than a branch. */
     offset edge = offset_to(&r->coarse, s, direction);
     offset corners[] = {offset_to(&r->coarse, s, turned(direction, 1)),
                         offset_to(&r->coarse, s, turned(direction, 5))};
@@ -161,7 +165,7 @@ static uint64_t source_hash(const refinement *r, spot s)
     return hash_cell(~r->seed, s.u, s.row);
 }
 
-/* Takes the planes from scratch. */
+/* Allocates the planes in scratch. */
 static status find_outlets(const refinement *r, work *w, rect area, outlets *out)
 {
     static const float barriers[] = {0, INFINITY};

@@ -3,7 +3,7 @@
 #pragma once
 #include "core/layers/drainage/lattice.h"
 
-/* Takes the nodes from scratch. The area's lod is the level, from 0 to the finest. */
+/* Allocates the nodes in scratch. The area's lod is the level, from 0 to the finest. */
 status network_fill(const drainage *d, work *w, rect area, lattice *out);
 
 /* The nodes of a level that may lie within margin_m of some samples. */

@@ -1,5 +1,6 @@
-/* A source drains to the neighbour that lets it lie lowest. Chance, and a dislike of the older
- * nodes, spread the streams along a river. */
+/* A source drains to the neighbour that lets it lie lowest: that neighbour's height, plus the climb
+ * from there. Random jitter and a penalty for the nodes of the coarser level spread the streams
+ * along a river, where they would otherwise all join at a few nodes. */
 #include "core/layers/drainage/outlets.h"
 #include "core/vector/vector.h"
 

@@ -1,5 +1,9 @@
 /* Where a river runs depends on all the land that it could drain, so the world is cut into
- * provinces that no trunk leaves, and each is solved whole. */
+ * provinces that no trunk leaves, and each is solved whole.
+ *
+ * Dijkstra's search, up from the coast, gives every node its cheapest way to the sea. That gives
+ * each river a length. A second search then prefers the long rivers, whose slope is gentle. Last,
+ * heights are added up from the coast. */
 #include "core/layers/drainage/provinces.h"
 
 #include <string.h>
@@ -7,9 +11,8 @@
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/territory.h"
 
-#define COAST_CELLS                                                               \
-    2 /* Around a province: the sea that it drains to, and that sea's neighbours. \
-       */
+#define COAST_CELLS 2 /* Around a province: the sea that it drains to, and that sea's neighbours. \
+                       */
 #define PASSES 2
 
 /* How far one straightening moves a great river's node towards each neighbour on that river. At a
@@ -19,7 +22,8 @@
 /* What a province's solution holds for the nodes of other provinces. */
 #define FOREIGN 255
 
-/* A cost's bits above a node's index, so that offers compare as integers and never tie. */
+/* An entry of the search's priority queue: a cost's bits above a node's index, so that entries
+ * compare as integers and never tie. */
 typedef uint64_t offer;
 #define NO_OFFER UINT64_MAX
 
@@ -69,7 +73,8 @@ static void set_offer(const province *p, int index, offer cheapest)
     offers[at] = cheapest;
 }
 
-/* Offers the node at s to its neighbours as their way down. */
+/* Relaxes the edges of the node at s: each neighbour for which this is the cheapest way so far
+ * drains to it. */
 static void offer_way(const province *p, spot s, float cost)
 {
     const ptrdiff_t *steps = p->window.steps[s.row & 1];
@@ -90,8 +95,8 @@ static void offer_way(const province *p, spot s, float cost)
     }
 }
 
-/* A way costs about the height that it needs, so once rivers have lengths, the large ones capture
- * what lies beside them. */
+/* Begins a search from the sea. An edge costs about the height that a river falls along it. That is
+ * less for a long river, so in the second search the large ones capture the land beside them. */
 static void offer_coasts(const province *p)
 {
     const drainage *d = p->drainage;
@@ -206,7 +211,7 @@ static void raise_land(province *p)
     }
 }
 
-/* Takes it from scratch, with nothing owned and nothing offered. */
+/* Allocates it in scratch, with nothing owned and nothing offered. */
 static status province_create(province *p, const drainage *d, work *w, rect window)
 {
     *p = (province){d, .size = (int)rect_size(window), .leaves = 1};
@@ -226,7 +231,7 @@ static status province_create(province *p, const drainage *d, work *w, rect wind
     return STATUS_OK;
 }
 
-/* Marks the province's own nodes, once they are surveyed, and measures the edges of its land. */
+/* Fills `own` and `runs`, once the nodes are placed. */
 static void claim_territory(const province *p, const territory *t, rect bounds)
 {
     lattice window = p->window;

@@ -41,6 +41,7 @@ DECLARE_KERNEL(void, relief_raise_cliffs, const drainage *d, const float *steepn
 DECLARE_KERNEL(void, relief_open_valleys, const shores *rivers, const shores *lakes,
                float sea_level, const land *out);
 
-/* For lods too coarse to show rivers: the same coasts, and ranges of about the same height. */
+/* Cheap ground for the lods that are too coarse for any level of the network: the same coasts, and
+ * ranges of about the same height. */
 DECLARE_KERNEL(void, relief_stand_in, const drainage *d, const float *inland,
                const float *steepness, const land *out);

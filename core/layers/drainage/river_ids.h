@@ -10,5 +10,5 @@ static inline uint64_t river_key(spot s)
     return (uint64_t)(uint32_t)s.row << 32 | (uint32_t)s.u;
 }
 
-/* Lets the list turn the keys of a level into ids. Takes what that needs from scratch. */
+/* Sets the list's `identify`, which turns such keys into ids. Allocates its context in scratch. */
 status river_ids_offer(const drainage *d, work *w, int level, water_list *list);

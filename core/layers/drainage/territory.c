@@ -6,7 +6,7 @@
 #define PROVINCE_CELLS 26
 #define PROVINCE_JITTER 3
 #define PROVINCE_REACH 21 /* From its lattice point. */
-#define PAINTED_BORDER 2  /* Of the sole province, which stays as it was surveyed. */
+#define PAINTED_BORDER 2  /* Cells of open sea around a painting, which no river is routed over. */
 
 rect territories_around(const drainage *d, rect nodes)
 {

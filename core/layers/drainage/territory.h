@@ -6,7 +6,8 @@ typedef struct {
     rect limits; /* No node beyond them is its own. */
     bool has_rivals;
 
-    /* Jittered. Unlike in other spots, `row` counts half cells too. */
+    /* Its own centre and those of the six provinces around it. Unlike in other spots, `row` counts
+     * half cells too. */
     spot centre, rivals[DIRECTIONS];
 } territory;
 

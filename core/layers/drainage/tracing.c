@@ -13,8 +13,8 @@ static bool is_near(const tracing *t, const double a[2], const double b[2], floa
     return near;
 }
 
-/* Few nodes are wanted, and no branch could foresee which, so each is listed and then counted or
- * not. */
+/* Lists the nodes that have a river or a lake. A branch would be mispredicted, so every node is
+ * written to the list, and only those are counted. */
 static void list_wanted(tracing *t, rect searched)
 {
     const lattice nodes = t->nodes;

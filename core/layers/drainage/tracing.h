@@ -26,7 +26,7 @@ typedef struct {
     size_t most_points; /* That the list has room for: a link's and a lake's for each of them. */
 } tracing;
 
-/* Finds the nodes, and leaves the list empty. Takes both from scratch. The area's lod must have a
+/* Finds the nodes, and leaves the list empty. Allocates both in scratch. The area's lod must have a
  * level. */
 status tracing_begin(tracing *t, work *w);
 

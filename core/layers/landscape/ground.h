@@ -5,7 +5,8 @@
 /* Fills the heights, the channel and, if `out` has one, the water table. */
 status landscape_ground_fill(const drainage *d, work *w, const land *out);
 
-/* Returns whether waves reach any of it. */
+/* Fills `out` with the higher of bedrock and sediment. Returns whether any of it is coast that
+ * ground_wear_coast would change. */
 DECLARE_KERNEL(bool, ground_join, const drainage *d, const strata *s, const land *out);
 
 /* `rockiness` is a pattern of noise. */

@@ -2,8 +2,8 @@
 #include "core/vector/vector.h"
 
 #define BEACH_M 4.0f   /* Above the sea, and below it. */
-#define BANK_M 3.0f    /* Ground that is no higher above its water is all channel, */
-#define VALLEY_M 25.0f /* and from here on none of it is. */
+#define BANK_M 3.0f    /* Ground within this height of the water table has a `channel` of 1, */
+#define VALLEY_M 25.0f /* which falls to 0 at this height. */
 
 /* Waves reach ground that is low, and that drains straight to the sea. From 0 to 1. */
 INLINE vfloat surf_at(const drainage *d, vfloat height, vfloat water_table)

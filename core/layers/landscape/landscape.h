@@ -1,18 +1,27 @@
 /* core/layers/landscape/landscape.h: what the parts of the `landscape` layer share.
  *
- * It lays out its rivers as `drainage` does, by laws of its own, and then shapes their valleys:
+ * It lays out its rivers with the network of drainage/drainage.h, which explains nodes, levels and
+ * trunks. Then it shapes their valleys:
  *
  *   painting        reads a designer's maps
  *   regions         says where the land is, its mountains and its ice
- *   survey          places the trunks' nodes, and makes great valleys long
+ *   trunks          places the nodes of level 0, and makes great valleys long
  *   landscape_laws  gives nodes their heights: hanging valleys, long lakes and fjords
  *   valleys         draws the bedrock, and the sediment that fills its valleys
  *   strata          refines those two lod by lod, and cuts the streams into them
  *   ground          joins them, and wears the coast
  *
- * Each has a header, and uses only those before it. Most lengths are shares of the trunks' cell, so
- * a small island is a range in miniature. The coefficients here and in `runoff` were fitted to
- * surveys of real mountains, and then judged by eye. To change one changes every stored world. */
+ * Each has a header, and uses only those before it. A few words are geology's:
+ *
+ *   trough   the rounded bottom of a valley's bedrock, which ice makes wide
+ *   cirque   the bowl that ice digs at the head of a valley; a "tarn" is a small lake below one
+ *   hanging  said of a side valley that ends high on the wall of the one that it joins
+ *   fan      the cone of gravel that a stream leaves where it reaches a valley's floor
+ *   terrace  an old floor, which the river has since sunk into
+ *
+ * Most lengths are shares of the trunks' cell, so a small island is a range in miniature. The
+ * coefficients here and in `runoff` were fitted to elevation data of real mountains, and then
+ * judged by eye. To change one changes every stored world. */
 #pragma once
 #include "core/layers/drainage/laws.h"
 
@@ -29,7 +38,7 @@ static inline const landscape_params *landscape_of(const drainage *d)
     return (const landscape_params *)d->params;
 }
 
-/* For the layer's patterns of noise. The last has one for each lod. */
+/* For the layer's patterns of noise. SEED_FRAY has the lod added to it. */
 enum {
     SEED_CONTINENTS,
     SEED_MASSIFS,
@@ -46,7 +55,8 @@ enum {
 
 #define USUAL_SPACING_M 4096.0f /* Of the trunks. The defaults in metres are for this. */
 
-/* How much nearer or further than it is a valley's side can seem, which makes spurs and bays. */
+/* Noise scales the distance to a valley's line by up to this share, which gives its sides spurs and
+ * bays. */
 #define MOST_STRETCH 0.155f
 
 #define WIDEST_FLOOR 0.5f /* Each side of a river, in the trunks' cells. */

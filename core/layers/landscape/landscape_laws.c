@@ -4,7 +4,8 @@
 #include "core/layers/landscape/trunks.h"
 
 /* Slopes, as shares of the hillsides'. */
-#define UPLIFT 0.026f /* That even the greatest river keeps, so that floors climb into a range. */
+/* The slope that even the greatest river keeps, so that valley floors climb into a range. */
+#define UPLIFT 0.026f
 #define SPRING_FALL 1.15f /* At a source. It lessens downstream. */
 
 #define LARGER 1.7f /* A river is a tributary of one that is this many times as long. */
@@ -67,7 +68,8 @@ static float most_rise(const drainage *d, const node *below, float distance)
     return 0.62f * wall_rise(d, below, distance) + fan;
 }
 
-/* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
+/* How far n lies above the node that it drains to. A small glacier digs less than the large one
+ * that it joins, so its valley is left hanging. */
 static float rise_to(const drainage *d, const node *n, const node *below, float run, float chance)
 {
     if (below->kind == NODE_SEA)
@@ -81,6 +83,7 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     return rise + LEAST_SLOPE * run;
 }
 
+/* Makes n a lake, at the level of the node below it. */
 static void flood(const drainage *d, node *n, const node *below, float half_width)
 {
     n->kind = NODE_LAKE;
@@ -169,8 +172,8 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
         flood(d, n, below, below->floor - run);
 }
 
-/* Streams that made for one node would meet there in a star. So a new node may drain to the larger
- * river beside it, if that is lower. */
+/* Streams that all drained to one node would meet there in a star. So a new node may drain to a
+ * larger river beside it, if that is lower and heads for the same node. */
 static node joined_early(const lattice *fine, spot s)
 {
     node n = *node_at(fine, s);

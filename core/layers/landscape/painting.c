@@ -17,8 +17,9 @@ static float finest_m(const drainage *d)
     return MAX(2 * (float)land_image(d)->step_m[0], cell_size(d, d->finest_level));
 }
 
-/* Paint is seldom pure, and how deep inland a place lies is read from how white it is all around.
- * So whatever is clearly land is made white, but for the soft edges of strokes. */
+/* Makes a copy of the land map with four times the contrast. inland_within reads the distance to
+ * the coast from how white the map is around a place, so land that was painted off-white would seem
+ * to be all coast. */
 status painting_read_coast(placed_image *out, const placed_image *map, pool *memory)
 {
     picture painted = map->pyramid.levels[0], pure;
@@ -64,7 +65,8 @@ static offset random_vector(uint64_t seed, double x, double z)
     return sum;
 }
 
-/* The painting is read a little aside, which gives its strokes capes and bays. */
+/* Moves the place at which the painting is read, by five octaves of noise. That gives a smooth
+ * painted coast its capes and bays. */
 static void warp_place(const drainage *d, const double place[2], double aside[2])
 {
     double size_m = placed_image_extent(land_image(d), 0).side_m / CAPES_ACROSS_MAP;
@@ -76,8 +78,9 @@ static void warp_place(const drainage *d, const double place[2], double aside[2]
     }
 }
 
-/* A blurred edge is a ramp, which tells the distance for as far as it reaches. Each wider blur
- * takes over where the one before has levelled off. */
+/* The signed distance to the coast. In a blurred copy of the map, the coast is a ramp from black to
+ * white, whose value tells the distance for as far as the blur reaches. Each wider blur takes over
+ * where the one before has levelled off. */
 static float inland_within(const drainage *d, const double position[2])
 {
     float blur_m = finest_m(d), side = 2 * placed_image_at(land_image(d), position, blur_m) - 1;

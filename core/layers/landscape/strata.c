@@ -1,6 +1,8 @@
-/* Valleys are drawn coarsely, and do not follow every bend of their streams. So each finer lod
- * measures how far it misses them, and mends that over a few samples. A stream thereby sinks into
- * the floor that it was drawn with, and leaves a terrace. */
+/* The coarse lods draw the valleys, but cannot follow every bend of their streams. Each finer lod
+ * interpolates the one before, measures how far the ground then lies above or below each stream's
+ * bank, and corrects that over a few samples. That correction is called a lift. A stream thereby
+ * sinks into the floor that it was drawn with, and leaves a terrace. The finest lods are only
+ * interpolated. */
 #include "core/layers/landscape/strata.h"
 
 #include "core/base/blocks.h"

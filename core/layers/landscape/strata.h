@@ -3,7 +3,7 @@
 #include "core/layers/landscape/valleys.h"
 #include "core/water/shores.h"
 
-/* Takes the planes from scratch. The area's lod must have a level of the network. */
+/* Allocates the planes in scratch. The area's lod must have a level of the network. */
 status strata_find(const drainage *d, work *w, rect area, strata *out);
 
 /* Raises the strata beside rivers by `lifts`, a sum like their level, and draws the water table to

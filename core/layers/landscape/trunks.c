@@ -42,7 +42,8 @@ static node place_node(const drainage *d, const trunk_planes *planes, spot s)
     return n;
 }
 
-/* Rivers keep to faults, and to the strike of a range, so that great valleys are long. */
+/* Makes it cheap for rivers to run along fault lines, and along a range and not across it, so that
+ * great valleys are long. */
 static void set_factors(const drainage *d, const trunk_planes *planes, const lattice *trunks,
                         spot s, float *factors)
 {

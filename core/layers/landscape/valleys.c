@@ -19,7 +19,7 @@
 
 #define HEADWALL 0.55f /* How much steeper than other walls a cirque's can be. */
 #define LEAST_FAN_SLOPE 0.02f
-#define FIRST_CUT 0.3f /* As a share of the reach. */
+#define FIRST_CUT 0.3f /* The share of each valley's reach that the first pass cuts. */
 
 /* Rivers that have cut deep have longer side canyons. */
 static float head_length(const drainage *d)
@@ -45,7 +45,8 @@ static float uncut_depth(const drainage *d, float level, const valley_section *s
                terrace_height(d, level, s) * smoothstep(4 - 4 * s->length / d->params->spring));
 }
 
-/* Ice gathers at the head of a valley, and digs a bowl with a level floor and a steep wall. */
+/* Sets the profile at one end of a piece. Near the head of a valley that had ice, it is a cirque: a
+ * level floor and a steep wall. */
 static void set_end(const drainage *d, valley *v, int end, float level, const valley_section *s)
 {
     float dry = 1 - s->lake, ice = s->ice * dry, cells = s->length / d->trunk_m;
@@ -143,7 +144,7 @@ static void read_node(const drainage *d, const node *n, float cell_m, float valu
     values[2] = sea_level + n->water_table;
 }
 
-/* Takes them from scratch, as they are before any valley is cut. */
+/* Allocates them in scratch, as they are before any valley is cut. */
 static status create_planes(const drainage *d, work *w, rect area, valley_planes *p)
 {
     *p = (valley_planes){{area}, (float)world_spacing(d->world, area.lod)};
@@ -193,8 +194,8 @@ status valleys_draw(const drainage *d, work *w, const strata *out)
         count += lines.points[k].role == WATER_FLOWS &&
                  plan_valley(d, lines.points + k, lines.levels + k, sections + k, valleys + count);
 
-    /* Once the middles of all valleys are cut, most of their sides are seen to be out of the
-     * ground. */
+    /* The second pass alone would give the same. But once the middles of all valleys are cut, it
+     * can see that most of their sides lie above the ground, and skip them. */
     cut_valleys(d, w, &planes, valleys, count, FIRST_CUT);
     cut_valleys(d, w, &planes, valleys, count, 1);
     for (const valley *v = valleys; v < valleys + count; v++)

@@ -68,7 +68,7 @@ void KERNEL(valleys_find_ceilings)(const valley_planes *p)
 
 INLINE vfloat level_along(const valley *v, const float levels[2], vfloat along)
 {
-    /* Its slope carries on upstream, or a steep valley would fall in steps. */
+    /* The slope carries on beyond the upper end, or a steep valley would fall in steps. */
     return between(levels, vclamp(along, v->is_head ? 0 : -1, 1));
 }
 
@@ -89,9 +89,10 @@ INLINE bool may_cut(const valley_planes *p, const valley *v, const float levels[
     return vany(distance2 < reach * reach);
 }
 
-/* The profile is a hyperbola that rises through the level of the floor at its brink. On a plain it
- * starts with a bluff. Far off it climbs to any higher basin, and then bends up out of the ground.
- */
+/* Lowers the bedrock to the valley's profile. That is a hyperbola, sqrt(distance^2 + trough^2),
+ * which passes through the valley's level at the edge of its floor. On a plain it starts with a
+ * bluff. Further out it climbs to any higher basin, and near the end of its reach it bends up out
+ * of the ground, so that it leaves no step. */
 INLINE void cut_at(const valley_planes *p, const valley *v, const float levels[2], float trunk_m,
                    int i, int j)
 {
@@ -140,8 +141,8 @@ void KERNEL(valley_cut)(const drainage *d, const valley_planes *planes, const va
                     cut_at(&p, &v, levels, trunk_m, i, j);
 }
 
-/* A stream holds up the ground around it, which makes a fan where it leaves a hillside, and a rim
- * around a lake. It also keeps its own way open through what the others build. */
+/* Draws a stream's sediment into `fans`: a fan where it leaves a hillside, and a rim around a lake.
+ * It also draws its way into `gorges`, so that other streams' fans cannot bury it. */
 void KERNEL(valley_fill)(const drainage *d, const valley_planes *planes, const valley *source)
 {
     const valley_planes p = *planes;

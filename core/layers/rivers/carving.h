@@ -1,4 +1,6 @@
-/* core/layers/rivers/carving.h: fits the ground to the water that was found in it. */
+/* core/layers/rivers/carving.h: fits the ground to the water that was found in it. It opens a
+ * valley where a river cuts through a rise, digs a bed under water whose surface the image shows,
+ * and fades the seed's detail out beside both. */
 #pragma once
 #include "core/layers/layer.h"
 #include "core/water/shores.h"

@@ -1,5 +1,9 @@
-/* Each river is traced from its mouth up its largest branch, and the other branches become rivers
- * in turn. So bends are counted upstream, and a river comes after the one that it joins. */
+/* A river is a row of "bends", one for each cell that it runs through. It is traced from its mouth
+ * up its largest branch, and the other branches become rivers in turn. So bends are counted
+ * upstream, and a river comes after the one that it joins.
+ *
+ * The bends are then smoothed towards the valley's floor, laid on the ground, and given levels that
+ * never rise downstream. */
 #include "core/layers/rivers/centerlines.h"
 
 #include "core/base/hash.h"
@@ -7,13 +11,13 @@
 #include "core/layers/rivers/spline.h"
 
 #define LINKS_PER_STRETCH 8
-#define BELOW_GROUND_M 0.4f /* A river's level. */
+#define BELOW_GROUND_M 0.4f /* How far a river's level lies under the ground. */
 #define LEVEL_ROUNDS 2
 
 /* In cells. */
 #define WIDEST_RADIUS 8
 #define MOST_SHIFT 0.9f /* Of a bend from its cell. Other rivers are at least two away. */
-#define PROBE 0.5f      /* How far to each side the valley's floor is felt for. */
+#define PROBE 0.5f      /* How far to each side the ground is read, to find the valley's floor. */
 
 #define SMOOTHING_ROUNDS 6
 #define STIFFNESS 0.08f /* A bend slides a cell aside, down a slope that is this steep. */
@@ -204,7 +208,7 @@ static void breach(const tracer *t, const river *r)
         bends_of(t)[r->confluence].level = fminf(bends_of(t)[r->confluence].level, level);
 }
 
-/* Wears down the brinks of steps. Then, going up, a river is never lower than it has been, so it
+/* Rounds off the tops of steps. Then, going up, a river is never lower than it has been, so it
  * backs up behind a lake or the sea. The river that it joins must have gone first. */
 static void smooth_levels(const tracer *t, const river *r)
 {

@@ -59,8 +59,8 @@ static coverage coverage_of(const recipe *r)
     return all;
 }
 
-/* Cells lie on the finest image's pixels. Between those, interpolation would dig a moat around each
- * flat lake. */
+/* Chooses the grid. Cells lie exactly on the finest image's pixels, because between those the cubic
+ * interpolation overshoots, and would dig a moat around each flat lake. */
 static void lay_out(dem *d, const recipe *r)
 {
     coverage all = coverage_of(r);
@@ -155,8 +155,8 @@ static status sample_patch(dem *d, const recipe *r, work *w, rect patch, interva
     return STATUS_OK;
 }
 
-/* The step is a power of two, so that a survey's whole metres are exact. It is no finer than the
- * rounding of a float, which would roughen a flat. */
+/* Rounds the heights to 16 bits. The step is a power of two, so that heights in whole metres are
+ * exact. It is no finer than the rounding of a float, which would roughen a flat. */
 static void count_in_steps(dem *d, interval range)
 {
     float largest = MAX(fabsf(range.min), fabsf(range.max));

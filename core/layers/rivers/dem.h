@@ -1,4 +1,5 @@
-/* core/layers/rivers/dem.h: the ground that rivers are found in, as a grid of cells. */
+/* core/layers/rivers/dem.h: the digital elevation model that rivers are found in: the images'
+ * heights on a grid of cells, and the planes that the steps of the solution work in. */
 #pragma once
 #include "core/world.h"
 

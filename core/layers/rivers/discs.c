@@ -4,16 +4,17 @@
 #define LARGEST_RADIUS 64
 #define SMALLEST_RADIUS 0.6f
 
-/* A disc goes past the middle of a cell on the shore, as far as the corner of the square between
- * four cells. It stops short of one that is lower than the lake, so that the rim stands on top of a
- * dam and not on its face. */
+/* Where a disc ends, from the middle of the first cell outside its lake. If that is higher than the
+ * lake, the disc goes a little past it. If it is lower, the disc stops short, and more so the
+ * further it drops, up to a slope of BRINK_DROP. So the lake's rim stands on top of a dam, and not
+ * on its face. */
 #define PAST_HIGH_SHORE 0.45f
 #define SHORT_OF_SILL 0.3f
 #define SHORT_OF_BRINK 1.3f
 #define BRINK_DROP 0.08f
 
-/* The cutter raises a rim under the discs' edge, so a cell must lie in some disc by this share of
- * its distance from the shore. */
+/* channels_cut raises a rim under the discs' edge, so a cell must lie inside some disc by this
+ * share of its distance from the shore. */
 #define LEAST_COVER 0.7f
 
 /* One sweep of a chamfer transform (Borgefors 1986), which reads the four neighbours behind it. */

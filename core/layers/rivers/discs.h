@@ -1,4 +1,5 @@
-/* core/layers/rivers/discs.h: lakes as the discs that the channel cutter takes. */
+/* core/layers/rivers/discs.h: covers each lake with discs, which is the form in which core/water/
+ * takes lakes. */
 #pragma once
 #include "core/layers/rivers/dem.h"
 #include "core/layers/rivers/pieces.h"

@@ -10,7 +10,8 @@
 
 #define HEIGHTS (UINT16_MAX + 1)
 
-/* What d->spare holds while the flood runs. Above WAITING, a cell has turns left to miss. */
+/* What d->spare holds while the flood runs. WAITING + n means that a cell goes to the back of its
+ * queue n more times. */
 enum { UNSEEN, SETTLED, WAITING };
 
 /* A queue for each height, linked through d->area. Cell 0 is in the ring, so it stands for none. */

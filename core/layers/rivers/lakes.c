@@ -4,8 +4,9 @@
 
 #include "core/layers/rivers/patches.h"
 
-/* These three are heights, as shares of a cell's side. A survey cannot see into a gorge that is
- * narrower than its cells, and shows a dam there. If it was resampled, its lakes have moats. */
+/* These three are heights, as shares of a cell's side. Elevation data misses a gorge that is
+ * narrower than its cells, and shows a false dam there. If the data was resampled, overshoot has
+ * left a shallow moat around each lake. */
 #define TALLEST_FALSE_DAM 0.7f
 #define DEEPEST_MOAT 0.08f
 #define LEAST_DEPTH 0.1f
@@ -14,7 +15,7 @@
 #define LEAST_DEPTH_STEPS 256 /* Coarse cells need no more depth than this. */
 #define SHORE_PER_OUTLET 8    /* A flat that is open along more of its edge is a terrace. */
 
-#define IN_SURFACE 2 /* A mark in d->spare, beside patch_gather's. */
+#define IN_SURFACE 2 /* A flag in d->spare, beside the 1 that patch_gather sets. */
 
 static float in_steps(const dem *d, float cell_sides)
 {
@@ -36,7 +37,8 @@ static bool is_unseen(const dem *d, cell c, cell_kind kind)
     return d->kind[c] == kind && !d->spare[c];
 }
 
-/* Marks the flat that has been gathered, and adds its moat. Returns the new number of cells. */
+/* Flags the flat that has been gathered as IN_SURFACE, and adds its moat. Returns the new number of
+ * cells. */
 static cell add_moat(const dem *d, cell count)
 {
     int level = d->ground[d->area[0]];
@@ -99,7 +101,7 @@ void lakes_find_flat(const dem *d, float least_cells)
 }
 
 /* Whether the hollow that has been gathered is wide and deep enough for a lake. It is not if the
- * survey shows a lower one in it. */
+ * image shows a lower lake in it. */
 static bool holds_lake(const dem *d, cell count, float least_cells)
 {
     int level = d->spill[d->area[0]];

@@ -1,4 +1,5 @@
-/* core/layers/rivers/lakes.h: which flats and hollows hold water. Rivers breach the others. */
+/* core/layers/rivers/lakes.h: which flats and hollows hold water. Rivers breach the others, which
+ * means that they cut through the rim. */
 #pragma once
 #include "core/layers/rivers/dem.h"
 

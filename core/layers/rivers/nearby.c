@@ -11,7 +11,7 @@ typedef struct {
     const water_request *request;
     double box[2][2];  /* By axis: the least and the most, in metres from the map's origin. */
     int steps, stride; /* A link is split, or else several are joined. */
-    water_list *out;   /* While it has no points, they are only counted. */
+    water_list *out;   /* The first pass leaves its points NULL, and only counts them. */
 } listing;
 
 static void add_point(const listing *l, river_vertex v, water_role role)

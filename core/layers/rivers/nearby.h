@@ -10,5 +10,5 @@ typedef struct {
     float point_gap_m;  /* Roughly, along a river. */
 } water_request;
 
-/* Takes the list from scratch. */
+/* Allocates the list in scratch. */
 status nearby_waters(const river_map *map, work *w, const water_request *request, water_list *out);

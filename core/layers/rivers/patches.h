@@ -4,8 +4,9 @@
 
 typedef bool patch_rule(const dem *d, cell c, int value);
 
-/* Lists in d->area the cells around `start` that are of its kind and meet the rule, and marks them
- * in d->spare. Those that are marked already are left out. Returns their number. */
+/* A flood fill. Lists in d->area the cells around `start` that are of its kind and meet the rule,
+ * and sets d->spare for them. It leaves out those for which that is set already. Returns their
+ * number. */
 static inline cell patch_gather(const dem *d, cell start, patch_rule *belongs, int value)
 {
     cell count = 0;

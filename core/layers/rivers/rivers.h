@@ -2,15 +2,15 @@
  *
  * Where a river runs depends on the whole image, so that is solved once, when the recipe is read:
  *
- *   survey   samples the images on a grid of cells
- *   sea      finds the cells that are sea
- *   flow     finds the way that each cell drains
- *   lakes    picks the hollows and flats that hold water
- *   discs    covers the lakes with discs
- *   tracing  draws the rivers as smooth lines that never rise
- *   solve    runs those, and keeps a river_map
+ *   dem          samples the images into a digital elevation model, which is a grid of cells
+ *   sea          finds the cells that are sea
+ *   flow         finds the way that each cell drains
+ *   lakes        picks the hollows and flats that hold water
+ *   discs        covers the lakes with discs
+ *   centerlines  draws the rivers as smooth lines that never rise
+ *   solve        runs those, and keeps the result as a river_map
  *
- * A tile then reads the map: `nearby` lists its water, and `valleys` fits the ground to that. */
+ * A tile then reads the map: `nearby` lists its water, and `carving` fits the ground to that. */
 #pragma once
 #include "core/layers/placed_image.h"
 
@@ -49,7 +49,8 @@ typedef struct {
 
     placed_image water_table;
 
-    /* A survey shows the surface of still water, and not its bed. */
+    /* Elevation data shows the surface of still water, and not its bed. These say whether the
+     * images have such a sea, and such a sea or lake. */
     bool has_flat_sea, has_flat_water;
     placed_image offshore; /* Metres from the shore of such water, if there is any. */
 } river_map;

@@ -21,7 +21,9 @@ static bool touches_border(const dem *d, cell count)
     return false;
 }
 
-/* Most surveys, and paintings too, show the sea as a plain at its own level. */
+/* The sea is all connected ground below its level that is large or touches the border. Most
+ * elevation data, and paintings too, show it as a plain at exactly its level, which then counts as
+ * well. */
 void sea_find(dem *d)
 {
     int sea = sea_steps(d);

@@ -1,4 +1,5 @@
-/* core/layers/rivers/spline.h: the curve through a river's vertices, and through the survey. */
+/* core/layers/rivers/spline.h: the curve through a river's vertices, and through the heights of
+ * cells. */
 #pragma once
 
 /* Catmull-Rom, as images are sampled: from b at t = 0 to c at t = 1. */

@@ -15,8 +15,8 @@ typedef struct {
     wear worn;                 /* What the coarser lods did, to which this one's is added. */
     land base;                 /* The layers below, with their water table. */
     float *softness, *bedding; /* Patterns of noise: how fast rock wears, and how bedded it is. */
-    float *folds;              /* Metres that the beds are sunk by. */
-    float *shifts[2];          /* Patterns of noise, eastward and southward. */
+    float *folds;              /* How many metres folding has moved the beds of rock down. */
+    float *shifts[2];          /* Patterns of noise that move samples east and south. */
     float *spare[9];
 } erode_step;
 

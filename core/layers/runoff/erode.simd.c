@@ -1,8 +1,16 @@
-/* Water runs to the lower neighbours of each sample, most of it to the steepest (Holmgren 1994),
- * and the ground relaxes towards the slope that its flow allows (Flint 1974). Gullies so deepen,
- * and capture their neighbours. Heights here are in spacings, so their differences are slopes.
+/* Erodes one lod, in four steps:
  *
- * Each pass reads a few samples around it, and so spoils that much more of the margin. */
+ *   inherit_ground  adds the coarser lods' wear to the ground, and warps that to hide their grid
+ *   prepare         finds the slope and the softness of each sample, and adds small bumps
+ *   flow_once       moves the water on by a sample, and lets it cut; it runs for a few rounds
+ *   finish          adds crags and ledges, and stores the change
+ *
+ * Water runs to the lower neighbours of each sample, most of it to the steepest (Holmgren 1994).
+ * The more water a sample has, the gentler the slope that it can keep (Flint 1974), and each round
+ * moves it towards that slope. So gullies deepen, and capture their neighbours.
+ *
+ * Heights here are in spacings, so their differences are slopes. Each pass reads a few samples
+ * around it, so the border in which values are wrong grows. `margin` counts that. */
 #include "core/layers/runoff/erode.h"
 #include "core/layers/runoff/wear_vectors.h"
 
@@ -18,8 +26,8 @@
 #define NOTCHING_FLOW 40.0f
 #define MOST_FLOW 1000
 
-/* On most ground, the share of the force that flow leaves unspent. It neither steepens nor eases.
- */
+/* Where GULLY_FLOW / (flow + GULLY_FLOW) has this value, as on most ground, a slope stays as it is.
+ * Less flow steepens it, and more eases it. */
 #define NEUTRAL_FORCE 0.35f
 #define LEAST_STEEPNESS 0.15f /* Of a stream, as a share of its hillside's. */
 
@@ -29,7 +37,8 @@
 #define BUTTRESSES 2.5f    /* How much chance moves a bed up and down. */
 #define LEDGE_HEIGHT 2.0f  /* Above a hard bed and below it. */
 
-/* What is inherited may use this share of wear_limited's bounds. The rest is for finer forms. */
+/* The coarser lods' wear may use this share of wear_limited's bounds. The rest is for finer
+ * forms. */
 #define INHERITED_SHARE 0.8f
 
 /* Of a height, from one lod to the next. More would pop. */
@@ -45,7 +54,7 @@
 typedef struct {
     const erode_step *step;
     rect frame;
-    int margin; /* That is spoiled so far. */
+    int margin; /* Of samples along the border that are wrong so far. */
 
     float *inherited, *start, *height; /* The ground: before its warp, after it, and now. */
     float *steepness;                  /* The slope that it would keep with an average flow. */
@@ -158,6 +167,7 @@ INLINE ptrdiff_t to_neighbour(int k, ptrdiff_t stride)
         1, -1, stride, -stride, stride + 1, -stride - 1, stride - 1, 1 - stride}[k];
 }
 
+/* A neighbour's share of the water goes with the fourth power of the fall to it. */
 INLINE vfloat flow_weight(vfloat fall)
 {
     fall = vmax(fall, vall(0));
@@ -174,7 +184,8 @@ static void flow_once(eroding *e)
     float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1],
           *next = p.spare[2];
 
-    /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
+    /* First what flows out, for each unit of weight. On a plane, the weights sum to the same
+     * multiple of the slope's fourth power whichever way it faces, so they give the slope too. */
     FOR_EACH_INNER (at, p.frame, p.margin + 1) {
         vfloat h = vload(p.height + at), weights[2] = {0};
         FOR_EACH_NEIGHBOUR (k)
@@ -275,8 +286,8 @@ INLINE vfloat outcrop_at(const erode_step *s, size_t at, vfloat rugged, hillside
            whole * vmin(1.7f * side.slope, 4.0f * (STEEPEST - side.slope));
 }
 
-/* Adds crags, ledges and summits. It also takes back what the water did to forms larger than its
- * own, so that the coarser lod still holds. */
+/* Adds crags, ledges and summits. It also undoes most of what the water did to forms larger than
+ * this lod's own, so that the ground still matches the coarser lod. */
 static void finish(const eroding *e)
 {
     const erode_step s = *e->step;
@@ -314,7 +325,8 @@ static void finish(const eroding *e)
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening *
                         vclamp(5.0f * (side.slope - 0.12f), -0.3f, 1);
 
-        /* Taken back from a stream too, the drift would dam it. */
+        /* `drift` is the water's change, blurred. Less of it is undone under a stream, which it
+         * would dam. */
         vfloat undone = UNDONE_SHARE * vload(drift + at) * UNDAMMED_FLOW /
                         (vload(s.worn.flow + at) + (UNDAMMED_FLOW - 1));
         vfloat change =

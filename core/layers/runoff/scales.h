@@ -1,7 +1,7 @@
 /* core/layers/runoff/scales.h: how the ground wears at each scale, from the largest gullies down.
  *
  * The figures were fitted, and then judged by eye, so that slopes, curvature and its skew, and the
- * length of creases match surveys of real mountains at 128, 32 and 5 m. */
+ * length of creases match elevation data of real mountains, sampled at 128, 32 and 5 m. */
 #pragma once
 
 #define USUAL_LARGEST_M 1000.0f /* The width of the largest gullies that they were fitted for. */
@@ -22,10 +22,10 @@ typedef struct {
     float summits;    /* Bumps along crests. */
     float patches;    /* How much chance adds to the exposure of rock. */
     float settling;   /* How much debris buries it where a slope eases. */
-    float sparing;    /* Of the bowls in the layers below. */
+    float sparing;    /* How much less it cuts in the bowls of the layers below. */
 } wear_scale;
 
-/* What a recipe makes of them. 1 leaves them as they are. */
+/* Factors from the recipe's keys. 1 leaves the figures as they are. */
 typedef struct {
     float strength, roughness, beds;
 } wear_dials;

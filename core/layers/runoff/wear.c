@@ -10,9 +10,10 @@
 #include "core/vector/upsample.h"
 
 #define BLOCK_SIDE 16
-#define FINEST_FLOW_M 3 /* Finer samples only weather. */
+#define FINEST_FLOW_M 3 /* A lod with closer samples gets weathering, and no flowing water. */
 
-/* The first lods show hard beds far apart, and the rest close ones. As shares of `largest`. */
+/* Hard beds of rock lie far apart in the first few lods, and close together in the rest. The
+ * distances are shares of `largest`. */
 #define THICK_BED_LODS 5
 #define THICK_BEDS 0.5f
 #define THIN_BEDS 0.03f
@@ -33,7 +34,7 @@ static status wear_create(work *w, rect area, bool with_flow, wear *out)
     return STATUS_OK;
 }
 
-/* Takes planes from scratch, with what the coarser lods did. */
+/* Allocates planes in scratch, with what the coarser lods did. */
 static status inherit(const runoff *r, work *w, rect area, bool with_flow, wear *out)
 {
     TRY(wear_create(w, area, with_flow, out));

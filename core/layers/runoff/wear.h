@@ -1,7 +1,9 @@
 /* core/layers/runoff/wear.h: what water and weather have done to the ground, at any lod.
  *
- * Each lod starts from what the next coarser one did, and adds forms of its own size (Schott et al.
- * 2024). It reads only a fixed margin, so any rectangle gives the same bits. */
+ * The wear is a change of height, apart from the ground that it is added to. Each lod interpolates
+ * the wear of the next coarser one, and adds forms of its own size (Schott et al. 2024): by flowing
+ * water in erode.simd.c, or at the finest lods by weather.simd.c. A lod reads only a fixed margin
+ * around a sample, so any rectangle gives the same bits. */
 #pragma once
 #include "core/layers/layer.h"
 #include "core/layers/runoff/scales.h"
@@ -15,7 +17,7 @@ typedef struct {
     wear_dials dials;
 } runoff;
 
-/* Takes the planes from scratch. The area's lod is at most the coarsest. */
+/* Allocates the planes in scratch. The area's lod is at most the coarsest. */
 status wear_find(const runoff *r, work *w, rect area, bool with_flow, wear *out);
 
 /* No height changes by as much as this. */

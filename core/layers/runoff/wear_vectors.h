@@ -3,7 +3,7 @@
 #include "core/vector/vector.h"
 
 /* Visits the samples that are `margin` or more from the area's border, as one long row. So it also
- * visits, and spoils, those at the ends of the rows. */
+ * visits those at the ends of the rows, which get wrong values and belong to the margin. */
 #define FOR_EACH_INNER(at, area, margin)                                                      \
     for (size_t at = (size_t)(margin) * (rect_stride(area) + 1), end_ = rect_size(area) - at; \
          at < end_; at += LANES)
@@ -48,8 +48,9 @@ INLINE vfloat shifted(const float *plane, size_t stride, size_t at, float *const
     return parabola(rows[0], rows[1], rows[2], vclamp(vload(shifts[1] + at) * reach, -1, 1));
 }
 
-/* A lod's forms follow its rows and columns. The next one hides that by bending them, but by less
- * where they are steep, so that heights change by about most_m at most. */
+/* A lod's forms tend to follow its rows and columns. The next lod hides that by reading them a
+ * little aside, but by less where they are steep, so that a height changes by about most_m at
+ * most. */
 INLINE vfloat bent(const float *change, size_t stride, size_t at, float *const shifts[2],
                    float most_m)
 {
