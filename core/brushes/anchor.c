@@ -2,7 +2,7 @@
 
 #include "core/volume/density.h"
 
-/* Only counts while it has no keys. */
+/* While `keys` is NULL, note_key only counts. */
 typedef struct {
     block_key *keys;
     size_t count;
@@ -29,7 +29,9 @@ static status find_blocks(const canvas *c, rect area, key_list *out)
     return counted.count ? edits->visit(edits, range, note_key, out) : STATUS_OK;
 }
 
-/* An edit takes up whatever the density gains or loses beyond the felt depth, until it is spent. */
+/* The new edit of a sample whose unedited density goes from `before` to `after`. Rock that is added
+ * over a tunnel is dug away again, and likewise air around what was built. Only the part beyond
+ * FELT_DEPTH counts, and an edit may shrink to 0 but never changes its sign. */
 static int32_t anchored(int32_t edit, double before, double after, double depth_m)
 {
     double sign = (edit > 0) - (edit < 0);

@@ -23,7 +23,7 @@ status author_check(const char *author, problem *p);
 void batch_result_init(batch_result *r, const edit_source *before);
 void batch_result_release(batch_result *r);
 
-/* The result is new, and over wd->edits. After a failure its changes tell what was reached so far.
- */
+/* The result is new, and over wd->edits. After a failure its changes tell what was reached so
+ * far. */
 status batch_apply(const edit_batch *batch, const world *wd, work *w,
                    const struct stroke_limits *limits, batch_result *out, problem *p);

@@ -1,7 +1,8 @@
 /* core/brushes/brush.h: what a brush provides. To add one, write a file and add its row to batch.c.
  *
- * A brush is pure: a world and a stroke in, changed blocks out. What it computes is final once it
- * is released, since an export is replayed through it. */
+ * A stroke is one use of a brush, which is one item of a batch's "edits". A brush is pure: a world
+ * and a stroke in, changed blocks out. What it computes is final once it is released, since an
+ * export is replayed through it. */
 #pragma once
 #include "core/base/buffer.h"
 #include "core/brushes/limits.h"
@@ -41,7 +42,8 @@ typedef struct {
     const stroke_limits *limits; /* NULL for none. */
     stroke_extent extent;        /* Of the present stroke, for the limits. */
 
-    /* A brush sets this if it moves no surface, though it may have changed the density. */
+    /* A brush sets this if it changed only the density deep in rock or air, where no mesh shows it.
+     * The stroke is then reported as unchanged. */
     bool is_unseen;
 } canvas;
 
@@ -62,7 +64,8 @@ typedef struct {
  * only if that is the change's target. */
 status canvas_reach(canvas *c, edit_target target, box samples, change **out);
 
-/* Checks a stroke, and reaches for the samples that it holds. */
+/* Checks a stroke's shape against the world and the limits, and calls canvas_reach for the samples
+ * that it holds. */
 status stroke_begin(const stroke_shape *shape, canvas *c, change **out);
 
 /* The strength of the brushes for which it is a share. */

@@ -81,8 +81,9 @@ static status reach(earthworks *e)
     return STATUS_OK;
 }
 
-/* A level of the ground is remembered for a recipe and a seed, but edited ground may be anything.
- * So each becomes a fixed one. With no other feature to join, there is one for each knot. */
+/* Replaces each level that is read from the ground with a fixed one. level_resolve would keep it in
+ * the memo by recipe and seed, which is wrong for edited ground. A lone feature has just one level
+ * for each knot. */
 static status fix_levels(earthworks *e, pool *memory)
 {
     size_t count = e->feature->profile.count;

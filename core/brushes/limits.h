@@ -18,8 +18,8 @@ typedef struct stroke_limits {
     double max_radius;
 } stroke_limits;
 
-/* The first and last sample along x, y and z of all that a stroke has reached. Zeroed, it is empty.
- */
+/* The first and last sample along x, y and z of all that a stroke has reached. Zeroed, it is
+ * empty. */
 typedef struct {
     bool has_axis[3];
     int64_t first[3], last[3];

@@ -8,7 +8,8 @@
 
 static const int32_t no_block[OBJECT_CELLS], removal[OBJECT_CELLS] = {1};
 
-/* One that is flooded or undermined is removed too, or it would come back with the ground. */
+/* Writes an object's removal. Callers do so even for one that is hidden because it is flooded or
+ * undermined, or it would come back with the ground. */
 static status write_gone(canvas *c, const object *o)
 {
     return o->id.attempt == PLACED
@@ -99,7 +100,8 @@ static status bring_back(canvas *c, selection *s)
     return STATUS_OK;
 }
 
-/* So that a change which meets no object is still told at about the right height. */
+/* Sets the change's heights to the ground's, so that its bounds are about right even if it meets no
+ * object. */
 static status start_at_ground(const canvas *c, change *out)
 {
     rect area = out->samples.area;

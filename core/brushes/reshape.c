@@ -53,6 +53,7 @@ static bool borders_surface(const reshaping *r, size_t at)
     return false;
 }
 
+/* The value that a brush works on. In the volume it is clamped to FELT_DEPTH. */
 static double felt_value(const reshaping *r, size_t at)
 {
     double value = value_at(r, at), depth_m = FELT_DEPTH * r->recipe->spacing;
@@ -63,7 +64,8 @@ static double felt_value(const reshaping *r, size_t at)
     return borders_surface(r, at) ? value : copysign(depth_m, value);
 }
 
-/* A neighbour counts for no more than a steep slope would give it. */
+/* A weighted mean of a sample and its neighbours. In the volume, a neighbour may differ by no more
+ * than a steep slope would give. */
 static double mean_around(const reshaping *r, size_t at, double value)
 {
     bool is_volume = r->shape->target == TARGET_VOLUME;
@@ -78,7 +80,8 @@ static double mean_around(const reshaping *r, size_t at, double value)
     return value + sum / (is_volume ? 9 : 6);
 }
 
-/* What is dug or built stays inside the shape, which so comes out true under any falloff. */
+/* For the volume: limits the new value so that what is dug or built stays inside the shape. Its
+ * walls then have that shape, whatever the falloff. */
 static double within_shape(const reshaping *r, double before, double felt, double after,
                            double distance_m)
 {

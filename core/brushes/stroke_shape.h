@@ -45,5 +45,6 @@ static inline double stroke_distance(const stroke_shape *shape, double spacing_m
 /* From 1 within the inner radius or the box, to 0 outside. */
 double stroke_weight(const stroke_shape *shape, double distance_m);
 
-/* How far that lies outside the wall of what the stroke may dig or build in the volume. */
+/* For the volume: how far a sample at that distance lies outside the wall of what the stroke may
+ * dig or build, or negative inside. */
 double stroke_beyond_wall(const stroke_shape *shape, double spacing_m, double distance_m);

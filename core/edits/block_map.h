@@ -1,7 +1,7 @@
 /* core/edits/block_map.h: edited blocks in memory. Threads may read one while none changes it.
  *
- * Blocks are made first and put in afterwards, which cannot fail, so a change is whole or absent.
- */
+ * Blocks are made first and put in afterwards, which cannot fail, so a change is whole or
+ * absent. */
 #pragma once
 #include "core/edits/edits.h"
 

@@ -33,7 +33,7 @@ status draft_write(draft *d, edit_target target, int channel, box samples, const
 /* The same for an object. Zeros take its block away. */
 status draft_write_object(draft *d, block_key key, const int32_t cells[OBJECT_CELLS]);
 
-/* Gives a block of its own, for the caller to change. */
+/* Gives the draft's own copy of a block, which it makes if need be, for the caller to change. */
 status draft_open(draft *d, block_key key, draft_block **out);
 
 /* Takes in the blocks of a draft that was made over it. */

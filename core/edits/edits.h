@@ -90,8 +90,8 @@ typedef struct edit_source {
     uint64_t state; /* Names these very blocks for the memo; 0 if they may still change. */
 } edit_source;
 
-/* Fills `channels` fields from scratch. One that has no block is NULL, as all are with no source.
- */
+/* Fills `channels` fields from scratch. One that has no block is NULL, as all are with no
+ * source. */
 status edits_read(const edit_source *source, work *w, edit_target target, int channel, int channels,
                   box samples, int32_t *fields[]);
 

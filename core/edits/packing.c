@@ -1,6 +1,6 @@
-/* Each cell is foretold from those west, north and north-west of it, and what that misses is
- * written seven bits at a time, with its sign last. A zero byte is followed by how many more zeros
- * there are, and those at the end are left out. Sums wrap around.
+/* Each cell is predicted as west + north - north-west. The error is zigzag coded, which puts its
+ * sign in the lowest bit, and written as a varint, seven bits to a byte. A zero byte is followed by
+ * how many more zeros there are, and those at the end are left out. Sums wrap around.
  *
  * Bytes of the block's own size are the cells as they are, which is all that format 1 has. It also
  * has no bytes at all for an object that was removed. */

@@ -5,13 +5,12 @@
 #include "core/features/grading.h"
 #include "core/features/shape_distance.h"
 
-#define ROUNDED_SHARE \
 /* Of a path's half width: how far in from its edge it blends with a path that it touches. */
-0.25f
+#define ROUNDED_SHARE 0.25f
+
 #define END_PENALTY 16.0f /* A piece soon leaves what lies beyond its ends to its neighbours. */
 
-    INLINE vfloat
-    pad_weight(vfloat beyond_apron)
+INLINE vfloat pad_weight(vfloat beyond_apron)
 {
     return 0.25f / (beyond_apron * beyond_apron + 1e-6f);
 }

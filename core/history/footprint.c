@@ -118,7 +118,7 @@ static status write_difference(buffer *out, const edit_source *before, const dra
     return STATUS_OK;
 }
 
-/* The deeds are those of one sector. */
+/* The touches are all of one sector. */
 static status write_footprint(buffer *out, const edit_source *before, const touch *first,
                               const touch *end, bool is_skipped)
 {

@@ -26,14 +26,15 @@ uint64_t sector_hash(sector s);
 status footprints_make(const batch_result *batch, int64_t revision, bool is_skipped, pool *memory,
                        buffer *out);
 
-/* False if the bytes are too few to be asked anything below. */
+/* False if it is too short to hold its header. Check that before calling those below. */
 bool footprint_is_sound(const footprint *f);
 
 /* The samples that it read or changed. A box with no layers if it has no bytes. */
 box footprint_samples(const footprint *f);
 
 bool footprint_is_skipped(const footprint *f);
+/* Whether they hold the same differences, whatever they read. */
 bool footprints_change_alike(const footprint *a, const footprint *b);
 
-/* Adds what the batch added to the blocks, or for a sign of -1 takes it off. */
+/* Adds the batch's differences to the draft's blocks, or for a sign of -1 subtracts them. */
 status footprint_apply(const footprint *f, int sign, draft *d);

@@ -1,4 +1,4 @@
-/* core/history/lines.h: staging a revision from its line, where there is no limit to its size. */
+/* core/history/lines.h: stages an undo, or a line of an export, with no limit on its memory. */
 #pragma once
 #include "core/history/revision.h"
 

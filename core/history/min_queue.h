@@ -1,4 +1,5 @@
-/* core/history/min_queue.h: numbers that wait for their turn, the least first, in a buffer. */
+/* core/history/min_queue.h: a priority queue of numbers, the least first, in a buffer that
+ * grows. */
 #pragma once
 #include "core/base/buffer.h"
 #include "core/base/heap.h"

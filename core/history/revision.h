@@ -1,4 +1,5 @@
-/* core/history/revision.h: a world's next revision, which is first worked out and then stored. */
+/* core/history/revision.h: a world's next revision. It is first "staged", which works it out in
+ * memory and changes nothing, and then the caller stores it. */
 #pragma once
 #include "core/brushes/batch.h"
 #include "core/history/journal.h"
@@ -37,8 +38,8 @@ void revision_release(staged_revision *r);
 /* Gives it this line, and the line's author. */
 status revision_set_line(staged_revision *r, const json_t *line);
 
-/* `author` is who surely asks, or NULL for one who may name any. STATUS_FORBIDDEN if they differ.
- */
+/* `author` is that of the request's token, or NULL if the token may act for anyone. `named` is the
+ * author that the body gives, or NULL. STATUS_FORBIDDEN if both are given and differ. */
 status revision_check_author(staged_revision *r, const char *author, const char *named);
 
 /* Stages a batch. */

@@ -1,10 +1,12 @@
-/* The sweep goes from the earliest of those batches to the present. Where a batch now changes a
- * sector otherwise than it did, that area is stale, and the later batches that read it are replayed
- * in their turn. All others are known to do what they did, and are not looked at.
+/* The sweep goes through the revisions in order, from the earliest batch that the undo affects to
+ * the present. A batch that is taken back loses its footprints, and one that comes back is
+ * replayed. Where that changes what the batch adds to a sector, the area is "stale", and the later
+ * batches that read it are replayed in their turn. All other batches would do just what they did,
+ * and are not looked at.
  *
- * A batch is replayed on the blocks as they were before it: the present ones, less what it and all
- * later batches added. Sums do not care for their order, so each sector is wound back or forth by
- * itself, and only when it is read. */
+ * A batch is replayed on the blocks as they were before it: the present ones, minus what it and all
+ * later batches added. Integer sums do not depend on their order, so each sector is wound back or
+ * forth by itself, and only when it is read. */
 #include "core/history/sweep.h"
 
 #include <assert.h>
@@ -21,12 +23,12 @@ typedef struct {
     bool is_new;
 } step;
 
-/* A sector, from the revision at which the sweep first came to it. */
+/* The footprints of one sector, from the revision at which the sweep first came to it. */
 typedef struct timeline {
     struct timeline *next_in_bucket, *next;
     sector sector;
     buffer steps; /* In the order of their revisions. */
-    size_t taken; /* The sweep's blocks hold this many of them. */
+    size_t taken; /* How many of them are added to the sweep's blocks at present. */
     box stale;
 } timeline;
 
@@ -34,7 +36,7 @@ typedef struct {
     edit_source source; /* Comes first. The world just before `position`. */
     staged_revision *staged;
     int64_t position;
-    buffer waiting; /* An agenda of revisions. */
+    buffer waiting; /* A min_queue of the revisions that are still to be visited. */
     draft blocks;
     size_t footprint_bytes;
     timeline *timelines, *buckets[BUCKETS];
@@ -64,7 +66,7 @@ static size_t index_of(const timeline *t, int64_t revision)
     return low;
 }
 
-/* The timeline that is being read is the sweep's first. */
+/* Appends to the timeline that find_timeline has just put at the head of the list. */
 static status add_step(void *context, const footprint *f)
 {
     sweep *s = context;
@@ -126,6 +128,7 @@ static status visit_past(const edit_source *self, block_range range, block_visit
     return s->blocks.source.visit(&s->blocks.source, range, visitor, context);
 }
 
+/* Widens the sector's stale area, and queues the later batches that read it. */
 static void make_stale(sweep *s, timeline *t, box samples)
 {
     box stale = box_around(t->stale, samples);
@@ -248,7 +251,7 @@ static status run_to_present(sweep *s, rerun *r)
     return buffer_status(&s->staged->footprints);
 }
 
-/* Keeps the blocks that end up otherwise than they are, with a change for each. */
+/* Copies the blocks that differ from the present ones into the result, with a change for each. */
 static status keep_differences(sweep *s)
 {
     batch_result *out = &s->staged->result;

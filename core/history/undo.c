@@ -1,5 +1,6 @@
-/* Whether a revision stands depends only on later ones, so they are settled from the latest back.
- */
+/* Each revision has a count of the standing undos that name it, and stands if that is 0. To undo an
+ * undo lowers the counts of the revisions that it named, which may be undos in turn. A count
+ * depends only on later revisions, so they are resolved from the latest back. */
 #include "core/history/undo.h"
 
 #include <inttypes.h>
@@ -40,14 +41,14 @@ static status finish_request(void *value, builder *b)
 
 const schema undo_schema = {SCHEMA(undo_request, undo_fields), .finish = finish_request};
 
-/* What happens to a revision. Being named comes last, as it counts only if that would else stand.
- */
+/* What happens to a revision: an undo that names it stands again, or stops standing, or this undo
+ * names it. The last counts only if it would otherwise stand. */
 typedef enum { GAINS_UNDO, LOSES_UNDO, IS_NAMED, EVENT_KINDS } event_kind;
 
 typedef struct {
     staged_revision *staged;
     const char *author;
-    buffer events; /* An agenda. */
+    buffer events; /* A min_queue, which gives the latest revision first. */
     json_t *named; /* The latest first. */
     buffer *flipped;
 } resolution;
@@ -86,6 +87,8 @@ static status name_all_since(resolution *r, const undo_request *u)
     return st;
 }
 
+/* For a revision that stops or starts standing: lists a batch, or passes an undo's news on to the
+ * revisions that it names. */
 static status flip(resolution *r, int64_t revision, const json_t *line, bool stands)
 {
     const json_t *undone = json_object_get(line, "revisions");

@@ -171,8 +171,8 @@ status height_map_read(height_map *out, image_decoder *decode, const image_file 
     return st;
 }
 
-/* A recipe that picks one colour takes the picture for separate planes, of which alpha is one more.
- */
+/* A recipe that picks one colour takes the picture for separate planes, of which alpha is one
+ * more. */
 ambiguity ambiguity_of(const height_map *map, image_options o, bool channel_is_given)
 {
     return (ambiguity){

@@ -1,5 +1,5 @@
-/* core/layers/pools_layer.c: the `pools` layer, which sinks low, level ground into the water table.
- */
+/* core/layers/pools_layer.c: the `pools` layer, which sinks low, level ground into the water
+ * table. */
 #include "core/layers/mask.h"
 #include "core/layers/pools.h"
 #include "core/layers/stack.h"

@@ -78,8 +78,8 @@ static void add_coarser(grid *g)
     }
 }
 
-/* One V-cycle: relaxing removes the error's ripples, and the next grid solves for the rest of it.
- */
+/* One V-cycle: relaxing removes the error's ripples, and the next grid solves for the rest of
+ * it. */
 static void improve(grid *g)
 {
     grid *coarse = g + 1;
@@ -95,8 +95,8 @@ static void improve(grid *g)
     relax(g);
 }
 
-/* Makes the next grid. A cell of it is the mean of what is known of four, or a void if nothing is.
- */
+/* Makes the next grid. A cell of it is the mean of what is known of four, or a void if nothing
+ * is. */
 static status halve(grid *g, pool *memory)
 {
     grid *coarse = g + 1;

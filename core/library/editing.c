@@ -9,7 +9,8 @@
 #include "core/products/product.h"
 #include "core/schema/document.h"
 
-/* Works a revision out, and takes all the memory that making it count will need. */
+/* Works a revision out, and allocates all that `commit` will need, so that little can fail
+ * there. */
 static status stage(staged_revision *r, terraind_world *h, revision_kind kind, const json_t *json,
                     block **blocks)
 {

@@ -1,7 +1,9 @@
 /* core/library/handle.h: what lies behind a terraind_world, and how threads share it.
  *
- * A call takes one of the world's slots, each of which has its own lock, working space and heights.
- * A thread keeps to the same slot while it can, so its caches are warm and its lock uncontended.
+ * A world has a slot for each call that can run at once. A slot has its own lock, working space and
+ * cache of heights, and a call holds one from start to end. A thread keeps to the same slot while
+ * it can, so its caches are warm and its lock is uncontended.
+ *
  * The edits change only while a writer holds every slot. Locks are taken in the order of the
  * members: `write_lock`, `gate`, and then the slots. */
 #pragma once
@@ -35,7 +37,7 @@ struct terraind_world {
     char seed[NAME_SIZE];
 
     mutex write_lock; /* Held for a whole change. It guards `journal` too. */
-    mutex gate;       /* Held while a writer gathers the slots, so that readers stay out. */
+    mutex gate;       /* A writer holds it while it locks the slots, and new readers wait at it. */
     atomic_bool is_gathering;
 
     block_map blocks;
@@ -46,7 +48,7 @@ struct terraind_world {
 
     page_table *pages; /* NULL unless it is a replica. */
     char cursor[CURSOR_SIZE];
-    int64_t tag; /* Of the one reply that the replica can take next. */
+    int64_t tag; /* Sent with a replica's request. Only a reply that returns it is taken. */
 
     memo *memo; /* All slots put their shares into it. */
     slot_shares shares;

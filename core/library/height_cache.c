@@ -64,7 +64,8 @@ static patch_tag *evict(height_cache *cache)
     }
 }
 
-/* Edits whose state is not known may be incomplete, so that patch serves only this once. */
+/* If the edits have no `state`, as when a replica lacks a page, the heights may be wrong. The patch
+ * is then not put in the table. */
 static status fill_patch(height_cache *cache, const world *wd, work *w, patch_tag *tag)
 {
     land ground;

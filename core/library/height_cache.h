@@ -8,7 +8,7 @@
 typedef struct patch_tag {
     int64_t x, z;           /* Its first sample. */
     struct patch_tag *next; /* In its bucket. */
-    bool was_used;          /* Since the hand last passed it. */
+    bool was_used; /* Since the clock's hand, which looks for a patch to evict, last passed it. */
 } patch_tag;
 
 typedef struct {

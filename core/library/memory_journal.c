@@ -13,7 +13,7 @@ typedef struct held_footprint {
 } held_footprint;
 
 typedef struct {
-    journal_entry entry; /* Its author lies behind its line. */
+    journal_entry entry; /* One allocation holds its line and then its author. */
     held_footprint *footprints;
 } held_entry;
 

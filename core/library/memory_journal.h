@@ -1,6 +1,6 @@
 /* core/library/memory_journal.h: the journal of a world that the library keeps.
  *
- * Memory for a revision is taken first and used afterwards, which cannot fail. */
+ * A revision is added in two steps, of which only the first allocates and can fail. */
 #pragma once
 #include "core/history/revision.h"
 

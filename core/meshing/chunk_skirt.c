@@ -79,7 +79,7 @@ static void share_surface_vertices(face *f, size_t count)
     }
 }
 
-/* Its normal is the density's, so that a sliver of the cut is lit like the surface beside it. */
+/* Its normal is the density's, so that a sliver of the cap is lit like the surface beside it. */
 static uint32_t vertex_at_sample(face *f, int u, int v)
 {
     uint32_t *number = &f->vertices[2 * u][2 * v];

@@ -1,12 +1,13 @@
-/* core/meshing/chunk_skirt.h: the cut through a chunk's rock, on each of its faces.
+/* core/meshing/chunk_skirt.h: a chunk's skirt, which is a cap over the rock that each of its six
+ * faces cuts through.
  *
  * Two lods disagree on where rock ends, and a tunnel of one may be rock in the other. Whichever has
- * rock there shows its cut, so no gap opens. Between chunks of one lod the cuts are buried. */
+ * rock there shows its cap, so no gap opens. Between chunks of one lod the caps are buried. */
 #pragma once
 #include "core/meshing/mesh.h"
 #include "core/volume/density.h"
 
-/* How far a cut runs on under its chunk. One that is all rock has no mesh to take over. It is
+/* How far a cap runs on under its chunk, because a chunk below that is all rock has no mesh. It is
  * also as far as an edit may change a mesh: see CHANGE_MARGIN. */
 #define SKIRT_CELLS 2
 

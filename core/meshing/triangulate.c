@@ -1,4 +1,7 @@
-/* core/meshing/triangulate.c: right-triangulated irregular networks (Evans et al. 2001). */
+/* core/meshing/triangulate.c: right-triangulated irregular networks (Evans et al. 2001).
+ *
+ * The tile starts as two right triangles. A triangle is halved at the middle of its hypotenuse for
+ * as long as the error there, which diamonds_bound gives, is too large. */
 #include "core/meshing/triangulate.h"
 
 #include "core/meshing/diamonds.h"

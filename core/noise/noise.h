@@ -1,4 +1,6 @@
-/* core/noise/noise.h: fractal gradient noise over a rectangle of samples. */
+/* core/noise/noise.h: fractal gradient noise over a rectangle of samples.
+ *
+ * Comments call noise with a mean of 0 and a standard deviation of 1 a "pattern". */
 #pragma once
 #include "core/base/box.h"
 #include "core/base/work.h"

@@ -1,8 +1,8 @@
 /* core/noise/solid.simd.c: noise over a box.
  *
  * It is separable like that of a grid. Each line of the lattice along x has a level and two tilts
- * for every column. For one y, two sheets of such lines collapse into the strips of a flat lattice.
- */
+ * for every column. For one y, two sheets of such lines collapse into the strips of a flat
+ * lattice. */
 #include "core/noise/strips.h"
 
 typedef struct {

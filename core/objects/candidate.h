@@ -1,4 +1,9 @@
-/* core/objects/candidate.h */
+/* core/objects/candidate.h: a place at which an object may stand. One hash gives its position, its
+ * size and its luck.
+ *
+ * A scattered kind has a grid, with one candidate in each cell. For a kind with a key, the grids of
+ * all densities are nested, so that a change of density moves no object: each cell takes the
+ * candidate of one of its quarters, and so on down to the finest grid. */
 #pragma once
 #include "core/objects/circles.h"
 #include "core/objects/site.h"
@@ -9,6 +14,7 @@ typedef struct {
     int64_t x, z; /* The cell that its id names. */
 } candidate;
 
+/* From 0 to 1, for site_suits. */
 static inline float candidate_luck(uint64_t hash)
 {
     return hash_unit(hash, 3);
@@ -31,6 +37,7 @@ static inline void descend_to_cell(uint64_t seed, int level, int64_t *x, int64_t
     }
 }
 
+/* x and z name a cell of the finest grid, whose side is cell_m. */
 static inline candidate candidate_of_id(const site *s, int64_t x, int64_t z, double cell_m)
 {
     uint64_t hash = hash_cell(s->seed, x, z);
@@ -42,7 +49,8 @@ static inline candidate candidate_of_id(const site *s, int64_t x, int64_t z, dou
                        z};
 }
 
-/* False if the cell has none, as may be with a key. */
+/* The candidate of a cell of the kind's grid. With a key, a cell has one only if it shares it with
+ * the next coarser grid, or else by a chance of `extra_share`. False if it has none. */
 static inline bool candidate_in(const site *s, int64_t x, int64_t z, candidate *out)
 {
     const object_kind *k = s->kind;

@@ -1,4 +1,5 @@
-/* core/objects/circles.h: the circles on one lod-0 tile, in a grid that finds them fast. */
+/* core/objects/circles.h: the ground that objects take up, as circles, and a grid over one lod-0
+ * tile that finds them fast. */
 #pragma once
 #include "core/base/work.h"
 

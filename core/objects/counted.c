@@ -4,10 +4,15 @@
 
 #include "core/objects/candidate.h"
 
-/* Tries for each counted object that is wanted. */
+/* Dart throwing, one lod-0 tile at a time: random places are tried in turn, and each is kept if the
+ * ground suits it and it touches none before it. They lie far enough inside the tile to touch
+ * nothing of another. */
+
+/* Tries for each object that is wanted. */
 #define ATTEMPTS_PER_OBJECT 12
 
-/* Adds one kind to the darts of lod-0 tile (x, z), and those that this lod shows to the list. */
+/* Places one kind on lod-0 tile (x, z). All of them go into `darts`, and those that this lod shows
+ * into the list: one in four for each lod. */
 static status throw_kind(placement *p, site *s, int64_t x, int64_t z, circle_grid *darts)
 {
     const recipe *r = p->world->recipe;

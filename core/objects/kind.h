@@ -22,8 +22,8 @@ typedef struct {
     char kind[NAME_SIZE], key[NAME_SIZE];
     float radius, scale[2];
     LIST(object_variant) variants;
-    float per_hectare; /* Such kinds are "scattered", */
-    int per_tile[2];   /* and these are "counted". */
+    float per_hectare; /* A kind with this is "scattered", */
+    int per_tile[2];   /* and one with this is "counted". */
     zone zone;
     int under_water; /* water_rule */
     const clumping *clumps;
@@ -31,7 +31,8 @@ typedef struct {
     float largest_radius;
     double cell_m; /* A scattered kind tries one place in each square of this side. */
 
-    /* With a key, those squares are 2^levels of its finest cells wide, and not all are tried. */
+    /* These are for a kind with a key, whose squares are 2^levels of its finest cells wide. See
+     * candidate.h. */
     uint32_t key_hash; /* Never 0 with a key. */
     int levels;
     float extra_share; /* Of the three in four squares that a grid twice as coarse would not try. */

@@ -1,4 +1,4 @@
-/* core/objects/near_features.h: what a recipe's pads and paths do to objects. */
+/* core/objects/near_features.h: what a recipe's pads and paths do to generated objects. */
 #pragma once
 #include "core/features/shape.h"
 #include "core/objects/object.h"

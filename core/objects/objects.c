@@ -1,13 +1,9 @@
-/* core/objects/objects.c: placing objects so that none overlap, whichever tile is asked first.
+/* core/objects/objects.c: places the objects of a tile so that none overlap, whichever tile is
+ * asked for first.
  *
- * A scattered kind has a grid, and a hash gives each cell one candidate. Whether a candidate stands
- * is decided by its neighbours' hashes alone (Matérn 1960): it yields to a stronger one of its own
- * kind, and to a candidate of a wider kind that would stand there. Counted kinds are thrown like
- * darts, one lod-0 tile at a time, far enough inside it to touch nothing of another tile.
- *
- * So that every recipe fits in scratch, one kind's woods and one lod-0 tile's darts are held at a
- * time. The weakest kind therefore comes first, and each drops the objects that yield to it.
- */
+ * The scattered kinds go first (scatter.c), and then the counted ones (counted.c). They go from the
+ * kind that yields to all others to the one that yields to none, and each drops the objects that
+ * yield to it. That way only one kind's noise is in scratch at a time, so every recipe fits. */
 #include "core/objects/objects.h"
 
 #include <stdlib.h>
@@ -63,8 +59,8 @@ static status prepare(placement *p, const world *wd, work *w, rect tile, object_
     }
     qsort(p->sites, (size_t)p->kinds, sizeof *p->sites, by_precedence);
 
-    /* A coarse tile shows as many darts as one of lod 0, by chance. The odds of passing this bound
-     * are below e^-100. */
+    /* On average a coarse tile shows as many counted objects as one of lod 0. The odds of passing
+     * this bound are below e^-100. */
     size_t most = 2 * p->most_darts + 256 + most_scattered;
     SCRATCH(w, out->items, most);
     p->scattered = p->end = out->items + most;

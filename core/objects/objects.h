@@ -15,6 +15,6 @@ rect object_tile(const world *wd, object_id id);
 /* Fills the unedited ground, and places the objects on it. */
 status objects_of_tile(const world *wd, work *w, rect tile, object_list *out);
 
-/* False if a tile of lod 0 surely generates none of a kind. For a sparse kind that is quick to see.
- */
+/* False if a tile of lod 0 surely generates none of a kind. For a sparse kind that is quick to
+ * see. */
 status objects_may_stand(const world *wd, work *w, rect tile, int kind, bool *may);

@@ -1,4 +1,4 @@
-/* core/objects/placement.h */
+/* core/objects/placement.h: a tile whose objects are being placed. */
 #pragma once
 #include "core/objects/site.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     double west, north, east, south; /* A tile owns its west and north edge. */
     site sites[MAX_OBJECT_KINDS];    /* Counted kinds first, and then the wider first. */
     int counted_kinds, kinds;
-    size_t most_darts; /* On one lod-0 tile. */
+    size_t most_darts; /* Counted objects on one lod-0 tile. */
 
     /* Counted objects fill the list from its start, and scattered ones from its end backwards. */
     object_list *out;

@@ -2,6 +2,11 @@
 
 #include "core/objects/candidate.h"
 
+/* A hash gives each cell of a kind's grid one candidate. Whether that stands is decided by its
+ * neighbours' hashes alone (Matérn 1960), so every tile comes to the same answer. It yields to a
+ * "rival" that it overlaps: a candidate of its own kind with a higher hash, or one of a wider kind
+ * that stands. */
+
 #define FEW_CELLS 8 /* Across a tile. So few candidates are quicker to try one by one. */
 
 /* The cells of a kind whose candidates could touch f. */

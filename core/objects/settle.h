@@ -1,5 +1,5 @@
-/* core/objects/settle.h: what edits and the volume do to objects: they add, re-seat or drop them.
- */
+/* core/objects/settle.h: what edits and the volume do to objects: they add, re-seat or drop
+ * them. */
 #pragma once
 #include "core/objects/objects.h"
 

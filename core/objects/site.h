@@ -35,8 +35,9 @@ bool site_covers(const site *s, double x, double z);
 /* Sets an object's scale, radius, yaw and variant from its hash. */
 void site_choose_looks(const site *s, uint64_t hash, object *o);
 
-/* `luck` is from 0 to 1, and the higher it is, the further into a fade an object lives. Sets *y to
- * the ground's height if the answer is yes. */
+/* Whether the kind's zone, clumps and rule for water allow an object at (x, z). Where those fade
+ * out, it depends on `luck`, from 0 to 1: the higher that is, the further into a fade the object
+ * stands. Sets *y to the ground's height if the answer is yes. */
 bool site_suits(const site *s, double x, double z, float luck, float *y);
 
 /* i and j are as for ground_between. */

@@ -5,7 +5,8 @@
 
 edit_reach reach_of_tile(const recipe *r, rect tile, unsigned targets)
 {
-    /* A tile that is narrower than a column tells of all of it, which the next lod's tile holds. */
+    /* A tile that is narrower than a column of chunks depends on all of that column, so it takes
+     * the marks of the next lod's tile. */
     int up = targets & READS(VOLUME) && r->tile_size < CHUNK_CELLS;
     edit_reach found = {.is_partial = tile.lod + up <= MAX_LOD};
 

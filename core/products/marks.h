@@ -1,7 +1,9 @@
 /* core/products/marks.h: which tiles and chunks an edit reaches, and which of those a reply reads.
  *
- * A reply's cache key holds the last batch that marked any of what it reads. So an edit changes the
- * keys of what it reached, and of nothing else. */
+ * A "mark" names one tile, chunk or column of chunks, for one target of edits. A saved world keeps,
+ * for each mark, the last batch that reached it. A reply's cache key holds the latest of those
+ * among the marks that it reads. So an edit changes the keys of what it reached, and of nothing
+ * else. */
 #pragma once
 #include "core/base/hash.h"
 #include "core/brushes/brush.h"
@@ -24,12 +26,12 @@ static inline uint64_t mark_hash(int64_t world_id, edit_mark m)
     return hash_cell(hash_cell((uint64_t)world_id, m.scope * 32 + m.lod, m.y), m.x, m.z);
 }
 
-/* Revision 0 has its world's history as its id. */
+/* Names one batch. Revision 0 takes the id of its world's history. */
 typedef struct {
     int64_t revision, id;
 } batch_stamp;
 
-/* Zeroed, it stands for the whole world. */
+/* The marks that a reply reads. Zeroed, it stands for the whole world. */
 typedef struct {
     bool is_partial;
     int count;

@@ -13,7 +13,7 @@
 
 typedef struct product_request product_request;
 
-/* For a server that shares its time among them. */
+/* Kinds of work, for a server that shares its time among them. */
 typedef enum {
     WORK_OTHER,
     WORK_RASTER,

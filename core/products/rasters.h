@@ -23,7 +23,7 @@ raster_writer raster_begin_request(const product_request *r, rect area);
 bool raster_needs_measuring(const product_request *r);
 status raster_fit_levels(const product_request *r, int lod, interval found, raster_writer *writer);
 
-/* The heights of levels 0 and 65535 in a reply that starts with these bytes. False if it has none.
- */
+/* The heights of levels 0 and 65535 in a reply that starts with these bytes. False if it has
+ * none. */
 bool raster_height_range(const product_request *r, const uint8_t *bytes, size_t size,
                          double out[2]);

@@ -14,7 +14,7 @@
 #define UNKNOWN_SIZE (-1)
 #define POSITION_STEPS 64
 
-/* What is asked, and how: all that an OpenAPI operation says. */
+/* An endpoint as a client sees it, which is all that its OpenAPI operation says. */
 typedef struct {
     const char *method, *pattern;
     help_text summary;
@@ -70,8 +70,8 @@ struct product_request {
     /* Planning sets these. */
     const char *media_type;
     bool compresses;
-    bool
-        has_identity; /* The bytes depend only on `identity`, the world and the edits in `reach`. */
+    /* The bytes depend only on `identity`, the world and the edits in `reach`. */
+    bool has_identity;
     digest identity;
     edit_reach reach;
     work_kind kind;
@@ -126,7 +126,8 @@ status request_prepare_product(product_request *r, int lod);
 /* Says that the bytes depend on nothing but the endpoint, the world, the query and `identity`. */
 void request_identify(product_request *r, const void *identity, size_t size);
 
-/* True if it has had its turn: `produce` then returns STATUS_OK. */
+/* For long work, between its steps. True if it should let other requests run: `produce` then
+ * returns STATUS_OK, and is called again later. */
 bool request_pauses(product_request *r);
 
 /* Whether the world was edited since the last turn. All of a reply must be of one revision. */

@@ -7,8 +7,8 @@
 #define BRICK_CELLS 8 /* A ray computes the density in cubes with this side. */
 #define COLUMN_BRICKS (CHUNK_CELLS / BRICK_CELLS)
 
-/* The heights of the cells that may have surface, over one brick's square: for the edits, the
- * ground and each level of caves. */
+/* The bricks over one square, by the heights at which they may have surface: one span for the
+ * edits, one for the ground, and one for each level of caves. */
 typedef struct {
     interval all, spans[2 + MAX_CAVE_LEVELS];
 } ray_stack;

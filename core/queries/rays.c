@@ -1,4 +1,9 @@
-/* core/queries/rays.c: walks a ray through the columns of chunks, and through each one's cells. */
+/* core/queries/rays.c: casts a ray by walking three nested grids, as seen from above: columns of
+ * chunks, squares of bricks, and cells.
+ *
+ * In a plain column it meets the two triangles of each cell of the height field. In a "hole", where
+ * chunks stand in for the heights, it meets the triangles that marching cubes would make. Ranges of
+ * heights let it skip most columns and squares. */
 #include "core/queries/rays.h"
 
 #include "core/meshing/marching.h"

@@ -1,4 +1,9 @@
-/* core/queries/spawn.c: looks over a coarse map for the best view, then for a footing there. */
+/* core/queries/spawn.c: chooses where a newcomer starts.
+ *
+ * It moves to high ground near the origin, and scores each gentle sample of a coarse map there by
+ * its best view in eight directions. Of the best few, it takes the first whose view is also open at
+ * a finer lod. Then it finds the nearest place at lod 0 that is clear of objects and caves. If that
+ * fails, it searches the map's other districts, and then the recipe's images. */
 #include "core/queries/spawn.h"
 
 #include "core/layers/stack.h"
@@ -26,7 +31,8 @@ static float length_of(int direction)
     return direction % 2 ? 1.41421356f : 1;
 }
 
-/* The highest ground in sight counts, and water adds to it. */
+/* Scores the view in one direction, by the highest ground that is in sight and by how much water
+ * is. */
 static lookout view_along(const surface *map, float spacing_m, int64_t i, int64_t j, int direction)
 {
     float eye = map->height[rect_index(map->area, i, j)] + 2 + spacing_m / 50;
@@ -126,8 +132,8 @@ static int map_lod(const world *wd)
     return lod;
 }
 
-/* Moves a sample to high ground nearby, if any is above the sea. In a wide sea, the search widens.
- */
+/* Moves a sample to high ground nearby, if any is above the sea. In a wide sea, the search
+ * widens. */
 static status find_high_ground(const world *wd, work *w, rect *sample, bool *found)
 {
     rect from = *sample;
@@ -207,8 +213,8 @@ static status search_district(const world *wd, work *w, rect middle, footing *ou
         out);
 }
 
-/* The clear footing nearest to `at`; or else one in any district of the map, the inner ones first.
- */
+/* The clear footing nearest to `at`; or else one in any district of the map, the inner ones
+ * first. */
 static status find_clearing(const world *wd, work *w, rect middle, footing at, footing *out)
 {
     TRY(footing_find(wd, w, at.i, at.j, 0, FOOTING_CLEAR,

@@ -1,6 +1,6 @@
 /* 0.1.0 read every picture by its brightness, and took a transparent pixel for what it stores.
- * Where a recipe must now say so, this adds the keys that do, which are no part of a fingerprint.
- */
+ * Where a recipe must now say so, this adds the keys that do, which are no part of a
+ * fingerprint. */
 #include "core/recipe/recipe_migrate.h"
 
 #include "core/layers/image.h"

@@ -63,10 +63,11 @@ struct field {
     const char *fallback_text; /* The default of a text, or as JSON of anything else. */
     double min, max;
     bool required;
-    bool raw;            /* An optional object is not read: the member points at its JSON. */
-    bool cosmetic;       /* Left out of fingerprints: it changes nothing that is generated. */
-    size_t given_at;     /* If not 0, the offset of a bool that is set when the key is given. */
-    size_t was_tuple_of; /* A list of this many keeps the fingerprint that it had as a tuple. */
+    bool raw;        /* An optional object is not read: the member points at its JSON. */
+    bool cosmetic;   /* Left out of fingerprints: it changes nothing that is generated. */
+    size_t given_at; /* If not 0, the offset of a bool that is set when the key is given. */
+    /* For a list that was once a tuple of this many: that length keeps its old fingerprint. */
+    size_t was_tuple_of;
     help_text help;
 
     const char *const *choices; /* Ends with NULL. */

@@ -22,8 +22,8 @@ static bool is_in_word(char c)
     return ascii_is_letter(c) || ascii_is_digit(c) || is_one_of(c, "+-._$");
 }
 
-/* A string, a word or number, a character beyond ASCII, or one byte. Empty at the end of the text.
- */
+/* A string, a word or number, a character beyond ASCII, or one byte. Empty at the end of the
+ * text. */
 static token token_from(const char *next, const char *end)
 {
     while (next < end && is_one_of(*next, " \t\r\n"))

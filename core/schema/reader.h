@@ -18,8 +18,9 @@ typedef struct {
      * that is added later changes no fingerprint. */
     digest fingerprint;
 
+    /* The path to the value that is being read, such as layers[2].mask, for messages. */
     char place[200];
-    int defaulting;
+    int defaulting; /* Above 0 while a field's default is read, which adds to no fingerprint. */
 } reader;
 
 /* Fills a zeroed value, then runs the schema's `finish`. NULL json gives the defaults. Texts point

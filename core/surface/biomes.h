@@ -1,6 +1,6 @@
 /* core/surface/biomes.h: named kinds of country, which materials, objects, caves and layers can
- * keep to. The first lies everywhere, and each later one covers those before it where it belongs.
- */
+ * keep to. The first lies everywhere, and each later one covers those before it where it
+ * belongs. */
 #pragma once
 #include "core/base/work.h"
 #include "core/surface/surface_planes.h"
@@ -36,8 +36,8 @@ static inline float biomes_share(const surface *s, uint32_t biomes, size_t at)
     return share > LEAST_BIOME_SHARE ? share : 0;
 }
 
-/* Fills the biomes' shares and `row_biomes`. `borders` is a pattern of noise that frays them.
- */
+/* Fills the biomes' shares and `row_biomes`. `borders` is a pattern of noise that frays
+ * them. */
 DECLARE_KERNEL(void, biomes_weigh, const surface *s, const biome_list *biomes,
                const float *borders);
 

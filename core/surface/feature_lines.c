@@ -1,5 +1,5 @@
-/* A path is tried for water at stations that are counted from its own start, so every tile finds
- * the same crossings. */
+/* A path is tested for water at even steps, which are counted from its own start, so every tile
+ * finds the same crossings. */
 #include "core/surface/feature_lines.h"
 
 #include <string.h>
@@ -47,8 +47,8 @@ static status water_at(walker *k, const alignment *path, int64_t step, float *le
     return STATUS_OK;
 }
 
-/* Moves *step from over water to the first dry place, or to `limit`, and ends the crossing there.
- */
+/* Moves *step from over water to the first dry place, or to `limit`, and ends the crossing
+ * there. */
 static status find_bank(walker *k, const alignment *path, int64_t *step, int64_t limit, vec3 *end,
                         float *highest)
 {

@@ -1,4 +1,7 @@
-/* core/surface/ground.h: the world's heights, for any rectangle at any lod. */
+/* core/surface/ground.h: the world's heights and water, for any rectangle at any lod.
+ *
+ * The stages are the layers, easing into the recipe's range, the beds of rivers and lakes, pools,
+ * the recipe's features, and last the surface's edits. */
 #pragma once
 #include "core/features/levels.h"
 #include "core/world.h"
@@ -50,8 +53,9 @@ static inline float cell_water(rect area, const float *water, int64_t i, int64_t
 /* Squeezes heights that may fill the layers' bounds into the range, keeping their order. */
 DECLARE_KERNEL(void, ground_ease, rect area, float *height, const recipe *r);
 
-/* Wets the dry ground that lies below the water table, where there are pools. Their plane is
- * left above 0 just where it did, and is negated elsewhere. */
+/* Wets the dry ground that lies below the water table, where the plane `pools` is above 0.
+ * Afterwards that plane is positive where it made a pool, negative on the other ground among pools,
+ * and 0 elsewhere. */
 DECLARE_KERNEL(void, ground_fill_pools, const land *ground, float *water);
 
 /* Gives the pools' level to the dry ground among them that edits lower. */

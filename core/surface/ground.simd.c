@@ -5,7 +5,8 @@
 /* The share of the range, at an end that the layers can exceed, in which heights are squeezed. */
 #define EASED_SHARE 0.125f
 
-/* How much to take off `excess` so that it starts at its own pace and `most` ends at `room`. */
+/* What to subtract from a height that lies `excess` into the eased part of the range. The result
+ * starts with a slope of 1, and an excess of `most` becomes `room`. */
 INLINE vfloat squeeze(vfloat excess, float room, float most)
 {
     if (most <= room)

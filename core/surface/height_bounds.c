@@ -13,8 +13,9 @@
 #define PROBE_DISTANCE 37501 /* Any far one would do. */
 #define PROBE_SAFETY 2
 
-/* A recipe may have spires, which a coarse lod leaves out. This measures at a few fixed places how
- * far lod 0 strays, so that it is the same for all surveys of a lod. */
+/* A recipe may have spires, which a coarse lod leaves out. This measures how far lod 0 strays from
+ * the coarse one. It does so at a few fixed places, so that the margin is the same for all areas of
+ * a lod. */
 static status widen_for_spires(coarse_heights *s, work *w)
 {
     const world natural = world_natural(s->world);

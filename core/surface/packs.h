@@ -24,7 +24,7 @@ static inline share_planes biome_shares(const surface *s)
     return shares;
 }
 
-/* Fills the `packed_weights` of a surface that has its weights, from scratch. */
+/* Fills the `packed_weights` of a surface that has its weights. Allocates them in scratch. */
 status surface_pack_weights(work *w, surface *s);
 
 /* Fills `pack_count` planes with the bytes of the shares from `first` on. Those past the last are
@@ -34,6 +34,6 @@ DECLARE_KERNEL(void, pack_shares, share_planes shares, int first, uint32_t *cons
                int pack_count);
 
 /* From packed weights, three bytes for each sample: the index of the strongest material, that of
- * the second, and the second's part of the two, of 255. A material that is alone is its own second.
- */
+ * the second, and the second's part of the two, of 255. A material that is alone is its own
+ * second. */
 DECLARE_KERNEL(void, rank_materials, const surface *s, uint32_t *out);

@@ -1,8 +1,9 @@
 /* core/surface/runs.h: for kernels that find where zones hold.
  *
- * The loops over zones and bands are outside and those over samples inside, a short run at a time,
- * so that the recipe is read once a run and the run stays in the nearest cache. Most bands hold
- * everywhere in a run or nowhere, and then cost nothing. */
+ * A "run" is a few hundred samples of one row. The loops over zones and bands are outside and those
+ * over a run's samples inside, so that the recipe is read once a run, and the run stays in the
+ * nearest cache. Most bands hold everywhere in a run or nowhere, which its lowest and highest value
+ * show, and then they cost nothing. */
 #pragma once
 #include "core/base/interval.h"
 #include "core/surface/surface_planes.h"

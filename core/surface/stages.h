@@ -13,8 +13,8 @@ DECLARE_KERNEL(void, surface_traits, const surface *s, const climate *c, float s
 
 DECLARE_KERNEL(void, surface_weigh, const surface *s, const palette *p);
 
-/* Lays what brushes painted over the weights, and over `paint` if it has that. A coat may be NULL.
- */
+/* Lays what brushes painted over the weights, and over `paint` if it has that. A coat may be
+ * NULL. */
 DECLARE_KERNEL(void, surface_paint, const surface *s, int32_t *const *coats);
 
 DECLARE_KERNEL(void, surface_color, const surface *s, const palette *p);

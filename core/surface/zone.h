@@ -1,4 +1,8 @@
-/* core/surface/zone.h: the kinds of place in which a material, a tint or an object belongs. */
+/* core/surface/zone.h: the kinds of place in which a material, a tint, a biome or an object
+ * belongs.
+ *
+ * A trait is one thing that is known of a sample, such as its slope. A band is a range of one
+ * trait, with soft ends. A zone is where several bands all hold. */
 #pragma once
 #include "core/layers/painted_map.h"
 

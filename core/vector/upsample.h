@@ -5,8 +5,8 @@
 typedef enum {
     UPSAMPLE_LINEAR, /* Stays between its samples. */
 
-    /* The four-point scheme (Dyn, Levin and Gregory 1987), kept from digging a moat below a slope.
-     */
+    /* The four-point scheme (Dyn, Levin and Gregory 1987), kept from digging a moat below a
+     * slope. */
     UPSAMPLE_CUBIC,
 
     /* The same scheme as it is, which leaves no crease along the rows and columns. */

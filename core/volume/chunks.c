@@ -142,7 +142,7 @@ status chunks_find_holes(const world *wd, work *w, rect columns, bool **out)
 
 /* What can be told of a chunk without its density. */
 typedef struct {
-    unsigned signs; /* Those that it surely has. */
+    unsigned signs; /* SIGN_AIR and SIGN_ROCK, as far as it surely has them. */
     box doubt;      /* The layers outside which it has no other. */
 } verdict;
 

@@ -1,4 +1,8 @@
-/* core/volume/chunks.h: which chunks stand in for a tile's height field, and where. */
+/* core/volume/chunks.h: which chunks stand in for a tile's height field, and where.
+ *
+ * A column is all the chunks over one square of ground. It is a "hole" if caves, overhangs or edits
+ * make the volume differ from the heights there. A tile's mesh can leave the holes out, and the
+ * meshes of their chunks then fill them. */
 #pragma once
 #include "core/volume/density.h"
 
@@ -29,8 +33,8 @@ status volume_is_edited(const world *wd, rect area, bool *out);
 /* The heights, in metres, outside which no edit changes the density over the area. */
 status volume_edited_span(const world *wd, rect area, interval *out);
 
-/* Whether the volume differs from the height field in one column, whose samples the survey covers.
- */
+/* Whether the volume differs from the height field in one column, whose samples the survey
+ * covers. */
 status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out);
 
 /* Whether the volume differs from the height field, for each of those columns, row by row.

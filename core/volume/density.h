@@ -11,8 +11,9 @@ status density_fill(const terrain_columns *c, work *w, box samples, float **out)
 /* The same without the volume's edits, from a survey of its own. The surface's edits count. */
 status density_unedited(const world *wd, work *w, box samples, float **out);
 
-/* What meshes are made of. Where a cave breaks through, rock ends in an edge that is thinner than
- * the samples are apart, which would be meshed as a row of teeth. So such edges are worn down. */
+/* The density that meshes are made from. Where a cave breaks through, rock ends in an edge that is
+ * thinner than the samples are apart, which would be meshed as a row of teeth. `blunted` has such
+ * edges worn down. */
 typedef struct {
     box samples;
     float *density;

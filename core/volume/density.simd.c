@@ -2,9 +2,9 @@
 #include "core/vector/vector.h"
 
 #define BLUNT_DEPTH 4 /* In cells. A sample that is further from the surface stays as it is. */
-#define PLAIN_M                                                                       \
-    (1.0f / 256) /* Objects stay on ground that differs this little from the heights. \
-                  */
+
+/* Objects stay on ground that differs this little from the heights. */
+#define PLAIN_M (1.0f / 256)
 
 void KERNEL(density_layer)(const terrain_columns *columns, float y_m, const float *ledges,
                            const float *bumps, float *out)

@@ -1,5 +1,5 @@
-/* core/volume/spans.simd.c: density_layer's formula solved for y, with its noise at either limit.
- */
+/* core/volume/spans.simd.c: density_layer's formula solved for y, with its noise at either
+ * limit. */
 #include "core/volume/spans.h"
 #include "core/vector/vector.h"
 

@@ -27,7 +27,8 @@ DECLARE_KERNEL(void, channels_hold_lakes, const channel_ground *ground, const sh
 DECLARE_KERNEL(void, channels_cut_rivers, const channel_ground *ground, const shores *rivers,
                float sea_level, float *water);
 
-/* Contained water. The shores and the brim have a margin of one sample around the ground. */
+/* For a list that waters_contain was called on. The shores and the brim have a margin of one sample
+ * around the ground. */
 typedef struct {
     shores rivers, lakes;
     float sea_level;

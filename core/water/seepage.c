@@ -55,8 +55,9 @@ static void add_water(weighted_sum *sum, const shores *s, size_t at, float groun
     sum->weights += weight;
 }
 
-/* Water never stands above the ground that was there. Under land that was generated well below it,
- * as down the hill from a lake, it keeps as far below again, and leaves a shallow cut dry. */
+/* Limits the groundwater to the height of the generated ground. Where that ground lies well below
+ * the water, as down the hill from a lake, the groundwater lies as far again below the ground, so
+ * that a shallow cut stays dry. */
 static float held_by(float ground, float level)
 {
     return MIN(level, ground - MAX(level - ground - LOWLAND_M, 0));

@@ -66,8 +66,8 @@ static interval edge_within(const water_segment *disc, patch p, float spacing_m)
                       sqrtf(far_x * far_x + far_z * far_z) - disc->radius[0] + room};
 }
 
-/* A sample takes all from the disc that it lies deepest in. Many discs of a large lake cover it, so
- * patches are halved for as long as that rules some out. */
+/* A sample takes its values from the one disc that it lies deepest in. A large lake has many discs
+ * over each sample, so this halves the patch for as long as that rules some of them out. */
 static status draw_discs(const search *q, work *w, const water_segment *discs,
                          const uint32_t *candidates, size_t count, patch p)
 {

@@ -1,4 +1,5 @@
-/* core/water/shores.h: how each sample lies to the nearest river or lake. */
+/* core/water/shores.h: for each sample, the distance to the nearest river or lake, and the water's
+ * level there. */
 #pragma once
 #include "core/base/work.h"
 #include "core/water/segment.h"
@@ -15,7 +16,8 @@ typedef struct {
                       drawn. */
 } shores;
 
-/* How far from its edge water is felt: metres, plus multiples of its radius and of the spacing. */
+/* How far from its edge water affects the ground: metres, plus multiples of its radius and of the
+ * spacing. */
 typedef struct {
     float metres, radii, spacings;
     float largest_radius; /* Larger water reaches no further. 0 for no limit. */

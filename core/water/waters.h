@@ -1,4 +1,7 @@
-/* core/water/waters.h: the rivers and lakes near a rectangle. */
+/* core/water/waters.h: the rivers and lakes near a rectangle, as a list of points.
+ *
+ * A lake is a set of discs, each of which is one point. A river comes in stretches: a row of points
+ * with the role WATER_FLOWS, and then one whose role says how the stretch ends. */
 #pragma once
 #include <stdbool.h>
 
@@ -37,8 +40,9 @@ typedef struct {
     const void *context;
 } water_list;
 
-/* Asks that no water stand more than 0.3 m above dry ground beside it, whatever the layers do to
- * the ground, and narrows streams to nothing at their springs. `drainage` was released without. */
+/* Makes the list "contained": channels_cut then lets no water stand more than 0.3 m above dry
+ * ground beside it, whatever the layers did to the ground. It also narrows streams to nothing at
+ * their springs. `drainage` must keep its values, and so does without. */
 void waters_contain(water_list *list);
 
 static inline rect water_levels_area(const water_list *list)

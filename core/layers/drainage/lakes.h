@@ -1,5 +1,5 @@
-/* core/layers/drainage/lakes.h: lakes as discs, in which ground below their level is under water.
- */
+/* core/layers/drainage/lakes.h: lakes as discs, in which ground below their level is under
+ * water. */
 #pragma once
 #include "core/layers/drainage/tracing.h"
 

@@ -9,8 +9,10 @@
 #define SWING_RANGE 0.26f
 
 #define MAX_SWING 0.5f /* As a share of the room that its node has. */
-#define STRAIGHTNESS \
-    1.3f /* A bend in the valley damps the swing once its cosine is below 1 / STRAIGHTNESS. */
+
+/* A bend in the valley damps the swing once its cosine is below 1 over this. */
+#define STRAIGHTNESS 1.3f
+
 #define LEAN 0.3f     /* Along the valley, as a share of the swing. */
 #define MAX_LEAN 0.5f /* At 1, a river would run backwards, and could cross itself. */
 

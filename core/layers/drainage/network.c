@@ -242,8 +242,8 @@ static status finish_nodes(const refinement *r, work *w, const lattice *result)
 }
 
 /* Fills one block of a level from the level before: rounds the old nodes, splits the edges, and
- * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider area.
- */
+ * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider
+ * area. */
 static status refine(const void *context, work *w, const grid *out)
 {
     const drainage *d = context;

@@ -11,8 +11,9 @@
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/territory.h"
 
-#define COAST_CELLS 2 /* Around a province: the sea that it drains to, and that sea's neighbours. \
-                       */
+/* Around a province: the sea that it drains to, and that sea's neighbours. */
+#define COAST_CELLS 2
+
 #define PASSES 2
 
 /* How far one straightening moves a great river's node towards each neighbour on that river. At a

@@ -28,8 +28,8 @@ typedef struct {
     float values[RELIEF_PLANES];
 } corner;
 
-/* Draws the triangles between two rows of `count` corners. `west` starts half a cell before `east`.
- */
+/* Draws the triangles between two rows of `count` corners. `west` starts half a cell before
+ * `east`. */
 DECLARE_KERNEL(void, relief_draw_strip, const land *out, const corner *west, const corner *east,
                int count);
 

@@ -25,8 +25,8 @@ bool KERNEL(ground_join)(const drainage *d, const strata *s, const land *out)
             vfloat table = vload(s->water_table + at);
             vstore(out->height + at, height);
 
-            /* Between streams the table is a guess, and dry ground must not seem to lie under it.
-             */
+            /* Between streams the table is a guess, and dry ground must not seem to lie under
+             * it. */
             if (out->water_table)
                 vstore(out->water_table + at, vmax(vmin(table, height - 0.75f * FREEBOARD_M),
                                                    vall(d->world->recipe->sea_level)));

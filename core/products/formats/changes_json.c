@@ -68,7 +68,8 @@ void changes_json_write_reply(buffer *out, const recipe *r, int64_t revision,
     buffer_text(out, "]");
 }
 
-/* Clients fetch nothing for the target "objects", so one that adds some counts as the surface. */
+/* Clients fetch no tiles after an entry whose target is "objects". So a change that adds objects is
+ * given as one of the surface. */
 void changes_json_write_entries(buffer *out, const recipe *r, int64_t revision,
                                 const buffer *changes)
 {

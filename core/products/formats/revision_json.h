@@ -1,5 +1,5 @@
-/* core/products/formats/revision_json.h: a staged revision, as its reply and as the feed tell it.
- */
+/* core/products/formats/revision_json.h: a staged revision, as its reply and as the feed tell
+ * it. */
 #pragma once
 #include "core/history/revision.h"
 

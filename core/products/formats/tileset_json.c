@@ -17,7 +17,7 @@ typedef struct {
     const char *to_folder; /* The way from this file to 3d/. */
     const char *query;
     buffer *out;
-    coarse_heights coarse; /* Of the tile that is being written, with all under it. */
+    coarse_heights coarse; /* Under the tile that is being written, with all its children. */
 } writer;
 
 /* A tile by its indices. */

@@ -1,9 +1,10 @@
-/* core/queries/find/find.c: a best-first search, from coarse lods to fine ones.
+/* core/queries/find/find.c: a best-first search for places, from coarse lods to fine ones.
  *
- * A quadtree cuts the world into blocks that are the finer the nearer they are. The kind marks the
- * samples of a block that may be places, and each cell with a mark becomes a lead, which is marked
- * again at a finer lod. The nearest lead is always next, so the search ends with the last place
- * that it needs, and only what lod 0 confirms is given. */
+ * A "lead" is an area that may hold a place. The first leads are the blocks of a quadtree, which
+ * are finer the nearer they are. The kind's place_finder detects the samples of a lead that may be
+ * places, and each small cell of such samples becomes a new lead, to be looked at again at a finer
+ * lod. The nearest lead is always next, so the search ends with the last place that it needs. Only
+ * what lod 0 confirms is given. */
 #include "core/queries/find/find.h"
 
 #include "core/vector/planes.h"
@@ -69,7 +70,7 @@ static bool is_taken(const place_search *s, const world *wd, rect area, double y
 }
 
 typedef struct {
-    box around; /* It has no layers if there are none. */
+    box around; /* The samples that were detected. It has no layers if there are none. */
     found_place nearest;
 } cell_hits;
 
@@ -92,7 +93,7 @@ static cell_hits hits_in(const place_search *s, const world *wd, rect cell, rect
     return hits;
 }
 
-/* Marks an area, and makes leads of the marks, or at lod 0 offers the nearest. */
+/* Detects possible places in an area, and makes leads of them, or at lod 0 offers the nearest. */
 static status scan_area(place_search *s, const world *wd, work *w, rect area, float slack_m)
 {
     const place_finder *kind = finders[s->query.kind];

@@ -4,8 +4,8 @@
 
 #define FILLS_TO_HALVE_SLOPE 500
 
-/* Judges a cell by its steepest edges. They show more roughness than normals do, and bound those.
- */
+/* Judges a cell by its steepest edges. They show more roughness than normals do, and bound
+ * those. */
 static bool is_flat(const surface *ground, size_t at, float most_rise)
 {
     size_t stride = rect_stride(ground->area);

@@ -1,5 +1,5 @@
-/* core/queries/find/objects.c: lists the tiles of lod 0 whose coarse ground suits a kind, or that
- * have some placed. */
+/* core/queries/find/objects.c: finds objects. Coarse lods show where the ground suits the kind, or
+ * where a stroke has placed one. Only the tiles of lod 0 there have their objects generated. */
 #include "core/objects/keys.h"
 #include "core/objects/placed.h"
 #include "core/objects/settle.h"
@@ -9,8 +9,8 @@
 #define BEST_LUCK 0.99f
 #define MAX_GENERATED_TILES 256
 
-/* In samples of lod 0. No coarser lod tells of placed objects, so a replica must fetch all of this.
- */
+/* In samples of lod 0. No coarser lod tells of placed objects, so a replica must fetch all of
+ * this. */
 #define PLACED_REACH 4096
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     bool found;
 } placed_detection;
 
-/* Marks the corners of its cell, so that a lead is about as near as the object. */
+/* Sets the samples at the corners of its cell, so that a lead is about as near as the object. */
 static void detect_placed(void *context, const object *o)
 {
     placed_detection *m = context;

@@ -53,7 +53,7 @@ static verdict flood_from(flood *f, size_t start, float top, float drop)
     return found;
 }
 
-/* Of level ground, only a north-western corner is. */
+/* Whether no neighbour is higher. On level ground, only a north-western corner counts. */
 static bool is_top(const float *height, ptrdiff_t stride)
 {
     ptrdiff_t steps[] = {1, stride - 1, stride, stride + 1};
@@ -123,7 +123,8 @@ static bool has_higher_within(const surface *ground, rect middle, float top, dou
     return false;
 }
 
-/* Looks ever more widely, until the ground has dropped all round the summit. */
+/* Clears is_found unless the summit is a peak. It looks at ever coarser lods, until the ground has
+ * dropped by the prominence all round. */
 static status judge(const find_query *q, const world *wd, work *w, summit *s)
 {
     for (int lod = world_lod_near(wd, 8); lod <= MAX_LOD; lod += 2) {

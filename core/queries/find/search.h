@@ -1,5 +1,5 @@
-/* core/queries/find/search.h: the state of a search for places, which every kind of place shares.
- */
+/* core/queries/find/search.h: the state of a search for places, which every kind of place
+ * shares. */
 #pragma once
 #include "core/base/box.h"
 #include "core/base/heap.h"
@@ -32,10 +32,11 @@ typedef struct {
 /* Ground that may hold a place. */
 typedef struct {
     rect area;
-    double y; /* That of its nearest marked sample. */
+    double y; /* That of the nearest sample that was detected in it. */
 
-    /* How much nearer than that a place may be. Finer leads keep their block's, so that a search
-     * goes down to lod 0 before it goes along a front of leads that are all as near. */
+    /* How much nearer than that sample a place may be. A finer lead keeps its block's slack. The
+     * search then follows one lead down to lod 0, and does not first refine all that are equally
+     * near. */
     float slack_m;
     bool is_block; /* Nothing is known of it yet. */
 } lead;
@@ -55,8 +56,9 @@ typedef struct {
     struct {
         int64_t x, z;
     } tiles[MAX_SEARCHED_TILES];
-    int tile_count, generated_tiles; /* The second counts those whose objects were all placed. */
-    bool is_exhausted;               /* It has met one of its limits. */
+    /* The second counts those whose objects had to be generated. */
+    int tile_count, generated_tiles;
+    bool is_exhausted; /* It has met one of its limits. */
 } place_search;
 
 /* What tells one kind of place from other ground. */
@@ -71,13 +73,15 @@ typedef struct {
      * lod 0 that must be so, unless the kind has a `settle`. */
     status (*detect)(const place_search *s, const world *wd, work *w, rect area, float *y);
 
-    /* Optional. Offers the places of a lead, in place of marking it at ever finer lods. */
+    /* Optional. Finds a lead's places in its own way and offers them, in place of `detect` at ever
+     * finer lods. */
     status (*confirm)(place_search *s, const world *wd, work *w, const lead *l);
 
-    /* Optional. A lead of a coarser lod is too wide to settle in one turn, and is marked again. */
+    /* Optional. The coarsest lod of a lead that `confirm` can do in one turn. Coarser ones go
+     * through `detect` again. */
     int (*confirm_lod)(const world *wd);
 
-    bool is_single;        /* Each marked sample is a lead of its own. */
+    bool is_single;        /* Each detected sample is a lead of its own. */
     bool is_one_per_level; /* Places with one y are the same. */
 } place_finder;
 

@@ -1,9 +1,10 @@
-/* core/queries/route/course.c: hybrid A* over steps of one length.
+/* core/queries/route/course.c: finds a road's line by hybrid A*, in steps of one length.
  *
  * A node is the end of a road so far, at any position, and its successors turn by what a vehicle
  * can follow. So the line is made of arcs and not of a grid's links, and switchbacks arise where
- * nothing else climbs. A grid only prunes: of the nodes in one cell and sector of the compass, the
- * most promising goes on. The guide is the heuristic, and is weighted to keep the search narrow. */
+ * nothing else climbs. A grid only prunes: a "state" is one cell and one sector of the compass, and
+ * of its nodes only that with the least estimate goes on. The heuristic is guide_cost, which is
+ * weighted to keep the search narrow. */
 #include "core/queries/route/course.h"
 
 #include "core/base/hash.h"
@@ -24,9 +25,10 @@
 #define LEG_SLOPE 1.0f    /* and the steepest ground between two at different heights. */
 #define NEIGHBOURS 2      /* Steps back that are the same stretch. */
 
-#define EARTHWORK_COST                                                                            \
-    0.08f /* Of a metre of road, for each squared metre of depth. It is weighted as the guide is, \
-             so that greed digs no deeper. */
+/* Of a metre of road, for each squared metre of depth. It is multiplied by the attempt's weight, so
+ * that a greedier search digs no deeper. */
+#define EARTHWORK_COST 0.08f
+
 #define BRIDGE_COST 4.0f  /* Of a metre. */
 #define LAST_EFFORT 12.0f /* The most that a metre costs in the last attempt. */
 #define LAG_SHARE 0.3f
@@ -52,13 +54,15 @@ typedef struct course_node {
     int8_t heading, turn;
     bool is_bridge;
     bool
-        is_in_parents_state; /* A slanting step may not leave its cell, and must not die of that. */
+        /* A slanting step may stay in its parent's state, and must not be pruned for that. */
+        is_in_parents_state;
 } node;
 
 /* A table that forgets: a state which loses its slot is merely searched again. */
 typedef struct course_state {
     uint32_t name;
-    float estimate; /* The least that was offered. Negative once that node has been expanded. */
+    /* The least cost plus heuristic of its nodes. Negative once one has been expanded. */
+    float estimate;
 } state;
 
 static state *state_of(const course_search *s, const node *n)
@@ -107,7 +111,8 @@ static void advance(const course_search *s, node *n, const terrain_spot *ground,
     n->low = MAX(n->low - rise, lowest);
     n->high = MIN(n->high + rise, highest);
 
-    /* The last attempt takes earthworks further back for granted, and fears no cliff. */
+    /* The last attempt assumes that the road behind can be cut or filled to suit, and caps the cost
+     * of a cliff. */
     bool is_last = s->attempt + 1 == COUNT_OF(attempts);
     float y = is_last ? target : clamp(target, n->at.y - rise, n->at.y + rise);
     n->at.y = clamp(y, n->low, n->high);
@@ -127,7 +132,8 @@ static void link_to(const course_search *s, node *n, uint32_t parent)
     n->depth = p->depth + 1;
 }
 
-/* About the square. The least turn is nearly free, or going straight on would always prune it. */
+/* About the square of a turn. The least turn is nearly free, or going straight on would always
+ * prune it. */
 static float sharpness(int turn)
 {
     return (float)(turn * turn) - 0.9f * fabsf((float)turn);
@@ -242,8 +248,8 @@ static void prune(course_search *s)
     }
 }
 
-/* A long road may make an attempt again, if that was still gaining ground when it ran out of nodes.
- */
+/* A long road may make an attempt again, if that was still gaining ground when it ran out of
+ * nodes. */
 static void end_attempt(course_search *s)
 {
     bool was_gaining = s->open.count && s->attempt && s->best > s->node_count / 4 * 3;

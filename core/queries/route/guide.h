@@ -1,5 +1,5 @@
-/* core/queries/route/guide.h: about what a road costs from anywhere to the goal, on a coarse map.
- */
+/* core/queries/route/guide.h: the heuristic of the search for a road: roughly what a road costs
+ * from anywhere to the goal, on a coarse map. */
 #pragma once
 #include "core/base/heap.h"
 #include "core/queries/route/road.h"

@@ -85,8 +85,8 @@ static void limit_grade(const road_point *from, road_point *to, float grade)
     to->y = clamp(to->y, from->y - rise, from->y + rise);
 }
 
-/* Halfway between the road of embankments and the road of cuttings, the deepest earthwork is least.
- */
+/* Finds the lowest road within the grade that is nowhere under the ground, and the highest that is
+ * nowhere over it. Halfway between those, the deepest earthwork is least. */
 status profile_fit(profile *p, const road_task *task, float grade, work *w)
 {
     float *above, *below; /* The second is upside down. */

@@ -9,12 +9,12 @@ typedef struct {
     size_t count, sampled;
 } profile;
 
-/* Eases the line's corners, and leaves its ends alone. Do it before the survey. */
+/* Eases the line's corners, and leaves its ends alone. Do it before the ground is sampled. */
 void profile_smooth_line(profile *p);
 
-/* Puts a few more points on the ground. Call it while surveyed < count. */
+/* Reads the ground and the water at a few more points. Call it while sampled < count. */
 status profile_sample_some(profile *p, const road_task *task, const world *wd, work *w);
 
-/* Gives the points the heights nearest to the ground that keep to `grade`, and to the task's ends.
- */
+/* Gives the points the heights nearest to the ground that keep to `grade`, and to the task's
+ * ends. */
 status profile_fit(profile *p, const road_task *task, float grade, work *w);

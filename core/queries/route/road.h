@@ -31,7 +31,7 @@ static inline road_point road_goal(const road_task *t)
                         (float)(t->goal.z - t->start.z)};
 }
 
-/* Of a metre of road on ground with this squared gradient. It must be benched into a hillside,
+/* The cost of a metre of road on ground with this squared gradient. A hillside must be cut into,
  * and a cliff is far worse. */
 static inline float hillside_cost(float gradient2)
 {
