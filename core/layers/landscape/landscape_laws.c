@@ -4,8 +4,7 @@
 #include "core/layers/landscape/trunks.h"
 
 /* Slopes, as shares of the hillsides'. */
-/* The slope that even the greatest river keeps, so that valley floors climb into a range. */
-#define UPLIFT 0.026f
+#define UPLIFT 0.026f     /* Even the greatest river keeps this, so floors climb into a range. */
 #define SPRING_FALL 1.15f /* At a source. It lessens downstream. */
 
 #define LARGER 1.7f /* A river is a tributary of one that is this many times as long. */
