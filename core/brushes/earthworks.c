@@ -1,13 +1,13 @@
 #include "core/brushes/earthworks.h"
 
 #include "core/brushes/anchor.h"
-#include "core/brushes/clear.h"
 #include "core/brushes/coat.h"
+#include "core/brushes/removal.h"
 #include "core/features/cover.h"
 #include "core/features/grading.h"
 #include "core/features/nearby.h"
-#include "core/objects/clearing.h"
-#include "core/objects/footprints.h"
+#include "core/objects/circles.h"
+#include "core/objects/near_features.h"
 #include "core/surface/ground.h"
 
 /* The work is done in squares of this many samples, and a path makes a change for each. */
@@ -81,8 +81,9 @@ static status reach(earthworks *e)
     return STATUS_OK;
 }
 
-/* A level of the ground is remembered for a recipe and a seed, but edited ground may be anything.
- * So each becomes a fixed one. With no other feature to join, there is one for each knot. */
+/* Replaces each level that is read from the ground with a fixed one. level_resolve would keep it in
+ * the memo by recipe and seed, which is wrong for edited ground. A lone feature has just one level
+ * for each knot. */
 static status fix_levels(earthworks *e, pool *memory)
 {
     size_t count = e->feature->profile.count;
@@ -112,10 +113,9 @@ static bool is_on_a_top(const void *context, const object *o)
 static status clear_objects(const earthworks *e, rect area)
 {
     canvas *c = e->canvas;
-    float widest = 0;
-    for (size_t k = 0; k < c->world.recipe->objects.count; k++)
-        widest = MAX(widest, c->world.recipe->objects.items[k].largest_radius);
-    int margin = (int)ceil((widest + FOOTPRINT_GAP_M) / e->spacing_m);
+    const recipe *r = c->world.recipe;
+    float widest = kinds_largest_radius(r->objects.items, r->objects.count);
+    int margin = (int)ceil((widest + OBJECT_GAP_M) / e->spacing_m);
 
     /* The area holds a shoulder already. */
     area = rect_grown(area, MAX(0, margin - (int)(e->feature->outline.shoulder / e->spacing_m)));

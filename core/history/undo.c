@@ -1,11 +1,12 @@
-/* Whether a revision stands depends only on later ones, so they are settled from the latest back.
- */
+/* Each revision has a count of the standing undos that name it, and stands if that is 0. To undo an
+ * undo lowers the counts of the revisions that it named, which may be undos in turn. A count
+ * depends only on later revisions, so they are resolved from the latest back. */
 #include "core/history/undo.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/history/agenda.h"
+#include "core/history/min_queue.h"
 #include "core/schema/reader.h"
 
 #define MAX_REVISION 1e15
@@ -40,26 +41,26 @@ static status finish_request(void *value, builder *b)
 
 const schema undo_schema = {SCHEMA(undo_request, undo_fields), .finish = finish_request};
 
-/* What happens to a revision. Being named comes last, as it counts only if that would else stand.
- */
+/* What happens to a revision: an undo that names it stands again, or stops standing, or this undo
+ * names it. The last counts only if it would otherwise stand. */
 typedef enum { GAINS_UNDO, LOSES_UNDO, IS_NAMED, EVENT_KINDS } event_kind;
 
 typedef struct {
     staged_revision *staged;
     const char *author;
-    buffer events; /* An agenda. */
+    buffer events; /* A min_queue, which gives the latest revision first. */
     json_t *named; /* The latest first. */
     buffer *flipped;
 } resolution;
 
 static void add_event(resolution *r, int64_t revision, event_kind kind)
 {
-    agenda_add(&r->events, (uint64_t)(r->staged->number - revision) * EVENT_KINDS + kind);
+    min_queue_add(&r->events, (uint64_t)(r->staged->number - revision) * EVENT_KINDS + kind);
 }
 
 static int64_t next_revision(const resolution *r)
 {
-    return r->events.size ? r->staged->number - (int64_t)(agenda_first(&r->events) / EVENT_KINDS)
+    return r->events.size ? r->staged->number - (int64_t)(min_queue_first(&r->events) / EVENT_KINDS)
                           : 0;
 }
 
@@ -86,6 +87,8 @@ static status name_all_since(resolution *r, const undo_request *u)
     return st;
 }
 
+/* For a revision that stops or starts standing: lists a batch, or passes an undo's news on to the
+ * revisions that it names. */
 static status flip(resolution *r, int64_t revision, const json_t *line, bool stands)
 {
     const json_t *undone = json_object_get(line, "revisions");
@@ -105,11 +108,11 @@ static status flip(resolution *r, int64_t revision, const json_t *line, bool sta
     return buffer_status(r->flipped);
 }
 
-static status settle(resolution *r, int64_t revision)
+static status resolve_revision(resolution *r, int64_t revision)
 {
     int events[EVENT_KINDS] = {0};
     while (next_revision(r) == revision)
-        events[agenda_take(&r->events) % EVENT_KINDS]++;
+        events[min_queue_take(&r->events) % EVENT_KINDS]++;
 
     journal_entry entry;
     TRY(r->staged->journal->read(r->staged->journal, revision, &entry));
@@ -155,7 +158,7 @@ static status resolve(resolution *r, const undo_request *u)
     TRY(u->has_since ? name_all_since(r, u)
                      : name_revisions(r, u->revisions.items, u->revisions.count));
     while (r->events.size)
-        TRY(settle(r, next_revision(r)));
+        TRY(resolve_revision(r, next_revision(r)));
     TRY(buffer_status(&r->events));
     TRY(buffer_status(&r->staged->undo_counts));
 

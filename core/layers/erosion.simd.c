@@ -1,8 +1,9 @@
 /* core/layers/erosion.simd.c: one lod's gullies, as waves whose troughs run downhill.
  *
- * A wave cannot follow a turning slope for far, so each pivot of a coarse grid has its own, and
- * they are blended as phasors (Tricard et al. 2019), which forks and joins them without flattening
- * them. */
+ * One wave cannot follow a slope that turns. So every eighth sample each way is a "pivot", from
+ * which a wave of its own starts at a random phase. A sample blends the waves of the four pivots
+ * around it. They are blended as phasors, which are points on a circle (Tricard et al. 2019),
+ * because a mean of their heights would cancel out where gullies should fork or join. */
 #include "core/layers/erosion.h"
 #include "core/vector/vector.h"
 
@@ -25,11 +26,6 @@ typedef struct {
     vfloat x, y;
 } phasor;
 
-INLINE vfloat unit_of(vuint hash)
-{
-    return vto_float((vint)hash) * 0x1p-32f; /* From -1/2 to 1/2. */
-}
-
 static void place_pivots(const erosion_step *s, int64_t z, columns *c)
 {
     uint32_t north = (uint32_t)(z >> PIVOT_LOG2) * 0x9e3779b1u + s->seed;
@@ -42,8 +38,8 @@ static void place_pivots(const erosion_step *s, int64_t z, columns *c)
         c->east_share = vsmoothstep(c->from_west / PIVOT_SAMPLES);
         for (uint32_t k = 0; k < 2; k++) {
             vuint line = vhash(west + k);
-            c->north_phase[k] = unit_of(vhash(line + north));
-            c->south_phase[k] = unit_of(vhash(line + north + 0x9e3779b1u));
+            c->north_phase[k] = vhash_centered(vhash(line + north));
+            c->south_phase[k] = vhash_centered(vhash(line + north + 0x9e3779b1u));
         }
     }
 }
@@ -75,7 +71,8 @@ INLINE vfloat wave_at(const columns *c, float from_north, float south_share, vfl
     return sum.x * 1.3f / (vabs(sum.x) + vabs(sum.y) + 0.3f);
 }
 
-/* A row takes three passes. In one, each step would wait for the last: a root and two divisions. */
+/* A row takes three passes: slopes, waves, and the cut. In a single pass, the processor would wait
+ * for a square root and two divisions in turn. */
 static void find_slopes(const float *h, size_t stride, float talus, columns *c, const columns *end)
 {
     for (; c < end; c++, h += LANES) {
@@ -111,7 +108,7 @@ static void cut_row(erosion_step s, int64_t z, const columns *c)
         vfloat steep = slope * (1 / s.talus);
         vfloat bulge = vload(h) - around * 0.25f;
         bulge = vmin(vmax(bulge, bulge * HOLLOW_SHARE), 0.45f * slope + s.talus * 0.05f) * steep;
-        vfloat chance = unit_of((c->line ^ row) * 0x9e3779b1u);
+        vfloat chance = vhash_centered((c->line ^ row) * 0x9e3779b1u);
         vfloat crags = chance * s.roughness * (0.7f + 0.3f * steep);
         vfloat cut = wave * s.depth * (GENTLE_SHARE + (1 - GENTLE_SHARE) * steep * steep);
         vfloat height = vload(h) + slope * (cut + crags) + bulge * s.sharpening;

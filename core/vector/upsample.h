@@ -5,8 +5,8 @@
 typedef enum {
     UPSAMPLE_LINEAR, /* Stays between its samples. */
 
-    /* The four-point scheme (Dyn, Levin and Gregory 1987), kept from digging a moat below a slope.
-     */
+    /* The four-point scheme (Dyn, Levin and Gregory 1987), kept from digging a moat below a
+     * slope. */
     UPSAMPLE_CUBIC,
 
     /* The same scheme as it is, which leaves no crease along the rows and columns. */
@@ -28,7 +28,7 @@ DECLARE_KERNEL(void, upsample, upsampling how, const float *coarse, float *rows,
 
 typedef status plane_filler(const void *context, work *w, rect area, float *out);
 
-/* Takes a plane from scratch, which is filled at `lod` and interpolated, if that is coarser than
+/* Allocates a plane in scratch, which is filled at `lod` and interpolated, if that is coarser than
  * the area's own. *out may be NULL if it would be 0 all over. */
 status plane_from_coarse(work *w, upsampling how, plane_filler *fill, const void *context, int lod,
                          rect area, float **out);

@@ -1,4 +1,8 @@
-/* core/volume/chunks.h: which chunks stand in for a tile's height field, and where. */
+/* core/volume/chunks.h: which chunks stand in for a tile's height field, and where.
+ *
+ * A column is all the chunks over one square of ground. It is a "hole" if caves, overhangs or edits
+ * make the volume differ from the heights there. A tile's mesh can leave the holes out, and the
+ * meshes of their chunks then fill them. */
 #pragma once
 #include "core/volume/density.h"
 
@@ -29,15 +33,15 @@ status volume_is_edited(const world *wd, rect area, bool *out);
 /* The heights, in metres, outside which no edit changes the density over the area. */
 status volume_edited_span(const world *wd, rect area, interval *out);
 
-/* Whether the volume differs from the height field in one column, whose samples the survey covers.
- */
+/* Whether the volume differs from the height field in one column, whose samples the survey
+ * covers. */
 status chunks_column_is_hole(const terrain_columns *c, rect samples, bool *out);
 
-/* Whether the volume differs from the height field, for each of those columns, row by row. Takes
- * the flags from scratch, or leaves NULL if it differs nowhere. */
+/* Whether the volume differs from the height field, for each of those columns, row by row.
+ * Allocates the flags in scratch, or leaves NULL if it differs nowhere. */
 status chunks_find_holes(const world *wd, work *w, rect columns, bool **out);
 
-/* The chunks that have surface in the columns where it differs. Takes the list from scratch. */
+/* The chunks that have surface in the columns where it differs. Allocates the list in scratch. */
 status chunks_list(const world *wd, work *w, rect columns, chunk_list *out);
 
 /* False if the chunk is plainly all air or all rock. The survey covers it. */

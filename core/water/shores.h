@@ -1,4 +1,5 @@
-/* core/water/shores.h: how each sample lies to the nearest river or lake. */
+/* core/water/shores.h: for each sample, the distance to the nearest river or lake, and the water's
+ * level there. */
 #pragma once
 #include "core/base/work.h"
 #include "core/water/segment.h"
@@ -15,7 +16,8 @@ typedef struct {
                       drawn. */
 } shores;
 
-/* How far from its edge water is felt: metres, plus multiples of its radius and of the spacing. */
+/* How far from its edge water affects the ground: metres, plus multiples of its radius and of the
+ * spacing. */
 typedef struct {
     float metres, radii, spacings;
     float largest_radius; /* Larger water reaches no further. 0 for no limit. */
@@ -28,7 +30,7 @@ static inline float water_reach_m(water_reach reach, float radius, float spacing
     return reach.metres + reach.radii * radius + reach.spacings * spacing_m;
 }
 
-/* Of rivers (WATER_FLOWS) or of lakes. Takes planes from scratch, or leaves them NULL if no such
+/* Of rivers (WATER_FLOWS) or of lakes. Allocates planes in scratch, or leaves them NULL if no such
  * water is within reach. */
 status shores_find(shores *out, work *w, rect area, double spacing_m, const water_list *list,
                    water_role role, water_reach reach);

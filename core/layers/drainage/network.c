@@ -1,9 +1,10 @@
-/* Each level of the lattice is made from the one before.
+/* Each level of the lattice is made from the one before, by splitting each triangle in four
+ * (Derzapf et al. 2011).
  *
- * Every edge gets a node at its middle. On a river's edge, that node joins the river. Elsewhere it
- * is the source of a new stream, which runs to the neighbour that lets it lie lowest. A source
- * stands as high as a ridge and its stream hollows out as it is split in turn, so the ridges stay
- * whole. Splitting triangles to grow rivers is from Derzapf et al. 2011. */
+ * Every edge gets a node at its middle. If a river runs along the edge, that node joins the river.
+ * Otherwise it is the source of a new stream, which runs to the neighbour that lets it lie lowest.
+ * A source is placed as high as a ridge. Its stream becomes a valley only when that is split in
+ * turn, so the ridges stay whole. */
 #include "core/layers/drainage/network.h"
 
 #include "core/base/blocks.h"
@@ -20,24 +21,24 @@
 #define ROUNDING 0.14f   /* and towards those on its own river. */
 #define COAST_ROUGHNESS 0.9f
 
-/* Marks a new node on no river, until it has chosen where to drain. */
+/* The `down` of a new node that is on no river, until it has chosen where to drain. */
 #define UNROUTED (-2)
 
-/* An edge that a river runs along. Which edges do is as good as random, so they are listed as they
- * are split, with no branch, and joined afterwards. */
+/* An edge that a river runs along. Which edges those are is as good as random, so they are listed
+ * without a branch as they are split, and joined to their rivers afterwards. */
 typedef struct {
     node *middle;
     const node *up, *down;
     float run;
     uint64_t hash;
-} reach;
+} river_edge;
 
 typedef struct {
     const drainage *drainage;
     uint64_t seed;
     float brook_meander_m; /* The meander_length at a source. */
     lattice coarse, fine;
-    reach *next_reach;
+    river_edge *next_edge;
 } refinement;
 
 static spot doubled(spot s)
@@ -61,7 +62,7 @@ static void round_off(const drainage *d, const lattice *sharp, spot s, node *out
     node_move(d, out, pull, 1);
 }
 
-static void join_river(const drainage *d, const reach *r)
+static void join_river(const drainage *d, const river_edge *r)
 {
     node *middle = r->middle;
     uint64_t hash = hash_mix(r->hash);
@@ -84,9 +85,10 @@ static void set_inland(node *n, float inland, bool at_sea, float run)
     }
 }
 
-/* The sea stays connected, and reaches further up a valley than over a ridge. */
-static void settle_coast(node *middle, const node *a, const node *b, bool on_river, float run,
-                         float chance)
+/* Decides whether a new node is land or sea. Between two of a kind it is of that kind, so the sea
+ * stays connected. The sea reaches further up a valley than over a ridge. */
+static void place_coast(node *middle, const node *a, const node *b, bool on_river, float run,
+                        float chance)
 {
     bool a_sea = a->kind == NODE_SEA, b_sea = b->kind == NODE_SEA;
     static const float biases[] = {0.1f, -0.15f};
@@ -95,15 +97,16 @@ static void settle_coast(node *middle, const node *a, const node *b, bool on_riv
     set_inland(middle, inland, a_sea == b_sea ? a_sea : inland < 0, run);
 }
 
-/* A painted coast strays less, and only a river on its way can keep the sea from its place. */
-static void chart_coast(const refinement *r, spot at, const node *a, const node *b, bool on_river,
-                        float run, float chance)
+/* The same by the painting, with a little jitter. A node on a river between two on land stays land,
+ * so that the river is not cut. */
+static void place_painted_coast(const refinement *r, spot at, const node *a, const node *b,
+                                bool on_river, float run, float chance)
 {
     const drainage *d = r->drainage;
     double position[2];
     node_position(&r->fine, at, position);
-    float inland =
-        d->laws->chart(d, position) + (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_play_m);
+    float inland = d->laws->inland_at(d, position) +
+                   (chance - 0.5f) * MIN(run * COAST_ROUGHNESS, d->coast_jitter_m);
     bool is_kept = on_river && a->kind != NODE_SEA && b->kind != NODE_SEA;
     set_inland(node_at(&r->fine, at), inland, inland < 0 && !is_kept, run);
 }
@@ -124,7 +127,8 @@ static inline __attribute__((always_inline)) void split_edge(refinement *r, spot
                 .ice = (uint8_t)((a->ice + b->ice) / 2),
                 .down = UNROUTED};
 
-    /* Both sides are worked out, and chance picks from tables, which costs less than branches. */
+    /* The node moves towards one of the two triangles beside the edge. Both are worked out, and a
+     * random index picks one, which costs less than a branch. */
     offset edge = offset_to(&r->coarse, s, direction);
     offset corners[] = {offset_to(&r->coarse, s, turned(direction, 1)),
                         offset_to(&r->coarse, s, turned(direction, 5))};
@@ -137,18 +141,18 @@ static inline __attribute__((always_inline)) void split_edge(refinement *r, spot
 
     float run = offset_length(edge);
     if (d->is_painted)
-        chart_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
+        place_painted_coast(r, at, a, b, on_river, run, hash_unit(hash, 2));
     else
-        settle_coast(n, a, b, on_river, run, hash_unit(hash, 2));
-    *r->next_reach = (reach){n, forward ? a : b, forward ? b : a, run, hash};
-    r->next_reach += on_river & (n->kind != NODE_SEA);
+        place_coast(n, a, b, on_river, run, hash_unit(hash, 2));
+    *r->next_edge = (river_edge){n, forward ? a : b, forward ? b : a, run, hash};
+    r->next_edge += on_river & (n->kind != NODE_SEA);
 }
 
 static status outlets_create(outlets *o, work *w, rect area, float cell_m)
 {
     *o = (outlets){area, cell_m};
     float **planes[] = {&o->dx, &o->dz, &o->floor, &o->height, &o->slope, &o->run};
-    uint32_t **integers[] = {&o->whims[0], &o->whims[1], &o->direction};
+    uint32_t **integers[] = {&o->jitters[0], &o->jitters[1], &o->direction};
     for (size_t k = 0; k < COUNT_OF(planes); k++)
         SCRATCH(w, *planes[k], rect_size(area));
     for (size_t k = 0; k < COUNT_OF(integers); k++)
@@ -161,7 +165,7 @@ static uint64_t source_hash(const refinement *r, spot s)
     return hash_cell(~r->seed, s.u, s.row);
 }
 
-/* Takes the planes from scratch. */
+/* Allocates the planes in scratch. */
 static status find_outlets(const refinement *r, work *w, rect area, outlets *out)
 {
     static const float barriers[] = {0, INFINITY};
@@ -175,7 +179,7 @@ static status find_outlets(const refinement *r, work *w, rect area, outlets *out
         o.dx[at] = n->dx, o.dz[at] = n->dz, o.floor[at] = n->floor;
         o.height[at] = n->height + barriers[n->down == UNROUTED];
         o.slope[at] = source_steepness(n, hash) * mean_slope;
-        o.whims[0][at] = (uint32_t)hash, o.whims[1][at] = (uint32_t)(hash >> 32);
+        o.jitters[0][at] = (uint32_t)hash, o.jitters[1][at] = (uint32_t)(hash >> 32);
     }
     DISPATCH(w->isa, outlets_choose)(&o);
     *out = o;
@@ -198,16 +202,16 @@ static void start_stream(const refinement *r, const outlets *o, spot s, node *n)
 /* Makes the fine lattice, whose new sources drain nowhere yet. */
 static status split_edges(refinement *r, work *w, rect parents)
 {
-    reach *reaches;
-    SCRATCH(w, reaches, 3 * rect_size(parents));
-    r->next_reach = reaches;
+    river_edge *edges;
+    SCRATCH(w, edges, 3 * rect_size(parents));
+    r->next_edge = edges;
     FOR_EACH_SPOT (s, parents) {
         *node_at(&r->fine, doubled(s)) = *node_at(&r->coarse, s);
         split_edge(r, s, 0);
         split_edge(r, s, 1);
         split_edge(r, s, 2);
     }
-    for (const reach *each = reaches; each < r->next_reach; each++)
+    for (const river_edge *each = edges; each < r->next_edge; each++)
         join_river(r->drainage, each);
     return STATUS_OK;
 }
@@ -238,8 +242,8 @@ static status finish_nodes(const refinement *r, work *w, const lattice *result)
 }
 
 /* Fills one block of a level from the level before: rounds the old nodes, splits the edges, and
- * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider area.
- */
+ * routes the new sources. Each step reads its neighbours, so the earlier ones cover a wider
+ * area. */
 static status refine(const void *context, work *w, const grid *out)
 {
     const drainage *d = context;

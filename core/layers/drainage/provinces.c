@@ -1,5 +1,9 @@
 /* Where a river runs depends on all the land that it could drain, so the world is cut into
- * provinces that no trunk leaves, and each is solved whole. */
+ * provinces that no trunk leaves, and each is solved whole.
+ *
+ * Dijkstra's search, up from the coast, gives every node its cheapest way to the sea. That gives
+ * each river a length. A second search then prefers the long rivers, whose slope is gentle. Last,
+ * heights are added up from the coast. */
 #include "core/layers/drainage/provinces.h"
 
 #include <string.h>
@@ -7,9 +11,9 @@
 #include "core/layers/drainage/laws.h"
 #include "core/layers/drainage/territory.h"
 
-#define COAST_CELLS                                                               \
-    2 /* Around a province: the sea that it drains to, and that sea's neighbours. \
-       */
+/* Around a province: the sea that it drains to, and that sea's neighbours. */
+#define COAST_CELLS 2
+
 #define PASSES 2
 
 /* How far one straightening moves a great river's node towards each neighbour on that river. At a
@@ -19,7 +23,8 @@
 /* What a province's solution holds for the nodes of other provinces. */
 #define FOREIGN 255
 
-/* A cost's bits above a node's index, so that offers compare as integers and never tie. */
+/* An entry of the search's priority queue: a cost's bits above a node's index, so that entries
+ * compare as integers and never tie. */
 typedef uint64_t offer;
 #define NO_OFFER UINT64_MAX
 
@@ -28,7 +33,7 @@ typedef struct {
     lattice window;
     int size; /* Of the window's plane, and of the next five. */
     bool *own;
-    way_tolls *tolls;
+    cost_factors *factors;
     float (*runs)[DIRECTIONS]; /* To each neighbour of own land, before it is straightened. */
     float *cost;               /* Of the best way down so far; 0 for a node that takes none. */
     float *effort;             /* What a metre of the way down costs. */
@@ -69,7 +74,8 @@ static void set_offer(const province *p, int index, offer cheapest)
     offers[at] = cheapest;
 }
 
-/* Offers the node at s to its neighbours as their way down. */
+/* Relaxes the edges of the node at s: each neighbour for which this is the cheapest way so far
+ * drains to it. */
 static void offer_way(const province *p, spot s, float cost)
 {
     const ptrdiff_t *steps = p->window.steps[s.row & 1];
@@ -79,7 +85,7 @@ static void offer_way(const province *p, spot s, float cost)
     FOR_EACH_DIRECTION (direction) {
         ptrdiff_t to = from + steps[direction];
         totals[direction] =
-            cost + p->runs[to][turned(direction, 3)] * p->effort[to] * p->tolls[from][direction];
+            cost + p->runs[to][turned(direction, 3)] * p->effort[to] * p->factors[from][direction];
         takers |= (unsigned)(totals[direction] < p->cost[to]) << direction;
     }
     for (; takers; takers &= takers - 1) {
@@ -90,8 +96,8 @@ static void offer_way(const province *p, spot s, float cost)
     }
 }
 
-/* A way costs about the height that it needs, so once rivers have lengths, the large ones capture
- * what lies beside them. */
+/* Begins a search from the sea. An edge costs about the height that a river falls along it. That is
+ * less for a long river, so in the second search the large ones capture the land beside them. */
 static void offer_coasts(const province *p)
 {
     const drainage *d = p->drainage;
@@ -206,7 +212,7 @@ static void raise_land(province *p)
     }
 }
 
-/* Takes it from scratch, with nothing owned and nothing offered. */
+/* Allocates it in scratch, with nothing owned and nothing offered. */
 static status province_create(province *p, const drainage *d, work *w, rect window)
 {
     *p = (province){d, .size = (int)rect_size(window), .leaves = 1};
@@ -214,7 +220,7 @@ static status province_create(province *p, const drainage *d, work *w, rect wind
         p->leaves *= 2;
     TRY(lattice_create(&p->window, d, w, window));
     SCRATCH(w, p->own, p->size);
-    SCRATCH(w, p->tolls, p->size);
+    SCRATCH(w, p->factors, p->size);
     SCRATCH(w, p->runs, p->size);
     SCRATCH(w, p->cost, p->size);
     SCRATCH(w, p->effort, p->size);
@@ -226,7 +232,7 @@ static status province_create(province *p, const drainage *d, work *w, rect wind
     return STATUS_OK;
 }
 
-/* Marks the province's own nodes, once they are surveyed, and measures the edges of its land. */
+/* Fills `own` and `runs`, once the nodes are placed. */
 static void claim_territory(const province *p, const territory *t, rect bounds)
 {
     lattice window = p->window;
@@ -249,7 +255,7 @@ static status solve(const drainage *d, work *w, const territory *t, lattice *out
     province p;
     TRY(work_spend(w, 180 * rect_size(window)));
     TRY(province_create(&p, d, w, window));
-    TRY(d->laws->survey(d, w, &p.window, p.tolls));
+    TRY(d->laws->place_trunks(d, w, &p.window, p.factors));
     claim_territory(&p, t, bounds);
     for (int pass = 0; pass < PASSES; pass++) {
         route(&p);
@@ -324,7 +330,8 @@ static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
 status provinces_fill(const drainage *d, work *w, const lattice *trunks)
 {
     if (d->is_painted)
-        TRY(d->laws->survey(d, w, trunks, NULL)); /* For the open sea, which no province owns. */
+        TRY(d->laws->place_trunks(d, w, trunks,
+                                  NULL)); /* For the open sea, which no province owns. */
 
     rect ids = territories_around(d, trunks->area);
     size_t saved = scratch_save(w), passed_count = 0;

@@ -2,8 +2,8 @@
 #include "core/vector/vector.h"
 
 #define BEACH_M 4.0f   /* Above the sea, and below it. */
-#define BANK_M 3.0f    /* Ground that is no higher above its water is all channel, */
-#define VALLEY_M 25.0f /* and from here on none of it is. */
+#define BANK_M 3.0f    /* Ground within this height of the water table has a `channel` of 1, */
+#define VALLEY_M 25.0f /* which falls to 0 at this height. */
 
 /* Waves reach ground that is low, and that drains straight to the sea. From 0 to 1. */
 INLINE vfloat surf_at(const drainage *d, vfloat height, vfloat water_table)
@@ -25,8 +25,8 @@ bool KERNEL(ground_join)(const drainage *d, const strata *s, const land *out)
             vfloat table = vload(s->water_table + at);
             vstore(out->height + at, height);
 
-            /* Between streams the table is a guess, and dry ground must not seem to lie under it.
-             */
+            /* Between streams the table is a guess, and dry ground must not seem to lie under
+             * it. */
             if (out->water_table)
                 vstore(out->water_table + at, vmax(vmin(table, height - 0.75f * FREEBOARD_M),
                                                    vall(d->world->recipe->sea_level)));

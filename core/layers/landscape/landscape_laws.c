@@ -1,10 +1,10 @@
 #include "core/layers/landscape/landscape_laws.h"
 
 #include "core/layers/landscape/painting.h"
-#include "core/layers/landscape/survey.h"
+#include "core/layers/landscape/trunks.h"
 
 /* Slopes, as shares of the hillsides'. */
-#define UPLIFT 0.026f /* That even the greatest river keeps, so that floors climb into a range. */
+#define UPLIFT 0.026f     /* Even the greatest river keeps this, so floors climb into a range. */
 #define SPRING_FALL 1.15f /* At a source. It lessens downstream. */
 
 #define LARGER 1.7f /* A river is a tributary of one that is this many times as long. */
@@ -67,7 +67,8 @@ static float most_rise(const drainage *d, const node *below, float distance)
     return 0.62f * wall_rise(d, below, distance) + fan;
 }
 
-/* A small glacier digs less than the large one that it joins, so its valley is left hanging. */
+/* How far n lies above the node that it drains to. A small glacier digs less than the large one
+ * that it joins, so its valley is left hanging. */
 static float rise_to(const drainage *d, const node *n, const node *below, float run, float chance)
 {
     if (below->kind == NODE_SEA)
@@ -81,6 +82,7 @@ static float rise_to(const drainage *d, const node *n, const node *below, float 
     return rise + LEAST_SLOPE * run;
 }
 
+/* Makes n a lake, at the level of the node below it. */
 static void flood(const drainage *d, node *n, const node *below, float half_width)
 {
     n->kind = NODE_LAKE;
@@ -169,8 +171,8 @@ static void raise_source(const drainage *d, node *n, const node *below, float ru
         flood(d, n, below, below->floor - run);
 }
 
-/* Streams that made for one node would meet there in a star. So a new node may drain to the larger
- * river beside it, if that is lower. */
+/* Streams that all drained to one node would meet there in a star. So a new node may drain to a
+ * larger river beside it, if that is lower and heads for the same node. */
 static node joined_early(const lattice *fine, spot s)
 {
     node n = *node_at(fine, s);
@@ -256,14 +258,14 @@ static node adjust(const drainage *d, const lattice *fine, spot s)
 }
 
 const network_laws landscape_laws = {
-    .survey = landscape_survey,
+    .place_trunks = landscape_place_trunks,
     .most_steps = 64,
     .straightenings = 3,
     .head_length = 0.42f,
     .trunk_head_length = 0.5f,
     .fan_slope = 0.3f,
     .wander = 0.2f,
-    .chart = painting_inland,
+    .inland_at = painting_inland,
     .has_fjords = true,
     .lake_shape = LAKES_LONG,
     .lake_reach = lake_reach,

@@ -1,12 +1,10 @@
 #include "core/layers/landscape/painting.h"
 
-#include "core/vector/upsample.h"
-
 #define MARGIN_CELLS 5 /* Of open sea around the painting, for nodes that drift and coasts. */
 
 #define CAPES_ACROSS_MAP 14 /* Of the largest size that the seed adds. */
 
-#define MOST_STRAY (1.0 / 32) /* Of the map's side: more than the sum of stray()'s octaves. */
+#define MOST_WARP (1.0 / 32) /* Of the map's side: more than the sum of warp_place's octaves. */
 
 static const placed_image *land_image(const drainage *d)
 {
@@ -19,8 +17,9 @@ static float finest_m(const drainage *d)
     return MAX(2 * (float)land_image(d)->step_m[0], cell_size(d, d->finest_level));
 }
 
-/* Paint is seldom pure, and how deep inland a place lies is read from how white it is all around.
- * So whatever is clearly land is made white, but for the soft edges of strokes. */
+/* Makes a copy of the land map with four times the contrast. inland_within reads the distance to
+ * the coast from how white the map is around a place, so land that was painted off-white would seem
+ * to be all coast. */
 status painting_read_coast(placed_image *out, const placed_image *map, pool *memory)
 {
     picture painted = map->pyramid.levels[0], pure;
@@ -42,14 +41,14 @@ status painting_read_coast(placed_image *out, const placed_image *map, pool *mem
 void painting_fit(drainage *d)
 {
     layer_extent map = placed_image_extent(land_image(d), 0);
-    double half_m = map.side_m * (0.5 + MOST_STRAY),
+    double half_m = map.side_m * (0.5 + MOST_WARP),
            per_cell = 1 / world_spacing(d->world, d->trunk_lod);
     rect cells = rect_between(
         0, floor_int((map.x_m - half_m) * per_cell), floor_int((map.z_m - half_m) * per_cell),
         floor_int((map.x_m + half_m) * per_cell), floor_int((map.z_m + half_m) * per_cell));
     d->is_painted = true;
     d->sole_province = rect_grown(cells, MARGIN_CELLS);
-    d->coast_play_m = 0.6f * finest_m(d);
+    d->coast_jitter_m = 0.6f * finest_m(d);
 }
 
 /* Both parts of a smooth random vector, from -1/2 to 1/2. x and z are in its cells. */
@@ -66,8 +65,9 @@ static offset random_vector(uint64_t seed, double x, double z)
     return sum;
 }
 
-/* The painting is read a little aside, which gives its strokes capes and bays. */
-static void stray(const drainage *d, const double place[2], double aside[2])
+/* Moves the place at which the painting is read, by five octaves of noise. That gives a smooth
+ * painted coast its capes and bays. */
+static void warp_place(const drainage *d, const double place[2], double aside[2])
 {
     double size_m = placed_image_extent(land_image(d), 0).side_m / CAPES_ACROSS_MAP;
     aside[0] = place[0], aside[1] = place[1];
@@ -78,8 +78,9 @@ static void stray(const drainage *d, const double place[2], double aside[2])
     }
 }
 
-/* A blurred edge is a ramp, which tells the distance for as far as it reaches. Each wider blur
- * takes over where the one before has levelled off. */
+/* The signed distance to the coast. In a blurred copy of the map, the coast is a ramp from black to
+ * white, whose value tells the distance for as far as the blur reaches. Each wider blur takes over
+ * where the one before has levelled off. */
 static float inland_within(const drainage *d, const double position[2])
 {
     float blur_m = finest_m(d), side = 2 * placed_image_at(land_image(d), position, blur_m) - 1;
@@ -101,7 +102,7 @@ float painting_inland(const drainage *d, const double place[2])
     layer_extent map = placed_image_extent(image, 0);
     picture full = image->pyramid.levels[0];
     double position[2], middle[2] = {map.x_m, map.z_m}, to_border = INFINITY;
-    stray(d, place, position);
+    warp_place(d, place, position);
     for (int axis = 0; axis < 2; axis++) {
         double half_m = ((axis ? full.height : full.width) - 1) * image->step_m[axis] / 2;
         double from_middle = position[axis] - middle[axis];
@@ -114,15 +115,4 @@ float painting_inland(const drainage *d, const double place[2])
     /* The blurs see no further than this, so here the shelf drops to the open sea. */
     float offshore = clamp(-inland / d->trunk_m, 0, 2);
     return inland < 0 ? -d->trunk_m * offshore * (1 + offshore * offshore) : inland;
-}
-
-status painting_smoothed(const drainage *d, work *w, int map, int lod, rect area, float **out)
-{
-    const recipe *r = d->world->recipe;
-    if (area.lod >= lod)
-        return painted_map_sample(&r->maps.items[map], r->spacing, w, area, out);
-    float *coarse;
-    TRY(painting_smoothed(d, w, map, lod, upsample_source(area), &coarse));
-    SCRATCH(w, *out, rect_size(area));
-    return plane_upsample(w, UPSAMPLE_CUBIC, coarse, area, *out);
 }

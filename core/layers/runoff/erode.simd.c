@@ -1,8 +1,16 @@
-/* Water runs to the lower neighbours of each sample, most of it to the steepest (Holmgren 1994),
- * and the ground relaxes towards the slope that its flow allows (Flint 1974). Gullies so deepen,
- * and capture their neighbours. Heights here are in spacings, so their differences are slopes.
+/* Erodes one lod, in four steps:
  *
- * Each pass reads a few samples around it, and so spoils that much more of the margin. */
+ *   inherit_ground  adds the coarser lods' wear to the ground, and warps that to hide their grid
+ *   prepare         finds the slope and the softness of each sample, and adds small bumps
+ *   flow_once       moves the water on by a sample, and lets it cut; it runs for a few rounds
+ *   finish          adds crags and ledges, and stores the change
+ *
+ * Water runs to the lower neighbours of each sample, most of it to the steepest (Holmgren 1994).
+ * The more water a sample has, the gentler the slope that it can keep (Flint 1974), and each round
+ * moves it towards that slope. So gullies deepen, and capture their neighbours.
+ *
+ * Heights here are in spacings, so their differences are slopes. Each pass reads a few samples
+ * around it, so the border in which values are wrong grows. `margin` counts that. */
 #include "core/layers/runoff/erode.h"
 #include "core/layers/runoff/wear_vectors.h"
 
@@ -18,8 +26,8 @@
 #define NOTCHING_FLOW 40.0f
 #define MOST_FLOW 1000
 
-/* On most ground, the share of the force that flow leaves unspent. It neither steepens nor eases.
- */
+/* Where GULLY_FLOW / (flow + GULLY_FLOW) has this value, as on most ground, a slope stays as it is.
+ * Less flow steepens it, and more eases it. */
 #define NEUTRAL_FORCE 0.35f
 #define LEAST_STEEPNESS 0.15f /* Of a stream, as a share of its hillside's. */
 
@@ -29,8 +37,9 @@
 #define BUTTRESSES 2.5f    /* How much chance moves a bed up and down. */
 #define LEDGE_HEIGHT 2.0f  /* Above a hard bed and below it. */
 
-/* What is inherited may use this share of wear_held's bounds. The rest is for finer forms. */
-#define HELD_SHARE 0.8f
+/* The coarser lods' wear may use this share of wear_limited's bounds. The rest is for finer
+ * forms. */
+#define INHERITED_SHARE 0.8f
 
 /* Of a height, from one lod to the next. More would pop. */
 #define MOST_CHANGE 1.1f
@@ -45,7 +54,7 @@
 typedef struct {
     const erode_step *step;
     rect frame;
-    int margin; /* That is spoiled so far. */
+    int margin; /* Of samples along the border that are wrong so far. */
 
     float *inherited, *start, *height; /* The ground: before its warp, after it, and now. */
     float *steepness;                  /* The slope that it would keep with an average flow. */
@@ -62,32 +71,32 @@ static void blur(rect frame, int margin, size_t step, const float *from, float *
 }
 
 /* Nearly the same, until it nears the limit. */
-INLINE vfloat within(vfloat value, float limit)
+INLINE vfloat soft_limit(vfloat value, float limit)
 {
     vfloat t = vclamp(value * (1 / (1.5f * limit)), -1, 1);
     return limit * t * (1.5f - 0.5f * t * t);
 }
 
 /* Bends what the coarser lods did, adds it to the base, and then warps the rock. */
-static void take_over(eroding *e)
+static void inherit_ground(eroding *e)
 {
     const erode_step s = *e->step;
     size_t stride = rect_stride(e->frame);
-    float *held = e->spare[0], *inherited = e->inherited, *start = e->start;
+    float *limited = e->spare[0], *inherited = e->inherited, *start = e->start;
     float per_m = 1 / s.spacing_m;
 
     FOR_EACH_INNER (at, e->frame, 1) {
         vfloat base = vload(s.base.height + at);
         vfloat change =
-            wear_held(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
-                      base - vload(s.base.water_table + at), s.limit_m, HELD_SHARE);
-        vstore(held + at, change);
+            wear_limited(bent(s.worn.change, stride, at, s.shifts, MOST_BEND * s.spacing_m),
+                         base - vload(s.base.water_table + at), s.limit_m, INHERITED_SHARE);
+        vstore(limited + at, change);
         vstore(inherited + at, (base + change) * per_m);
     }
     FOR_EACH_INNER (at, e->frame, 2) {
         vfloat reach = s.scale.warp * (1.0f + 0.4f * vload(s.worn.exposure + at));
         vstore(start + at, shifted(inherited, stride, at, s.shifts, reach));
-        vstore(s.worn.change + at, vload(held + at));
+        vstore(s.worn.change + at, vload(limited + at));
     }
     e->margin = 2;
 }
@@ -127,7 +136,7 @@ static void prepare(eroding *e)
     for (int j = 0; j < p.frame.height; j++) {
         vuint row = row_key(p.frame, j, s.seed);
         for (size_t i = 0; i < stride; i += LANES)
-            vstore(white + (size_t)j * stride + i, chance_of(vhash(row + (uint32_t)i)));
+            vstore(white + (size_t)j * stride + i, vhash_centered(vhash(row + (uint32_t)i)));
     }
     blur(p.frame, 1, 1, white, p.chance);
     FOR_EACH_INNER (at, p.frame, 2) {
@@ -158,7 +167,8 @@ INLINE ptrdiff_t to_neighbour(int k, ptrdiff_t stride)
         1, -1, stride, -stride, stride + 1, -stride - 1, stride - 1, 1 - stride}[k];
 }
 
-INLINE vfloat pull_of(vfloat fall)
+/* A neighbour's share of the water goes with the fourth power of the fall to it. */
+INLINE vfloat flow_weight(vfloat fall)
 {
     fall = vmax(fall, vall(0));
     fall *= fall;
@@ -174,20 +184,23 @@ static void flow_once(eroding *e)
     float *flows = p.step->worn.flow, *outflows = p.spare[0], *slopes = p.spare[1],
           *next = p.spare[2];
 
-    /* On a plane, the pulls sum to the same multiple of its slope's, whichever way it faces. */
+    /* First what flows out, for each unit of weight. On a plane, the weights sum to the same
+     * multiple of the slope's fourth power whichever way it faces, so they give the slope too. */
     FOR_EACH_INNER (at, p.frame, p.margin + 1) {
-        vfloat h = vload(p.height + at), pulls[2] = {0};
+        vfloat h = vload(p.height + at), weights[2] = {0};
         FOR_EACH_NEIGHBOUR (k)
-            pulls[k / 4] += pull_of(h - vload(p.height + at + to_neighbour(k, stride)));
-        vfloat pull = (pulls[0] + pulls[1] * DIAGONAL_SLOPE) * (1 / (0.75f + 3 * DIAGONAL_SLOPE));
-        vstore(outflows + at, vload(flows + at) / (pulls[0] + pulls[1] * DIAGONAL_FLOW + 1e-16f));
-        vstore(slopes + at, vsqrt(vsqrt(pull)));
+            weights[k / 4] += flow_weight(h - vload(p.height + at + to_neighbour(k, stride)));
+        vfloat weight =
+            (weights[0] + weights[1] * DIAGONAL_SLOPE) * (1 / (0.75f + 3 * DIAGONAL_SLOPE));
+        vstore(outflows + at,
+               vload(flows + at) / (weights[0] + weights[1] * DIAGONAL_FLOW + 1e-16f));
+        vstore(slopes + at, vsqrt(vsqrt(weight)));
     }
     FOR_EACH_INNER (at, p.frame, p.margin + 2) {
         vfloat h = vload(p.height + at), inflows[2] = {0}, rises = {0};
         FOR_EACH_NEIGHBOUR (k) {
             vfloat rise = vload(p.height + at + to_neighbour(k, stride)) - h;
-            inflows[k / 4] += pull_of(rise) * vload(outflows + at + to_neighbour(k, stride));
+            inflows[k / 4] += flow_weight(rise) * vload(outflows + at + to_neighbour(k, stride));
             rises += rise;
         }
         vfloat flow = vmin(1.0f + inflows[0] + inflows[1] * DIAGONAL_FLOW, vall(MOST_FLOW));
@@ -233,10 +246,10 @@ INLINE vfloat ledge_at(vfloat depth, float period, uint32_t seed)
 {
     vfloat beds = depth * (1 / period), rounded = beds + 0x1.8p23f; /* Its last bits count them. */
     vuint hash = vhash((vuint)rounded + seed);
-    vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * chance_of(hash << 16)) * period;
+    vfloat from_bed = (beds - (rounded - 0x1.8p23f) + 0.5f * vhash_centered(hash << 16)) * period;
     vfloat x = vclamp(from_bed * (1 / MIN(LEDGE_HEIGHT, period / 4)), -1, 1), ease = 1.0f - vabs(x);
     x = vmax(x, 0.45f * x); /* Scree fills most of the hollow under a cliff. */
-    return 7.5f * x * ease * ease * vmax(1.4f * chance_of(hash) + 0.3f, vall(0)) *
+    return 7.5f * x * ease * ease * vmax(1.4f * vhash_centered(hash) + 0.3f, vall(0)) *
            MIN(1, period / (4 * LEDGE_HEIGHT));
 }
 
@@ -273,8 +286,8 @@ INLINE vfloat outcrop_at(const erode_step *s, size_t at, vfloat rugged, hillside
            whole * vmin(1.7f * side.slope, 4.0f * (STEEPEST - side.slope));
 }
 
-/* Adds crags, ledges and summits. It also takes back what the water did to forms larger than its
- * own, so that the coarser lod still holds. */
+/* Adds crags, ledges and summits. It also undoes most of what the water did to forms larger than
+ * this lod's own, so that the ground still matches the coarser lod. */
 static void finish(const eroding *e)
 {
     const erode_step s = *e->step;
@@ -312,7 +325,8 @@ static void finish(const eroding *e)
         vfloat hollow = vmin(bulge, vall(0)) * s.scale.deepening *
                         vclamp(5.0f * (side.slope - 0.12f), -0.3f, 1);
 
-        /* Taken back from a stream too, the drift would dam it. */
+        /* `drift` is the water's change, blurred. Less of it is undone under a stream, which it
+         * would dam. */
         vfloat undone = UNDONE_SHARE * vload(drift + at) * UNDAMMED_FLOW /
                         (vload(s.worn.flow + at) + (UNDAMMED_FLOW - 1));
         vfloat change =
@@ -322,7 +336,7 @@ static void finish(const eroding *e)
          * rim. */
         change = vmin(change, change * vclamp(4.0f * (STEEPEST - side.slope), 0, 1));
         vstore(s.worn.change + at,
-               vload(s.worn.change + at) + within(change, MOST_CHANGE) * s.spacing_m);
+               vload(s.worn.change + at) + soft_limit(change, MOST_CHANGE) * s.spacing_m);
         vstore(s.worn.exposure + at, exposure);
     }
 }
@@ -331,7 +345,7 @@ void KERNEL(erode_once)(const erode_step *step)
 {
     float *const *p = step->spare;
     eroding e = {step, step->worn.area, 0, p[0], p[1], p[2], p[3], p[4], p[5], {p[6], p[7], p[8]}};
-    take_over(&e);
+    inherit_ground(&e);
     prepare(&e);
     for (int round = 0; round < step->scale.rounds; round++)
         flow_once(&e);

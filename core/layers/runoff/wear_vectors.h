@@ -3,16 +3,10 @@
 #include "core/vector/vector.h"
 
 /* Visits the samples that are `margin` or more from the area's border, as one long row. So it also
- * visits, and spoils, those at the ends of the rows. */
+ * visits those at the ends of the rows, which get wrong values and belong to the margin. */
 #define FOR_EACH_INNER(at, area, margin)                                                      \
     for (size_t at = (size_t)(margin) * (rect_stride(area) + 1), end_ = rect_size(area) - at; \
          at < end_; at += LANES)
-
-/* From -1/2 to 1/2. */
-INLINE vfloat chance_of(vuint hash)
-{
-    return vto_float((vint)hash) * 0x1p-32f;
-}
 
 /* For vhash, once a sample's column is added. */
 INLINE vuint row_key(rect area, int row, uint32_t seed)
@@ -23,7 +17,7 @@ INLINE vuint row_key(rect area, int row, uint32_t seed)
 /* A change is bounded by the height above the water that the ground drains to. So it builds no dam
  * across a river, and cuts a hillside back no lower than the flood plain. `share` scales the
  * bounds. */
-INLINE vfloat wear_held(vfloat change, vfloat above_water, float limit_m, float share)
+INLINE vfloat wear_limited(vfloat change, vfloat above_water, float limit_m, float share)
 {
     vfloat room = vclamp(above_water, 0, limit_m) * share;
     vfloat deepest = vmax(0.4f * room, 0.9f * room - limit_m * 0.03f);
@@ -54,8 +48,9 @@ INLINE vfloat shifted(const float *plane, size_t stride, size_t at, float *const
     return parabola(rows[0], rows[1], rows[2], vclamp(vload(shifts[1] + at) * reach, -1, 1));
 }
 
-/* A lod's forms follow its rows and columns. The next one hides that by bending them, but by less
- * where they are steep, so that heights change by about most_m at most. */
+/* A lod's forms tend to follow its rows and columns. The next lod hides that by reading them a
+ * little aside, but by less where they are steep, so that a height changes by about most_m at
+ * most. */
 INLINE vfloat bent(const float *change, size_t stride, size_t at, float *const shifts[2],
                    float most_m)
 {

@@ -53,7 +53,7 @@ static verdict flood_from(flood *f, size_t start, float top, float drop)
     return found;
 }
 
-/* Of level ground, only a north-western corner is. */
+/* Whether no neighbour is higher. On level ground, only a north-western corner counts. */
 static bool is_top(const float *height, ptrdiff_t stride)
 {
     ptrdiff_t steps[] = {1, stride - 1, stride, stride + 1};
@@ -63,7 +63,7 @@ static bool is_top(const float *height, ptrdiff_t stride)
     return true;
 }
 
-static status mark_peaks(const place_search *s, const world *wd, work *w, rect area, float *y)
+static status detect_peaks(const place_search *s, const world *wd, work *w, rect area, float *y)
 {
     surface ground;
     flood f;
@@ -123,7 +123,8 @@ static bool has_higher_within(const surface *ground, rect middle, float top, dou
     return false;
 }
 
-/* Looks ever more widely, until the ground has dropped all round the summit. */
+/* Clears is_found unless the summit is a peak. It looks at ever coarser lods, until the ground has
+ * dropped by the prominence all round. */
 static status judge(const find_query *q, const world *wd, work *w, summit *s)
 {
     for (int lod = world_lod_near(wd, 8); lod <= MAX_LOD; lod += 2) {
@@ -149,7 +150,7 @@ static status judge(const find_query *q, const world *wd, work *w, summit *s)
     return STATUS_OK;
 }
 
-static status settle_peak(place_search *s, const world *wd, work *w, const lead *l)
+static status confirm_peak(place_search *s, const world *wd, work *w, const lead *l)
 {
     summit top = {sample_at_lod(l->area, MAX(0, l->area.lod - 2))};
     TRY(climb(wd, w, &top));
@@ -163,4 +164,4 @@ static status settle_peak(place_search *s, const world *wd, work *w, const lead 
     return STATUS_OK;
 }
 
-const place_finder peak_finder = {250, 24, 16, mark_peaks, settle_peak, .is_single = true};
+const place_finder peak_finder = {250, 24, 16, detect_peaks, confirm_peak, .is_single = true};

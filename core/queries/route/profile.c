@@ -30,11 +30,11 @@ void profile_smooth_line(profile *p)
     }
 }
 
-status profile_survey_some(profile *p, const road_task *task, const world *wd, work *w)
+status profile_sample_some(profile *p, const road_task *task, const world *wd, work *w)
 {
-    size_t saved = scratch_save(w), first = p->surveyed;
+    size_t saved = scratch_save(w), first = p->sampled;
     size_t count = MIN(POINTS_A_STEP, p->count - first) * PROBES;
-    place_m *places;
+    point2 *places;
     ground_point *ground;
     SCRATCH(w, places, count);
     SCRATCH(w, ground, count);
@@ -42,7 +42,7 @@ status profile_survey_some(profile *p, const road_task *task, const world *wd, w
         size_t at = first + k / PROBES;
         road_point a = p->points[at], b = p->points[MIN(at + 1, p->count - 1)];
         float t = (float)(k % PROBES) / PROBES;
-        places[k] = (place_m){task->start.x + lerp(a.x, b.x, t), task->start.z + lerp(a.z, b.z, t)};
+        places[k] = (point2){task->start.x + lerp(a.x, b.x, t), task->start.z + lerp(a.z, b.z, t)};
     }
     TRY(points_query(wd, w, places, count, ground));
 
@@ -55,7 +55,7 @@ status profile_survey_some(profile *p, const road_task *task, const world *wd, w
             p->decks[next] = MAX(p->decks[next], ground[k].water + DECK_M);
         }
     }
-    p->surveyed += count / PROBES;
+    p->sampled += count / PROBES;
     scratch_restore(w, saved);
     return STATUS_OK;
 }
@@ -85,8 +85,8 @@ static void limit_grade(const road_point *from, road_point *to, float grade)
     to->y = clamp(to->y, from->y - rise, from->y + rise);
 }
 
-/* Halfway between the road of embankments and the road of cuttings, the deepest earthwork is least.
- */
+/* Finds the lowest road within the grade that is nowhere under the ground, and the highest that is
+ * nowhere over it. Halfway between those, the deepest earthwork is least. */
 status profile_fit(profile *p, const road_task *task, float grade, work *w)
 {
     float *above, *below; /* The second is upside down. */

@@ -16,7 +16,7 @@ static status refuse_wet_end(const char *name, const ground_point *end, problem 
 status route_begin(const route_query *query, const world *wd, work *w, pool *memory,
                    route_search **out, problem *p)
 {
-    place_m places[] = {query->from, query->to};
+    point2 places[] = {query->from, query->to};
     ground_point ends[2];
     TRY(points_query(wd, w, places, 2, ends));
     TRY(refuse_wet_end("from", &ends[0], p));
@@ -57,7 +57,7 @@ static status refuse_course(const route_search *s, problem *p)
                   s->task.start.z + end.z, s->query.max_grade, s->query.max_earthwork);
 }
 
-static status begin_survey(route_search *s)
+static status begin_profile(route_search *s)
 {
     profile *line = &s->profile;
     line->count = course_points(&s->course, NULL) + 1;
@@ -69,7 +69,7 @@ static status begin_survey(route_search *s)
     for (size_t k = 0; k < line->count; k++)
         line->decks[k] = -INFINITY;
     profile_smooth_line(line);
-    s->phase = ROUTE_SURVEYING;
+    s->phase = ROUTE_FITTING;
     return STATUS_OK;
 }
 
@@ -80,9 +80,9 @@ status route_step(route_search *s, const world *wd, work *w, problem *p)
     if (s->phase == ROUTE_SEARCHING && s->course.outcome == COURSE_SEARCHING)
         return course_step(&s->course, wd, w);
     if (s->phase == ROUTE_SEARCHING)
-        return s->course.outcome == COURSE_FOUND ? begin_survey(s) : refuse_course(s, p);
-    if (s->profile.surveyed < s->profile.count)
-        return profile_survey_some(&s->profile, &s->task, wd, w);
+        return s->course.outcome == COURSE_FOUND ? begin_profile(s) : refuse_course(s, p);
+    if (s->profile.sampled < s->profile.count)
+        return profile_sample_some(&s->profile, &s->task, wd, w);
     s->phase = ROUTE_DONE;
     return profile_fit(&s->profile, &s->task, FITTED_GRADE * s->query.max_grade, w);
 }

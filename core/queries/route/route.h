@@ -7,11 +7,11 @@
 #define ROUTE_PEAK_BYTES ((size_t)56 << 20)
 
 typedef struct {
-    place_m from, to; /* Inside the world. */
+    point2 from, to; /* Inside the world. */
     float max_grade, max_earthwork;
 } route_query;
 
-typedef enum { ROUTE_GUIDING, ROUTE_SEARCHING, ROUTE_SURVEYING, ROUTE_DONE } route_phase;
+typedef enum { ROUTE_GUIDING, ROUTE_SEARCHING, ROUTE_FITTING, ROUTE_DONE } route_phase;
 
 typedef struct {
     route_query query;
