@@ -13,9 +13,7 @@ static status visit_nothing(const edit_source *self, block_range range, block_vi
 static world small_world(void)
 {
     static const edit_source no_edits = {visit_nothing};
-    static const uint8_t text[] =
-        "{\"tile_size\": 16, \"objects\": [{\"kind\": \"hut\", \"per_tile\": [2, 2]}],"
-        " \"layers\": [{\"type\": \"noise\", \"amplitude\": 2, \"octaves\": 1, \"base\": 5}]}";
+    static const uint8_t text[] = SMALL_RECIPE;
     static loaded_recipe *r;
     if (!r)
         require(recipe_from_text(text, sizeof text - 1, &r, &(problem){0}) == STATUS_OK,

@@ -9,11 +9,15 @@ corpus=$program.$2
 shift 2
 
 mkdir -p "$corpus"
-split --lines=1 "tests/fuzz/seeds/$name.txt" "$corpus/seed-"
+if [ -d "tests/fuzz/seeds/$name" ]; then
+    cp "tests/fuzz/seeds/$name"/* "$corpus"
+else
+    split --lines=1 "tests/fuzz/seeds/$name.txt" "$corpus/seed-"
+fi
 [ "$name" != recipe ] || cp config/recipes/*.json "$corpus"
 
-"$program" -artifact_prefix="$program-" -max_len=8192 -timeout=120 "$@" "$corpus" \
-    >"$program.log" 2>&1 || {
+"$program" -artifact_prefix="$program-" -max_len=32768 -len_control=100 -timeout=120 "$@" \
+    "$corpus" >"$program.log" 2>&1 || {
     tail -n 60 "$program.log"
     exit 1
 }
