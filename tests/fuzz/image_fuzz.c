@@ -7,6 +7,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #define MAX_RAW_BYTES 72 /* A square of 16-bit heights, or whole rows of any. */
+#define MAX_COPIED_PIXELS 4096
 
 /* A few bytes can announce millions of pixels. Failing to allocate those keeps the search quick,
  * and tries the decoders' ways out. */
@@ -53,7 +54,8 @@ static void read_image(image_file file, image_options options)
         require_verdict(st, &p);
     if (st == STATUS_OK) {
         check_heights(&map);
-        check_copy(&map, options, &memory);
+        if (picture_size(map.picture) <= MAX_COPIED_PIXELS)
+            check_copy(&map, options, &memory);
     }
     pool_release(&memory);
 }

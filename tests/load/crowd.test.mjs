@@ -15,13 +15,25 @@ import { contentOf } from '../e2e/support/png.mjs';
 const SECONDS = Number(process.env.LOAD_SECONDS ?? 60);
 const CONNECTIONS = 1000;
 const CACHE_BYTES = 4e6;
-const PRODUCTS = ['height.png', 'color.png', 'objects.json', 'collider.glb', 'height.f32'];
+const PRODUCTS = [
+  'height.png',
+  'height.png?step=auto',
+  'height.f32',
+  'color.png',
+  'materials.png',
+  'mask.png?material=grass',
+  'objects.json',
+  'features.json',
+  'collider.glb',
+  'collider.glb?compression=meshopt',
+  'rivers.json',
+];
 const AUTHORIZED = { authorization: 'Bearer load' };
 
 const md5 = (bytes) => createHash('md5').update(contentOf(bytes)).digest('hex');
 const paths = Array.from({ length: 300 }, (_, i) => {
   const world = ['hills:1', 'alpine:2', 'saved'][i % 3];
-  return `/v1/worlds/${world}/tiles/${i % 2}/${i % 7}/${Math.floor(i / 30)}/${PRODUCTS[i % 5]}`;
+  return `/v1/worlds/${world}/tiles/${i % 2}/${i % 7}/${Math.floor(i / 30)}/${PRODUCTS[i % PRODUCTS.length]}`;
 });
 
 function cacheBytes(daemon) {

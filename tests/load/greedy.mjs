@@ -14,8 +14,10 @@ const KINDS = {
   points: (k) => [`alpine:${k}/points`, POINTS],
   rays: (k) => [`alpine:${k}/raycasts`, k % 2 ? RAYS : FEW_RAYS],
   regions: (k) => [`alpine:${k}/region/color.png?width=8193&height=8193&lod=${k % 8}`],
-  meshes: (k) => [`alpine:${k}/tiles/0/0/0/mesh.glb?error=0&shading=flat&tangents=1`],
+  meshes: (k) => [`alpine:${k}/tiles/0/0/0/mesh.glb?error=0&shading=flat&tangents=1${k % 2 ? '&compression=meshopt' : ''}`],
   places: (k) => [`alpine:${k}/tiles/7/0/0/height.png`],
+  finds: (k) => [`earth:${k}/find?kind=${['flat', 'peak', 'lake'][k % 3]}&radius=100000&count=100`],
+  routes: (k) => [`peaks:${k}/route?from=0,0&to=35000,35000&max_grade=0.03`],
   saved: (k) => (k % 2 ? ['saved/points', POINTS] : ['saved/region/color.png?width=8193&height=8193']),
 };
 const kinds = kind === 'all' ? Object.values(KINDS) : [KINDS[kind]];
