@@ -12,7 +12,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_FLAGS := -O0 -g1 -fsanitize=fuzzer-no-link $(SANITIZERS)
 
 # The short run is counted and seeded, and starts from the seeds alone.
-test-fuzz: FUZZ_RUN := fresh -seed=1 -runs=3000
+test-fuzz: FUZZ_RUN := fresh -seed=1
 fuzz: FUZZ_RUN := kept -max_total_time=$(FUZZ_SECONDS)
 
 fuzz test-fuzz: | packages
@@ -23,5 +23,11 @@ fuzzers: $(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz.run)
 $(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz): %: %.o $(BUILD)/tests/fuzz/fuzz.o $(BUILD)/internal.a
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 
+$(BUILD)/tests/fuzz/image_fuzz: LDLIBS += -Wl,--wrap=scan_begin
+
 %_fuzz.run: %_fuzz
-	@sh tests/fuzz/run.sh $< $(FUZZ_RUN)
+	@sh tests/fuzz/run.sh $< $(FUZZ_RUN) $(if $(filter fresh,$(FUZZ_RUN)),-runs=$(FUZZ_INPUTS))
+
+# An input of saved_fuzz makes a world, and costs as much as twenty of the others'.
+FUZZ_INPUTS := 3000
+$(BUILD)/tests/fuzz/saved_fuzz.run: FUZZ_INPUTS := 500

@@ -7,15 +7,21 @@
 #include "tests/fuzz/fuzz.h"
 
 #define MAX_RAW_BYTES 72 /* A square of 16-bit heights, or whole rows of any. */
-#define MAX_COPIED_PIXELS 4096
+#define MAX_PIXELS 4096
 
-/* A few bytes can announce millions of pixels. Failing to allocate those keeps the search quick,
- * and tries the decoders' ways out. */
-const char *__asan_default_options(void); // NOLINT(bugprone-reserved-identifier,cert-*)
-const char *__asan_default_options(void)  // NOLINT(bugprone-reserved-identifier,cert-*)
+/* A few bytes can announce millions of pixels, which would hold up the search. So the linker sends
+ * the decoders' calls of scan_begin here. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+status __real_scan_begin(image_scan *s, const image_header *header);
+status __wrap_scan_begin(image_scan *s, const image_header *header);
+
+status __wrap_scan_begin(image_scan *s, const image_header *header)
 {
-    return "allocator_may_return_null=1:max_allocation_size_mb=32";
+    TRY(scan_check_size(s, header));
+    return header->width * header->height > MAX_PIXELS ? STATUS_TOO_COSTLY
+                                                       : __real_scan_begin(s, header);
 }
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void check_heights(const height_map *map)
 {
@@ -50,12 +56,10 @@ static void read_image(image_file file, image_options options)
     pool memory = {0};
     problem p = {0};
     status st = height_map_read(&map, image_decode, &file, options, &memory, &p);
-    if (st != STATUS_NO_MEMORY)
-        require_verdict(st, &p);
+    require_verdict(st, &p);
     if (st == STATUS_OK) {
         check_heights(&map);
-        if (picture_size(map.picture) <= MAX_COPIED_PIXELS)
-            check_copy(&map, options, &memory);
+        check_copy(&map, options, &memory);
     }
     pool_release(&memory);
 }
