@@ -1,19 +1,22 @@
 # Formatting and static checks, as part of the Makefile.
 
-.PHONY: lint lint-format lint-c lint-js lint-shell format
+.PHONY: lint lint-quick lint-format lint-c lint-js lint-shell format
 
 NEEDS_lint-format := lint
 NEEDS_lint-c := build unit peers clang lint wasm windows
 NEEDS_lint-js := node
 NEEDS_lint-shell := lint
 NEEDS_lint = $(NEEDS_lint-c) $(NEEDS_lint-js) $(NEEDS_lint-rooms)
+# It installs lint-c's packages too, so that lint-c can then run beside a goal that installs.
+NEEDS_lint-quick = $(NEEDS_lint)
 NEEDS_format := lint
 
 OWN := $(ROOMS) $(wildcard clients) docs tests tools
 find_own = $(sort $(shell find $(OWN) -name node_modules -prune -o -name '$(1)' -print))
 C_FILES := $(call find_own,*.[ch])
 
-lint: lint-format lint-rooms lint-shell lint-js lint-c
+lint: lint-quick lint-c
+lint-quick: lint-format lint-rooms lint-shell lint-js
 
 format: | packages
 	@clang-format -i $(C_FILES)
