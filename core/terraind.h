@@ -6,7 +6,7 @@
  *
  *     terraind_world *world;
  *     terraind_error error;
- *     if (terraind_open(&world, "alpine", "42", NULL, &error) != TERRAIND_OK)
+ *     if (terraind_open(&world, "earth", "42", NULL, &error) != TERRAIND_OK)
  *         return puts(error.message), 1;
  *     printf("%g m\n", terraind_height(world, 10.5, -3));
  *     terraind_close(world);

@@ -8,7 +8,7 @@ static class Game
 {
     static void Main()
     {
-        using (var world = new World("alpine", "42"))
+        using (var world = new World("earth", "42"))
         {
             Console.WriteLine($"The ground is at {world.Height(10.5, -3):R} m");
 

@@ -103,7 +103,7 @@ for (const workers of [0, 1])
 
 test('wrong arguments are named', async (t) => {
   for (const [source, options, message] of [
-    ['alpine', {}, /^the world is "alpine", but must be like "alpine:42"/],
+    ['alpine', {}, /^the world is "alpine", but must be like "earth:42"/],
     [undefined, {}, /^the world is undefined/],
     ['alpin:1', {}, /alpine/],
     [{ recipe: '', seed: 1 }, {}, /is empty/],
@@ -120,7 +120,7 @@ test('wrong arguments are named', async (t) => {
     ['hills:1', { token: Buffer.from('a') }, /^token must be a string/],
     ['hills:1', { memoryMib: 15 }, /^memoryMib must be a whole number from 16/],
     ['hills:1', 'secret', /^the options must be an object(?!.*secret)/],
-    ['alpine', '42', /^the world is "alpine", but must be like "alpine:42"/],
+    ['alpine', '42', /^the world is "alpine", but must be like "earth:42"/],
     [{ recipe: 'hills', seed: 1, workers: 2 }, {}, /"workers".*second argument/],
     [{ recipe: Promise.resolve(FLAT), seed: 1 }, {}, /^recipe is a promise.*await/],
   ])

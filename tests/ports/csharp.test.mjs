@@ -8,7 +8,7 @@ import { BINARY, run, temporaryFolder } from '../e2e/daemon.mjs';
 import { contentOf } from '../e2e/support/png.mjs';
 import { output } from '../packaging/installed.mjs';
 
-const served = (path) => run(['get', `/v1/worlds/alpine:42/${path}`]).stdout;
+const served = (path) => run(['get', `/v1/worlds/earth:42/${path}`]).stdout;
 
 test("it gets the daemon's ground, edits it, saves it, and hears of a mistake", () => {
   const cwd = temporaryFolder();

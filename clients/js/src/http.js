@@ -111,7 +111,7 @@ export class Client {
     /** @type {Description | null} */
     const description = mediaType.includes('json') ? decodeJson(bytes) : null;
     if (description?.tile_size) return { description, json: bytes };
-    throw invalid('the URL', this.url, "a world's, which ends like /v1/worlds/alpine:42");
+    throw invalid('the URL', this.url, "a world's, which ends like /v1/worlds/earth:42");
   }
 
   /**

@@ -29,7 +29,7 @@ const browser = {
 };
 
 /**
- * Opens a world: 'alpine:42', a recipe and a seed, an export, or the URL of a daemon's world.
+ * Opens a world: 'earth:42', a recipe and a seed, an export, or the URL of a daemon's world.
  * @param {import('./open.js').WorldSource} source
  * @param {import('./types.js').Options} [options]
  */

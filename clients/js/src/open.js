@@ -81,7 +81,7 @@ function worldUrl(text) {
   } catch {
     // It is refused below.
   }
-  throw invalid('the URL', String(text), 'like http://localhost:8080/v1/worlds/alpine:42');
+  throw invalid('the URL', String(text), 'like http://localhost:8080/v1/worlds/earth:42');
 }
 
 /** A name, or JSON. @param {string | object} recipe */
@@ -107,7 +107,7 @@ function originOf(source) {
       throw invalid('seed', seed, 'a text or a whole number');
     return { recipe: recipeText(recipe), seed: String(seed) };
   }
-  throw invalid('the world', source, 'like "alpine:42", or {recipe, seed}, an export or a URL');
+  throw invalid('the world', source, 'like "earth:42", or {recipe, seed}, an export or a URL');
 }
 
 /** @param {Platform} platform @param {WorldSource} source @param {Options} [given] */
