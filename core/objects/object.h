@@ -1,5 +1,6 @@
 /* core/objects/object.h: one tree, rock or hut, and a list of them. */
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -29,13 +30,16 @@ typedef struct {
     float fraction; /* Of the objects of lod 0. */
 } object_list;
 
+static inline bool object_ids_equal(object_id a, object_id b)
+{
+    return a.kind == b.kind && a.attempt == b.attempt && a.x == b.x && a.z == b.z;
+}
+
 /* NULL if it is not there. */
 static inline const object *object_list_find(const object_list *list, object_id id)
 {
-    for (size_t k = 0; k < list->count; k++) {
-        object_id own = list->items[k].id;
-        if (own.kind == id.kind && own.attempt == id.attempt && own.x == id.x && own.z == id.z)
+    for (size_t k = 0; k < list->count; k++)
+        if (object_ids_equal(list->items[k].id, id))
             return &list->items[k];
-    }
     return NULL;
 }

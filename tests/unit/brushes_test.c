@@ -376,8 +376,7 @@ TEST(after_edits_objects_stand_on_the_new_ground_or_are_gone)
     const object *now = after.items;
     size_t moved = 0;
     for (const object *was = before.items; was < before.items + before.count; was++) {
-        bool stands =
-            now < after.items + after.count && memcmp(&now->id, &was->id, sizeof was->id) == 0;
+        bool stands = now < after.items + after.count && object_ids_equal(now->id, was->id);
         if (!stands) {
             assert_true(was == felled || hypot(fmod(was->x, 32) + 16, fmod(was->z, 32) + 16) < 15);
             continue;

@@ -369,7 +369,7 @@ TEST(objects_keep_off_by_their_footprint_and_the_others_keep_their_places)
             if (gap < o->radius + 0.004)
                 continue;
             assert_true(next < left.items + left.count);
-            assert_memory_equal(&next->id, &o->id, sizeof o->id);
+            assert_true(object_ids_equal(next->id, o->id));
             assert_true(next->x == o->x && next->z == o->z && (gap < 30 || next->y == o->y));
             ground_point p;
             assert_ok(points_query(after, test_work(), &(point2){o->x, o->z}, 1, &p));

@@ -45,15 +45,10 @@ static object_list objects_across(const world *wd, int lod, int64_t x, int64_t z
     return all;
 }
 
-static bool same_id(const object *a, const object *b)
-{
-    return a->id.kind == b->id.kind && a->id.attempt == b->id.attempt && a->id.x == b->id.x &&
-           a->id.z == b->id.z;
-}
-
 static void assert_same_but_for_height(const object *a, const object *b)
 {
-    assert_true(same_id(a, b) && a->x == b->x && a->z == b->z && a->variant == b->variant);
+    assert_true(object_ids_equal(a->id, b->id) && a->x == b->x && a->z == b->z &&
+                a->variant == b->variant);
     assert_true(a->yaw == b->yaw && a->scale == b->scale && a->radius == b->radius);
 }
 
@@ -126,7 +121,7 @@ TEST(each_object_lies_in_one_tile_and_has_an_id_of_its_own)
     object_list all = objects_across(wd, 0, -1, -1, 3);
     FOR_EACH_OBJECT (o, all)
         for (const object *earlier = all.items; earlier < o; earlier++)
-            assert_false(same_id(o, earlier));
+            assert_false(object_ids_equal(o->id, earlier->id));
 }
 
 TEST(objects_stand_on_the_ground_of_their_lod)
@@ -278,7 +273,7 @@ TEST(a_coarser_lod_keeps_a_quarter_of_the_objects_with_their_ids_and_places)
 
         FOR_EACH_OBJECT (o, coarse) {
             const object *twin = fine.items;
-            while (twin < fine.items + fine.count - 1 && !same_id(twin, o))
+            while (twin < fine.items + fine.count - 1 && !object_ids_equal(twin->id, o->id))
                 twin++;
             assert_same_but_for_height(twin, o);
         }
