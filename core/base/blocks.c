@@ -145,7 +145,7 @@ static status draw_missing(const filling *f, work *w, rect blocks)
     return draw_missing(f, w, second);
 }
 
-/* Threads that come to a new place together lack the same blocks. So one claims the first of those
+/* Threads that come to a new place together lack the same blocks. So one leases the first of those
  * and draws them all, and the others wait and then find them in the memo. */
 status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const void *context,
                    const grid *out)
@@ -157,9 +157,9 @@ status blocks_fill(work *w, memo_key key, int side, grid_drawer *draw, const voi
     if (copy_known(&f, w, &blocks) == 0)
         return STATUS_OK;
 
-    memo_claim claim = {{key.recipe, key.seed, key.kind, blocks.x, blocks.z}};
-    memo_claim_begin(w->memo, &claim, true);
+    memo_lease lease = {{key.recipe, key.seed, key.kind, blocks.x, blocks.z}};
+    memo_lease_begin(w->memo, &lease, true);
     status st = draw_missing(&f, w, blocks);
-    memo_claim_end(w->memo, &claim);
+    memo_lease_end(w->memo, &lease);
     return st;
 }

@@ -28,8 +28,8 @@ struct memo {
     size_t max_bytes, bucket_count;
 
     mutex lock; /* Guards the rest. It is never held while an entry is filled or read. */
-    condition claim_ended;
-    memo_claim *claims;
+    condition lease_ended;
+    memo_lease *leases;
     size_t bytes, small_bytes; /* The first includes the second. */
     lru_list large, small;
     entry *buckets[];
@@ -69,7 +69,7 @@ memo *memo_create(size_t max_bytes)
         lru_init(&m->large);
         lru_init(&m->small);
         mutex_init(&m->lock);
-        condition_init(&m->claim_ended);
+        condition_init(&m->lease_ended);
     }
     return m;
 }
@@ -92,7 +92,7 @@ void memo_destroy(memo *m)
     if (!m)
         return;
     shrink_to(m, 0);
-    condition_destroy(&m->claim_ended);
+    condition_destroy(&m->lease_ended);
     mutex_destroy(&m->lock);
     free(m);
 }
@@ -140,31 +140,31 @@ void memo_add(memo *m, const memo_key *key, void *bytes)
     mutex_unlock(&m->lock);
 }
 
-static memo_claim **link_to_claim(memo *m, const memo_key *key)
+static memo_lease **link_to_lease(memo *m, const memo_key *key)
 {
-    memo_claim **link = &m->claims;
+    memo_lease **link = &m->leases;
     while (*link && memcmp(&(*link)->key, key, sizeof *key) != 0)
         link = &(*link)->next;
     return link;
 }
 
-bool memo_claim_begin(memo *m, memo_claim *claim, bool may_wait)
+bool memo_lease_begin(memo *m, memo_lease *lease, bool may_wait)
 {
-    memo_claim **link;
+    memo_lease **link;
     mutex_lock(&m->lock);
-    while (*(link = link_to_claim(m, &claim->key)) && may_wait)
-        condition_wait(&m->claim_ended, &m->lock);
+    while (*(link = link_to_lease(m, &lease->key)) && may_wait)
+        condition_wait(&m->lease_ended, &m->lock);
     bool is_free = !*link;
     if (is_free)
-        (*link = claim)->next = NULL;
+        (*link = lease)->next = NULL;
     mutex_unlock(&m->lock);
     return is_free;
 }
 
-void memo_claim_end(memo *m, memo_claim *claim)
+void memo_lease_end(memo *m, memo_lease *lease)
 {
     mutex_lock(&m->lock);
-    *link_to_claim(m, &claim->key) = claim->next;
-    condition_broadcast(&m->claim_ended);
+    *link_to_lease(m, &lease->key) = lease->next;
+    condition_broadcast(&m->lease_ended);
     mutex_unlock(&m->lock);
 }

@@ -47,12 +47,12 @@ void memo_release(const void *bytes); /* Accepts NULL. */
 void memo_add(memo *m, const memo_key *key, void *bytes);
 
 /* Says that a thread is computing a key, so that others can wait and need not do the same. */
-typedef struct memo_claim {
+typedef struct memo_lease {
     memo_key key;
-    struct memo_claim *next;
-} memo_claim;
+    struct memo_lease *next;
+} memo_lease;
 
 /* False if another thread has the key, unless it may wait for that one to finish. Whoever holds a
- * claim waits only for keys that its own is computed from, so threads never wait in a circle. */
-bool memo_claim_begin(memo *m, memo_claim *claim, bool may_wait);
-void memo_claim_end(memo *m, memo_claim *claim);
+ * lease waits only for keys that its own is computed from, so threads never wait in a circle. */
+bool memo_lease_begin(memo *m, memo_lease *lease, bool may_wait);
+void memo_lease_end(memo *m, memo_lease *lease);

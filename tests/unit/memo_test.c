@@ -38,14 +38,14 @@ TEST(it_evicts_what_was_used_longest_ago_which_stays_for_whoever_holds_it)
     memo_release(held);
 }
 
-TEST(a_key_has_one_claim_at_a_time)
+TEST(a_key_has_one_lease_at_a_time)
 {
     memo *m = memo_create(0);
-    memo_claim first = {{.x = 1}}, same = first, other = {{.x = 2}};
-    assert_true(memo_claim_begin(m, &first, false) && memo_claim_begin(m, &other, false));
-    assert_false(memo_claim_begin(m, &same, false));
-    memo_claim_end(m, &first);
-    assert_true(memo_claim_begin(m, &same, false));
+    memo_lease first = {{.x = 1}}, same = first, other = {{.x = 2}};
+    assert_true(memo_lease_begin(m, &first, false) && memo_lease_begin(m, &other, false));
+    assert_false(memo_lease_begin(m, &same, false));
+    memo_lease_end(m, &first);
+    assert_true(memo_lease_begin(m, &same, false));
     memo_destroy(m);
 }
 

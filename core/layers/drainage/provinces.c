@@ -233,7 +233,7 @@ static status province_create(province *p, const drainage *d, work *w, rect wind
 }
 
 /* Fills `own` and `runs`, once the nodes are placed. */
-static void claim_territory(const province *p, const territory *t, rect bounds)
+static void mark_territory(const province *p, const territory *t, rect bounds)
 {
     lattice window = p->window;
     for (int64_t row = bounds.z; row < bounds.z + bounds.height; row++) {
@@ -256,7 +256,7 @@ static status solve(const drainage *d, work *w, const territory *t, lattice *out
     TRY(work_spend(w, 180 * rect_size(window)));
     TRY(province_create(&p, d, w, window));
     TRY(d->laws->place_trunks(d, w, &p.window, p.factors));
-    claim_territory(&p, t, bounds);
+    mark_territory(&p, t, bounds);
     for (int pass = 0; pass < PASSES; pass++) {
         route(&p);
         measure_lengths(&p);
@@ -305,15 +305,15 @@ static status copy_province(const drainage *d, work *w, spot id, bool may_wait,
         return STATUS_OK;
 
     size_t saved = scratch_save(w);
-    memo_claim claim = {drainage_key(d, MEMO_PROVINCE, 0)};
-    claim.key.x = id.u;
-    claim.key.z = id.row;
+    memo_lease lease = {drainage_key(d, MEMO_PROVINCE, 0)};
+    lease.key.x = id.u;
+    lease.key.z = id.row;
     lattice solved;
-    if (!recall(w, &claim.key, &solved)) {
-        if (!memo_claim_begin(w->memo, &claim, may_wait))
+    if (!recall(w, &lease.key, &solved)) {
+        if (!memo_lease_begin(w->memo, &lease, may_wait))
             return STATUS_WOULD_BLOCK;
-        status st = recall_or_solve(d, w, &t, &claim.key, &solved);
-        memo_claim_end(w->memo, &claim);
+        status st = recall_or_solve(d, w, &t, &lease.key, &solved);
+        memo_lease_end(w->memo, &lease);
         TRY(st);
     }
     lattice to = *trunks;
