@@ -96,29 +96,6 @@ static status run_job(job *j, work *w)
     return x->phase == PHASE_LOADING ? step_plan(x, true) : step_produce(x, w);
 }
 
-/* Its waiters planned for the same old recipe, and will each find that out. */
-static void plan_again(exchange *x)
-{
-    for (member *m = coalescer_end_lead(&x->app->coalescer, &x->member), *next; m; m = next) {
-        next = m->next;
-        dispatch(EXCHANGE_OF(m, member));
-    }
-    exchange_unplan(x);
-    x->phase = PHASE_LOADING;
-    dispatch(x);
-}
-
-static void after_job(job *j, status st)
-{
-    exchange *x = EXCHANGE_OF(j, job);
-    if (st == STATUS_OUTDATED && !x->is_counted)
-        plan_again(x);
-    else if (st != STATUS_OK || x->phase == PHASE_SENDING)
-        finish(x, st);
-    else
-        dispatch(x);
-}
-
 static void after_refresh(refresh_request *r, status st, const problem *why)
 {
     exchange *x = EXCHANGE_OF(r, refresh);
@@ -153,6 +130,30 @@ static phase refresh_before(exchange *x, phase next)
                                    after_refresh};
     x->after_refresh = next;
     return x->phase = PHASE_REFRESHING;
+}
+
+/* Its waiters planned for the same old recipe, and will each find that out. If another node changed
+ * the recipe, the store goes on giving the old one until it is refreshed. */
+static void plan_again(exchange *x)
+{
+    for (member *m = coalescer_end_lead(&x->app->coalescer, &x->member), *next; m; m = next) {
+        next = m->next;
+        dispatch(EXCHANGE_OF(m, member));
+    }
+    exchange_unplan(x);
+    refresh_before(x, PHASE_LOADING);
+    dispatch(x);
+}
+
+static void after_job(job *j, status st)
+{
+    exchange *x = EXCHANGE_OF(j, job);
+    if (st == STATUS_OUTDATED && !x->is_counted)
+        plan_again(x);
+    else if (st != STATUS_OK || x->phase == PHASE_SENDING)
+        finish(x, st);
+    else
+        dispatch(x);
 }
 
 static void after_wait(job *j, status st)

@@ -109,8 +109,7 @@ test('readers are served the old world until the new one is whole', ONLY_SQLITE,
 });
 
 test('no reply mixes one recipe with the edits or the revision of another', async (t) => {
-  // A reader starts again at each change, so it may have to wait for the last.
-  const daemon = await serveSaved(t, { args: ['--threads', '2', '--queue-timeout', '300'] });
+  const daemon = await serveSaved(t, { args: ['--threads', '2'] });
   await makeWorld(daemon, 'w', FLAT);
   await edit(daemon, 'w', { brush: 'flatten', center: [0, 5, 0], radius: 4, falloff: 'constant' });
   const plainAt = (revision) => 9 + Number(revision);

@@ -1,5 +1,8 @@
 // What several nodes promise together.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import http from 'node:http';
+import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { until } from '../e2e/support/fixtures.mjs';
 import { assertProblem, get, getJson, request } from '../e2e/support/http.mjs';
@@ -35,6 +38,20 @@ test("an edit shows at once on other nodes, through 304s and memory, and spares 
     assert.deepEqual([fresh.body.readFloatLE(0), fresh.headers['x-revision']], [10 + revision, `${revision}`]);
     assert.equal((await get(reader, far)).headers['x-cache'], 'memory');
   }
+});
+
+test('a request that has begun follows a change of recipe on another node', async (t) => {
+  const { nodes: [writer, reader] } = await startNodes(t, 2);
+  await makeWorld(writer, 'w', FLAT);
+  assert.equal(await heightAt(reader, 'w', 0, 0), 10);
+
+  const asking = http.request(reader.url + worldPath('w', '/points'), { method: 'POST', headers: { expect: '100-continue' } });
+  await once(asking, 'continue');
+  const layers = [{ ...FLAT.layers[0], base: 25 }];
+  jsonOf(await ask(writer, 'PATCH', worldPath('w'), { recipe: { ...FLAT, layers } }));
+  const [reply] = await once(asking.end('{"points": [[0, 0]]}'), 'response');
+  assert.equal(reply.statusCode, 200);
+  assert.equal((await json(reply)).points[0].height, 25);
 });
 
 test('nodes that remember their marks agree on every ETag with one that starts afresh', async (t) => {
