@@ -121,7 +121,7 @@ test('the work of a client that has gone is dropped', async (t) => {
 
 for (const signal of ['SIGTERM', 'SIGINT'])
   test(`${signal} lets accepted requests finish, and keeps their tiles`, async (t) => {
-    const daemon = await serveGated(t, { args: ONE_WORKER });
+    const daemon = await serveGated(t, { args: [...ONE_WORKER, '--cache-size', '64M'] });
     const release = await holdWorker(daemon);
     const waiting = times(5, (x) => get(daemon, tile(x)));
     await until(async () => (await queued(daemon)) === 5);

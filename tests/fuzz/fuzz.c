@@ -82,6 +82,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, uns
         return LLVMFuzzerMutate(bytes, size, max_size);
 
     memmove(bytes + start + length, bytes + end, size - end);
-    memcpy(bytes + start, number, length);
+    memcpy(bytes + start, number, length); // NOLINT(bugprone-not-null-terminated-result)
     return size - (end - start) + length;
 }

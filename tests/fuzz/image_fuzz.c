@@ -12,14 +12,13 @@
 /* A few bytes can announce millions of pixels, which would hold up the search. So the linker sends
  * the decoders' calls of scan_begin here. */
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-status __real_scan_begin(image_scan *s, const image_header *header);
-status __wrap_scan_begin(image_scan *s, const image_header *header);
+status __real_scan_begin(image_scan *s, const image_header *h);
+status __wrap_scan_begin(image_scan *s, const image_header *h);
 
-status __wrap_scan_begin(image_scan *s, const image_header *header)
+status __wrap_scan_begin(image_scan *s, const image_header *h)
 {
-    TRY(scan_check_size(s, header));
-    return header->width * header->height > MAX_PIXELS ? STATUS_TOO_COSTLY
-                                                       : __real_scan_begin(s, header);
+    TRY(scan_check_size(s, h));
+    return h->width * h->height > MAX_PIXELS ? STATUS_TOO_COSTLY : __real_scan_begin(s, h);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 

@@ -43,10 +43,10 @@ static void read_from(terraind_world *replica)
 {
     static const char *const paths[] = {"tiles/0/0/0/mesh.bin", "tiles/0/0/0/objects.json"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        terraind_bytes product;
+        terraind_bytes made;
         terraind_error error = {0};
-        require_library_verdict(terraind_get(replica, paths[i], &product, &error), &error);
-        terraind_free(&product);
+        require_library_verdict(terraind_get(replica, paths[i], &made, &error), &error);
+        terraind_free(&made);
     }
 }
 
