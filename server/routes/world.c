@@ -19,7 +19,8 @@ static status plan_world(exchange *x)
     return STATUS_OK;
 }
 
-/* Every route below this world's own, by the word that follows the world. */
+/* The routes below this world's own, by the word that follows the world. Of those that share a
+ * word, the shortest is the way in: a TileJSON or a tileset, which leads to the others. */
 static json_t *describe_urls(const exchange *x)
 {
     const char *base = x->app->settings->public_url ? x->app->settings->public_url : "";
@@ -32,10 +33,11 @@ static json_t *describe_urls(const exchange *x)
             *rest != '/')
             continue;
         size_t word_length = strcspn(rest + 1, "/");
-        if (!json_object_getn(urls, rest + 1, word_length))
-            json_object_setn_new(
-                urls, rest + 1, word_length,
-                json_sprintf("%s/v1/worlds/%s%s", base, exchange_segment(x, "world"), rest));
+        json_t *path = json_sprintf("%s/v1/worlds/%s%s", base, exchange_segment(x, "world"), rest);
+        const json_t *rival = json_object_getn(urls, rest + 1, word_length);
+        if (!rival || json_string_length(path) < json_string_length(rival))
+            json_object_setn(urls, rest + 1, word_length, path);
+        json_decref(path);
     }
     return urls;
 }

@@ -228,6 +228,8 @@ test('a world describes itself, and its template leads to the ground under its s
     world.urls.tiles.replace(/{(\w+)}/g, (_, name) => parts[name]),
     tilePath(WORLD, address, 'height.f32'),
   );
+  const below = (name) => world.urls[name].replace(`/v1/worlds/${WORLD}/`, '');
+  assert.deepEqual(['map', '3d', 'tokens'].map(below), ['map/{layer}.json', '3d/tileset.json', 'tokens']);
   const heights = await readTile(daemon, WORLD, address, 'height.f32');
   assertNear(
     y,

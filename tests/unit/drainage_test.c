@@ -1,6 +1,7 @@
 /* tests/unit/drainage_test.c: the `drainage` layer, and what `landscape` shares with it. */
 #include <stdio.h>
 
+#include "core/base/hash.h"
 #include "tests/unit/measures.h"
 #include "tests/unit/river_checks.h"
 
@@ -93,6 +94,15 @@ static const world *extreme_world(const char *first, const char *second)
         write_extreme_layer(second, upper, sizeof upper);
     return world_of("{'spacing': %g, 'layers': [{%s}, {%s}]}", spacings[random_between(0, 2)],
                     lower, upper);
+}
+
+TEST(a_coarse_tile_has_no_pit_in_its_west_edge)
+{
+    const world *wd = with_seed(built_in_world("alpine"), hash_text(0, "53"));
+    surface tile = fill(wd, world_tile(wd, 10, 10, 14), SURFACE_COLOR);
+    surface west = fill(wd, world_tile(wd, 10, 9, 14), SURFACE_COLOR);
+    assert_near(tile.height[rect_index(tile.area, tile.area.x, tile.area.z + 206)], 235.977, 0.001);
+    assert_surfaces_agree(&tile, &west);
 }
 
 TEST(extreme_parameters_give_finite_and_seamless_ground_within_the_range)
