@@ -98,7 +98,7 @@ static const world *extreme_world(const char *first, const char *second)
 
 TEST(a_coarse_tile_has_no_pit_in_its_west_edge)
 {
-    const world *wd = with_seed(built_in_world("alpine"), hash_text(0, "53"));
+    const world *wd = &(world){built_in_world("alpine")->recipe, hash_text(0, "53")};
     surface tile = fill(wd, world_tile(wd, 10, 10, 14), SURFACE_COLOR);
     surface west = fill(wd, world_tile(wd, 10, 9, 14), SURFACE_COLOR);
     assert_near(tile.height[rect_index(tile.area, tile.area.x, tile.area.z + 206)], 235.977, 0.001);
