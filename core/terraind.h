@@ -260,7 +260,7 @@ TERRAIND_API terraind_status terraind_import(terraind_world **world, const void 
  * A 410 means that the world has another history or recipe now: open a new replica. A replica
  * cannot be edited or exported. */
 
-/* `description` is the JSON of GET /v1/worlds/{world}, fetched with the token. */
+/* `description` is the JSON of GET /v1/worlds/{world}, fetched with a token that sees the seed. */
 TERRAIND_API terraind_status terraind_replica_open(terraind_world **world, const char *description,
                                                    const terraind_options *options,
                                                    terraind_error *error);

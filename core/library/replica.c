@@ -33,8 +33,9 @@ static status open_replica(terraind_world **out, json_t *description,
            *revision = json_object_get(description, "revision");
     if (!recipe_json || !seed || !fingerprint || !json_is_integer(revision) || !cursor ||
         !is_cursor(cursor))
-        return refuse(p, STATUS_INVALID,
-                      "this is not a world's whole description; fetch it with the token");
+        return refuse(
+            p, STATUS_INVALID,
+            "this is not a world's whole description, which needs the server's token or sees_seed");
     TRY(handle_open(out, recipe_json, NULL, seed, options, p));
 
     terraind_world *h = *out;

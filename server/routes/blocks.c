@@ -34,6 +34,12 @@ static void add_places(catching_up *c, const page_box *held, box samples)
             buffer_append(&c->places, &(square){held->target, held->lod, x, z}, sizeof(square));
 }
 
+/* Moving the surface also rewrites the volume's edits under it: see core/brushes/anchor.h. */
+static bool may_rewrite(edit_target changed, edit_target held)
+{
+    return held == changed || (changed == TARGET_SURFACE && held == TARGET_VOLUME);
+}
+
 static status note_change(void *context, edit_target target, const double min[3],
                           const double max[3])
 {
@@ -41,7 +47,7 @@ static status note_change(void *context, edit_target target, const double min[3]
     rect samples = rect_between(0, floor_int(min[0] / c->spacing), floor_int(min[2] / c->spacing),
                                 floor_int(max[0] / c->spacing), floor_int(max[2] / c->spacing));
     for (size_t k = 0; k < c->request->held.count; k++)
-        if (c->request->held.items[k].target == target)
+        if (may_rewrite(target, (edit_target)c->request->held.items[k].target))
             add_places(c, &c->request->held.items[k], box_of(samples));
     TRY(buffer_status(&c->places));
     return ++c->changes > MAX_CHANGES || c->places.size > MAX_CHANGED_PLACES * sizeof(square)

@@ -21,6 +21,7 @@ import {
   raise,
   seededRandom,
   serveSaved,
+  undo,
   worldPath,
 } from './support/saved.mjs';
 import { PRODUCTS } from './support/tiles.mjs';
@@ -123,6 +124,30 @@ test("a replica is the daemon's world at each revision that it takes", async (t)
   }
 });
 
+test('a replica follows each brush and each undo by itself, over tunnels too', async (t) => {
+  const daemon = await serveSaved(t);
+  await makeEditedWorld(daemon, 'shared');
+  const replica = await startReplica(t, daemon, 'shared');
+  await assertLike(daemon, 'shared', replica.get);
+  const follow = async ({ revision }) => {
+    await replica.update();
+    await assertLike(daemon, 'shared', (path) => replica.call('get', path));
+    return revision;
+  };
+
+  const center = [3, await heightAt(daemon, 'shared', 3, 3), 3];
+  const strokes = [
+    ...everyStroke(seededRandom(4), center, 4),
+    { brush: 'pad', center: [3, center[1] + 4, 3], radius: 6, shoulder: 4 },
+    { brush: 'path', points: [[-20, 2], [20, 6]], width: 4, shoulder: 3 },
+    { brush: 'clear', center: [20, 20], radius: 20 },
+    { brush: 'restore', center, radius: 25 },
+  ];
+  const revisions = [];
+  for (const stroke of strokes) revisions.push(await follow(await edit(daemon, 'shared', stroke)));
+  for (const revision of revisions) await follow(await undo(daemon, 'shared', revision));
+});
+
 test('a replica is sent the edits that it needs, and no history', async (t) => {
   const daemon = await serveSaved(t);
   await makeWorld(daemon, 'busy', FLAT);
@@ -182,7 +207,7 @@ test('blocks need the token, a sound request and the same history', async (t) =>
     'replica_open',
     (await get(daemon, worldPath('shared'))).body,
   );
-  assert.match(`${open.body}`, /fetch it with the token/);
+  assert.match(`${open.body}`, /needs the server's token or sees_seed/);
 
   await ask(daemon, 'DELETE', worldPath('shared'));
   await makeWorld(daemon, 'shared', FLAT);
