@@ -274,6 +274,16 @@ static status check_grid(const recipe *old, const recipe *now, problem *p)
         now->spacing, now->tile_size, old->spacing, old->tile_size);
 }
 
+/* Elsewhere PATCH often merges. A few keys are a valid recipe too, and would flatten the world. */
+static status check_is_whole(const recipe *old, const loaded_recipe *now, problem *p)
+{
+    if (!old->layers.count || json_object_get(now->json, "layers"))
+        return STATUS_OK;
+    return refuse(p, STATUS_INVALID,
+                  "the recipe has no layers, and nothing is merged with the old one; send a whole "
+                  "recipe, with \"layers\": [] if you mean a plane");
+}
+
 static status change_recipe(revising *r)
 {
     const edit_request *asked = r->asked;
@@ -283,6 +293,7 @@ static status change_recipe(revising *r)
     TRY(check_for_repeat(r, strdup(spelling)));
     if (r->is_repeat)
         return STATUS_OK;
+    TRY(check_is_whole(&r->snap.recipe->recipe, r->recipe.loaded, asked->problem));
     TRY(check_grid(&r->snap.recipe->recipe, &r->recipe.loaded->recipe, asked->problem));
 
     if (!(r->staged.line = strdup(RECIPE_CHANGED)))

@@ -108,6 +108,15 @@ test('readers are served the old world until the new one is whole', ONLY_SQLITE,
   assert.equal(await heightAt(daemon, 'w', 0, 0), 21);
 });
 
+test('a few keys are not taken for a whole recipe', async (t) => {
+  const daemon = await serveSaved(t);
+  await makeWorld(daemon, 'w', FLAT);
+  assertProblem(await ask(daemon, 'PATCH', worldPath('w'), { recipe: { sea_level: 3 } }), 400, /nothing is merged/);
+  assert.equal(await heightAt(daemon, 'w', 0, 0), 10);
+  await patch(daemon, 'w', { ...FLAT, layers: [] });
+  assert.equal(await heightAt(daemon, 'w', 0, 0), 0);
+});
+
 test('no reply mixes one recipe with the edits or the revision of another', async (t) => {
   const daemon = await serveSaved(t, { args: ['--threads', '2'] });
   await makeWorld(daemon, 'w', FLAT);
