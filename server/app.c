@@ -66,6 +66,11 @@ static status open_store(app *a, app_role role, problem *p)
     store_use use = role == APP_VISITOR ? STORE_READS
                     : role == APP_OWNER ? STORE_SERVES
                                         : STORE_WRITES;
+    file_path unused = folder_file(s->data, "worlds.db");
+    if (role == APP_OWNER && s->database && access(unused.text, F_OK) == 0)
+        log_warning("%s is not used with a database; bring its worlds over with `terraind copy "
+                    "--to postgresql`, and then move it away",
+                    unused.text);
     return store_create(&a->store,
                         &(store_options){use, s->data, s->database, s->database_connections,
                                          s->memory.recipes, &a->has_given_up, shrink_disk_cache,

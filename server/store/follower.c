@@ -1,6 +1,7 @@
 #include "server/store/follower.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "config/clock.h"
@@ -36,6 +37,7 @@ struct follower {
     /* The thread's own. Without one, they are under the lock too. */
     database *db;
     int64_t next_watch_ns, next_probe_ns;
+    problem last_cause; /* Of its being away. */
 };
 
 /* The timeout keeps a server that has frozen from holding a transaction open for ever. A command
@@ -117,12 +119,18 @@ static void answer(refresh_request *requests, status st)
 static void note_outcome(follower *f, status st, const problem *why)
 {
     bool was_away = atomic_exchange(&f->is_away, st != STATUS_OK);
-    if (st != STATUS_OK)
-        f->next_probe_ns = monotonic_ns() + (was_away ? RETRY_NS : 0);
-    if (st == STATUS_OK && was_away)
-        log_info("the database is back");
-    if (st != STATUS_OK && !was_away) {
+    if (st == STATUS_OK) {
+        if (was_away)
+            log_info("the database is back");
+        return;
+    }
+    f->next_probe_ns = monotonic_ns() + (was_away ? RETRY_NS : 0);
+
+    /* The cause may change: a database that was down comes up, and refuses the password. */
+    if (!was_away || strcmp(why->detail, f->last_cause.detail) != 0)
         log_warning("%s; saved worlds get 503 until it is back", problem_text(why, st));
+    f->last_cause = *why;
+    if (!was_away) {
         f->server.outages++;
         f->store->options.on_change(f->store->options.context, 0);
     }

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { ROOT, run, temporaryFolder } from '../e2e/daemon.mjs';
+import { ROOT, run, startDaemon, temporaryFolder } from '../e2e/daemon.mjs';
 import { save } from '../e2e/support/fixtures.mjs';
 import { get, getJson } from '../e2e/support/http.mjs';
 import * as saved from '../e2e/support/saved.mjs';
@@ -32,6 +32,14 @@ async function holdings(node, { token }) {
     worlds: jsonOf(await ask(node, 'GET', '/v1/worlds')),
   };
 }
+
+test('a node says that it does not use the worlds.db in its folder', async (t) => {
+  const first = await startSaved(t);
+  await first.stop();
+  const node = await startDaemon({ data: first.data, args: ['--database', server.createDatabase()] });
+  await node.stop();
+  assert.match(node.log(), /warning .*worlds\.db is not used .*terraind copy/);
+});
 
 test('a copy there and back keeps bits, revisions, cursors, keys and tokens, and so does a backup', async (t) => {
   const first = await startSaved(t);

@@ -79,6 +79,15 @@ test('tables that vanish are not made again, and restored ones bring back no del
   await isReady(node);
 });
 
+test('a node that started before its database logs that the password is wrong', async (t) => {
+  const url = server.createDatabase().replace(PASSWORD, `${PASSWORD}x`);
+  await server.kill();
+  const { nodes: [node] } = await startNodes(t, 1, [], url).finally(() => server.restart());
+  await until(() => node.log().includes('password authentication failed'));
+  await sleep(600);
+  assert.equal(node.log().match(/password authentication failed/g).length, 1);
+});
+
 test('a mistake in the setting is named, and the password never is', () => {
   const url = server.createDatabase();
   const newer = server.createDatabase();

@@ -14,6 +14,7 @@ strip --remove-section=.comment --strip-unneeded "$root/usr/bin/terraind" \
 strip --remove-section=.comment --strip-debug "$root"/usr/lib/*/libterraind.a
 install -D -m 644 -t "$root/usr/lib/systemd/system" "$here/terraind.service"
 install -D -m 644 -t "$docs" README.md CHANGELOG.md "$here/copyright"
+install -D -m 644 -t "$docs/docker" docker/nginx.conf
 cp -R --no-preserve=mode docs "$docs"
 
 # Debian's tools want a changelog in their own format.
