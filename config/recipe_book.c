@@ -231,6 +231,10 @@ static status refuse_unknown(const recipe_book *book, const char *name, problem 
     suggestion_refuse(&guess, p, STATUS_NOT_FOUND, name, "recipe");
     if (misnamed.detail[0])
         *p = misnamed;
+    if (!book->folder) {
+        problem unknown = *p;
+        refuse(p, STATUS_NOT_FOUND, "%.600s; recipe files need --recipes FOLDER", unknown.detail);
+    }
     return STATUS_NOT_FOUND;
 }
 

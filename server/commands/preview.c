@@ -11,6 +11,7 @@
 #include "server/commands/output.h"
 #include "server/commands/place.h"
 #include "server/commands/team.h"
+#include "server/commands/warnings.h"
 #include "server/request/open_world.h"
 
 #define MAX_WORLDS 64
@@ -136,6 +137,8 @@ static status lay_out(sheet *s, const invocation *inv, const preview_options *o,
         panel *map = &s->panels[k];
         *map = (panel){inv->operands[k], {0, k % columns * pitch, k / columns * pitch, side, side}};
         TRY(world_open(&map->opened, s->app, map->world, true, p));
+        if (k == 0 || map->opened.loaded != map[-1].opened.loaded)
+            warn_of_mistakes(map->world, map->opened.loaded);
         map->opened.view.shows_thin_rivers = true;
         if (file_stamps_include(map->opened.loaded->sources, o->output))
             return refuse(p, STATUS_INVALID,

@@ -84,22 +84,41 @@ static void warn_of_tall_layers(const char *path, const recipe *r)
     }
 }
 
-/* Looks at the land and the mountains of a painting on a coarse grid. */
+/* The coast is the land map with its contrast raised, so what is still grey there is in doubt.
+ * Returns whether it has any land. */
+static bool warn_of_coast(const char *path, const landscape_params *p)
+{
+    picture coast = p->coast.pyramid.levels[0];
+    size_t white = 0, grey = 0, border = 0, border_land = 0;
+    for (int j = 0; j < coast.height; j++)
+        for (int i = 0; i < coast.width; i++) {
+            int level = coast.greys[(size_t)j * coast.width + i];
+            bool is_border = i == 0 || j == 0 || i == coast.width - 1 || j == coast.height - 1;
+            white += level > WHITE / 2;
+            grey += level > WHITE / 4 && level < WHITE * 3 / 4;
+            border += is_border;
+            border_land += is_border && level > WHITE / 2;
+        }
+
+    const char *doubt = white == 0                      ? "is all sea"
+                        : 10 * border_land > 9 * border ? "is land all round, as on white paper"
+                        : 4 * grey > white              ? "is largely halfway between land and sea"
+                                                        : NULL;
+    if (doubt)
+        log_warning("%s: layers[0]: the land_map \"%s\" %s; land must be fully bright in its "
+                    "channel, and the sea black",
+                    path, p->land_map, doubt);
+    return white > 0;
+}
+
+/* Looks at the mountains of a painting on a coarse grid. */
 static void warn_of_painting(const char *path, const recipe *r, const landscape_params *p)
 {
-    const int across = 128;
-    layer_extent map = placed_image_extent(&p->coast, 0);
-    picture coast = p->coast.pyramid.levels[0];
-    size_t land_pixels = 0;
-    for (size_t k = 0; k < picture_size(coast); k++)
-        land_pixels += coast.greys[k] > WHITE / 2;
-    if (land_pixels == 0 || land_pixels == picture_size(coast))
-        log_warning("%s: layers[0]: the land_map \"%s\" is all %s; land must be bright in its "
-                    "channel, and the sea black",
-                    path, p->land_map, land_pixels ? "land" : "sea");
-    if (p->mountain_index < 0 || land_pixels == 0)
+    if (!warn_of_coast(path, p) || p->mountain_index < 0)
         return;
 
+    const int across = 128;
+    layer_extent map = placed_image_extent(&p->coast, 0);
     int mountains = 0, drowned = 0;
     double step_m = map.side_m / across;
     for (int j = -across / 2; j < across / 2; j++)

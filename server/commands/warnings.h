@@ -1,4 +1,4 @@
-/* server/commands/warnings.h: what `check` says of a recipe that is valid, but looks mistaken. */
+/* server/commands/warnings.h: what is said of a recipe that is valid, but looks mistaken. */
 #pragma once
 #include "core/recipe/loaded_recipe.h"
 

@@ -3,6 +3,8 @@
  */
 #include "server/store/snapshot.h"
 
+#include <string.h>
+
 #include "server/store/connections.h"
 #include "server/store/follower.h"
 #include "server/store/worlds.h"
@@ -12,6 +14,10 @@ static status refuse_missing(const store *s, const char *name, problem *p)
 {
     if (s->options.use != STORE_READS || s->follower)
         return refuse_unknown_world(name, p);
+    if (strstr(name, ".json"))
+        return refuse(
+            p, STATUS_NOT_FOUND,
+            "\"%.200s\" is no world; for FOLDER/NAME.json, say NAME:SEED --recipes FOLDER", name);
     return refuse(
         p, STATUS_NOT_FOUND,
         "there is no saved world \"%.64s\" in %.500s, which --data names; a seed world is "

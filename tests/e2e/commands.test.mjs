@@ -168,6 +168,8 @@ test('check warns of paintings and layers that can have no effect', () => {
   paint('west.png', (i) => i < 16);
   paint('east.png', (i) => i > 16);
   paint('black.png', () => false);
+  paint('white.png', () => true);
+  paint('dim.png', (i) => (i < 4 ? 1 : i < 20 ? 32768 / 65535 : 0));
   const map = (image) => ({ image, pixel_size: 500 });
   const painted = (land, ranges) => ({
     maps: { land: map(land), ranges: map(ranges) },
@@ -178,13 +180,22 @@ test('check warns of paintings and layers that can have no effect', () => {
     [painted('west.png', 'west.png'), /^$/],
     [painted('west.png', 'east.png'), /mountain_map lies in the sea/],
     [painted('black.png', 'east.png'), /is all sea/],
+    [painted('white.png', 'east.png'), /land all round/],
+    [painted('dim.png', 'west.png'), /halfway between land and sea/],
     [{ maps: { land: map('west.png') } }, /maps.land: nothing reads/],
     [{ layers: [{ type: 'runoff' }] }, /only a plane to erode/],
   ]) {
     const { status, stderr } = run(['check', save(cwd, 'idle.json', recipe)]);
     assert.equal(status, 0, stderr);
     assert.match(stderr, warning);
+    assert.match(run(['preview', 'idle:1', '--recipes', '.', '--pixels', '64', '-o', 'map.png'], { cwd }).stderr, warning);
   }
+});
+
+test('a command says how to reach a recipe file', () => {
+  const preview = (world) => run(['preview', world, '-o', 'map.png'], { cwd: temporaryFolder() }).stderr;
+  assert.match(preview('island:1'), /recipe files need --recipes FOLDER/);
+  assert.match(preview('recipes/island.json'), /say NAME:SEED --recipes FOLDER/);
 });
 
 test('preview does not write over a picture that its world is made from', () => {
