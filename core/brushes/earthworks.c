@@ -59,7 +59,8 @@ static status reach_within_patch(const earthworks *e, rect patch)
     shape_list shapes;
     box reached = {0};
     TRY(shapes_within(e, patch, VERGE, NULL, &shapes));
-    for (const feature_shape *s = shapes.items; s < shapes.items + shapes.count; s++) {
+    for (size_t n = 0; n < shapes.count; n++) {
+        const feature_shape *s = &shapes.items[n];
         rect part = rect_common(patch, samples_near(e, shape_bounds(s, s->shoulder)));
         if (part.width && part.height)
             reached = box_around(reached, box_of(part));

@@ -8,7 +8,8 @@ status cover_draw(shape_cover *out, work *w, shape_list shapes, cover_rule rule,
     out->area = area;
     TRY(plane_create(w, area, 0, &out->share));
     TRY(plane_create(w, area, NO_MATERIAL, &out->material));
-    for (const feature_shape *s = shapes.items; s < shapes.items + shapes.count; s++) {
+    for (size_t n = 0; n < shapes.count; n++) {
+        const feature_shape *s = &shapes.items[n];
         if (rule.is_paving && s->material == NO_MATERIAL)
             continue;
         placed_shape placed;

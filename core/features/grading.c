@@ -12,7 +12,8 @@ status grading_apply(work *w, shape_list shapes, const graded_ground *ground)
         TRY(plane_create(w, g.frame, 0, sums[k]));
     TRY(plane_create(w, g.frame, INFINITY, &g.pad_top));
 
-    for (const feature_shape *s = shapes.items; s < shapes.items + shapes.count; s++) {
+    for (size_t n = 0; n < shapes.count; n++) {
+        const feature_shape *s = &shapes.items[n];
         placed_shape placed;
         TRY(shape_place(&placed, w, s, s->shoulder, g.frame, ground->spacing_m));
         DISPATCH(w->isa, grading_add)(&g, &placed);
