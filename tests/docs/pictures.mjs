@@ -10,7 +10,7 @@ const SIZE = '1024x576';
 
 /** The viewer's URL fragment for each built-in recipe. */
 const VIEWS = {
-  earth: 'world=earth:2&detail=high',
+  earth: 'world=earth:8&camera=10882,148,-17612,220,0&sun=110,28&detail=high',
   peaks: 'world=peaks:5&detail=high',
   gorges: 'world=gorges:42&detail=high',
   alpine: 'world=alpine:6&camera=19712,1121,21248,20,0&sun=130,32&detail=high',

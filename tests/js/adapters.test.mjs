@@ -214,3 +214,29 @@ test('a world that is made anew during an update gets colliders on its own grid'
   const ray = new RAPIER.Ray({ x: 1000.3, y: 50, z: 1000.1 }, DOWN);
   assertNear(50 - physics.castRay(ray, 100, true).timeOfImpact, 30, 0.01);
 });
+
+test('a slip in the arguments of an adapter is named, and moves nothing', async (t) => {
+  const world = await open(t, 'lowpoly:42');
+  const { spawn } = world.description;
+  const [terrain, camera] = [new Terrain(THREE, world), new THREE.Object3D().translateX(3000)];
+  const mesh = await world.get('tiles/0/0/0/mesh.glb');
+  for (const [slip, message] of [
+    [() => new Terrain(world, THREE), /must be THREE/],
+    [() => new Terrain(THREE, Promise.resolve(world)), /await missing/],
+    [() => new Terrain(THREE, world, { origin: spawn }), /origin must be like {x, z}/],
+    [() => new Terrain(THREE, world, { distanse: 1 }), /"distanse"/],
+    [() => new Terrain(THREE, world, { objectLod: 9 }), /from 0 to 4/],
+    [() => new Terrain(THREE, world, { model: {} }), /a function/],
+    [() => new Ground(RAPIER, null, world, { origin: spawn }), /origin must be like {x, z}/],
+    [() => terrain.update(), /the camera/],
+    [() => terrain.recentre(camera, new THREE.Object3D()), /a list/],
+    [() => world.height(...spawn), /no y/],
+    [() => terraind.decodeCollider(mesh), /not a collider/],
+  ])
+    assert.throws(slip, { code: 'invalid', message });
+  assert.deepEqual([terrain.origin.x, camera.position.x], [0, 3000]);
+
+  const awaiting = new Terrain(THREE, world, { distance: 200, model: async () => {}, onError() {} });
+  t.after(() => awaiting.dispose());
+  await assert.rejects(awaiting.load(camera.clone().translateX(spawn[0] - 3000).translateZ(spawn[2])), /await missing/);
+});

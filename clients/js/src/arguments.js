@@ -4,6 +4,18 @@ import { TerraindError, invalid, typeOf } from './error.js';
 /** @import {Area} from './types.js' */
 /** @typedef {[isAllowed: (value: any) => boolean, allowed: string]} Rule */
 
+/** @param {number} min @param {number} max @returns {Rule} */
+export const whole = (min, max) => [
+  (value) => Number.isInteger(value) && value >= min && value <= max,
+  `a whole number from ${min} to ${max}`,
+];
+
+/** @param {number} min @param {number} max @returns {Rule} */
+export const between = (min, max) => [
+  (value) => typeof value === 'number' && value >= min && value <= max,
+  `a number from ${min} to ${max}`,
+];
+
 /** @param {string} name @param {unknown} value @param {string} example */
 export function checkObject(name, value, example) {
   if (typeOf(value) !== 'Object') throw invalid(name, value, `like ${example}`);

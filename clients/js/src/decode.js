@@ -97,6 +97,8 @@ export function decodeCollider(file) {
   }
   /** @type {{attributes: {POSITION: number}, indices: number}[]} */
   const primitives = gltf.meshes?.[0].primitives ?? [];
+  if (primitives.some(({ attributes }) => Object.keys(attributes).length > 1))
+    throw new TerraindError('invalid', 'this is a mesh.glb, and not a collider.glb');
   return primitives.map(({ attributes, indices }) => ({
     positions: take(Float32Array, ...locate(attributes.POSITION, 3)),
     indices: take(Uint16Array, ...locate(indices)),

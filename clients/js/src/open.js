@@ -1,5 +1,5 @@
 // From what the caller names to the kind of world that serves it.
-import { bytesOf, checkKeys, isBytes, readOptions, toJson } from './arguments.js';
+import { bytesOf, checkKeys, isBytes, readOptions, toJson, whole } from './arguments.js';
 import { TerraindError, invalid } from './error.js';
 import { Client } from './http.js';
 import { Library } from './library.js';
@@ -26,11 +26,6 @@ import { World } from './world.js';
  * @property {(url: Options['workerUrl'], ...rest: Parameters<StartThread>) => Thread} startThread
  */
 
-/** @param {number} min @param {number} max @returns {Rule} */
-const whole = (min, max) => [
-  (value) => Number.isInteger(value) && value >= min && value <= max,
-  `a whole number from ${min} to ${max}`,
-];
 /** @param {unknown} value @returns {value is string | URL} */
 const isUrl = (value) => typeof value === 'string' || value instanceof URL;
 
@@ -38,7 +33,7 @@ const isUrl = (value) => typeof value === 'string' || value instanceof URL;
 const OPTIONS = {
   token: [
     (value) => typeof value === 'string' && /^\s*[!-~]+\s*$/.test(value),
-    "a string of printable ASCII, and not empty; read its file with 'utf8'",
+    "a string of printable ASCII, and not empty; leave out 'Bearer', and read a file with 'utf8'",
   ],
   workers: whole(0, 64),
   memoryMib: whole(16, 2048),

@@ -98,6 +98,7 @@ export class World {
    * @param {number} x @param {number} z
    */
   height(x, z) {
+    if (arguments.length > 2) throw new TerraindError('invalid', 'height takes x and z, and no y');
     const isPlace = typeof x === 'number' && typeof z === 'number';
     const y = isPlace ? this.#backend.source.height(x, z) : NaN;
     return Number.isNaN(y) ? this.#explainHeight(x, z) : y;

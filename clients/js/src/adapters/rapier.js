@@ -1,8 +1,10 @@
 // Keeps the ground in a Rapier world wherever something may touch it, with its caves and edits.
+import { between, readOptions } from '../arguments.js';
 import { decodeCollider } from '../decode.js';
 import { invalid } from '../error.js';
 import { tilesWithin, touchesTile } from '../grid.js';
 import { Queue } from '../tasks.js';
+import { PLACE, checkWorld } from './checks.js';
 import { loadPieces } from './pieces.js';
 
 /** @import * as Rapier from '@dimforge/rapier3d-compat' */
@@ -26,6 +28,9 @@ const STACK_HEIGHT_M = 5;
 const RAY_LENGTH_M = 1e5;
 /** Past a surface, so that the next ray does not meet it again. */
 const RAY_STEP_M = 0.01;
+
+const METRES = between(0, 1e6);
+const OPTIONS = { origin: PLACE, error: METRES, playerRadius: METRES, objectRadius: METRES };
 
 /** @param {Tile} tile */
 const nameOf = ({ x, z }) => `${x}/${z}`;
@@ -55,12 +60,13 @@ export class Ground {
    * @param {Rapier.World} physics @param {World} world @param {GroundOptions} [options]
    */
   constructor(RAPIER, physics, world, options = {}) {
+    checkWorld(world);
     const {
       origin = { x: 0, z: 0 },
       error = 0.05,
       playerRadius = 300,
       objectRadius = 20,
-    } = options;
+    } = readOptions(options, OPTIONS);
     this.#rapier = RAPIER;
     this.#physics = physics;
     this.#world = world;

@@ -1,5 +1,6 @@
 // The products of one tile, as meshes of three.js. Each is placed in the world's coordinates.
 import { decodeMesh } from '../decode.js';
+import { invalid } from '../error.js';
 import { waterMesh } from './water.js';
 
 /** @import * as Three from 'three' */
@@ -80,6 +81,8 @@ export function objectMeshes(THREE, objects, corner, modelOf) {
   const meshes = [];
   for (const alike of sorts.values()) {
     const model = modelOf(alike[0].kind, alike[0].variant);
+    if (model && !model.isObject3D)
+      throw invalid(`the model of ${alike[0].kind}`, model, "a mesh, or a group like a glTF's scene");
     model?.updateMatrixWorld();
     for (const part of model?.getObjectsByProperty('isMesh', true) ?? [])
       meshes.push(instancesOf(THREE, /** @type {Three.Mesh} */ (part), alike, corner));

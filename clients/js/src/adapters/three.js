@@ -1,8 +1,10 @@
 // Streams a world into a three.js scene, as a quadtree of tiles that grow finer towards the camera.
 // A tile is drawn until all four of its children are ready, so the ground never has a gap.
+import { between, readOptions, whole } from '../arguments.js';
 import { decodeFloats } from '../decode.js';
 import { invalid } from '../error.js';
 import { distanceToTile, tilePath, tileSide, tilesWithin, touchesTile } from '../grid.js';
+import { PLACE, checkWorld } from './checks.js';
 import { loadPieces } from './pieces.js';
 import { disposeMesh, groundMesh, objectMeshes, waterMeshes } from './three-meshes.js';
 
@@ -31,12 +33,30 @@ import { disposeMesh, groundMesh, objectMeshes, waterMeshes } from './three-mesh
 const SLACK = 1.15;
 const RETRY_MS = 2000;
 const RECENTRE_M = 2000;
-const MAX_OBJECT_LOD = 4;
 /** A tile that stays hidden would otherwise gather changes without end. */
 const MAX_CHANGES = 1000;
 const FETCHES_AT_ONCE = 4;
 /** Without workers, generating lets the page draw this often. */
 const TURN_MS = 8;
+
+/** @type {Record<string, import('../arguments.js').Rule>} */
+const OPTIONS = {
+  distance: between(1, 1e6),
+  detail: between(0.5, 16),
+  origin: PLACE,
+  material: [(value) => value.isMaterial, 'a material'],
+  water: [(value) => value.isMaterial, 'a material, or null'],
+  model: [(value) => typeof value === 'function', 'a function from a kind to its model'],
+  objectLod: whole(0, 4),
+  caveLod: whole(-1, 16),
+  mesh: [(value) => typeof value === 'object', "like {shading: 'flat'}"],
+  onError: [(value) => typeof value === 'function', 'a function'],
+};
+
+/** @param {Three.Object3D} camera */
+function checkCamera(camera) {
+  if (!camera?.isObject3D) throw invalid('the camera', camera, 'a camera or another Object3D');
+}
 
 const nextTurn = () => new Promise((resolve) => setTimeout(resolve));
 
@@ -108,10 +128,10 @@ export class Terrain {
 
   /** @param {typeof Three} THREE @param {World} world @param {TerrainOptions} [options] */
   constructor(THREE, world, options = {}) {
-    const { distance = 8000, detail = 1.5, objectLod = 2, caveLod = 0, origin } = options;
-    if (!(distance > 0 && distance <= 1e6))
-      throw invalid('distance', distance, 'from 1 to 1000000');
-    if (!(detail >= 0.5 && detail <= 16)) throw invalid('detail', detail, 'from 0.5 to 16');
+    if (!THREE?.Group) throw invalid('the first argument', THREE, 'THREE, and the second the world');
+    checkWorld(world);
+    const given = readOptions(options, OPTIONS);
+    const { distance = 8000, detail = 1.5, objectLod = 2, caveLod = 0, origin } = given;
     /** @param {Three.MeshStandardMaterialParameters} look */
     const standard = (look) => {
       const made = new THREE.MeshStandardMaterial(look);
@@ -120,13 +140,15 @@ export class Terrain {
     };
     const {
       material = standard({ vertexColors: true, roughness: 1 }),
-      water = standard({ color: '#2d6680', roughness: 0.45, opacity: 0.82, transparent: true }),
       onError = console.error,
-    } = options;
+    } = given;
+    const {
+      water = standard({ color: '#2d6680', roughness: 0.45, opacity: 0.82, transparent: true }),
+    } = options; // Here null means none.
 
     this.#three = THREE;
     this.#world = world;
-    this.#options = { ...options, distance, detail, objectLod, caveLod, material, water, onError };
+    this.#options = { ...given, distance, detail, objectLod, caveLod, material, water, onError };
     /** Add this to the scene. @readonly */
     this.object = new THREE.Group();
     /** Where the scene's (0, 0, 0) lies in the world. @readonly */
@@ -142,6 +164,7 @@ export class Terrain {
    * @param {Three.Object3D} camera
    */
   update(camera) {
+    checkCamera(camera);
     if (this.#isDisposed) return true;
     // three.js multiplies its matrices in doubles, so the GPU gets only the small difference.
     this.object.position.copy(this.origin).negate();
@@ -180,10 +203,14 @@ export class Terrain {
    * @param {Iterable<{position: Three.Vector3}>} [things] All else that stands in the world.
    */
   recentre(camera, things = []) {
+    checkCamera(camera);
+    const moved = Symbol.iterator in Object(things) ? [...things] : null;
+    if (!moved?.every((thing) => thing?.position?.isVector3))
+      throw invalid('things', things, 'a list of objects that each have a position');
     const shift = camera.position.clone().setY(0);
     if (shift.length() < RECENTRE_M) return false;
     this.origin.add(shift);
-    for (const thing of new Set([camera, this.object, ...things])) thing.position.sub(shift);
+    for (const thing of new Set([camera, this.object, ...moved])) thing.position.sub(shift);
     return true;
   }
 
@@ -220,8 +247,7 @@ export class Terrain {
   }
 
   /** @param {Tile} tile */
-  #hasObjects = ({ lod }) =>
-    Boolean(this.#options.model) && lod <= Math.min(this.#options.objectLod, MAX_OBJECT_LOD);
+  #hasObjects = ({ lod }) => Boolean(this.#options.model) && lod <= this.#options.objectLod;
 
   /** @param {Tile} tile */
   #hasCaves = ({ lod }) => lod <= this.#options.caveLod;

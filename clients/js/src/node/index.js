@@ -1,9 +1,13 @@
 // The package in Node. Only this folder imports Node's modules, so bundlers for browsers meet none.
+import { webcrypto } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { openOn } from '../open.js';
 
 export * from '../exports.js';
+
+// Node 18, which Debian 12 has, lacks this global.
+globalThis.crypto ??= /** @type {Crypto} */ (webcrypto);
 
 /** @type {import('../open.js').Platform} */
 const node = {
