@@ -128,7 +128,7 @@ async function proxyToEcho(t) {
     reply.end(JSON.stringify({ headers, uses: socket.uses }));
   });
   await once(echo.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => echo.close().closeAllConnections());
+  t.after(() => (echo.close(), echo.closeAllConnections()));
   const node = { url: `http://127.0.0.1:${echo.address().port}` };
   return (await startProxy(t, () => [node, node, node])).proxy;
 }

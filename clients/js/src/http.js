@@ -194,7 +194,11 @@ export class Client {
     signal?.addEventListener('abort', abort);
     this.#underWay.add(controller);
     try {
-      return await task(controller);
+      // Node 18's fetch can miss an abort.
+      return await new Promise((resolve, reject) => {
+        controller.signal.addEventListener('abort', () => reject(controller.signal.reason));
+        task(controller).then(resolve, reject);
+      });
     } finally {
       this.#underWay.delete(controller);
       signal?.removeEventListener('abort', abort);

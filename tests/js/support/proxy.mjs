@@ -26,6 +26,6 @@ export async function startProxy(t, daemon) {
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => (server.close(), server.closeAllConnections()));
   return Object.assign(proxy, { url: `http://127.0.0.1:${server.address().port}` });
 }

@@ -16,6 +16,6 @@ export async function serveFolder(t, folder) {
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => (server.close(), server.closeAllConnections()));
   return `http://127.0.0.1:${server.address().port}`;
 }
