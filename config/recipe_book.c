@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +17,15 @@
 #include "core/schema/scalar.h"
 
 /* Says that a thread is loading the recipe of this name. It lies on that thread's stack. */
-typedef struct claim {
-    struct claim *next;
+typedef struct lease {
+    struct lease *next;
     const char *name;
-} claim;
+} lease;
 
 typedef struct {
     char name[NAME_SIZE];
-    loaded_recipe *recipe;
+    const embedded_file *file;
+    loaded_recipe *_Atomic recipe; /* NULL until it is asked for, so that commands start quickly. */
 } named_recipe;
 
 struct recipe_book {
@@ -31,9 +33,9 @@ struct recipe_book {
     recipe_cache files;
     recipe_notes notes;
 
-    pthread_mutex_t lock; /* Guards the claims, and is never held while a file is read. */
-    pthread_cond_t claim_ended;
-    claim *claims;
+    pthread_mutex_t lock; /* Guards the leases, and is never held while a file is read. */
+    pthread_cond_t lease_ended;
+    lease *leases;
 
     size_t built_in_count;
     named_recipe built_in[]; /* In the order of their names. */
@@ -68,13 +70,12 @@ status recipe_book_create(recipe_book **out, const char *folder, size_t max_byte
     recipe_cache_init(&book->files, max_bytes);
     recipe_notes_init(&book->notes);
     pthread_mutex_init(&book->lock, NULL);
-    pthread_cond_init(&book->claim_ended, NULL);
+    pthread_cond_init(&book->lease_ended, NULL);
 
     for (const embedded_file *file = built_in_recipes; file->name; file++) {
         named_recipe *entry = &book->built_in[book->built_in_count++];
         name_of(file->name, entry->name, sizeof entry->name);
-        TRY(recipe_from_text(file->start, embedded_size(file), &entry->recipe, p));
-        entry->recipe->built_in = true;
+        entry->file = file;
     }
     qsort(book->built_in, count, sizeof *book->built_in, compare_names);
     return STATUS_OK;
@@ -89,33 +90,46 @@ void recipe_book_destroy(recipe_book *book)
     recipe_cache_release(&book->files);
     recipe_notes_release(&book->notes);
     pthread_mutex_destroy(&book->lock);
-    pthread_cond_destroy(&book->claim_ended);
+    pthread_cond_destroy(&book->lease_ended);
     free(book);
 }
 
-/* What points at the claim on this name, or at NULL if there is none. */
-static claim **link_to_claim(recipe_book *book, const char *name)
+/* Two threads may both compile it, and then the first one's stays. */
+static status compile_once(named_recipe *entry, problem *p)
 {
-    claim **link = &book->claims;
+    loaded_recipe *own, *none = NULL;
+    if (entry->recipe)
+        return STATUS_OK;
+    TRY(recipe_from_text(entry->file->start, embedded_size(entry->file), &own, p));
+    own->built_in = true;
+    if (!atomic_compare_exchange_strong(&entry->recipe, &none, own))
+        recipe_release(own);
+    return STATUS_OK;
+}
+
+/* What points at the lease on this name, or at NULL if there is none. */
+static lease **link_to_lease(recipe_book *book, const char *name)
+{
+    lease **link = &book->leases;
     while (*link && strcmp((*link)->name, name) != 0)
         link = &(*link)->next;
     return link;
 }
 
-static void begin_claim(recipe_book *book, claim *own)
+static void begin_lease(recipe_book *book, lease *own)
 {
     pthread_mutex_lock(&book->lock);
-    while (*link_to_claim(book, own->name))
-        pthread_cond_wait(&book->claim_ended, &book->lock);
-    *link_to_claim(book, own->name) = own;
+    while (*link_to_lease(book, own->name))
+        pthread_cond_wait(&book->lease_ended, &book->lock);
+    *link_to_lease(book, own->name) = own;
     pthread_mutex_unlock(&book->lock);
 }
 
-static void end_claim(recipe_book *book, claim *own)
+static void end_lease(recipe_book *book, lease *own)
 {
     pthread_mutex_lock(&book->lock);
-    *link_to_claim(book, own->name) = own->next;
-    pthread_cond_broadcast(&book->claim_ended);
+    *link_to_lease(book, own->name) = own->next;
+    pthread_cond_broadcast(&book->lease_ended);
     pthread_mutex_unlock(&book->lock);
 }
 
@@ -163,29 +177,29 @@ static status find_file(recipe_book *book, const char *name, bool may_wait, load
     if (st != STATUS_WOULD_BLOCK || !may_wait)
         return st;
 
-    claim own = {.name = name};
-    begin_claim(book, &own);
+    lease own = {.name = name};
+    begin_lease(book, &own);
     if ((st = find_cached(book, name, path, out, p)) == STATUS_WOULD_BLOCK)
         st = load(book, name, path, out, p);
-    end_claim(book, &own);
+    end_lease(book, &own);
     return st;
 }
 
 /* Files and built-in recipes, merged in the order of their names. */
 typedef struct {
-    const recipe_book *book;
+    recipe_book *book;
     recipe_files files;
     size_t files_done, built_ins_done;
 
     char name[NAME_MAX + 1];
-    const loaded_recipe *built_in; /* NULL for a file, which has the next two. */
+    named_recipe *built_in; /* NULL for a file, which has the next two. */
     char path[PATH_MAX];
     problem misnamed; /* Empty if it can be served. */
 } walk;
 
 static bool walk_next(walk *w)
 {
-    const named_recipe *built_in = &w->book->built_in[w->built_ins_done];
+    named_recipe *built_in = &w->book->built_in[w->built_ins_done];
     bool has_built_in = w->built_ins_done < w->book->built_in_count;
     const char *file =
         w->files_done < w->files.count ? recipe_files_at(&w->files, w->files_done) : NULL;
@@ -194,7 +208,7 @@ static bool walk_next(walk *w)
     int order = !file ? 1 : !has_built_in ? -1 : strcmp(w->name, built_in->name);
 
     w->misnamed.detail[0] = '\0';
-    w->built_in = order > 0 && has_built_in ? built_in->recipe : NULL;
+    w->built_in = order > 0 && has_built_in ? built_in : NULL;
     if (w->built_in) {
         snprintf(w->name, sizeof w->name, "%s", built_in->name);
         w->built_ins_done++;
@@ -212,7 +226,7 @@ static bool walk_next(walk *w)
     return w->built_in || file;
 }
 
-static status refuse_unknown(const recipe_book *book, const char *name, problem *p)
+static status refuse_unknown(recipe_book *book, const char *name, problem *p)
 {
     walk w = {book};
     suggestion guess = {.wrong = name};
@@ -248,6 +262,7 @@ status recipe_book_find(recipe_book *book, const char *name, bool may_wait, load
     }
     for (size_t i = 0; i < book->built_in_count; i++)
         if (strcmp(book->built_in[i].name, name) == 0) {
+            TRY(compile_once(&book->built_in[i], p));
             *out = recipe_retain(book->built_in[i].recipe);
             return STATUS_OK;
         }
@@ -283,8 +298,11 @@ static status note_on(recipe_book *book, const char *path, recipe_note **out, pr
 static status summarise(recipe_book *book, walk *w, recipe_visitor *visit, void *context,
                         problem *p)
 {
-    if (w->built_in)
-        return visit(&(recipe_summary){w->name, true, w->built_in->recipe.description}, context);
+    if (w->built_in) {
+        TRY(compile_once(w->built_in, p));
+        const loaded_recipe *r = w->built_in->recipe;
+        return visit(&(recipe_summary){w->name, true, r->recipe.description}, context);
+    }
     if (w->misnamed.detail[0])
         return visit(&(recipe_summary){w->name, .error = w->misnamed.detail}, context);
 
