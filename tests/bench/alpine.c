@@ -80,6 +80,11 @@ void bench_peaks(void)
     bench_lods("peaks");
 }
 
+void bench_earth(void)
+{
+    bench_lods("earth");
+}
+
 void bench_gorges(void)
 {
     bench_lods("gorges");

@@ -11,15 +11,25 @@ static const struct row {
     const char *name;
     void (*run)(void);
 } rows[] = {
-    {"noise", bench_noise},           {"png", bench_png},
-    {"hills", bench_hills},           {"alpine", bench_alpine},
-    {"peaks", bench_peaks},           {"gorges", bench_gorges},
-    {"rivers", bench_rivers},         {"mesh", bench_mesh},
-    {"objects", bench_objects},       {"volume", bench_volume},
-    {"places", bench_places},         {"library", bench_library},
-    {"hills-http", bench_hills_http}, {"memory-hit", bench_memory_hit},
-    {"disk-hit", bench_disk_hit},     {"edit", bench_edit},
-    {"history", bench_history},       {"start-up", bench_start_up},
+    {"noise", bench_noise},
+    {"png", bench_png},
+    {"hills", bench_hills},
+    {"alpine", bench_alpine},
+    {"peaks", bench_peaks},
+    {"earth", bench_earth},
+    {"gorges", bench_gorges},
+    {"rivers", bench_rivers},
+    {"mesh", bench_mesh},
+    {"objects", bench_objects},
+    {"volume", bench_volume},
+    {"places", bench_places},
+    {"library", bench_library},
+    {"hills-http", bench_hills_http},
+    {"memory-hit", bench_memory_hit},
+    {"disk-hit", bench_disk_hit},
+    {"edit", bench_edit},
+    {"history", bench_history},
+    {"start-up", bench_start_up},
 };
 
 static const struct row *find_row(const char *name)

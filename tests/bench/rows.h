@@ -6,6 +6,7 @@ void bench_png(void);
 void bench_hills(void);
 void bench_alpine(void);
 void bench_peaks(void);
+void bench_earth(void);
 void bench_gorges(void);
 void bench_rivers(void);
 void bench_mesh(void);
