@@ -25,7 +25,8 @@ static const field settings_fields[] = {
      .help = "The most that tiles may take in memory; 0 turns that cache off. By default 256MB, or "
              "an eighth of the memory"},
     {FIELD(settings, threads, INTEGER), .min = 1, .max = MAX_THREADS,
-     .help = "Workers that generate; by default one for each processor, if each has 128MB"},
+     .help = "Workers that generate; by default one for each processor, if each has 128MB and "
+             "128MB are left"},
     {FIELD(settings, max_connections, INTEGER), .min = 16, .max = 1000000,
      .help = "The most that are open at once; more wait until there is room. By default 4096, or "
              "what an eighth of the memory holds"},
@@ -48,13 +49,13 @@ static const field settings_fields[] = {
 #define BYTES_PER_CONNECTION 48000
 
 /* The workers' half of the memory is for their worst case, and the rest is shared out in eighths.
+ * One worker's share is left free for large requests, which run even if they exceed their eighth.
  */
 static void fit_to_machine(settings *s, resources r)
 {
-    size_t eighth = r.memory_bytes / 8;
+    size_t eighth = r.memory_bytes / 8, shares = MAX(2, r.memory_bytes / BYTES_PER_THREAD);
     if (!s->threads)
-        s->threads = (int)MAX(
-            1, MIN((size_t)MIN(MAX_THREADS, r.processors), r.memory_bytes / BYTES_PER_THREAD));
+        s->threads = (int)MAX(1, MIN((size_t)MIN(MAX_THREADS, r.processors), shares - 1));
     if (s->memory_cache < 0)
         s->memory_cache = (int64_t)MIN(256000000, eighth);
     if (!s->max_connections)

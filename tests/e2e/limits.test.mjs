@@ -129,6 +129,7 @@ test("a container's limits size the workers and the memory cache", { skip }, asy
   for (const [processors, bytes] of [
     [0.5, 8e9],
     [64, 128e6],
+    [64, 256e6],
   ])
     assert.match((await serve(t, { command: inContainer(processors, bytes) })).log(), / 1 workers/);
 
