@@ -21,7 +21,7 @@ static status refuse_missing(const store *s, const char *name, problem *p)
     return refuse(
         p, STATUS_NOT_FOUND,
         "there is no saved world \"%.64s\" in %.500s, which --data names; a seed world is "
-        "RECIPE:SEED, such as alpine:42",
+        "RECIPE:SEED, such as earth:42",
         name, s->options.folder);
 }
 

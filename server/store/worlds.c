@@ -25,7 +25,7 @@ status refuse_unknown_world(const char *name, problem *p)
 {
     return refuse(
         p, STATUS_NOT_FOUND,
-        "there is no saved world \"%.64s\"; a seed world is RECIPE:SEED, such as alpine:42", name);
+        "there is no saved world \"%.64s\"; a seed world is RECIPE:SEED, such as earth:42", name);
 }
 
 status world_find(database *db, const char *name, saved_world *out, problem *p)

@@ -18,7 +18,8 @@ test("it gets the daemon's ground, edits it, saves it, and hears of a mistake", 
   const printed = execFileSync('mono', ['game.exe'], { cwd, env, encoding: 'utf8' });
 
   const [ground, corner, raised] = printed.match(/(?<=at )\S+(?= m$)/gm).map(Math.fround);
-  assert.equal(ground, Math.fround(JSON.parse(served('point?x=10.5&z=-3')).height));
+  const { height } = JSON.parse(served('point?x=10.5&z=-3')); // It has four decimals.
+  assert.ok(Math.abs(ground - height) < 1e-4, `${ground} is not ${height}`);
   assert.equal(corner, served('tiles/0/0/0/height.f32').readFloatLE(4 * 256));
   assert.ok(Math.abs(raised - ground - 5) < 0.01, `${ground} became ${raised}`);
 
