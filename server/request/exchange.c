@@ -17,6 +17,11 @@ void exchange_drop_work(exchange *x)
 
 void exchange_unplan(exchange *x)
 {
+    /* The next plan makes its own claim. One that is for the body stays, as the body does. */
+    if (x->product.peak_bytes) {
+        budget_hold(&x->app->budget, &x->claim, 0, NULL);
+        x->claim = (claim){0};
+    }
     world_close(&x->world);
     request_release(&x->product);
     buffer_release(&x->output);

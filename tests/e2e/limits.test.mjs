@@ -6,9 +6,9 @@ import { test } from 'node:test';
 import { BINARY } from './daemon.mjs';
 import { serve, until } from './support/fixtures.mjs';
 import { assertProblem, get, post, request, send } from './support/http.mjs';
-import { readMetrics } from './support/metrics.mjs';
+import { readMetrics, untilNothingIsInFlight } from './support/metrics.mjs';
 import { inContainer, skip } from './support/mounts.mjs';
-import { FLAT, edit, exportOf, makeWorld, raise, serveSaved } from './support/saved.mjs';
+import { FLAT, ask, edit, exportOf, makeWorld, raise, serveSaved } from './support/saved.mjs';
 
 const WORLD = '/v1/worlds/hills:42';
 const TILE = `${WORLD}/tiles/0/0/0/height.png`;
@@ -63,6 +63,8 @@ test('a crowd of idle clients cannot keep another out', async (t) => {
 
 const PATIENT = ['--client-timeout', '600', '--queue-timeout', '600'];
 const largeMesh = (x) => `${WORLD}/tiles/0/${x}/0/mesh.glb?error=0&shading=flat&tangents=1`;
+const UNFINISHED_BODY =
+  `POST ${WORLD}/points HTTP/1.1\r\nHost: test\r\nContent-Length: 8000000\r\n\r\n${' '.repeat(99_999)}`;
 
 /** Waits until some of the greedy requests have taken their share, and the rest wait for it. */
 async function assertOthersAreServed(daemon) {
@@ -81,18 +83,14 @@ async function assertOthersAreServed(daemon) {
 for (const [what, count, text] of [
   ['meshes that nobody reads', 16, (k) => head(largeMesh(k))],
   ['regions that nobody reads', 80, () => head(`${WORLD}/region/height.f32?width=8193&height=8193`)],
-  [
-    'bodies that never end',
-    110,
-    () => `POST ${WORLD}/points HTTP/1.1\r\nHost: test\r\nContent-Length: 8000000\r\n\r\n${' '.repeat(99_999)}`,
-  ],
+  ['bodies that never end', 110, () => UNFINISHED_BODY],
 ])
   test(`${what} hold up only their like`, async (t) => {
     const daemon = await serveSaved(t, { args: ['--threads', '2', ...PATIENT] });
     const sockets = await Promise.all(times(count, (k) => dial(t, daemon, text(k))));
     await assertOthersAreServed(daemon);
     for (const socket of sockets) socket.resetAndDestroy();
-    await until(async () => (await metric(daemon, 'in_flight_bytes')) === 0);
+    await untilNothingIsInFlight(daemon);
   });
 
 test('a client that does not read loses its share to one that waits for it', async (t) => {
@@ -107,9 +105,27 @@ test('more large queries than there is room for are all answered, in chunks too'
   const daemon = await serve(t, { args: ['--threads', '2', ...PATIENT] });
   const body = JSON.stringify({ points: times(2000, (k) => [k / 99, 0]) }).padEnd(7e6);
   const chunked = (k) => (k % 2 ? { 'transfer-encoding': 'chunked' } : {});
-  const ask = (k) => get(daemon, `${WORLD}/points`, { method: 'POST', body, headers: chunked(k) });
-  for (const reply of await Promise.all(times(12, ask)))
+  const query = (k) => get(daemon, `${WORLD}/points`, { method: 'POST', body, headers: chunked(k) });
+  for (const reply of await Promise.all(times(12, query)))
     assert.equal(JSON.parse(reply.body).points.length, 2000);
+});
+
+test('a request that a new recipe sends back to its start gives up its memory', async (t) => {
+  const daemon = await serveSaved(t, { args: ['--threads', '1', ...PATIENT] });
+  await makeWorld(daemon, 'w', FLAT);
+  const holder = await dial(t, daemon, UNFINISHED_BODY);
+  await until(async () => (await metric(daemon, 'in_flight_bytes')) > 0);
+
+  // Once the one worker has answered a later query, the route can only be waiting for memory.
+  const route = request(daemon, '/v1/worlds/w/route?from=0,0&to=90,0');
+  await until(async () => (await metric(daemon, 'queued_jobs')) === 1);
+  await post(daemon, `${WORLD}/points`, { points: [[0, 0]] });
+  assert.equal((await ask(daemon, 'PATCH', '/v1/worlds/w', { recipe: { ...FLAT, sea_level: -5 } })).status, 200);
+  holder.resetAndDestroy();
+
+  await untilNothingIsInFlight(daemon);
+  const { status, headers } = await route;
+  assert.deepEqual([status, headers['x-revision']], [200, '1']);
 });
 
 test('with 256 descriptors, requests wait and none fails', async (t) => {

@@ -9,7 +9,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serve } from '../e2e/support/fixtures.mjs';
 import { get, request } from '../e2e/support/http.mjs';
-import { readMetrics } from '../e2e/support/metrics.mjs';
+import { readMetrics, untilNothingIsInFlight } from '../e2e/support/metrics.mjs';
 import { contentOf } from '../e2e/support/png.mjs';
 
 const SECONDS = Number(process.env.LOAD_SECONDS ?? 60);
@@ -96,5 +96,6 @@ test('a crowd gets no wrong byte and no error but 503, and the caches hold their
   assert.ok(counts[200] >= paths.length && metrics.connections > CONNECTIONS / 2);
   assert.ok(metrics.disk_cache_evictions_total > 0 && metrics.memory_cache_evictions_total > 0);
   assert.ok(largestCache <= CACHE_BYTES * 1.1, `cache.db reached ${largestCache} bytes`);
+  await untilNothingIsInFlight(daemon);
   assert.doesNotMatch(daemon.log(), /warning/i);
 });

@@ -11,6 +11,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { plateau } from '../e2e/support/fixtures.mjs';
 import { get, request } from '../e2e/support/http.mjs';
+import { untilNothingIsInFlight } from '../e2e/support/metrics.mjs';
 import { inContainer } from '../e2e/support/mounts.mjs';
 import { edit, jsonOf, makeWorld, raise, serveSaved, worldPath } from '../e2e/support/saved.mjs';
 import { tilePath } from '../e2e/support/tiles.mjs';
@@ -92,5 +93,6 @@ test('beside a greedy client, no tile is stale and no hit fails', async (t) => {
   t.diagnostic(`replies ${JSON.stringify(counts)}, slowest in ms ${JSON.stringify(slowest)}`);
   t.diagnostic(`the greedy client got ${greedy.stdout.trim()}; memory reached ${peak}`);
   assert.ok(Object.values(counts).every((count) => count > 0));
+  await untilNothingIsInFlight(daemon);
   assert.doesNotMatch(daemon.log(), /warning/i);
 });

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run, temporaryFolder } from '../e2e/daemon.mjs';
 import { plateau } from '../e2e/support/fixtures.mjs';
+import { untilNothingIsInFlight } from '../e2e/support/metrics.mjs';
 import {
   ask,
   exportOf,
@@ -105,5 +106,6 @@ test('players and their owner write at once, and the world is what its history g
   const imported = run(['import', 'w', '-', '--data', data], { input: await exportOf(daemon, 'w') });
   assert.equal(imported.status, 0, imported.stderr);
   assert.deepEqual(await likeness(daemon, 'w'), await likeness(await serveSaved(t, { data }), 'w'));
+  await untilNothingIsInFlight(daemon);
   assert.doesNotMatch(daemon.log(), /warning/i);
 });
