@@ -32,10 +32,14 @@ lint-js: $(NODE_MODULES)
 
 lint-c: $(patsubst %.c,$(BUILD)/lint/%.s,$(filter %.c,$(C_FILES)))
 
+# How far the static analyzer follows each function's paths, which is most of the linter's time.
+ANALYZER_NODES ?= 225000
+ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
+
 # gcc finds some faults only while it optimises. clang-tidy reports clang's own warnings too.
 $(BUILD)/lint/%.s: %.c .clang-tidy | packages
 	$(call step,lint,$<) gcc $(LANGUAGE) $(CPPFLAGS) -O2 $(EXACT) -Werror -MMD -MP -MT $@ -S $< -o $@
-	@log=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(CPPFLAGS) 2>&1) || { echo "$$log"; exit 1; }
+	@log=$$(clang-tidy --quiet $< -- $(LANGUAGE) $(CPPFLAGS) $(ANALYZER) 2>&1) || { echo "$$log"; exit 1; }
 	@$(if $(filter $<,$(KERNELS)),$(foreach isa,$(filter-out baseline,$(ISAS)),$(foreach cc,gcc clang, \
 		$(cc) $(LANGUAGE) $(CPPFLAGS) $(ISA_FLAGS_$(isa)) -Werror -fsyntax-only $< &&))) true
 

@@ -25,9 +25,10 @@ NEEDS_test-all = $(call needs_of,test $(SLOW_COMPILED) $(SLOW_TIMED))
 test: $(QUICK_COMPILED)
 	+@$(SUBMAKE) test-e2e
 
+# SKIP names slow goals to leave out.
 test-all: test | packages
-	+@$(SUBMAKE) $(SLOW_COMPILED)
-	+@for goal in $(SLOW_TIMED); do LOAD_SECONDS=5 $(SUBMAKE) $$goal || exit; done
+	+@$(SUBMAKE) $(filter-out $(SKIP),$(SLOW_COMPILED))
+	+@for goal in $(filter-out $(SKIP),$(SLOW_TIMED)); do LOAD_SECONDS=5 $(SUBMAKE) $$goal || exit; done
 
 # Unit tests. Each *_test.c is a program, and the other files are helpers for all of them.
 

@@ -8,7 +8,7 @@ NEEDS_test-exact-cross := build clang $(if $(X86),aarch64)
 NEEDS_pin := build
 
 test-exact: exact
-test-exact-cross: $(CROSS_CHECKS)
+test-exact-cross: $(filter-out $(SKIP),$(CROSS_CHECKS))
 
 PROBE := $(BUILD)/tests/exact/probe$(EXE)
 PROBE_FILES := $(sort $(wildcard tests/exact/recipes/*))
